@@ -111,6 +111,15 @@ static void address_modes() {
   const Points fifths = shown("fifths", along_x({0.19999999f, 0.2f, 0.20000002f, 0.4f, 0.59999996f, 0.6f, 0.8f}), 1);
   sample<Fetch::k1D, float>("normalised texel edges", line.resource(),
                             sampling(cudaFilterModePoint, cudaAddressModeClamp, true), fifths);
+  sample<Fetch::k1D, float>("normalised from 0.2 by 2^-24", line.resource(),
+                            sampling(cudaFilterModePoint, cudaAddressModeClamp, true), sweep(0.2f, 0x1p-24f, 40));
+
+  // A 1D fetch is a 2D fetch at y = 0, so above, a border in y took half of the weight.
+  cudaTextureDesc border_in_x = sampling(cudaFilterModeLinear);
+  border_in_x.addressMode[0] = cudaAddressModeBorder;
+  border_in_x.borderColor[0] = 100;
+  sample<Fetch::k1D, float>("border linear 1D, clamp in y", line.resource(), border_in_x, steps[0], 1e-6);
+
   const Array<float> gathered({5, 3, 0}, counting<float>(15), cudaArrayTextureGather);
   sample<Fetch::kGather, float4, float>("gather", gathered.resource(), sampling(), clouds[0]);
 }
@@ -176,7 +185,7 @@ void format(const std::string& name) {
     how.readMode = cudaReadModeNormalizedFloat;
     sample<Fetch::k1D, Floats, float>(name + " as normalised float", array.resource(), how, points);
     how.filterMode = cudaFilterModeLinear;
-    how.addressMode[0] = cudaAddressModeClamp;
+    for (cudaTextureAddressMode& mode : how.addressMode) mode = cudaAddressModeClamp;
     sample<Fetch::k1D, Floats, float>(name + " filtered from 0.5 by 3/8", array.resource(), how, sweep(0.5f, 0.375f, 9),
                                       1e-4);
   }
