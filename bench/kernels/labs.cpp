@@ -8,7 +8,7 @@
 namespace {
 
 // Extents on both sides of every tile size in use.
-constexpr int extents[] = {1, 2, 3, 7, 31, 32, 33, 64, 67, 113, 127, 128, 129, 257, 520};
+constexpr int extents[] = {1, 2, 3, 7, 31, 32, 33, 64, 67, 96, 113, 127, 128, 129, 257, 520};
 
 std::string size_name(std::initializer_list<int> sizes, int steps = 0) {
   std::string name;

@@ -5,7 +5,7 @@
 // Each solution is a .cu file built as a shared library. The first one's results are the expected ones.
 //
 //     check      compares results at many small and odd sizes
-//     sanitize   the same, but leaves outputs and scratch unwritten, so that initcheck sees reads of them
+//     sanitize   the same on fewer sizes, leaving outputs and scratch unwritten so that initcheck sees reads of them
 //     time       compares results at the large sizes, then times them
 
 #include <dlfcn.h>
@@ -69,11 +69,17 @@ bool agree(const std::vector<Contender>& contenders, const Problem& problem, boo
   return all_right;
 }
 
-bool check_lab(const Lab& lab, const std::vector<Solution>& solutions, bool poison) {
-  size_t passed = 0;
-  for (const Problem& problem : lab.checked) passed += agree(bind(solutions, problem), problem, poison);
-  std::printf("%zu of %zu sizes agree with %s\n", passed, lab.checked.size(), solutions.front().name.c_str());
-  return passed == lab.checked.size();
+bool check_lab(const Lab& lab, const std::vector<Solution>& solutions, bool sanitizing) {
+  // The sanitizer is slow, so it gets a sample of a long list. A prime stride keeps every extent varying.
+  const int count = lab.checked.size();
+  const int stride = sanitizing && count > 50 ? 11 : 1;
+  int tried = 0;
+  int passed = 0;
+  for (int i = count - 1; i >= 0; i -= stride, ++tried) {
+    passed += agree(bind(solutions, lab.checked[i]), lab.checked[i], !sanitizing);
+  }
+  std::printf("%d of %d sizes agree with %s\n", passed, tried, solutions.front().name.c_str());
+  return passed == tried;
 }
 
 // Prints each contender's time, and its speed as a multiple of each yardstick's.
@@ -129,7 +135,7 @@ int main(int argc, char** argv) try {
   const Lab lab = find_lab(argv[2]);
   std::vector<Solution> solutions;
   for (int i = 3; i < argc; ++i) solutions.push_back(load_solution(argv[i], lab));
-  const bool all_right = mode == "time" ? time_lab(lab, solutions) : check_lab(lab, solutions, mode == "check");
+  const bool all_right = mode == "time" ? time_lab(lab, solutions) : check_lab(lab, solutions, mode == "sanitize");
   return all_right ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "kernel_bench: %s\n", error.what());

@@ -105,6 +105,8 @@ __global__ void __launch_bounds__(32 * warps, blocks_per_sm)
 
   const auto rate_at = [&](int x) { return x > 0 && x < nx - 1 ? r : 0.0f; };
   const float4 rate = make_float4(rate_at(x0), rate_at(x0 + 1), rate_at(x0 + 2), rate_at(x0 + 3));
+  // Lane i answers for row i of the band, and the ballot gathers the answers into one word.
+  static_assert(band_rows <= 32);
   const unsigned moving_rows = __ballot_sync(all_lanes, y0 + lane > 0 && y0 + lane < ny - 1);
 
   for (int step = 0; step < steps; ++step) {

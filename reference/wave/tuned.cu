@@ -10,6 +10,8 @@
 //
 // A short string fits in one block. It needs no halo, and takes all of its steps in one launch.
 
+#include <cuda_pipeline.h>
+
 #include <utility>
 
 constexpr int halo = 64;  // Also the most steps in one pass.
@@ -27,27 +29,29 @@ struct String {
   double* v;
 };
 
+// Where a block's threads publish the ends of their runs. Steps alternate between two sets of cells. A fast thread can
+// then publish its next values while a slow one still reads these, and one barrier a step is enough.
+template <int Threads>
+struct Exchange {
+  double first_points[2][Threads];
+  double last_points[2][Threads];
+};
+
 // Takes `steps` steps on a block's points. This thread's run starts at point `first`. With HasEnds, the points that are
 // not interior stay as they are; without it, all must be interior.
-template <int Threads, bool HasEnds, int Run>
-__device__ __forceinline__ void advance(double (&y)[Run], double (&v)[Run], int first, int n, int steps, double dt,
-                                        double dx2inv) {
-  __shared__ double first_points[2][Threads];
-  __shared__ double last_points[2][Threads];
-
+template <bool HasEnds, int Threads, int Run>
+__device__ __forceinline__ void advance(Exchange<Threads>& exchange, double (&y)[Run], double (&v)[Run], int first,
+                                        int n, int steps, double dt, double stiffness) {
   const int thread = threadIdx.x;
-  const double stiffness = dt * dx2inv;
 #pragma unroll 2
   for (int step = 0; step < steps; ++step) {
-    // Steps alternate between two sets of cells. A fast thread can then publish its next values while a slow one still
-    // reads these, and one barrier a step is enough.
     const int set = step % 2;
-    first_points[set][thread] = y[0];
-    last_points[set][thread] = y[Run - 1];
+    exchange.first_points[set][thread] = y[0];
+    exchange.last_points[set][thread] = y[Run - 1];
     __syncthreads();  // Each thread is about to read its neighbours' values.
     // The outermost threads have no neighbour and read their own cell. That only reaches the halo, or a fixed end.
-    const double before = last_points[set][max(thread - 1, 0)];
-    const double after = first_points[set][min(thread + 1, Threads - 1)];
+    const double before = exchange.last_points[set][max(thread - 1, 0)];
+    const double after = exchange.first_points[set][min(thread + 1, Threads - 1)];
 
 #pragma unroll
     for (int i = 0; i < Run; ++i) {
@@ -64,7 +68,9 @@ __device__ __forceinline__ void advance(double (&y)[Run], double (&v)[Run], int 
   }
 }
 
-__global__ void __launch_bounds__(short_threads) wave_short(String string, int n, int steps, double dt, double dx2inv) {
+__global__ void __launch_bounds__(short_threads)
+    wave_short(String string, int n, int steps, double dt, double stiffness) {
+  __shared__ Exchange<short_threads> exchange;
   const int first = threadIdx.x * short_run;
   double y[short_run];
   double v[short_run];
@@ -73,7 +79,7 @@ __global__ void __launch_bounds__(short_threads) wave_short(String string, int n
     y[i] = first + i < n ? string.y[first + i] : 0.0;
     v[i] = first + i < n ? string.v[first + i] : 0.0;
   }
-  advance<short_threads, true>(y, v, first, n, steps, dt, dx2inv);
+  advance<true>(exchange, y, v, first, n, steps, dt, stiffness);
 #pragma unroll
   for (int i = 0; i < short_run; ++i) {
     if (first + i < n) {
@@ -83,31 +89,42 @@ __global__ void __launch_bounds__(short_threads) wave_short(String string, int n
   }
 }
 
+// Starts copying array[first, first + tile_points) into `tile`. The copy is asynchronous and passes through no
+// registers, so all of it can be on its way at once.
+__device__ __forceinline__ void start_tile(double (&tile)[tile_points], const double* array, int first, int n) {
+  if (first >= 0 && first + tile_points <= n) {
+    const double* source = array + first + threadIdx.x;
+#pragma unroll
+    for (int i = 0; i < tile_points; i += tile_threads) {
+      __pipeline_memcpy_async(tile + threadIdx.x + i, source + i, sizeof(double));
+    }
+  } else {
+    // A point outside the string repeats the nearest end.
+    for (int cell = threadIdx.x; cell < tile_points; cell += tile_threads) {
+      __pipeline_memcpy_async(tile + cell, array + max(0, min(first + cell, n - 1)), sizeof(double));
+    }
+  }
+}
+
 // Global memory wants neighbouring threads to touch neighbouring points, but each thread wants a run of its own. A tile
 // is dealt out from one order to the other through shared memory.
 __global__ void __launch_bounds__(tile_threads, blocks_per_sm)
-    wave_pass(String current, String next, int n, int steps, double dt, double dx2inv) {
+    wave_pass(String current, String next, int n, int steps, double dt, double stiffness) {
   __shared__ double y_tile[tile_points];
   __shared__ double v_tile[tile_points];
+  __shared__ Exchange<tile_threads> exchange;
 
+  const int thread = threadIdx.x;
   const int tile_first = static_cast<int>(blockIdx.x) * core_points - halo;
-  const int run_first = threadIdx.x * tile_run;
+  start_tile(y_tile, current.y, tile_first, n);
+  start_tile(v_tile, current.v, tile_first, n);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  __syncthreads();  // A thread waits only for its own copies, but reads those of others.
+
+  const int run_first = thread * tile_run;
   double y[tile_run];
   double v[tile_run];
-
-  // A point outside the string repeats the nearest end. All loads are issued before the first is needed.
-#pragma unroll
-  for (int i = 0; i < tile_run; ++i) {
-    const int point = max(0, min(tile_first + i * tile_threads + static_cast<int>(threadIdx.x), n - 1));
-    y[i] = current.y[point];
-    v[i] = current.v[point];
-  }
-#pragma unroll
-  for (int i = 0; i < tile_run; ++i) {
-    y_tile[i * tile_threads + threadIdx.x] = y[i];
-    v_tile[i * tile_threads + threadIdx.x] = v[i];
-  }
-  __syncthreads();  // Each thread is about to read cells that other threads wrote.
 #pragma unroll
   for (int i = 0; i < tile_run; ++i) {
     y[i] = y_tile[run_first + i];
@@ -116,28 +133,35 @@ __global__ void __launch_bounds__(tile_threads, blocks_per_sm)
 
   // Only the outermost tiles pay for watching the ends. The whole block takes one branch, as its barriers require.
   if (tile_first > 0 && tile_first + tile_points < n) {
-    advance<tile_threads, false>(y, v, tile_first + run_first, n, steps, dt, dx2inv);
+    advance<false>(exchange, y, v, tile_first + run_first, n, steps, dt, stiffness);
   } else {
-    advance<tile_threads, true>(y, v, tile_first + run_first, n, steps, dt, dx2inv);
+    advance<true>(exchange, y, v, tile_first + run_first, n, steps, dt, stiffness);
   }
 
-  // No barrier is needed before these writes: since the last one, only this thread has read these cells.
+  // No barrier is needed before these writes: only this thread has read these cells.
 #pragma unroll
   for (int i = 0; i < tile_run; ++i) {
     y_tile[run_first + i] = y[i];
     v_tile[run_first + i] = v[i];
   }
   __syncthreads();  // Each thread is about to read cells that other threads wrote.
-  for (int cell = halo + threadIdx.x; cell < halo + core_points && tile_first + cell < n; cell += tile_threads) {
-    next.y[tile_first + cell] = y_tile[cell];
-    next.v[tile_first + cell] = v_tile[cell];
+
+  const int first_stored = tile_first + halo + thread;
+  static_assert(core_points % tile_threads == 0);
+#pragma unroll
+  for (int i = 0; i < core_points; i += tile_threads) {
+    if (i < n - first_stored) {
+      (next.y + first_stored)[i] = y_tile[halo + thread + i];
+      (next.v + first_stored)[i] = v_tile[halo + thread + i];
+    }
   }
 }
 
 void wave(double* y, double* v, double* scratch, int n, int steps, double dt, double dx2inv) {
+  const double stiffness = dt * dx2inv;
   String current = {y, v};
   if (n <= short_threads * short_run) {
-    wave_short<<<1, short_threads>>>(current, n, steps, dt, dx2inv);
+    wave_short<<<1, short_threads>>>(current, n, steps, dt, stiffness);
     return;
   }
 
@@ -146,7 +170,7 @@ void wave(double* y, double* v, double* scratch, int n, int steps, double dt, do
   const int tiles = (n - 1) / core_points + 1;
   String next = {scratch, scratch + n};
   for (int pass = 0; pass < passes; ++pass) {
-    wave_pass<<<tiles, tile_threads>>>(current, next, n, steps / passes + (pass < steps % passes), dt, dx2inv);
+    wave_pass<<<tiles, tile_threads>>>(current, next, n, steps / passes + (pass < steps % passes), dt, stiffness);
     std::swap(current, next);
   }
 }
