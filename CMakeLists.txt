@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.22)
+project(gridmark VERSION 0.1.0 LANGUAGES CXX)
+
+option(GRIDMARK_WERROR "Treat compiler warnings as errors" OFF)
+option(GRIDMARK_TESTS "Build the tests and benchmarks" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Unfused arithmetic keeps the simulator's results the same on every processor.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${GRIDMARK_WERROR}>:-Werror>)
+
+# Only the toolkit's headers are used: nothing of CUDA is linked.
+find_program(NVCC nvcc HINTS /usr/local/cuda/bin REQUIRED)
+file(REAL_PATH ${NVCC} nvcc_path)
+cmake_path(GET nvcc_path PARENT_PATH cuda_bin)
+file(GLOB cuda_targets ${cuda_bin}/../targets/*/include)
+find_path(CUDA_INCLUDE cuda_runtime_api.h HINTS ${cuda_bin}/../include ${cuda_targets} REQUIRED)
+
+# Static libraries, so that a binary built on one machine runs on a cluster's nodes.
+find_library(NETTLE NAMES libnettle.a nettle REQUIRED)
+find_library(SECCOMP NAMES libseccomp.a seccomp REQUIRED)
+find_library(YAML_CPP NAMES libyaml-cpp.a yaml-cpp REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+add_link_options(-static-libstdc++ -static-libgcc)
+
+add_subdirectory(grader)
+
+if(GRIDMARK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

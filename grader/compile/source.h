@@ -1,0 +1,22 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "support/files.h"
+
+namespace gridmark {
+
+constexpr std::uintmax_t kLargestSourceBytes = 1 << 20;
+
+/// A submission's text, and the headers of its own that it includes.
+struct Source {
+  std::string name;  ///< what the file is called while it is compiled
+  std::string text;
+  std::map<fs::path, std::string> headers;  ///< by path from the file's folder
+};
+
+/// Takes only headers that lie in the file's own folder or below it. Throws Stopped past the limit of size.
+Source read_source(const fs::path& file, const std::string& name);
+
+}  // namespace gridmark

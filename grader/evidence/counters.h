@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+namespace gridmark {
+
+/// One direction of global memory traffic. A request is one instruction of one warp.
+struct Traffic {
+  std::uint64_t requests = 0;
+  std::uint64_t sectors = 0;       ///< distinct 32-byte sectors, request by request
+  std::uint64_t bytes = 0;         ///< asked for, thread by thread
+  std::uint64_t unique_bytes = 0;  ///< the same, but threads of a request that share an address count once
+
+  Traffic& operator+=(const Traffic& other) {
+    requests += other.requests;
+    sectors += other.sectors;
+    bytes += other.bytes;
+    unique_bytes += other.unique_bytes;
+    return *this;
+  }
+};
+
+/// One direction of shared memory traffic. A wavefront is one pass through the 32 banks.
+struct SharedTraffic {
+  std::uint64_t requests = 0;
+  std::uint64_t wavefronts = 0;
+  std::uint64_t conflicts = 0;  ///< wavefronts beyond the fewest that accesses of this width need
+  std::uint64_t bytes = 0;
+
+  SharedTraffic& operator+=(const SharedTraffic& other) {
+    requests += other.requests;
+    wavefronts += other.wavefronts;
+    conflicts += other.conflicts;
+    bytes += other.bytes;
+    return *this;
+  }
+};
+
+struct Counters {
+  Traffic global_loads, global_stores;
+  SharedTraffic shared_loads, shared_stores;
+  std::uint64_t texture_fetches = 0;     ///< thread by thread
+  std::uint64_t shuffles = 0;            ///< thread by thread
+  std::uint64_t divergent_branches = 0;  ///< warp by warp
+  std::uint64_t barriers = 0;            ///< block by block
+  std::uint64_t launches = 0;            ///< on the kernel's first line
+
+  Counters& operator+=(const Counters& other) {
+    global_loads += other.global_loads;
+    global_stores += other.global_stores;
+    shared_loads += other.shared_loads;
+    shared_stores += other.shared_stores;
+    texture_fetches += other.texture_fetches;
+    shuffles += other.shuffles;
+    divergent_branches += other.divergent_branches;
+    barriers += other.barriers;
+    launches += other.launches;
+    return *this;
+  }
+};
+
+/// By line of the student's file. Line 0 holds what has no line.
+using LineCounters = std::map<int, Counters>;
+
+inline Counters total(const LineCounters& lines) {
+  Counters sum;
+  for (const auto& [line, counters] : lines) sum += counters;
+  return sum;
+}
+
+}  // namespace gridmark

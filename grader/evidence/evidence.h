@@ -1,0 +1,76 @@
+// Evidence is what running a submission showed, with no points attached. Scoring is a pure function of it and a rubric.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/counters.h"
+#include "evidence/finding.h"
+
+namespace gridmark {
+
+enum class Backend : std::uint8_t { sim, gpu };
+
+constexpr auto enum_names(Backend /*tag*/) { return std::to_array<std::string_view>({"sim", "gpu"}); }
+
+enum class Outcome : std::uint8_t {
+  right,     ///< the function returned and every result is right
+  wrong,     ///< anything else that is the submission's doing
+  hung,      ///< past the limit of work or time
+  too_slow,  ///< past the time limit of a large case, which costs only speed points
+  skipped,   ///< not run, because the file did not build or an earlier case hung
+  unjudged,  ///< gridmark's fault or limit
+};
+
+constexpr auto enum_names(Outcome /*tag*/) {
+  return std::to_array<std::string_view>({"right", "wrong", "hung", "too-slow", "skipped", "unjudged"});
+}
+
+struct TimeSample {
+  double median_ms = 0;
+  double spread = 0;  ///< the interquartile range over the median
+  int runs = 0;
+};
+
+enum class TimingStatus : std::uint8_t {
+  measured,
+  forfeited,     ///< the submission made itself unmeasurable
+  not_measured,  ///< the GPU or the reference did
+};
+
+constexpr auto enum_names(TimingStatus /*tag*/) {
+  return std::to_array<std::string_view>({"measured", "forfeited", "not-measured"});
+}
+
+struct Timing {
+  TimingStatus status = TimingStatus::not_measured;
+  std::string reason;  ///< unless measured
+  TimeSample submission, reference, baseline;
+};
+
+/// One case on one back end.
+struct CaseRun {
+  std::string name;
+  Backend backend = Backend::sim;
+  Outcome outcome = Outcome::skipped;
+  bool trivial = false;       ///< doing nothing gives the right result, as when transposing 1 x 1 in place
+  bool through_host = false;  ///< data went from the device to the host and back
+  std::vector<Finding> findings;
+  std::optional<LineCounters> counters;
+  std::optional<Timing> timing;
+  std::string resized_to;  ///< the size that ran, if the case's own did not fit the card
+  std::string output;      ///< the start of what it printed
+  std::string fault;       ///< what went wrong in gridmark, if anything did
+};
+
+struct Evidence {
+  Backend backend = Backend::sim;
+  std::string toolkit;
+  std::string card;  ///< empty without a GPU
+  std::vector<Finding> build_findings;
+  std::vector<CaseRun> runs;
+  std::string fault;  ///< what went wrong in gridmark before any case ran, if anything did
+};
+
+}  // namespace gridmark

@@ -1,0 +1,26 @@
+#include "evidence/finding.h"
+
+#include <algorithm>
+
+namespace gridmark {
+
+bool same_cause(const Finding& a, const Finding& b) {
+  return a.kind == b.kind && a.subject == b.subject &&
+         std::minmax(a.line, a.other_line) == std::minmax(b.line, b.other_line);
+}
+
+bool has_error(const std::vector<Finding>& findings) {
+  return std::ranges::any_of(findings, [](const Finding& finding) { return finding.severity == Severity::error; });
+}
+
+Finding unsupported_finding(const std::string& what, int line) {
+  return {.kind = FindingKind::unsupported,
+          .severity = Severity::unjudged,
+          .line = line,
+          .subject = what,
+          .message = "gridmark cannot run " + what,
+          .help = "this is a limit of the grader, not a fault in the code: do without it, or ask the staff to grade "
+                  "this file themselves"};
+}
+
+}  // namespace gridmark

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "support/enum_names.h"
+
+namespace gridmark {
+
+/// In the order in which they are best fixed: causes before their effects.
+enum class FindingKind : std::uint8_t {
+  compile_error,
+  missing_entry,
+  forbidden,
+  launch_error,
+  api_error,
+  out_of_bounds,
+  misaligned,
+  barrier_divergence,
+  race,
+  uninitialized_read,
+  input_modified,
+  crash,
+  timeout,
+  resource_limit,
+  wrong_result,
+  unsupported,
+};
+
+constexpr auto enum_names(FindingKind /*tag*/) {
+  return std::to_array<std::string_view>({"compile-error", "missing-entry", "forbidden", "launch-error", "api-error",
+                                          "out-of-bounds", "misaligned", "barrier-divergence", "race",
+                                          "uninitialized-read", "input-modified", "crash", "timeout", "resource-limit",
+                                          "wrong-result", "unsupported"});
+}
+
+/// `unjudged` goes with `unsupported`, and says nothing about the student.
+enum class Severity : std::uint8_t { error, unjudged, warning };
+
+constexpr auto enum_names(Severity /*tag*/) { return std::to_array<std::string_view>({"error", "unjudged", "warning"}); }
+
+struct Finding {
+  FindingKind kind = FindingKind::wrong_result;
+  Severity severity = Severity::error;
+  int line = 0;          ///< in the student's file; 0 if there is none
+  int other_line = 0;    ///< the other access of a race, or the other barrier
+  std::string subject;   ///< the array, kernel or call concerned
+  std::string message;   ///< what happened: lower case, no full stop
+  std::string help;      ///< how to go about fixing it
+  std::string case_name;  ///< the smallest case that shows it
+  std::uint64_t count = 1;  ///< how often it happened in that case
+  int cases = 1;            ///< how many cases show it
+};
+
+/// Whether two findings have one cause, and so are reported as one.
+bool same_cause(const Finding& a, const Finding& b);
+
+bool has_error(const std::vector<Finding>& findings);
+
+/// The finding for something valid that gridmark cannot run.
+Finding unsupported_finding(const std::string& what, int line = 0);
+
+}  // namespace gridmark

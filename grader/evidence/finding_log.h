@@ -1,0 +1,63 @@
+#pragma once
+
+#include <exception>
+#include <string_view>
+#include <vector>
+
+#include "evidence/finding.h"
+
+namespace gridmark {
+
+/// How a finding's severity depends on the case's results, which are known only at the end. Gravest first.
+enum class Weight : std::uint8_t { error, error_if_wrong, only_if_wrong, warning };
+
+struct Cause {
+  FindingKind kind;
+  Weight weight;
+  int line = 0;
+  int other_line = 0;
+  std::string_view subject;
+};
+
+struct Wording {
+  std::string message, help;
+};
+
+/// Collects the findings of one run. Repeats of a cause only raise its count.
+class FindingLog {
+ public:
+  /// `describe` returns a Wording. It is called only if the cause is new, or graver than before.
+  template <class Describe>
+  void add(const Cause& cause, std::uint64_t count, Describe&& describe) {
+    if (Finding* finding = record(cause, count)) {
+      Wording wording = describe();
+      finding->message = std::move(wording.message);
+      finding->help = std::move(wording.help);
+    }
+  }
+  void add(const Finding& finding);
+
+  std::vector<Finding> settle(bool results_right) const;
+
+ private:
+  struct Entry {
+    Finding finding;
+    Weight weight;
+  };
+  Finding* record(const Cause& cause, std::uint64_t count);
+
+  std::vector<Entry> entries_;
+};
+
+/// Thrown when a run cannot go on, by the submission's own doing.
+class Stopped : public std::exception {
+ public:
+  explicit Stopped(Finding why) : finding(std::move(why)) {}
+  Stopped(FindingKind kind, int line, Wording wording)
+      : finding{.kind = kind, .line = line, .message = std::move(wording.message), .help = std::move(wording.help)} {}
+  const char* what() const noexcept override { return finding.message.c_str(); }
+
+  Finding finding;
+};
+
+}  // namespace gridmark

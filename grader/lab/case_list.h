@@ -1,0 +1,11 @@
+#pragma once
+
+#include "lab/rubric.h"
+#include "lab/yaml_field.h"
+
+namespace gridmark {
+
+/// Expands a rubric's `cases` into one Case for each size, smallest first.
+std::vector<Case> read_cases(const Field& groups, const Lab& lab);
+
+}  // namespace gridmark

@@ -1,0 +1,96 @@
+#include "lab/lab.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "lab/yaml_field.h"
+
+namespace gridmark {
+namespace {
+
+std::string identifier(const Field& field) {
+  std::string name = field.text();
+  const bool valid = std::ranges::all_of(name, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
+  if (!valid || name.empty()) field.fail("`" + name + "` is not a C++ name");
+  return name;
+}
+
+std::size_t integer_argument(const Lab& lab, const Field& field) {
+  std::vector<std::string> names;
+  for (const Argument& argument : lab.arguments) {
+    if (!argument.is_array() && argument.type == ElementType::int32) names.push_back(argument.name);
+  }
+  return std::ranges::find(lab.arguments, names[field.index_in(names)], &Argument::name) - lab.arguments.begin();
+}
+
+Argument read_argument(const Field& field) {
+  field.with_keys({"name", "type", "role", "shape", "default"});
+  Argument argument{identifier(field["name"]), field["type"].choice<ElementType>()};
+  if (const auto role = field.find("role")) argument.role = role->choice<Role>();
+  if (const auto fallback = field.find("default")) argument.fallback = fallback->number(-1e300, 1e300);
+  return argument;
+}
+
+}  // namespace
+
+std::string Lab::signature() const {
+  std::vector<std::string> parameters;
+  for (const Argument& a : arguments) {
+    parameters.push_back(fmt::format("{}{}{} {}", a.role == Role::input ? "const " : "", name_of(a.type), a.is_array() ? "*" : "", a.name));
+  }
+  return fmt::format("void {}({})", function, fmt::join(parameters, ", "));
+}
+
+std::string Lab::size_name(const Values& values) const {
+  std::string name;
+  for (const std::size_t axis : size) name += fmt::format("{}{:.0f}", name.empty() ? "" : "x", values[axis]);
+  return name;
+}
+
+double Lab::point_count(const Values& values) const {
+  double count = 1;
+  for (const std::size_t factor : points) count *= values[factor];
+  return count;
+}
+
+std::vector<std::uint64_t> extents_of(const Argument& array, const Values& values) {
+  std::vector<std::uint64_t> extents;
+  for (const Dimension& dimension : array.shape) {
+    extents.push_back(dimension.argument ? static_cast<std::uint64_t>(values[*dimension.argument]) : dimension.constant);
+  }
+  return extents;
+}
+
+std::uint64_t element_count(const Argument& array, const Values& values) {
+  std::uint64_t count = array.is_array() ? 1 : 0;
+  for (const std::uint64_t extent : extents_of(array, values)) {
+    if (__builtin_mul_overflow(count, extent, &count)) return UINT64_MAX;
+  }
+  return count;
+}
+
+Lab load_lab(const fs::path& folder) {
+  const Field root = Field::load(folder / "lab.yaml");
+  root.with_keys({"version", "title", "function", "work", "arguments", "size", "smallest_extent", "points"});
+  root["version"].integer(1, 1);
+  Lab lab{folder.filename(), root["title"].text(), identifier(root["function"]), folder, root["work"].choice<Work>()};
+  lab.smallest_extent = root["smallest_extent"].integer(1, 1000);
+
+  const std::vector<Field> arguments = root["arguments"].items();
+  for (const Field& field : arguments) lab.arguments.push_back(read_argument(field));
+  for (std::size_t i = 0; i < arguments.size(); ++i) {
+    if (!lab.arguments[i].is_array()) continue;
+    for (const Field& extent : arguments[i]["shape"].items()) {
+      const bool constant = std::isdigit(static_cast<unsigned char>(extent.text()[0])) != 0;
+      lab.arguments[i].shape.push_back(constant ? Dimension{{}, static_cast<std::uint64_t>(extent.integer(1, INT32_MAX))} : Dimension{integer_argument(lab, extent)});
+    }
+  }
+  if (std::ranges::none_of(lab.arguments, &Argument::is_result)) root["arguments"].fail("no argument is an `output` or `inout`");
+  for (const Field& axis : root["size"].items()) lab.size.push_back(integer_argument(lab, axis));
+  for (const Field& factor : root["points"].items()) lab.points.push_back(integer_argument(lab, factor));
+  return lab;
+}
+
+}  // namespace gridmark

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "lab/lab.h"
+
+namespace gridmark {
+
+struct Case {
+  std::string name, group;
+  Values values;
+  Values sim_values;  ///< the same, unless the simulator takes fewer steps
+  std::string start;  ///< the oracle's name for the starting values; empty for random ones
+  bool hidden = false;
+  bool large = false;    ///< runs on a GPU only, and is compared with the reference
+  bool counted = false;  ///< a technique criterion reads its counters
+  bool timed = false;    ///< a speed criterion reads its time
+
+  /// Whether being too slow for it costs only speed points.
+  bool is_heavy() const { return large || timed || values != sim_values; }
+};
+
+/// In the lab's own units of rounding error.
+struct Tolerance {
+  double largest = 32;
+  double rms = 4;
+};
+
+struct Limits {
+  std::uint64_t million_instructions = 300;
+  std::uint64_t calls = 2000000;
+  int host_seconds = 10;
+  int gpu_seconds = 15;
+  int compile_seconds = 60;
+  std::uint64_t host_memory_mb = 4096;
+  std::uint64_t device_memory_mb = 4096;
+  std::uint64_t output_mb = 64;
+};
+
+enum class CriterionKind : std::uint8_t { correctness, safety, technique, speed };
+
+constexpr auto enum_names(CriterionKind /*tag*/) { return std::to_array<std::string_view>({"correctness", "safety", "technique", "speed"}); }
+
+enum class Measure : std::uint8_t {
+  loads_per_point,
+  stores_per_point,
+  load_waste,
+  store_waste,
+  bank_conflicts,
+  texture_share,
+  on_chip_reads_per_point,
+  launches,
+  speedup_over_reference,
+  speedup_over_baseline,
+};
+
+constexpr auto enum_names(Measure /*tag*/) {
+  return std::to_array<std::string_view>({"loads_per_point", "stores_per_point", "load_waste", "store_waste", "bank_conflicts", "texture_share",
+                                          "on_chip_reads_per_point", "launches", "speedup_over_reference", "speedup_over_baseline"});
+}
+constexpr bool is_speed(Measure measure) { return measure >= Measure::speedup_over_reference; }
+
+/// Credit rises in a straight line from nothing at `zero` to all at `full`, whichever of the two is larger.
+struct Requirement {
+  Measure measure = Measure::loads_per_point;
+  double full = 0, zero = 0;
+};
+
+struct Criterion {
+  std::string id, title, hint;
+  CriterionKind kind = CriterionKind::correctness;
+  double points = 0;
+  bool extra = false;                     ///< counts towards the score but not the maximum
+  std::vector<std::size_t> cases;         ///< each has an equal share
+  std::vector<Requirement> requirements;  ///< the one that is met least decides
+};
+
+struct Rubric {
+  fs::path file;
+  int architecture = 80;
+  std::uint64_t seed = 1;
+  Tolerance tolerance;
+  Limits limits;
+  std::vector<Case> cases;  ///< smallest first
+  std::vector<Criterion> criteria;
+};
+
+/// These throw SetupError.
+Rubric load_rubric(const fs::path& file, const Lab& lab);
+std::string lab_of_rubric(const fs::path& file);
+
+}  // namespace gridmark

@@ -1,0 +1,96 @@
+// The program's start and end. The linker sends the C library's call of main here, so the student's own main, and all
+// that only it uses, is dropped.
+#include <execinfo.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+
+#include "runtime/channel.h"
+
+/// Generated for each lab: calls its function with the values that these point at.
+extern "C" void gridmark_enter(const void* const* arguments);
+
+namespace gridmark::runtime {
+namespace {
+
+/// Unlike `current_stack`, this sees through signal frames and the C library.
+CallStack unwound_stack() {
+  std::array<void*, 32> frames{};
+  const int count = backtrace(frames.data(), frames.size());
+  // The outermost frames are the student's; the innermost may be deep in a library.
+  CallStack stack{};
+  const int first = std::max<int>(0, count - static_cast<int>(stack.size()));
+  std::transform(frames.begin() + first, frames.begin() + count, stack.begin(), address_of);
+  return stack;
+}
+
+/// The C library looks for a few files by itself, as for the time zone. It is told that they do not exist.
+bool answer_library_lookup(int syscall_number, mcontext_t& context) {
+#if defined(__x86_64__)
+  const auto path_argument = context.gregs[REG_RSI];
+  auto& result = context.gregs[REG_RAX];
+#elif defined(__aarch64__)
+  const auto path_argument = context.regs[1];
+  auto& result = context.regs[0];
+#endif
+  if ((syscall_number != SYS_openat && syscall_number != SYS_newfstatat) || path_argument == 0) return false;
+  const std::string_view path = std::bit_cast<const char*>(path_argument);
+  constexpr std::array kLookups{"/etc/localtime",   "/usr/share/zoneinfo",     "/usr/share/locale", "/usr/lib/locale",
+                                "/proc/sys/vm/",    "/sys/devices/system/cpu", "/proc/stat",        "/sys/kernel/mm/"};
+  if (std::ranges::none_of(kLookups, [&](const char* prefix) { return path.starts_with(prefix); })) return false;
+  result = -ENOENT;
+  return true;
+}
+
+void on_signal(int signal, siginfo_t* info, void* context) {
+  if (signal == SIGSYS && answer_library_lookup(info->si_syscall, static_cast<ucontext_t*>(context)->uc_mcontext)) return;
+  const std::uint64_t detail = signal == SIGSYS ? info->si_syscall : address_of(info->si_addr);
+  Api("signal", unwound_stack()).leave(call::Signalled{static_cast<std::uint64_t>(signal), detail});
+}
+
+void on_exit_call() {
+  std::fflush(nullptr);
+  Api("exit", unwound_stack()).leave(call::Exited{});
+}
+
+/// Runs before the student's static objects are made.
+[[gnu::constructor(101)]] void prepare() {
+  static std::array<std::byte, 256 << 10> signal_stack;
+  const stack_t alternate{signal_stack.data(), 0, signal_stack.size()};
+  sigaltstack(&alternate, nullptr);
+  struct sigaction action {};
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGXCPU}) sigaction(signal, &action, nullptr);
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+  welcome();
+}
+
+}  // namespace
+}  // namespace gridmark::runtime
+
+using namespace gridmark;
+using namespace gridmark::runtime;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
+extern "C" {
+
+int __wrap_main() {
+  std::atexit(on_exit_call);
+  std::vector<const void*> arguments;
+  for (const MemoryRange& argument : welcome().arguments) arguments.push_back(&argument.base);
+  gridmark_enter(arguments.data());
+  std::fflush(nullptr);
+  Api("return").leave(call::Finish{});
+}
+
+void __wrap_abort() { Api("abort", unwound_stack()).leave(call::Signalled{SIGABRT, 0}); }
+
+int __wrap_pthread_create() { Api("pthread_create", unwound_stack()).cannot_run("host code that starts threads"); }
+}
+// NOLINTEND(bugprone-reserved-identifier)

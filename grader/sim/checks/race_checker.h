@@ -1,0 +1,45 @@
+#pragma once
+
+#include "evidence/finding_log.h"
+#include "sim/checks/shadow.h"
+
+namespace gridmark::sim {
+
+/// Finds accesses to one byte of shared or global memory that nothing orders, when one is a write and not both are
+/// atomic. It judges by the order that the program guarantees, so it does not matter whether the race did harm here.
+class RaceChecker : public Observer {
+ public:
+  explicit RaceChecker(FindingLog& log) : log_(log) {}
+
+  void on_stream(Handle stream, bool non_blocking) override { order_.add_stream(stream, non_blocking); }
+  void on_command(const Command& command) override { order_.submit(command); }
+  void on_transfer(const Region& region, u64 offset, u64 bytes, const std::byte* stored) override;
+  void on_launch(const Launch& launch) override { order_.begin_launch(launch); }
+  void on_block(const Launch& /*launch*/) override { order_.begin_block(); }
+  void on_barrier(const Barrier& /*barrier*/) override { order_.pass_barrier(); }
+  void on_warp_sync(const Warp& warp, Mask lanes) override { order_.sync_warp(warp, lanes); }
+  void on_access(const Access& access) override;
+
+ private:
+  /// One cell's share of an access.
+  struct Touch {
+    const Region& region;
+    u32 offset;
+    Stamp stamp;
+  };
+
+  Shadow& shadow_of(const Region& region);
+  bool conflicts(Stamp earlier, Stamp now, Time window);
+  void read(Shadow& shadow, const Touch& touch, const Epochs& epochs);
+  /// `equal` says that the value is the one that the cell's last write left.
+  void write(Cell& cell, const Touch& touch, bool equal, Time window);
+  void check_reads(Shadow& shadow, const Access& access, Stamp first_thread, const Epochs& epochs);
+  void check_writes(Shadow& shadow, const Access& access, Stamp first_thread, Time window);
+  void report(const Touch& touch, bool writes, Stamp earlier, bool earlier_writes, bool harmless);
+
+  FindingLog& log_;
+  HappensBefore order_;
+  std::vector<Shadow> shadows_;  ///< by region id
+};
+
+}  // namespace gridmark::sim

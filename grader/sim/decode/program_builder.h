@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+
+#include "sim/image.h"
+
+namespace gridmark::sim {
+
+constexpr Width width_of(ptx::Type type) {
+  if (type == ptx::Type::pred) return Width::bit;
+  return ptx::bytes_of(type) >= 8 ? Width::double_word : Width::word;
+}
+
+/// Hands out a Program's register slots and regions.
+class ProgramBuilder {
+ public:
+  explicit ProgramBuilder(const Image& image);
+
+  const Image& image;
+  Program program;
+
+  Value new_value(Width width);
+  Value constant(u64 bits, Width width);
+  Value special(Special which);
+  /// A value that lasts until `release_scratch`, which comes after each PTX instruction.
+  Value scratch(Width width);
+  void release_scratch() { scratch_used_ = {}; }
+
+  /// These return generic addresses. All `extern __shared__` arrays are one and the same.
+  Address shared_address(const ptx::Variable& variable);
+  Address new_local(ArrayLabel label, u64 bytes);
+
+ private:
+  std::map<std::pair<u64, Width>, Value> constants_;
+  std::map<Special, Value> specials_;
+  std::map<const ptx::Variable*, Address> shared_;
+  std::array<std::vector<Value>, 3> scratch_;
+  std::array<std::size_t, 3> scratch_used_{};
+  u32 next_predicate_ = 0;
+};
+
+}  // namespace gridmark::sim

@@ -1,0 +1,178 @@
+// Slot 0 holds the address, and the next slots the elements.
+#include <algorithm>
+
+#include "sim/isa/families.h"
+
+namespace gridmark::sim {
+namespace {
+
+using ptx::Type;
+
+constexpr std::size_t kWidestAccess = 32;
+using LaneData = std::array<std::byte, kLanes * kWidestAccess>;
+
+template <class A>
+Lanes<Address> generic_addresses(const Warp& warp, const Instruction& instruction) {
+  const Value base{instruction.slots[0], sizeof(A) == 4 ? Width::word : Width::double_word};
+  return AddressOperand{base, instruction.immediate}.generic(warp);
+}
+
+template <class T>
+bool all_written(const Access& access) {
+  const Region& region = *access.region;
+  if (region.unwritten == 0) return true;
+  if (access.width != sizeof(T)) {
+    return std::ranges::all_of(access.offsets, [&](u32 offset) { return region.is_written(offset, access.width); });
+  }
+  using Flags = std::make_unsigned_t<T>;
+  constexpr auto kWritten = static_cast<Flags>(0x0101010101010101);
+  const u8* written = region.written.data();
+  Flags all = kWritten;
+  if (access.pattern == Pattern::uniform) return read_as<Flags>(written + access.offsets[0]) == kWritten;
+  if (access.pattern == Pattern::contiguous) {
+    for (unsigned lane = 0; lane < kLanes; ++lane) all &= read_as<Flags>(written + access.offsets[0] + lane * sizeof(T));
+  } else {
+    for (unsigned lane = 0; lane < kLanes; ++lane) all &= read_as<Flags>(written + access.offsets[lane]);
+  }
+  return all == kWritten;
+}
+
+template <class T>
+void gather(const Access& access, const std::byte* bytes, Lanes<Stored<T>>& values) {
+  if (access.pattern == Pattern::uniform) {
+    values.fill(to_bits(read_as<T>(bytes + access.offsets[0])));
+  } else if (access.pattern == Pattern::contiguous && access.width == sizeof(T)) {
+    const std::byte* first = bytes + access.offsets[0];
+    for (unsigned lane = 0; lane < kLanes; ++lane) values[lane] = to_bits(read_as<T>(first + lane * sizeof(T)));
+  } else {
+    for (unsigned lane = 0; lane < kLanes; ++lane) values[lane] = to_bits(read_as<T>(bytes + access.offsets[lane]));
+  }
+}
+
+template <class A, class T>
+[[gnu::noinline]] void load_slowly(Warp& warp, const Instruction& instruction, const Request& request) {
+  LaneData data;
+  load_lanes(warp, generic_addresses<A>(warp, instruction), request, data.data());
+  if (request.polls) ++warp.polls;
+  for (std::size_t element = 0; element < request.width / sizeof(T); ++element) {
+    for (const unsigned lane : lanes_of(request.lanes)) {
+      warp.lanes<Stored<T>>(instruction.slots[1 + element])[lane] =
+          to_bits(read_as<T>(&data[std::size_t{lane} * request.width + element * sizeof(T)]));
+    }
+  }
+}
+
+template <class A, class T>
+void load(Warp& warp, const Instruction& instruction, Mask active) {
+  Request request = instruction.request;
+  request.lanes = active;
+  Access access;
+  if (!resolve_together(warp, warp.lanes<A>(instruction.slots[0]), instruction.immediate, request, access) ||
+      !all_written<T>(access)) [[unlikely]] {
+    return load_slowly<A, T>(warp, instruction, request);
+  }
+  warp.machine().notify(&Observer::on_access, access);
+  if (request.polls) [[unlikely]] warp.note_poll(*access.region);
+  Lanes<Stored<T>> values;
+  for (std::size_t element = 0; element < request.width / sizeof(T); ++element) {
+    gather<T>(access, access.region->bytes.data() + element * sizeof(T), values);
+    warp.set_lanes(instruction.slots[1 + element], values, active);
+  }
+}
+
+template <class T>
+void scatter(const Access& access) {
+  Region& region = *access.region;
+  std::byte* bytes = region.bytes.data();
+  if (access.pattern == Pattern::contiguous) return region.write(access.offsets[0], u64{kLanes} * access.width, access.stored);
+  if (access.width != sizeof(T)) {
+    for (const unsigned lane : lanes_of(access.lanes)) {
+      region.write(access.offsets[lane], access.width, access.stored + std::size_t{lane} * access.width);
+    }
+    return;
+  }
+  for (const unsigned lane : lanes_of(access.lanes)) {
+    std::memcpy(bytes + access.offsets[lane], access.stored + lane * sizeof(T), sizeof(T));
+  }
+  if (region.unwritten == 0) return;
+  u8* written = region.written.data();
+  u64 newly = 0;
+  for (const unsigned lane : lanes_of(access.lanes)) {
+    newly += sizeof(T) - std::popcount(read_as<std::make_unsigned_t<T>>(written + access.offsets[lane]));
+    std::memset(written + access.offsets[lane], 1, sizeof(T));
+  }
+  region.unwritten -= newly;
+}
+
+template <class A, class T>
+void store(Warp& warp, const Instruction& instruction, Mask active) {
+  Request request = instruction.request;
+  request.lanes = active;
+  LaneData packed;
+  const std::byte* data = warp.lanes<std::byte>(instruction.slots[1]);
+  if (request.width != sizeof(T) || sizeof(T) < 4) {
+    for (std::size_t element = 0; element < request.width / sizeof(T); ++element) {
+      const LaneReader<T> values(warp, instruction.slots[1 + element]);
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        const T value = values[lane];
+        std::memcpy(&packed[lane * request.width + element * sizeof(T)], &value, sizeof value);
+      }
+    }
+    data = packed.data();
+  }
+  Access access;
+  if (!resolve_together(warp, warp.lanes<A>(instruction.slots[0]), instruction.immediate, request, access)) [[unlikely]] {
+    return store_lanes(warp, generic_addresses<A>(warp, instruction), request, data);
+  }
+  access.stored = data;
+  warp.machine().notify(&Observer::on_access, access);
+  scatter<T>(access);
+}
+
+void load_or_store(Decoder& d) {
+  if (decode_parameter_access(d)) return;
+  Request request{.line = d.line, .reach = take_reach(d), .writes = d.opcode() == "st"};
+  const int ordering = d.take_one_of({"weak", "volatile", "relaxed", "acquire", "release"});
+  if (ordering >= 2) request.kind = AccessKind::atomic;
+  request.acquires = ordering >= 2 && !request.writes;
+  request.releases = ordering >= 2 && request.writes;
+  request.polls = ordering >= 1 && !request.writes;
+  request.counted = request.writes || request.polls || d.result_is_used();
+  d.builder.program.acquires |= request.acquires;
+  d.take_one_of({"cta", "gpu", "sys"});
+  d.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  d.take("nc");
+  d.take_prefixed("L1::");
+  d.take_prefixed("L2::");
+
+  const unsigned length = take_vector_length(d);
+  const Type type = d.take_type();
+  request.width = length * ptx::bytes_of(type);
+  const std::vector<ptx::Operand> items = d.elements(request.writes ? 1 : 0);
+  d.require(items.size() == length && type != Type::pred);
+  const AddressOperand address = d.address(request.writes ? 0 : 1, request.reach);
+  std::array<Value, 4> values{};
+  for (unsigned i = 0; i < length; ++i) values[i] = request.writes ? d.source(items[i], type) : d.target(items[i], type);
+
+  Handler run = nullptr;
+  with_lane_type(address.base.width == Width::word ? Type::u32 : Type::u64, [&]<class A>() {
+    with_element(type, [&]<class T>() {
+      run = request.writes ? fastest<store<A, std::make_unsigned_t<T>>>() : fastest<load<A, T>>();
+    });
+  });
+  Instruction& instruction = d.emit(run, {address.base, values[0], values[1], values[2], values[3]});
+  instruction.immediate = address.displacement;
+  instruction.request = request;
+}
+
+/// Hints about caches change no result.
+void ignore_hint(Decoder& d) { d.take_prefixed(""); }
+
+}  // namespace
+
+void add_loads_and_stores(DecodeTable& table) {
+  table.insert({{"ld", load_or_store}, {"ldu", load_or_store}, {"st", load_or_store}, {"prefetch", ignore_hint},
+                {"prefetchu", ignore_hint}, {"createpolicy", ignore_hint}, {"applypriority", ignore_hint}});
+}
+
+}  // namespace gridmark::sim

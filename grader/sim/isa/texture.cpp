@@ -1,0 +1,107 @@
+#include "sim/isa/float_format.h"
+#include "sim/isa/image_operand.h"
+
+namespace gridmark::sim {
+namespace {
+
+using ptx::Type;
+
+constexpr Channels kPoisonedChannels{~u32{0}, ~u32{0}, ~u32{0}, ~u32{0}};
+
+class Fetch {
+ public:
+  explicit Fetch(Decoder& d) : gathered_(d.take_one_of({"r", "g", "b", "a"})), image_(d, 1), counted_(d.result_is_used()) {
+    d.require(d.take("v4") && ptx::bytes_of(d.take_type()) == 4 && (gathered_ >= 0) == (d.opcode() == "tld4"));
+    by_index_ = d.take_type() != Type::f32;
+    const std::vector<ptx::Operand> targets = d.elements(0);
+    d.require(targets.size() == 4 && d.operand_count() == 2 && (!by_index_ || image_.axes == 1));
+    for (std::size_t i = 0; i < 4; ++i) targets_[i] = d.target(targets[i], Type::b32);
+  }
+
+  void operator()(Warp& warp, Mask active) const {
+    Lanes<Channels> results;
+    image_.for_each_object(warp, active, [&](const Texture* texture, Mask lanes) {
+      if (texture == nullptr) {
+        for (const unsigned lane : lanes_of(lanes)) results[lane] = kPoisonedChannels;
+      } else if (gathered_ >= 0 || (texture->spec.linear_filter != 0 && !by_index_)) {
+        combine(warp, *texture, lanes, results);
+      } else {
+        Lanes<Tap> taps;
+        for (const unsigned lane : lanes_of(lanes)) {
+          taps[lane] = by_index_ ? indexed_tap(*texture, warp.lanes<s32>(image_.coordinates[0].slot)[lane])
+                                 : nearest_tap(*texture, position(warp, lane));
+        }
+        read(warp, *texture, taps, lanes, counted_, results);
+      }
+    });
+    for (const unsigned lane : lanes_of(active)) {
+      for (std::size_t i = 0; i < 4; ++i) warp.lanes<u32>(targets_[i].slot)[lane] = results[lane][i];
+    }
+  }
+
+ private:
+  Coordinates position(const Warp& warp, unsigned lane) const {
+    Coordinates at{};
+    for (unsigned axis = 0; axis < image_.axes; ++axis) at[axis] = LaneReader<float>(warp, image_.coordinates[axis].slot)[lane];
+    return at;
+  }
+
+  /// A tap of no weight reads nothing and gives zero.
+  void read(const Warp& warp, const Texture& texture, const Lanes<Tap>& taps, Mask lanes, bool counted, Lanes<Channels>& out) const {
+    Request request{.width = static_cast<u32>(texture.spec.format.bytes()), .line = image_.line,
+                    .kind = AccessKind::texture, .counted = counted};
+    Lanes<Address> addresses{};
+    for (const unsigned lane : lanes_of(lanes)) {
+      if (taps[lane].weight == 0 || taps[lane].offset == kBorderTexel) {
+        out[lane] = taps[lane].weight == 0 ? Channels{} : border_channels(texture);
+        continue;
+      }
+      request.lanes |= kLaneBit[lane];
+      addresses[lane] = texture.region->base + taps[lane].offset;
+    }
+    std::array<std::byte, kLanes * sizeof(Channels)> texels;
+    load_lanes(warp, addresses, request, texels.data());
+    for (const unsigned lane : lanes_of(request.lanes)) out[lane] = texel_channels(texture, &texels[std::size_t{lane} * request.width]);
+  }
+
+  /// Filters the surrounding texels, or gathers one channel of each.
+  void combine(const Warp& warp, const Texture& texture, Mask lanes, Lanes<Channels>& results) const {
+    constexpr std::array kGatherPlace{3, 2, 0, 1};
+    std::array<Lanes<Tap>, 8> corners;
+    for (const unsigned lane : lanes_of(lanes)) {
+      const std::array<Tap, 8> taps = filter_taps(texture, position(warp, lane));
+      for (std::size_t corner = 0; corner < 8; ++corner) corners[corner][lane] = taps[corner];
+      for (std::size_t corner = 0; corner < 4 && gathered_ >= 0; ++corner) corners[corner][lane].weight = 1;
+    }
+    Lanes<std::array<double, 4>> sums;
+    sums.fill({-0.0, -0.0, -0.0, -0.0});
+    Lanes<Channels> texels;
+    for (std::size_t corner = 0; corner < (gathered_ >= 0 ? 4 : 8); ++corner) {
+      read(warp, texture, corners[corner], lanes, counted_ && corner == 0, texels);
+      for (const unsigned lane : lanes_of(lanes)) {
+        if (gathered_ >= 0) results[lane][kGatherPlace[corner]] = texels[lane][gathered_];
+        const double weight = corners[corner][lane].weight / double{kWholeWeight};
+        for (std::size_t i = 0; i < 4 && weight > 0; ++i) sums[lane][i] += weight * kSingle.value(kSingle.flushed(texels[lane][i]));
+      }
+    }
+    if (gathered_ >= 0) return;
+    for (const unsigned lane : lanes_of(lanes)) {
+      for (std::size_t i = 0; i < texture.spec.format.channels; ++i) results[lane][i] = kSingle.encode(sums[lane][i], Rounding::nearest);
+      for (std::size_t i = texture.spec.format.channels; i < 4; ++i) results[lane][i] = 0;
+    }
+  }
+
+  int gathered_;  ///< the channel, or -1
+  ImageOperand image_;
+  bool counted_;
+  bool by_index_ = false;
+  std::array<Value, 4> targets_;
+};
+
+void fetch(Decoder& d) { d.emit_action(Fetch(d)); }
+
+}  // namespace
+
+void add_textures(DecodeTable& table) { table.insert({{"tex", fetch}, {"tld4", fetch}}); }
+
+}  // namespace gridmark::sim

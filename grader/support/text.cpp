@@ -1,0 +1,102 @@
+#include "support/text.h"
+
+#include <cxxabi.h>
+#include <fmt/format.h>
+#include <nettle/sha2.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdlib>
+#include <memory>
+#include <numeric>
+
+namespace gridmark {
+namespace {
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const unsigned char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= to.size(); ++j) {
+      const bool same = std::tolower(letter) == std::tolower(static_cast<unsigned char>(to[j - 1]));
+      const std::size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (same ? 0 : 1)});
+      diagonal = row[j];
+      row[j] = best;
+    }
+  }
+  return row.back();
+}
+
+/// Removes every `open ... close` group, nested ones included.
+std::string without_groups(std::string_view text, char open, char close) {
+  std::string kept;
+  int depth = 0;
+  for (const char letter : text) {
+    if (letter == open) ++depth;
+    if (depth == 0) kept += letter;
+    if (letter == close && depth > 0) --depth;
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find(separator);
+    parts.emplace_back(text.substr(0, end));
+  }
+  return parts;
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string plain_name(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, decltype(&std::free)> full(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                         std::free);
+  if (!full) return symbol;
+  std::string name = without_groups(without_groups(full.get(), '(', ')'), '<', '>');
+  name.erase(0, name.rfind(' ') + 1);
+  if (name.starts_with("_GLOBAL__N") || name.starts_with("_INTERNAL_")) name.erase(0, name.find("::"));
+  if (name.starts_with("::")) name.erase(0, 2);
+  return name;
+}
+
+std::string printable(std::string_view text) {
+  std::string safe(text);
+  std::erase(safe, '\r');
+  std::ranges::replace_if(
+      safe, [](unsigned char letter) { return (letter < ' ' && letter != '\n' && letter != '\t') || letter == 127; },
+      '?');
+  return safe;
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string>& choices) {
+  if (choices.empty()) return "";
+  const auto& closest = *std::ranges::min_element(choices, {}, [&](const auto& c) { return edit_distance(word, c); });
+  if (edit_distance(word, closest) <= std::max<std::size_t>(1, (closest.size() + 1) / 3)) {
+    return fmt::format("; did you mean `{}`?", closest);
+  }
+  return fmt::format("; the choices are {}", fmt::join(choices, ", "));
+}
+
+std::string digest(const std::vector<std::string_view>& parts) {
+  sha256_ctx state{};
+  sha256_init(&state);
+  for (const std::string_view part : parts) {
+    const std::uint64_t size = part.size();
+    sha256_update(&state, sizeof size, reinterpret_cast<const std::uint8_t*>(&size));
+    sha256_update(&state, size, reinterpret_cast<const std::uint8_t*>(part.data()));
+  }
+  std::array<std::uint8_t, 16> bytes{};
+  sha256_digest(&state, bytes.size(), bytes.data());
+  return fmt::format("{:02x}", fmt::join(bytes, ""));
+}
+
+}  // namespace gridmark

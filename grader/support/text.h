@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gridmark {
+
+std::vector<std::string> split(std::string_view text, char separator);
+
+inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+
+/// "1 thread", "2 threads".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+/// The C++ name behind a mangled one, without result type or parameters. Other names come back as they are.
+std::string plain_name(const std::string& symbol);
+
+/// `text` with control characters other than newline and tab replaced, so that it cannot steer a terminal.
+std::string printable(std::string_view text);
+
+/// "; did you mean `x`?" if one of `choices` is close to `word`, or else a list of them all.
+std::string suggestion(std::string_view word, const std::vector<std::string>& choices);
+
+/// A 128-bit digest of the parts and their boundaries, in hexadecimal.
+std::string digest(const std::vector<std::string_view>& parts);
+
+}  // namespace gridmark

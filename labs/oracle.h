@@ -1,0 +1,48 @@
+// The interface between gridmark and a lab's oracle.cpp, version 1. The oracle is compiled on first use and loaded into
+// the executor, never into a student's process. It defines `gridmark_oracle`, declared at the end.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+
+namespace gridmark::oracle {
+
+/// Half the distance from 1 to the next number: the most that one rounding changes a value, relatively.
+constexpr double kFloatRounding = 0x1p-24;
+constexpr double kDoubleRounding = 0x1p-53;
+
+struct Argument {
+  const char* name;
+  double value;  ///< of a scalar, as the student's function gets it
+  double* data;  ///< of an array, in double precision whatever its type
+};
+
+/// The arguments of one case, under the names that lab.yaml gives them.
+struct Problem {
+  const Argument* arguments;
+  std::size_t count;
+  double magnitude;  ///< the largest starting value, or 1 if that is more
+
+  const Argument& operator[](const char* name) const {
+    for (std::size_t i = 0; i < count; ++i) {
+      if (std::strcmp(arguments[i].name, name) == 0) return arguments[i];
+    }
+    __builtin_trap();
+  }
+  long integer(const char* name) const { return static_cast<long>((*this)[name].value); }
+};
+
+struct Oracle {
+  int version;
+  /// Does what the lab's function should, in place.
+  void (*solve)(const Problem& problem);
+  /// The size of the rounding error that honest arithmetic leaves in a result array. The rubric's tolerances are
+  /// multiples of it. It may read only scalars and the magnitude. Null if results must be exact.
+  double (*error_unit)(const Problem& problem, const char* array);
+  /// Fills the arrays, which arrive zeroed, for a case with `start: name`. False if there is no such start. May be null.
+  bool (*start)(const Problem& problem, const char* name);
+};
+
+}  // namespace gridmark::oracle
+
+extern "C" const gridmark::oracle::Oracle gridmark_oracle;

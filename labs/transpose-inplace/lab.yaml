@@ -1,0 +1,10 @@
+version: 1
+title: Transpose in place, edges included
+function: transpose_inplace
+work: rearranging
+arguments:
+  - {name: a, type: int, role: inout, shape: [n, n]}
+  - {name: n, type: int}
+size: [n]
+smallest_extent: 1
+points: [n, n]

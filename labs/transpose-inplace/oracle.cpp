@@ -1,0 +1,19 @@
+#include <utility>
+
+#include "oracle.h"
+
+namespace {
+
+using gridmark::oracle::Problem;
+
+void solve(const Problem& p) {
+  const long n = p.integer("n");
+  double* a = p["a"].data;
+  for (long row = 0; row < n; ++row) {
+    for (long col = 0; col < row; ++col) std::swap(a[row * n + col], a[col * n + row]);
+  }
+}
+
+}  // namespace
+
+const gridmark::oracle::Oracle gridmark_oracle{1, solve, nullptr, nullptr};

@@ -1,0 +1,18 @@
+#include "oracle.h"
+
+namespace {
+
+using gridmark::oracle::Problem;
+
+void solve(const Problem& p) {
+  const long rows = p.integer("rows"), cols = p.integer("cols");
+  const double* in = p["in"].data;
+  double* out = p["out"].data;
+  for (long row = 0; row < rows; ++row) {
+    for (long col = 0; col < cols; ++col) out[col * rows + row] = in[row * cols + col];
+  }
+}
+
+}  // namespace
+
+const gridmark::oracle::Oracle gridmark_oracle{1, solve, nullptr, nullptr};

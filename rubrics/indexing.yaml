@@ -1,0 +1,45 @@
+# See docs/rubrics.md for every key. After a change, run `gridmark validate indexing`.
+version: 1
+lab: indexing
+architecture: sm_80
+seed: 1
+
+# Results must be exact: this lab only moves values.
+
+limits: {million_instructions: 300, host_seconds: 10, gpu_seconds: 15}
+
+cases:
+  - {group: smallest, sizes: [1x1, 1x2, 2x1, 3x5]}
+  - {group: whole-tiles, sizes: [8x8, 32x32, 16x64, 128x64]}
+  - {group: tile-edges, sizes: [7x9, 9x7, 15x17, 17x15, 31x33, 33x31, 63x65, 65x63, 127x129, 129x127]}
+  - {group: thin, sizes: [1x131, 131x1, 3x1031, 1031x3]}
+  - {group: counted, sizes: [191x257]}
+  - {group: hidden, hidden: true, sizes: [23x47, 97x41, 95x193, 259x71]}
+  - {group: classroom, name: classroom, sizes: [100x100]}
+  - {group: large, large: true, sizes: [65000x17, 17x65000]}
+  - {group: timed, large: true, sizes: [8191x8191]}
+
+criteria:
+  - id: results
+    kind: correctness
+    title: right results
+    points: 50
+  - id: safe
+    kind: safety
+    title: no races or stray accesses
+    points: 15
+  - id: coalesced
+    kind: technique
+    title: coalesced loads and stores
+    points: 20
+    cases: counted
+    require:
+      - {measure: load_waste, full: 1.6, zero: 2.4}
+      - {measure: store_waste, full: 1.6, zero: 2.4}
+    hint: let threadIdx.x run along a row, so that a warp touches neighbouring elements
+  - id: fast
+    kind: speed
+    title: about as fast as the reference
+    points: 15
+    cases: timed
+    require: {measure: speedup_over_reference, full: 0.75, zero: 0.4}
