@@ -68,8 +68,7 @@ __device__ __forceinline__ void advance(Exchange<Threads>& exchange, double (&y)
   }
 }
 
-__global__ void __launch_bounds__(short_threads)
-    wave_short(String string, int n, int steps, double dt, double stiffness) {
+__global__ void __launch_bounds__(short_threads) wave_short(String string, int n, int steps, double dt, double dx2inv) {
   __shared__ Exchange<short_threads> exchange;
   const int first = threadIdx.x * short_run;
   double y[short_run];
@@ -79,7 +78,7 @@ __global__ void __launch_bounds__(short_threads)
     y[i] = first + i < n ? string.y[first + i] : 0.0;
     v[i] = first + i < n ? string.v[first + i] : 0.0;
   }
-  advance<true>(exchange, y, v, first, n, steps, dt, stiffness);
+  advance<true>(exchange, y, v, first, n, steps, dt, dt * dx2inv);
 #pragma unroll
   for (int i = 0; i < short_run; ++i) {
     if (first + i < n) {
@@ -158,16 +157,17 @@ __global__ void __launch_bounds__(tile_threads, blocks_per_sm)
 }
 
 void wave(double* y, double* v, double* scratch, int n, int steps, double dt, double dx2inv) {
-  const double stiffness = dt * dx2inv;
   String current = {y, v};
   if (n <= short_threads * short_run) {
-    wave_short<<<1, short_threads>>>(current, n, steps, dt, stiffness);
+    wave_short<<<1, short_threads>>>(current, n, steps, dt, dx2inv);
     return;
   }
 
   // An even number of passes ends in y and v. They share the steps evenly; a pass of no steps is a plain copy.
   const int passes = 2 * ((steps - 1) / (2 * halo) + 1);
   const int tiles = (n - 1) / core_points + 1;
+  // As a kernel parameter this product needs no register, and a multiply-add with fewer register operands is faster.
+  const double stiffness = dt * dx2inv;
   String next = {scratch, scratch + n};
   for (int pass = 0; pass < passes; ++pass) {
     wave_pass<<<tiles, tile_threads>>>(current, next, n, steps / passes + (pass < steps % passes), dt, stiffness);
