@@ -21,6 +21,8 @@ file(REAL_PATH ${NVCC} nvcc_path)
 cmake_path(GET nvcc_path PARENT_PATH cuda_bin)
 file(GLOB cuda_targets ${cuda_bin}/../targets/*/include)
 find_path(CUDA_INCLUDE cuda_runtime_api.h HINTS ${cuda_bin}/../include ${cuda_targets} REQUIRED)
+execute_process(COMMAND ${NVCC} --version OUTPUT_VARIABLE nvcc_banner COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX REPLACE ".*release ([0-9]+).*" "\\1" cuda_major "${nvcc_banner}")
 
 # Static libraries, so that a binary built on one machine runs on a cluster's nodes.
 find_library(NETTLE NAMES libnettle.a nettle REQUIRED)
@@ -31,6 +33,13 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 add_link_options(-static-libstdc++ -static-libgcc)
+
+# The build tree is laid out as an installation is, so the program finds its data from its own place.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridmark)
+foreach(folder labs rubrics reference student_template)
+  file(RELATIVE_PATH target ${PROJECT_BINARY_DIR}/share/gridmark ${PROJECT_SOURCE_DIR}/${folder})
+  file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/share/gridmark/${folder} SYMBOLIC)
+endforeach()
 
 add_subdirectory(grader)
 

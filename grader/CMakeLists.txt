@@ -14,7 +14,11 @@ gridmark_stage(evidence gridmark::support nlohmann_json::nlohmann_json)
 gridmark_stage(ptx gridmark::support)
 gridmark_stage(executor gridmark::evidence gridmark::ptx gridmark::sandbox)
 gridmark_stage(sim gridmark::executor)
+gridmark_stage(lab gridmark::evidence ${YAML_CPP} ${CMAKE_DL_LIBS})
+gridmark_stage(compile gridmark::evidence gridmark::sandbox)
 
+target_include_directories(gridmark_lab PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(gridmark_compile PRIVATE GRIDMARK_NVCC="${nvcc_path}" GRIDMARK_CUDA_MAJOR=${cuda_major})
 target_compile_options(gridmark_sim PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno -fno-strict-aliasing)
 
 # The thin runtime is linked into students' programs, not into gridmark. Its frame pointers give findings their line.

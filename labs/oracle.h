@@ -39,7 +39,8 @@ struct Oracle {
   /// The size of the rounding error that honest arithmetic leaves in a result array. The rubric's tolerances are
   /// multiples of it. It may read only scalars and the magnitude. Null if results must be exact.
   double (*error_unit)(const Problem& problem, const char* array);
-  /// Fills the arrays, which arrive zeroed, for a case with `start: name`. False if there is no such start. May be null.
+  /// Fills the arrays, which arrive zeroed, for a case with `start: name`. False if there is no such start. May be
+  /// null.
   bool (*start)(const Problem& problem, const char* name);
 };
 

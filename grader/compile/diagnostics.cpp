@@ -17,18 +17,23 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 }
 
 bool is_vendor_library(std::string_view name) {
-  return starts_with_any(name, {"cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn", "cutensor", "nccl", "npp", "cblas_"});
+  return starts_with_any(
+      name, {"cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn", "cutensor", "nccl", "npp", "cblas_"});
 }
 
 /// The line number in `name(12)` or `name:12`, if `place` has the student's file in it.
 int line_in(const std::string& place, const Source& source) {
   const std::size_t at = place.rfind(source.name);
   const std::size_t number = at + source.name.size() + 1;
-  return at == std::string::npos || number >= place.size() ? 0 : static_cast<int>(std::strtol(&place[number], nullptr, 10));
+  return at == std::string::npos || number >= place.size() ? 0
+                                                           : static_cast<int>(std::strtol(&place[number], nullptr, 10));
 }
 
 Finding compiler_finding(const std::string& place, const std::string& message, const Source& source) {
-  Finding finding{.kind = FindingKind::compile_error, .line = line_in(place, source), .subject = message, .message = message,
+  Finding finding{.kind = FindingKind::compile_error,
+                  .line = line_in(place, source),
+                  .subject = message,
+                  .message = message,
                   .help = "fix the first error first; later ones often follow from it"};
   const std::string header = message.substr(0, message.find(':'));
   if (message.ends_with("Permission denied")) {
@@ -36,16 +41,22 @@ Finding compiler_finding(const std::string& place, const std::string& message, c
     finding.message = "it includes " + header + ", which is outside the submission";
     finding.help = "include only standard headers, CUDA's, and your own beside the file";
   } else if (message.ends_with("No such file or directory") &&
-             (is_vendor_library(header) || starts_with_any(header, {"cuda_profiler_api", "nvtx", "nvToolsExt", "thrust/", "cub/", "cuda/"}))) {
-    return unsupported_finding("code that includes " + header + ", which this machine's CUDA toolkit lacks", finding.line);
+             (is_vendor_library(header) ||
+              starts_with_any(header, {"cuda_profiler_api", "nvtx", "nvToolsExt", "thrust/", "cub/", "cuda/"}))) {
+    return unsupported_finding("code that includes " + header + ", which this machine's CUDA toolkit lacks",
+                               finding.line);
   } else if (contains(message, "texture is not a template") || contains(message, "cudaBindTexture")) {
-    finding.help = "CUDA 12 removed texture references: make a cudaTextureObject_t with cudaCreateTextureObject, and pass it to the kernel";
+    finding.help =
+        "CUDA 12 removed texture references: make a cudaTextureObject_t with cudaCreateTextureObject, and pass it to "
+        "the kernel";
   }
   return finding;
 }
 
 void add_new(std::vector<Finding>& findings, Finding finding) {
-  const auto same = [&](const Finding& other) { return other.kind == finding.kind && other.subject == finding.subject; };
+  const auto same = [&](const Finding& other) {
+    return other.kind == finding.kind && other.subject == finding.subject;
+  };
   if (findings.size() < kMostErrors && std::ranges::none_of(findings, same)) findings.push_back(std::move(finding));
 }
 
@@ -54,8 +65,9 @@ void add_new(std::vector<Finding>& findings, Finding finding) {
 std::vector<Finding> compiler_findings(const std::string& output, const Source& source) {
   std::vector<Finding> findings;
   for (const std::string& line : split(printable(output), '\n')) {
-    const std::size_t mark = std::min({line.find(": error"), line.find(": fatal error"), line.find(": catastrophic error"), line.find(": Error"),
-                                       line.find("; error"), line.find("; fatal"), line.find("ptxas error")});
+    const std::size_t mark =
+        std::min({line.find(": error"), line.find(": fatal error"), line.find(": catastrophic error"),
+                  line.find(": Error"), line.find("; error"), line.find("; fatal"), line.find("ptxas error")});
     const std::size_t colon = mark == std::string::npos ? mark : line.find(": ", mark + 1);
     // Indented lines quote the source.
     if (colon == std::string::npos || line.starts_with(' ')) continue;
@@ -70,14 +82,19 @@ std::vector<Finding> compiler_findings(const std::string& output, const Source& 
 }
 
 Finding missing_entry(const Source& source, const EntryPoint& entry) {
-  Finding finding{.kind = FindingKind::missing_entry, .subject = entry.name, .message = "the file does not define `" + entry.signature + "`",
-                  .help = "match that line exactly, const included; the function runs on the host, and is not static, __global__, extern \"C\" or in a namespace"};
+  Finding finding{.kind = FindingKind::missing_entry,
+                  .subject = entry.name,
+                  .message = "the file does not define `" + entry.signature + "`",
+                  .help =
+                      "match that line exactly, const included; the function runs on the host, and is not static, "
+                      "__global__, extern \"C\" or in a namespace"};
   const std::vector<std::string> lines = split(source.text, '\n');
   const auto defines = [&](const std::string& line) {
     const std::size_t at = line.find(" " + entry.name + "(");
     return at != std::string::npos && contains(line.substr(0, at), "void") && !contains(line.substr(0, at), "//");
   };
-  if (const auto found = std::ranges::find_if(lines, defines); found != lines.end()) finding.line = static_cast<int>(found - lines.begin()) + 1;
+  if (const auto found = std::ranges::find_if(lines, defines); found != lines.end())
+    finding.line = static_cast<int>(found - lines.begin()) + 1;
   return finding;
 }
 
@@ -89,17 +106,29 @@ std::vector<Finding> linker_findings(const std::string& output, const Source& so
     const std::size_t start = line.find('`', mark) + 1;
     const std::string symbol = line.substr(start, line.find('\'', start) - start);
     const int at = line_in(line.substr(0, mark), source);
-    const bool driver_call = symbol.size() > 2 && symbol.starts_with("cu") && std::isupper(static_cast<unsigned char>(symbol[2])) != 0;
+    const bool driver_call =
+        symbol.size() > 2 && symbol.starts_with("cu") && std::isupper(static_cast<unsigned char>(symbol[2])) != 0;
     if (symbol.starts_with(entry.name + "(")) {
       add_new(findings, missing_entry(source, entry));
     } else if (is_vendor_library(symbol)) {
-      add_new(findings, {.kind = FindingKind::forbidden, .line = at, .subject = "library", .message = "it calls " + symbol + ", of a vendor library",
-                         .help = "the lab asks for kernels of your own; a library may be used from your own main() only"});
-    } else if (!contains(symbol, "(") && (driver_call || starts_with_any(symbol, {"cuda", "__cuda", "nvtx", "omp_"}) || line[mark] == 'm')) {
-      add_new(findings, unsupported_finding(symbol == "__cudaRegisterManagedVar" ? "__managed__ variables" : "the function " + symbol, at));
+      add_new(findings,
+              {.kind = FindingKind::forbidden,
+               .line = at,
+               .subject = "library",
+               .message = "it calls " + symbol + ", of a vendor library",
+               .help = "the lab asks for kernels of your own; a library may be used from your own main() only"});
+    } else if (!contains(symbol, "(") &&
+               (driver_call || starts_with_any(symbol, {"cuda", "__cuda", "nvtx", "omp_"}) || line[mark] == 'm')) {
+      add_new(findings,
+              unsupported_finding(
+                  symbol == "__cudaRegisterManagedVar" ? "__managed__ variables" : "the function " + symbol, at));
     } else {
-      add_new(findings, {.kind = FindingKind::compile_error, .line = at, .subject = symbol, .message = "`" + symbol + "` is used, but not defined",
-                         .help = "a submission is compiled on its own: define everything in this file or in a header beside it"});
+      add_new(findings,
+              {.kind = FindingKind::compile_error,
+               .line = at,
+               .subject = symbol,
+               .message = "`" + symbol + "` is used, but not defined",
+               .help = "a submission is compiled on its own: define everything in this file or in a header beside it"});
     }
   }
   return findings;

@@ -9,21 +9,27 @@ namespace {
 std::string read_within(const fs::path& file, std::uintmax_t& budget) {
   const std::uintmax_t size = fs::file_size(file);
   if (size > budget) {
-    throw Stopped(FindingKind::resource_limit, 0, {"the source, with its own headers, is larger than the limit of 1 MB", "hand in source code only"});
+    throw Stopped(FindingKind::resource_limit, 0,
+                  {"the source, with its own headers, is larger than the limit of 1 MB", "hand in source code only"});
   }
   budget -= size;
   return read_file(file);
 }
 
-bool is_inside(const fs::path& relative) { return !relative.empty() && relative.is_relative() && *relative.begin() != ".."; }
+bool is_inside(const fs::path& relative) {
+  return !relative.empty() && relative.is_relative() && *relative.begin() != "..";
+}
 
-void add_headers(const fs::path& root, const fs::path& from, const std::string& text, Source& source, std::uintmax_t& budget) {
+void add_headers(const fs::path& root, const fs::path& from, const std::string& text, Source& source,
+                 std::uintmax_t& budget) {
   for (const std::string& line : split(text, '\n')) {
     const std::vector<std::string> parts = split(line, '"');
     if (parts.size() < 3 || !contains(parts[0], "#") || !contains(parts[0], "include")) continue;
     const fs::path header = (from / parts[1]).lexically_normal();
     std::error_code unusable;
-    if (!is_inside(header) || header == source.name || source.headers.contains(header) || !fs::is_regular_file(root / header, unusable)) continue;
+    if (!is_inside(header) || header == source.name || source.headers.contains(header) ||
+        !fs::is_regular_file(root / header, unusable))
+      continue;
     // A link must not bring in a file from elsewhere.
     if (!is_inside(fs::relative(root / header, root))) continue;
     const std::string& content = source.headers[header] = read_within(root / header, budget);

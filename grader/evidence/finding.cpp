@@ -19,8 +19,9 @@ Finding unsupported_finding(const std::string& what, int line) {
           .line = line,
           .subject = what,
           .message = "gridmark cannot run " + what,
-          .help = "this is a limit of the grader, not a fault in the code: do without it, or ask the staff to grade "
-                  "this file themselves"};
+          .help =
+              "this is a limit of the grader, not a fault in the code: do without it, or ask the staff to grade "
+              "this file themselves"};
 }
 
 }  // namespace gridmark

@@ -39,17 +39,19 @@ constexpr auto enum_names(FindingKind /*tag*/) {
 /// `unjudged` goes with `unsupported`, and says nothing about the student.
 enum class Severity : std::uint8_t { error, unjudged, warning };
 
-constexpr auto enum_names(Severity /*tag*/) { return std::to_array<std::string_view>({"error", "unjudged", "warning"}); }
+constexpr auto enum_names(Severity /*tag*/) {
+  return std::to_array<std::string_view>({"error", "unjudged", "warning"});
+}
 
 struct Finding {
   FindingKind kind = FindingKind::wrong_result;
   Severity severity = Severity::error;
-  int line = 0;          ///< in the student's file; 0 if there is none
-  int other_line = 0;    ///< the other access of a race, or the other barrier
-  std::string subject;   ///< the array, kernel or call concerned
-  std::string message;   ///< what happened: lower case, no full stop
-  std::string help;      ///< how to go about fixing it
-  std::string case_name;  ///< the smallest case that shows it
+  int line = 0;             ///< in the student's file; 0 if there is none
+  int other_line = 0;       ///< the other access of a race, or the other barrier
+  std::string subject;      ///< the array, kernel or call concerned
+  std::string message;      ///< what happened: lower case, no full stop
+  std::string help;         ///< how to go about fixing it
+  std::string case_name;    ///< the smallest case that shows it
   std::uint64_t count = 1;  ///< how often it happened in that case
   int cases = 1;            ///< how many cases show it
 };

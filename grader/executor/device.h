@@ -21,7 +21,8 @@ struct ArrayLabel {
 };
 
 /// The calls that do work or order it, which are the ones that a replay repeats.
-using Command = std::variant<call::Copy, call::Fill, call::Launch, call::RecordEvent, call::WaitEvent, call::Synchronize>;
+using Command =
+    std::variant<call::Copy, call::Fill, call::Launch, call::RecordEvent, call::WaitEvent, call::Synchronize>;
 
 /// Memory that nothing wrote holds this byte, which makes a NaN of every floating-point type.
 constexpr std::uint8_t kPoison = 0xff;
@@ -73,7 +74,9 @@ class Device {
   void synchronize() { submit(call::Synchronize{call::Scope::device, 0}, {}); }
 
  private:
-  static call::CopyEnd dense(Address address, std::uint64_t bytes) { return {call::Place::device, address, bytes, 1, {}}; }
+  static call::CopyEnd dense(Address address, std::uint64_t bytes) {
+    return {call::Place::device, address, bytes, 1, {}};
+  }
 };
 
 }  // namespace gridmark

@@ -20,7 +20,11 @@ constexpr int kPatience = 4;
 class HostLink {
  public:
   HostLink(Descriptor channel, Descriptor printed, PrintedOutput& output, std::chrono::seconds patience)
-      : channel_(std::move(channel)), printed_(std::move(printed)), output_(output), patience_(patience), buffer_(256 << 10) {}
+      : channel_(std::move(channel)),
+        printed_(std::move(printed)),
+        output_(output),
+        patience_(patience),
+        buffer_(256 << 10) {}
 
   bool read(std::span<std::byte> into) {
     while (!into.empty()) {
@@ -58,7 +62,9 @@ class HostLink {
     std::array<pollfd, 2> watched{};
     while (watched[0].revents == 0) {
       if (patience_ <= Clock::duration::zero()) {
-        throw Stopped(FindingKind::timeout, 0, {"the host code was still waiting at its time limit", "the lab's function must not sleep, or wait for input"});
+        throw Stopped(FindingKind::timeout, 0,
+                      {"the host code was still waiting at its time limit",
+                       "the lab's function must not sleep, or wait for input"});
       }
       watched = {{{channel_.get(), event, 0}, {printed_.get(), POLLIN, 0}}};
       // In short turns, so that time for which gridmark itself was suspended is not counted.
@@ -88,14 +94,19 @@ class HostLink {
 /// The program's end of the channel closed without a last message.
 [[noreturn]] void explain_silence(Process& process, const HostProgram& program, bool started) {
   const ExitStatus status = process.stop(std::chrono::seconds(1));
-  if (status.signal == SIGKILL && status.cpu_seconds >= program.cpu_seconds) throw host_death(SIGXCPU, std::nullopt, false);
-  if (status.signal == SIGKILL && !status.stopped) throw std::runtime_error("the submission's process was killed from outside");
+  if (status.signal == SIGKILL && status.cpu_seconds >= program.cpu_seconds)
+    throw host_death(SIGXCPU, std::nullopt, false);
+  if (status.signal == SIGKILL && !status.stopped)
+    throw std::runtime_error("the submission's process was killed from outside");
   if (!started && status.signal == SIGSEGV) {
-    throw Stopped(FindingKind::resource_limit, 0, {"its static arrays are past the limit of host memory", "allocate what the size needs instead"});
+    throw Stopped(FindingKind::resource_limit, 0,
+                  {"its static arrays are past the limit of host memory", "allocate what the size needs instead"});
   }
   if (!started) throw std::runtime_error("the submission's process did not start in its sandbox");
   if (status.signal != 0 && !status.stopped) throw host_death(status.signal, std::nullopt, false);
-  throw Stopped(FindingKind::crash, 0, {"the host code ends its process before the lab's function returns", "return from the function instead"});
+  throw Stopped(
+      FindingKind::crash, 0,
+      {"the host code ends its process before the lab's function returns", "return from the function instead"});
 }
 
 }  // namespace

@@ -35,10 +35,13 @@ std::string Message::text() const {
 bool read_message(const ByteSource& source, std::uint64_t payload_limit, Message& message) {
   if (!source(bytes_of(message.header))) return false;
   if (message.header.call >= std::variant_size_v<Call>) {
-    throw Stopped(FindingKind::crash, 0, {"the host code corrupted the CUDA runtime's memory", "look for a write past the end of a host array"});
+    throw Stopped(
+        FindingKind::crash, 0,
+        {"the host code corrupted the CUDA runtime's memory", "look for a write past the end of a host array"});
   }
   if (message.header.payload_bytes > payload_limit) {
-    throw Stopped(FindingKind::resource_limit, 0, {"one copy is larger than all the device memory allowed", "check the copy's size in bytes"});
+    throw Stopped(FindingKind::resource_limit, 0,
+                  {"one copy is larger than all the device memory allowed", "check the copy's size in bytes"});
   }
   message.call = blank_call(message.header.call, std::make_index_sequence<std::variant_size_v<Call>>());
   if (!std::visit([&](auto& fields) { return source(bytes_of(fields)); }, message.call)) return false;

@@ -47,7 +47,8 @@ class ValueTracer {
   }
 
   /// A value may have been in several places; the right one is followed by the same values as it is here.
-  std::optional<std::size_t> origin(std::span<const std::byte> upload, std::size_t index, std::optional<std::size_t> last) const {
+  std::optional<std::size_t> origin(std::span<const std::byte> upload, std::size_t index,
+                                    std::optional<std::size_t> last) const {
     const auto run_from = [&](std::size_t place) {
       const std::size_t longest = std::min({kLookAhead, then_.size() - place, upload.size() / width_ - index});
       std::size_t run = 0;
@@ -57,7 +58,8 @@ class ValueTracer {
     if (last && run_from(*last + 1) > 0) return *last + 1;
     const auto places = places_.find(element(upload, index));
     if (places == places_.end()) return std::nullopt;
-    const std::size_t best = *std::ranges::max_element(places->second, {}, [&](std::size_t place) { return std::pair(run_from(place), place); });
+    const std::size_t best = *std::ranges::max_element(
+        places->second, {}, [&](std::size_t place) { return std::pair(run_from(place), place); });
     const bool in_order = !last || best > *last || run_from(best) > 1;
     return in_order || moves_ == HostMoves::any ? std::optional(best) : std::nullopt;
   }
@@ -82,7 +84,8 @@ bool is_download(const Command& command) {
 
 void Recording::add(const Command& command, std::span<const std::byte> data) {
   has_copies_ = has_copies_ || std::holds_alternative<call::Copy>(command);
-  feeds_back_ = feeds_back_ || (downloaded_bytes_ > 0 && !is_download(command) && !std::holds_alternative<call::Synchronize>(command));
+  feeds_back_ = feeds_back_ ||
+                (downloaded_bytes_ > 0 && !is_download(command) && !std::holds_alternative<call::Synchronize>(command));
   if (is_download(command)) downloaded_bytes_ += data.size();
   complete_ = complete_ && data_.size() + data.size() <= kMostDataBytes;
   if (!complete_) return;

@@ -32,15 +32,18 @@ void Resources::lend(MemoryRange range) {
 
 void Resources::count_object() {
   if (++created_ <= kMostObjects) return;
-  throw Stopped(FindingKind::resource_limit, 0,
-                {fmt::format("it made more than {} allocations, textures, streams and events in one case", kMostObjects), "make them once, before the loop"});
+  throw Stopped(
+      FindingKind::resource_limit, 0,
+      {fmt::format("it made more than {} allocations, textures, streams and events in one case", kMostObjects),
+       "make them once, before the loop"});
 }
 
 void Resources::reserve(std::uint64_t bytes) {
   count_object();
   if (bytes > (limit_mb_ << 20) - live_bytes_) {
     passed_limit_ = true;
-    throw Refusal(CudaError::memory_allocation, fmt::format("{} more bytes would pass the limit of {} MB of device memory", bytes, limit_mb_),
+    throw Refusal(CudaError::memory_allocation,
+                  fmt::format("{} more bytes would pass the limit of {} MB of device memory", bytes, limit_mb_),
                   "check the size for overflow or a negative value, and free what is no longer needed");
   }
   live_bytes_ += bytes;
@@ -79,7 +82,8 @@ void Resources::release(const call::Free& allocation) {
   if (allocation.address == 0) return;
   const auto found = allocations_.find(allocation.address);
   if (found == allocations_.end() || !found->second.owned) {
-    throw Refusal(CudaError::invalid_value, "the pointer did not come from cudaMalloc, or is freed already", "free each allocation once, by the pointer that it came with");
+    throw Refusal(CudaError::invalid_value, "the pointer did not come from cudaMalloc, or is freed already",
+                  "free each allocation once, by the pointer that it came with");
   }
   live_bytes_ -= found->second.bytes;
   allocations_.erase(found);
@@ -96,8 +100,9 @@ void Resources::release(const call::FreeArray& array) {
 void Resources::release(const call::Destroy& object) {
   if (object.handle == 0 && object.object <= call::Object::surface) return;
   if (objects_.erase({object.object, object.handle}) == 0) {
-    throw Refusal(object.object <= call::Object::surface ? CudaError::invalid_value : CudaError::invalid_resource_handle,
-                  "the object was never created, or is destroyed already");
+    throw Refusal(
+        object.object <= call::Object::surface ? CudaError::invalid_value : CudaError::invalid_resource_handle,
+        "the object was never created, or is destroyed already");
   }
   device_.destroy(object);
 }
@@ -120,7 +125,8 @@ bool Resources::holds(Address address) const {
 
 std::uint64_t Resources::room_at(Address address, const char* what) const {
   if (!holds(address)) {
-    throw Refusal(CudaError::invalid_value, fmt::format("{} is not in any live device allocation", what), "check that the pointer is device memory, and not freed");
+    throw Refusal(CudaError::invalid_value, fmt::format("{} is not in any live device allocation", what),
+                  "check that the pointer is device memory, and not freed");
   }
   const auto range = range_before(allocations_, address);
   return range->second.bytes - (address - range->first);
@@ -129,20 +135,23 @@ std::uint64_t Resources::room_at(Address address, const char* what) const {
 const call::AllocateArray& Resources::array_of(Handle handle) const {
   const auto found = arrays_.find(handle);
   if (found == arrays_.end()) {
-    throw Refusal(CudaError::invalid_resource_handle, "there is no such CUDA array", "check that the array was allocated and not freed, and that the resource type is set");
+    throw Refusal(CudaError::invalid_resource_handle, "there is no such CUDA array",
+                  "check that the array was allocated and not freed, and that the resource type is set");
   }
   return found->second;
 }
 
 void Resources::check_object(call::Object object, Handle handle) const {
   if ((object == call::Object::stream && handle == 0) || objects_.contains({object, handle})) return;
-  throw Refusal(CudaError::invalid_resource_handle, fmt::format("the {} was never created, or is destroyed", object == call::Object::stream ? "stream" : "event"));
+  throw Refusal(CudaError::invalid_resource_handle, fmt::format("the {} was never created, or is destroyed",
+                                                                object == call::Object::stream ? "stream" : "event"));
 }
 
 void Resources::check_end(const call::CopyEnd& end, const Extent& bytes, const char* what) const {
   if (std::max({bytes.width, bytes.height, bytes.depth, end.pitch, end.rows_per_slice}) > kLargestExtent ||
       std::min({bytes.width, bytes.height, bytes.depth}) == 0 || end.place > call::Place::array) {
-    throw Refusal(CudaError::invalid_value, "its size is impossible", "check the size for overflow or a negative value");
+    throw Refusal(CudaError::invalid_value, "its size is impossible",
+                  "check the size for overflow or a negative value");
   }
   if (end.place == call::Place::array) {
     const call::AllocateArray& array = array_of(end.address);
@@ -150,16 +159,19 @@ void Resources::check_end(const call::CopyEnd& end, const Extent& bytes, const c
         Wide{end.origin.height} + bytes.height > std::max<std::uint64_t>(array.texels.height, 1) ||
         Wide{end.origin.depth} + bytes.depth > std::max<std::uint64_t>(array.texels.depth, 1) ||
         (end.origin.width | bytes.width) % array.format.bytes() != 0) {
-      throw Refusal(CudaError::invalid_value, fmt::format("it does not fit the texels of {}", what), "a 2D copy's width counts bytes, and an array's width counts texels");
+      throw Refusal(CudaError::invalid_value, fmt::format("it does not fit the texels of {}", what),
+                    "a 2D copy's width counts bytes, and an array's width counts texels");
     }
   } else if (end.place == call::Place::device) {
     if (bytes.width > end.pitch || (bytes.depth > 1 && bytes.height > end.rows_per_slice)) {
-      throw Refusal(CudaError::invalid_value, "a row is wider than its pitch, or a slice taller than its rows", "both width and pitch count bytes");
+      throw Refusal(CudaError::invalid_value, "a row is wider than its pitch, or a slice taller than its rows",
+                    "both width and pitch count bytes");
     }
     const Wide needed = (Wide{bytes.depth - 1} * end.rows_per_slice + bytes.height - 1) * end.pitch + bytes.width;
     const std::uint64_t room = room_at(end.address, what);
     if (needed > room) {
-      throw Refusal(CudaError::invalid_value, fmt::format("it spans {} bytes, and {} has {}", static_cast<std::uint64_t>(needed), what, room),
+      throw Refusal(CudaError::invalid_value,
+                    fmt::format("it spans {} bytes, and {} has {}", static_cast<std::uint64_t>(needed), what, room),
                     "compare its size in bytes with the allocation's");
     }
   }
@@ -174,12 +186,16 @@ void Resources::check(const Command& command) const {
                         },
                         [&](const call::Fill& fill) {
                           check_object(Object::stream, fill.stream);
-                          check_end({call::Place::device, fill.address, fill.pitch, 0, {}}, {fill.width, fill.height, 1}, "its target");
+                          check_end({call::Place::device, fill.address, fill.pitch, 0, {}},
+                                    {fill.width, fill.height, 1}, "its target");
                         },
                         [&](const call::Launch& launch) { check_object(Object::stream, launch.stream); },
                         [&](const call::Synchronize& wait) {
-                          if (wait.scope > call::Scope::event) throw Refusal(CudaError::invalid_value, "there is no such thing to wait for");
-                          if (wait.scope != call::Scope::device) check_object(wait.scope == call::Scope::stream ? Object::stream : Object::event, wait.handle);
+                          if (wait.scope > call::Scope::event)
+                            throw Refusal(CudaError::invalid_value, "there is no such thing to wait for");
+                          if (wait.scope != call::Scope::device)
+                            check_object(wait.scope == call::Scope::stream ? Object::stream : Object::event,
+                                         wait.handle);
                         },
                         [&](const auto& event_and_stream) {
                           check_object(Object::event, event_and_stream.event);

@@ -26,9 +26,11 @@ struct Bounds {
 Bounds bounds_for(const Problem& problem, std::size_t argument, const Tolerance& tolerance, const Arrays& starting);
 
 /// `starting` is empty for an array that arrived poisoned.
-Difference compare(std::span<const std::byte> actual, ElementType type, std::span<const double> expected, std::span<const double> starting, double largest);
+Difference compare(std::span<const std::byte> actual, ElementType type, std::span<const double> expected,
+                   std::span<const double> starting, double largest);
 
 /// A wrong-result or input-modified finding, if the difference is past its bounds.
-std::optional<Finding> judge_difference(const Problem& problem, std::size_t argument, const Difference& difference, Bounds bounds);
+std::optional<Finding> judge_difference(const Problem& problem, std::size_t argument, const Difference& difference,
+                                        Bounds bounds);
 
 }  // namespace gridmark

@@ -12,7 +12,8 @@ namespace {
 
 std::string identifier(const Field& field) {
   std::string name = field.text();
-  const bool valid = std::ranges::all_of(name, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
+  const bool valid =
+      std::ranges::all_of(name, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
   if (!valid || name.empty()) field.fail("`" + name + "` is not a C++ name");
   return name;
 }
@@ -38,7 +39,8 @@ Argument read_argument(const Field& field) {
 std::string Lab::signature() const {
   std::vector<std::string> parameters;
   for (const Argument& a : arguments) {
-    parameters.push_back(fmt::format("{}{}{} {}", a.role == Role::input ? "const " : "", name_of(a.type), a.is_array() ? "*" : "", a.name));
+    parameters.push_back(fmt::format("{}{}{} {}", a.role == Role::input ? "const " : "", name_of(a.type),
+                                     a.is_array() ? "*" : "", a.name));
   }
   return fmt::format("void {}({})", function, fmt::join(parameters, ", "));
 }
@@ -58,7 +60,8 @@ double Lab::point_count(const Values& values) const {
 std::vector<std::uint64_t> extents_of(const Argument& array, const Values& values) {
   std::vector<std::uint64_t> extents;
   for (const Dimension& dimension : array.shape) {
-    extents.push_back(dimension.argument ? static_cast<std::uint64_t>(values[*dimension.argument]) : dimension.constant);
+    extents.push_back(dimension.argument ? static_cast<std::uint64_t>(values[*dimension.argument])
+                                         : dimension.constant);
   }
   return extents;
 }
@@ -84,10 +87,13 @@ Lab load_lab(const fs::path& folder) {
     if (!lab.arguments[i].is_array()) continue;
     for (const Field& extent : arguments[i]["shape"].items()) {
       const bool constant = std::isdigit(static_cast<unsigned char>(extent.text()[0])) != 0;
-      lab.arguments[i].shape.push_back(constant ? Dimension{{}, static_cast<std::uint64_t>(extent.integer(1, INT32_MAX))} : Dimension{integer_argument(lab, extent)});
+      lab.arguments[i].shape.push_back(constant
+                                           ? Dimension{{}, static_cast<std::uint64_t>(extent.integer(1, INT32_MAX))}
+                                           : Dimension{integer_argument(lab, extent)});
     }
   }
-  if (std::ranges::none_of(lab.arguments, &Argument::is_result)) root["arguments"].fail("no argument is an `output` or `inout`");
+  if (std::ranges::none_of(lab.arguments, &Argument::is_result))
+    root["arguments"].fail("no argument is an `output` or `inout`");
   for (const Field& axis : root["size"].items()) lab.size.push_back(integer_argument(lab, axis));
   for (const Field& factor : root["points"].items()) lab.points.push_back(integer_argument(lab, factor));
   return lab;

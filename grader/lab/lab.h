@@ -1,4 +1,5 @@
-// A lab is a folder: lab.yaml describes the function, and oracle.cpp solves the problem. Nothing in the grader names one.
+// A lab is a folder: lab.yaml describes the function, and oracle.cpp solves the problem. Nothing in the grader names
+// one.
 #pragma once
 
 #include <cstdint>
@@ -24,7 +25,9 @@ enum class Role : std::uint8_t {
   scratch,  ///< arrives poisoned, and is not judged
 };
 
-constexpr auto enum_names(Role /*tag*/) { return std::to_array<std::string_view>({"scalar", "input", "output", "inout", "scratch"}); }
+constexpr auto enum_names(Role /*tag*/) {
+  return std::to_array<std::string_view>({"scalar", "input", "output", "inout", "scratch"});
+}
 
 /// What the lab's work consists of, which decides what the host and plain copies may do.
 enum class Work : std::uint8_t {
@@ -33,7 +36,9 @@ enum class Work : std::uint8_t {
   copying,      ///< besides that, copies may not be the whole answer
 };
 
-constexpr auto enum_names(Work /*tag*/) { return std::to_array<std::string_view>({"arithmetic", "rearranging", "copying"}); }
+constexpr auto enum_names(Work /*tag*/) {
+  return std::to_array<std::string_view>({"arithmetic", "rearranging", "copying"});
+}
 
 /// One extent of an array: an integer argument, or a constant.
 struct Dimension {

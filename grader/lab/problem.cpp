@@ -32,7 +32,8 @@ template <class Use>
 auto as_oracle_sees(const Problem& problem, Arrays& arrays, double magnitude, Use use) {
   std::vector<oracle::Argument> arguments;
   for (std::size_t i = 0; i < problem.values.size(); ++i) {
-    arguments.push_back({problem.lab.arguments[i].name.c_str(), problem.values[i], arrays.empty() ? nullptr : arrays[i].data()});
+    arguments.push_back(
+        {problem.lab.arguments[i].name.c_str(), problem.values[i], arrays.empty() ? nullptr : arrays[i].data()});
   }
   return use(oracle::Problem{arguments.data(), arguments.size(), magnitude});
 }
@@ -52,7 +53,8 @@ OracleLibrary::OracleLibrary(const fs::path& library) {
   if (handle == nullptr) throw SetupError(std::string("cannot load the lab's oracle: ") + dlerror());
   handle_.reset(handle, dlclose);
   functions_ = static_cast<const oracle::Oracle*>(dlsym(handle, "gridmark_oracle"));
-  if (functions_ == nullptr || functions_->version != 1) throw SetupError("the lab's oracle.cpp must define `gridmark_oracle`, version 1");
+  if (functions_ == nullptr || functions_->version != 1)
+    throw SetupError("the lab's oracle.cpp must define `gridmark_oracle`, version 1");
 }
 
 Problem::Problem(const Lab& lab, const OracleLibrary& oracle, Values values, std::string start)
@@ -73,7 +75,9 @@ std::uint64_t Problem::first_position(std::size_t argument) const {
 Arrays Problem::starting_values(std::uint64_t seed) const {
   Arrays arrays;
   for (std::size_t i = 0; i < values.size(); ++i) arrays.emplace_back(elements(i));
-  if (!start.empty() && !as_oracle_sees(*this, arrays, 1, [&](const auto& p) { return oracle_.start != nullptr && oracle_.start(p, start.c_str()); })) {
+  if (!start.empty() && !as_oracle_sees(*this, arrays, 1, [&](const auto& p) {
+        return oracle_.start != nullptr && oracle_.start(p, start.c_str());
+      })) {
     throw SetupError("the oracle of " + lab.id + " has no start named `" + start + "`");
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
@@ -81,9 +85,12 @@ Arrays Problem::starting_values(std::uint64_t seed) const {
     const ElementType type = lab.arguments[i].type;
     std::uint64_t position = first_position(i);
     for (double& value : arrays[i]) {
-      if (!start.empty()) value = rounded(value, type);
-      else if (type == ElementType::int32) value = random_int(seed, position++);
-      else value = type == ElementType::float32 ? random_float(seed, position++) : random_double(seed, position++);
+      if (!start.empty())
+        value = rounded(value, type);
+      else if (type == ElementType::int32)
+        value = random_int(seed, position++);
+      else
+        value = type == ElementType::float32 ? random_float(seed, position++) : random_double(seed, position++);
     }
   }
   return arrays;
@@ -97,7 +104,8 @@ Arrays Problem::solve(Arrays arrays) const {
 double Problem::error_unit(std::size_t argument, const Arrays& starting) const {
   if (oracle_.error_unit == nullptr) return 0;
   Arrays none;
-  return as_oracle_sees(*this, none, magnitude_of(starting), [&](const auto& p) { return oracle_.error_unit(p, lab.arguments[argument].name.c_str()); });
+  return as_oracle_sees(*this, none, magnitude_of(starting),
+                        [&](const auto& p) { return oracle_.error_unit(p, lab.arguments[argument].name.c_str()); });
 }
 
 std::vector<std::byte> encode(std::span<const double> values, ElementType type) {

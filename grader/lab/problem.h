@@ -36,7 +36,9 @@ class Problem {
   const std::string start;
 
   std::uint64_t elements(std::size_t argument) const { return element_count(lab.arguments[argument], values); }
-  std::uint64_t bytes(std::size_t argument) const { return elements(argument) * bytes_of(lab.arguments[argument].type); }
+  std::uint64_t bytes(std::size_t argument) const {
+    return elements(argument) * bytes_of(lab.arguments[argument].type);
+  }
   std::uint64_t total_bytes() const;
   /// The position, in the sequence of random values, of an array's first element.
   std::uint64_t first_position(std::size_t argument) const;

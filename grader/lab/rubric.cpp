@@ -10,7 +10,8 @@ namespace gridmark {
 namespace {
 
 Limits read_limits(const Field& field) {
-  field.with_keys({"million_instructions", "calls", "host_seconds", "gpu_seconds", "compile_seconds", "host_memory_mb", "device_memory_mb", "output_mb"});
+  field.with_keys({"million_instructions", "calls", "host_seconds", "gpu_seconds", "compile_seconds", "host_memory_mb",
+                   "device_memory_mb", "output_mb"});
   Limits limits;
   const auto read = [&]<class T>(const char* key, T& value, std::int64_t lowest, std::int64_t highest) {
     if (const auto given = field.find(key)) value = static_cast<T>(given->integer(lowest, highest));
@@ -43,7 +44,10 @@ std::vector<std::size_t> read_selection(const Field& field, CriterionKind kind, 
     for (const Field& item : list ? list->items() : std::vector<Field>()) {
       const std::string& name = names[item.index_in(names)];
       if (name != cases[i].group && name != cases[i].name) continue;
-      if (!judged) item.fail(fmt::format("{} is judged in the simulator, where the large case `{}` does not run; name smaller cases", name_of(kind), cases[i].name));
+      if (!judged)
+        item.fail(
+            fmt::format("{} is judged in the simulator, where the large case `{}` does not run; name smaller cases",
+                        name_of(kind), cases[i].name));
       if (selected.empty() || selected.back() != i) selected.push_back(i);
     }
   }
@@ -53,24 +57,35 @@ std::vector<std::size_t> read_selection(const Field& field, CriterionKind kind, 
 Requirement read_requirement(const Field& field, CriterionKind kind) {
   field.with_keys({"measure", "full", "zero"});
   std::vector<std::string> measures = all_names<Measure>();
-  std::erase_if(measures, [&](const std::string& name) { return is_speed(*parse_enum<Measure>(name)) != (kind == CriterionKind::speed); });
-  const Requirement requirement{*parse_enum<Measure>(measures[field["measure"].index_in(measures)]), field["full"].number(0, 1e9), field["zero"].number(0, 1e9)};
-  if (requirement.full == requirement.zero) field["zero"].fail("`zero` and `full` must differ; put them close together for all or nothing");
-  if (kind == CriterionKind::speed && requirement.full < requirement.zero) field["full"].fail("this rewards being slower; swap `full` and `zero`");
+  std::erase_if(measures, [&](const std::string& name) {
+    return is_speed(*parse_enum<Measure>(name)) != (kind == CriterionKind::speed);
+  });
+  const Requirement requirement{*parse_enum<Measure>(measures[field["measure"].index_in(measures)]),
+                                field["full"].number(0, 1e9), field["zero"].number(0, 1e9)};
+  if (requirement.full == requirement.zero)
+    field["zero"].fail("`zero` and `full` must differ; put them close together for all or nothing");
+  if (kind == CriterionKind::speed && requirement.full < requirement.zero)
+    field["full"].fail("this rewards being slower; swap `full` and `zero`");
   return requirement;
 }
 
 Criterion read_criterion(const Field& field, std::vector<Case>& cases) {
   field.with_keys({"id", "kind", "title", "points", "cases", "require", "hint", "extra"});
-  Criterion criterion{field["id"].text(), field.text_or("title", field["id"].text()), field.text_or("hint", ""),
-                      field["kind"].choice<CriterionKind>(), field["points"].number(0, 1e6), field.flag("extra")};
+  Criterion criterion{field["id"].text(),
+                      field.text_or("title", field["id"].text()),
+                      field.text_or("hint", ""),
+                      field["kind"].choice<CriterionKind>(),
+                      field["points"].number(0, 1e6),
+                      field.flag("extra")};
   criterion.cases = read_selection(field, criterion.kind, cases);
   if (criterion.kind == CriterionKind::correctness || criterion.kind == CriterionKind::safety) {
     if (field.find("require")) field["require"].fail("only technique and speed criteria have `require`; remove it");
     return criterion;
   }
-  for (const Field& item : field["require"].items()) criterion.requirements.push_back(read_requirement(item, criterion.kind));
-  for (const std::size_t index : criterion.cases) (criterion.kind == CriterionKind::speed ? cases[index].timed : cases[index].counted) = true;
+  for (const Field& item : field["require"].items())
+    criterion.requirements.push_back(read_requirement(item, criterion.kind));
+  for (const std::size_t index : criterion.cases)
+    (criterion.kind == CriterionKind::speed ? cases[index].timed : cases[index].counted) = true;
   return criterion;
 }
 
@@ -82,7 +97,9 @@ Rubric load_rubric(const fs::path& file, const Lab& lab) {
   const Field root = Field::load(file);
   root.with_keys({"version", "lab", "architecture", "seed", "tolerance", "limits", "cases", "criteria"});
   root["version"].integer(1, 1);
-  if (root["lab"].text() != lab.id) root["lab"].fail(fmt::format("this rubric is for `{}`, but the lab being graded is `{}`", root["lab"].text(), lab.id));
+  if (root["lab"].text() != lab.id)
+    root["lab"].fail(
+        fmt::format("this rubric is for `{}`, but the lab being graded is `{}`", root["lab"].text(), lab.id));
 
   Rubric rubric{.file = file};
   if (const auto field = root.find("architecture")) {
@@ -99,7 +116,8 @@ Rubric load_rubric(const fs::path& file, const Lab& lab) {
   rubric.cases = read_cases(root["cases"], lab);
   for (const Field& field : root["criteria"].items()) {
     Criterion criterion = read_criterion(field, rubric.cases);
-    if (std::ranges::count(rubric.criteria, criterion.id, &Criterion::id) > 0) field["id"].fail("there are two criteria with this id; rename one");
+    if (std::ranges::count(rubric.criteria, criterion.id, &Criterion::id) > 0)
+      field["id"].fail("there are two criteria with this id; rename one");
     rubric.criteria.push_back(std::move(criterion));
   }
   return rubric;

@@ -37,7 +37,9 @@ struct Limits {
 
 enum class CriterionKind : std::uint8_t { correctness, safety, technique, speed };
 
-constexpr auto enum_names(CriterionKind /*tag*/) { return std::to_array<std::string_view>({"correctness", "safety", "technique", "speed"}); }
+constexpr auto enum_names(CriterionKind /*tag*/) {
+  return std::to_array<std::string_view>({"correctness", "safety", "technique", "speed"});
+}
 
 enum class Measure : std::uint8_t {
   loads_per_point,
@@ -53,8 +55,9 @@ enum class Measure : std::uint8_t {
 };
 
 constexpr auto enum_names(Measure /*tag*/) {
-  return std::to_array<std::string_view>({"loads_per_point", "stores_per_point", "load_waste", "store_waste", "bank_conflicts", "texture_share",
-                                          "on_chip_reads_per_point", "launches", "speedup_over_reference", "speedup_over_baseline"});
+  return std::to_array<std::string_view>({"loads_per_point", "stores_per_point", "load_waste", "store_waste",
+                                          "bank_conflicts", "texture_share", "on_chip_reads_per_point", "launches",
+                                          "speedup_over_reference", "speedup_over_baseline"});
 }
 constexpr bool is_speed(Measure measure) { return measure >= Measure::speedup_over_reference; }
 

@@ -18,13 +18,16 @@ Field Field::load(const fs::path& file) {
   try {
     return {YAML::Load(read_file(file)), file, "the file", 1};
   } catch (const YAML::Exception& error) {
-    throw SetupError(fmt::format("{}:{}: this is not valid YAML ({}); check the brackets, and indent with spaces", file.string(), error.mark.line + 1, error.msg));
+    throw SetupError(fmt::format("{}:{}: this is not valid YAML ({}); check the brackets, and indent with spaces",
+                                 file.string(), error.mark.line + 1, error.msg));
   } catch (const std::system_error& error) {
     throw SetupError(error.what());
   }
 }
 
-void Field::fail(const std::string& what) const { throw SetupError(fmt::format("{}:{}: {}", file_.string(), line_, what)); }
+void Field::fail(const std::string& what) const {
+  throw SetupError(fmt::format("{}:{}: {}", file_.string(), line_, what));
+}
 
 const Field& Field::with_keys(const std::vector<std::string>& known) const {
   if (!node_->IsMap()) fail(fmt::format("{} must hold `key: value` pairs, from {}", name_, fmt::join(known, ", ")));
@@ -32,7 +35,8 @@ const Field& Field::with_keys(const std::vector<std::string>& known) const {
   for (const auto& entry : *node_) {
     const Field key(entry.first, file_, "a key", entry.first.Mark().line + 1);
     const std::string name = key.text();
-    if (std::ranges::count(known, name) == 0) key.fail(fmt::format("unknown key `{}`{}", name, suggestion(name, known)));
+    if (std::ranges::count(known, name) == 0)
+      key.fail(fmt::format("unknown key `{}`{}", name, suggestion(name, known)));
     if (!seen.insert(name).second) key.fail(fmt::format("`{}` is given twice; remove one", name));
   }
   return *this;
@@ -52,7 +56,8 @@ Field Field::operator[](const std::string& key) const {
 }
 
 std::vector<Field> Field::items() const {
-  if (node_->IsNull() || (node_->IsSequence() && node_->size() == 0)) fail(name_ + " is empty; give it at least one entry");
+  if (node_->IsNull() || (node_->IsSequence() && node_->size() == 0))
+    fail(name_ + " is empty; give it at least one entry");
   if (!node_->IsSequence()) return {*this};
   std::vector<Field> fields;
   for (const auto& item : *node_) fields.push_back(Field(item, file_, "this entry of " + name_, item.Mark().line + 1));
@@ -69,7 +74,8 @@ double Field::number(double lowest, double highest) const {
   if (!YAML::convert<double>::decode(*node_, value) || !std::isfinite(value)) {
     fail(fmt::format("{} must be a number such as 12 or 0.5, not `{}`", name_, text()));
   }
-  if (value < lowest || value > highest) fail(fmt::format("{} is {}, but must be from {} to {}", name_, text(), lowest, highest));
+  if (value < lowest || value > highest)
+    fail(fmt::format("{} is {}, but must be from {} to {}", name_, text(), lowest, highest));
   return value;
 }
 
@@ -81,7 +87,8 @@ std::int64_t Field::integer(std::int64_t lowest, std::int64_t highest) const {
 
 bool Field::flag() const {
   bool value = false;
-  if (!YAML::convert<bool>::decode(*node_, value)) fail(fmt::format("{} must be true or false, not `{}`", name_, text()));
+  if (!YAML::convert<bool>::decode(*node_, value))
+    fail(fmt::format("{} must be true or false, not `{}`", name_, text()));
   return value;
 }
 

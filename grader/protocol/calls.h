@@ -190,11 +190,12 @@ struct Reset {};
 
 }  // namespace call
 
-using Call = std::variant<call::Begin, call::Finish, call::DescribeKernel, call::FindVariable, call::Allocate, call::Free,
-                          call::AllocateArray, call::FreeArray, call::Pin, call::Copy, call::Fill, call::CreateTexture,
-                          call::CreateSurface, call::CreateStream, call::CreateEvent, call::Destroy, call::Launch,
-                          call::SetSharedLimit, call::RecordEvent, call::WaitEvent, call::Synchronize, call::Refused,
-                          call::CannotRun, call::Signalled, call::Exited, call::Reset>;
+using Call =
+    std::variant<call::Begin, call::Finish, call::DescribeKernel, call::FindVariable, call::Allocate, call::Free,
+                 call::AllocateArray, call::FreeArray, call::Pin, call::Copy, call::Fill, call::CreateTexture,
+                 call::CreateSurface, call::CreateStream, call::CreateEvent, call::Destroy, call::Launch,
+                 call::SetSharedLimit, call::RecordEvent, call::WaitEvent, call::Synchronize, call::Refused,
+                 call::CannotRun, call::Signalled, call::Exited, call::Reset>;
 
 /// Return addresses in the student's program, innermost first, from which findings get their line.
 using CallStack = std::array<std::uint32_t, 12>;

@@ -29,7 +29,8 @@ class BodyParser {
   void parse() {
     in_.expect("{");
     scopes_.emplace_back();
-    for (std::uint32_t i = 0; i < function_.variables.size(); ++i) scopes_[0].variables[function_.variables[i].name] = i;
+    for (std::uint32_t i = 0; i < function_.variables.size(); ++i)
+      scopes_[0].variables[function_.variables[i].name] = i;
     while (!scopes_.empty()) statement();
   }
 

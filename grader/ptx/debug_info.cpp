@@ -7,9 +7,43 @@
 namespace gridmark::ptx {
 namespace {
 
-enum Tag : std::uint16_t { kArray = 1, kParameter = 5, kPointer = 15, kReference = 16, kSubrange = 33, kSubprogram = 46, kVariable = 52 };
-enum Attribute : std::uint16_t { kLocation = 2, kName = 3, kByteSize = 11, kUpperBound = 47, kOrigin = 49, kCount = 55, kType = 73, kLinkageName = 0x2007 };
-enum Form : std::uint8_t { kAddress = 1, kBlock2 = 3, kBlock4 = 4, kData2 = 5, kData4 = 6, kData8 = 7, kString = 8, kBlock = 9, kBlock1 = 10, kData1 = 11, kFlag = 12, kSigned = 13, kStringOffset = 14, kUnsigned = 15, kFarReference = 16, kReference4 = 19 };
+enum Tag : std::uint16_t {
+  kArray = 1,
+  kParameter = 5,
+  kPointer = 15,
+  kReference = 16,
+  kSubrange = 33,
+  kSubprogram = 46,
+  kVariable = 52
+};
+enum Attribute : std::uint16_t {
+  kLocation = 2,
+  kName = 3,
+  kByteSize = 11,
+  kUpperBound = 47,
+  kOrigin = 49,
+  kCount = 55,
+  kType = 73,
+  kLinkageName = 0x2007
+};
+enum Form : std::uint8_t {
+  kAddress = 1,
+  kBlock2 = 3,
+  kBlock4 = 4,
+  kData2 = 5,
+  kData4 = 6,
+  kData8 = 7,
+  kString = 8,
+  kBlock = 9,
+  kBlock1 = 10,
+  kData1 = 11,
+  kFlag = 12,
+  kSigned = 13,
+  kStringOffset = 14,
+  kUnsigned = 15,
+  kFarReference = 16,
+  kReference4 = 19
+};
 enum Operation : std::uint8_t { kOpAddress = 3, kOpPlus = 35, kOpRegister = 144 };
 
 constexpr std::size_t kUnitHeaderBytes = 11;
@@ -110,11 +144,21 @@ void read_location_list(Reader in, Entry& entry) {
 /// A number, or the length of a block.
 std::uint64_t read_number(Reader& in, std::uint64_t form) {
   switch (form) {
-    case kData1: case kFlag: case kBlock1: return in.fixed(1);
-    case kData2: case kBlock2: return in.fixed(2);
-    case kData4: case kBlock4: case kReference4: case kStringOffset: return in.fixed(4);
-    case kData8: case kAddress: case kFarReference: return in.fixed(8);
-    case kSigned: case kUnsigned: case kBlock: return in.varying();
+    case kData1:
+    case kFlag:
+    case kBlock1: return in.fixed(1);
+    case kData2:
+    case kBlock2: return in.fixed(2);
+    case kData4:
+    case kBlock4:
+    case kReference4:
+    case kStringOffset: return in.fixed(4);
+    case kData8:
+    case kAddress:
+    case kFarReference: return in.fixed(8);
+    case kSigned:
+    case kUnsigned:
+    case kBlock: return in.varying();
     default: throw SyntaxError("unknown form " + std::to_string(form) + " in the debug data");
   }
 }
@@ -124,8 +168,10 @@ Entry read_entry(Reader& in, const Abbreviation& abbreviation, const Section* lo
   for (const auto& [attribute, form] : abbreviation.fields) {
     if (form == kString) {
       std::string text = in.text();
-      if (attribute == kName) entry.name = std::move(text);
-      else if (attribute == kLinkageName) entry.linkage_name = std::move(text);
+      if (attribute == kName)
+        entry.name = std::move(text);
+      else if (attribute == kLinkageName)
+        entry.linkage_name = std::move(text);
       continue;
     }
     const std::uint64_t number = read_number(in, form);
@@ -150,7 +196,8 @@ void add_shape(const Entries& entries, std::uint64_t type, SourceVariable& varia
   for (int depth = 0; depth < kDeepestType && variable.element_bytes == 0 && entries.contains(type); ++depth) {
     const Entry& entry = entries.at(type);
     variable.extents.insert(variable.extents.end(), entry.extents.begin(), entry.extents.end());
-    if (entry.tag != kArray) variable.element_bytes = entry.tag == kPointer || entry.tag == kReference ? 8 : entry.byte_size;
+    if (entry.tag != kArray)
+      variable.element_bytes = entry.tag == kPointer || entry.tag == kReference ? 8 : entry.byte_size;
     type = entry.type;
   }
 }

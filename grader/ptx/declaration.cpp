@@ -10,7 +10,8 @@ constexpr std::uint64_t kLargestVariable = std::uint64_t{1} << 40;
 void parse_address(Lexer& in, Variable& variable, unsigned skipped_bytes) {
   const bool generic = in.accept("generic");
   if (generic) in.expect("(");
-  Relocation relocation{variable.initial.size(), bytes_of(variable.type), skipped_bytes, std::string(in.take_word()), 0};
+  Relocation relocation{variable.initial.size(), bytes_of(variable.type), skipped_bytes, std::string(in.take_word()),
+                        0};
   if (generic) in.expect(")");
   if (in.accept("+")) relocation.addend = in.take_integer();
   variable.relocations.push_back(std::move(relocation));

@@ -66,8 +66,12 @@ std::size_t attribute_value(cudaDeviceAttr attribute) {
   const cudaDeviceProp p = properties();
   switch (attribute) {
     case cudaDevAttrMaxThreadsPerBlock: return p.maxThreadsPerBlock;
-    case cudaDevAttrMaxBlockDimX: case cudaDevAttrMaxBlockDimY: case cudaDevAttrMaxBlockDimZ: return p.maxThreadsDim[attribute - cudaDevAttrMaxBlockDimX];
-    case cudaDevAttrMaxGridDimX: case cudaDevAttrMaxGridDimY: case cudaDevAttrMaxGridDimZ: return p.maxGridSize[attribute - cudaDevAttrMaxGridDimX];
+    case cudaDevAttrMaxBlockDimX:
+    case cudaDevAttrMaxBlockDimY:
+    case cudaDevAttrMaxBlockDimZ: return p.maxThreadsDim[attribute - cudaDevAttrMaxBlockDimX];
+    case cudaDevAttrMaxGridDimX:
+    case cudaDevAttrMaxGridDimY:
+    case cudaDevAttrMaxGridDimZ: return p.maxGridSize[attribute - cudaDevAttrMaxGridDimX];
     case cudaDevAttrMaxSharedMemoryPerBlock: return p.sharedMemPerBlock;
     case cudaDevAttrMaxSharedMemoryPerBlockOptin: return p.sharedMemPerBlockOptin;
     case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return p.sharedMemPerMultiprocessor;
@@ -75,8 +79,10 @@ std::size_t attribute_value(cudaDeviceAttr attribute) {
     case cudaDevAttrTotalConstantMemory: return p.totalConstMem;
     case cudaDevAttrWarpSize: return p.warpSize;
     case cudaDevAttrMaxPitch: return p.memPitch;
-    case cudaDevAttrMaxRegistersPerBlock: case cudaDevAttrMaxRegistersPerMultiprocessor: return p.regsPerBlock;
-    case cudaDevAttrClockRate: case cudaDevAttrMemoryClockRate: return kNominalClockKhz;
+    case cudaDevAttrMaxRegistersPerBlock:
+    case cudaDevAttrMaxRegistersPerMultiprocessor: return p.regsPerBlock;
+    case cudaDevAttrClockRate:
+    case cudaDevAttrMemoryClockRate: return kNominalClockKhz;
     case cudaDevAttrGlobalMemoryBusWidth: return p.memoryBusWidth;
     case cudaDevAttrL2CacheSize: return p.l2CacheSize;
     case cudaDevAttrMultiProcessorCount: return p.multiProcessorCount;
@@ -84,15 +90,23 @@ std::size_t attribute_value(cudaDeviceAttr attribute) {
     case cudaDevAttrMaxBlocksPerMultiprocessor: return p.maxBlocksPerMultiProcessor;
     case cudaDevAttrComputeCapabilityMajor: return p.major;
     case cudaDevAttrComputeCapabilityMinor: return p.minor;
-    case cudaDevAttrTextureAlignment: case cudaDevAttrSurfaceAlignment: return p.textureAlignment;
+    case cudaDevAttrTextureAlignment:
+    case cudaDevAttrSurfaceAlignment: return p.textureAlignment;
     case cudaDevAttrTexturePitchAlignment: return p.texturePitchAlignment;
-    case cudaDevAttrMaxTexture1DWidth: case cudaDevAttrMaxTexture2DWidth: case cudaDevAttrMaxTexture2DLinearWidth: return kMaxTextureWidth;
+    case cudaDevAttrMaxTexture1DWidth:
+    case cudaDevAttrMaxTexture2DWidth:
+    case cudaDevAttrMaxTexture2DLinearWidth: return kMaxTextureWidth;
     case cudaDevAttrMaxTexture2DHeight: return kMaxArrayHeight;
     case cudaDevAttrMaxTexture2DLinearHeight: return kMaxPitchedHeight;
     case cudaDevAttrMaxTexture2DLinearPitch: return kMaxTexturePitchBytes;
     case cudaDevAttrMaxTexture1DLinearWidth: return kMaxLinearTexels;
-    case cudaDevAttrConcurrentKernels: case cudaDevAttrUnifiedAddressing: case cudaDevAttrAsyncEngineCount: return 1;
-    case cudaDevAttrCooperativeLaunch: case cudaDevAttrManagedMemory: case cudaDevAttrCanMapHostMemory: case cudaDevAttrMaxPersistingL2CacheSize: return 0;
+    case cudaDevAttrConcurrentKernels:
+    case cudaDevAttrUnifiedAddressing:
+    case cudaDevAttrAsyncEngineCount: return 1;
+    case cudaDevAttrCooperativeLaunch:
+    case cudaDevAttrManagedMemory:
+    case cudaDevAttrCanMapHostMemory:
+    case cudaDevAttrMaxPersistingL2CacheSize: return 0;
     default: Api("cudaDeviceGetAttribute").cannot_run("this attribute of cudaDeviceGetAttribute");
   }
 }
@@ -140,10 +154,15 @@ cudaError_t cudaDeviceReset() { Api(__func__).leave(call::Reset{}); }
 // Preferences and limits that change no result. The L2 cache is cleared before every timed run, whatever is asked.
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return cudaSuccess; }
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig /*preference*/) { return cudaSuccess; }
-cudaError_t cudaFuncSetSharedMemConfig(const void* /*function*/, cudaSharedMemConfig /*preference*/) { return cudaSuccess; }
+cudaError_t cudaFuncSetSharedMemConfig(const void* /*function*/, cudaSharedMemConfig /*preference*/) {
+  return cudaSuccess;
+}
 cudaError_t cudaDeviceSetLimit(cudaLimit /*limit*/, size_t /*value*/) { return cudaSuccess; }
 cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return cudaSuccess; }
-cudaError_t cudaStreamSetAttribute(cudaStream_t /*stream*/, cudaStreamAttrID /*attribute*/, const cudaStreamAttrValue* /*value*/) { return cudaSuccess; }
+cudaError_t cudaStreamSetAttribute(cudaStream_t /*stream*/, cudaStreamAttrID /*attribute*/,
+                                   const cudaStreamAttrValue* /*value*/) {
+  return cudaSuccess;
+}
 cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
 cudaError_t cudaProfilerStart() { return cudaSuccess; }
 cudaError_t cudaProfilerStop() { return cudaSuccess; }

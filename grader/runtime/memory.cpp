@@ -44,8 +44,10 @@ cudaError_t allocate_rows(const Api& api, void** pointer, std::size_t* pitch, st
   return allocate(api, pointer, __builtin_mul_overflow(*pitch, rows, &bytes) ? SIZE_MAX : bytes);
 }
 
-cudaError_t fill(const Api& api, void* pointer, std::size_t pitch, int value, std::size_t width, std::size_t height, cudaStream_t stream) {
-  return api.tell(call::Fill{address_of(pointer), pitch, width, height, static_cast<std::uint8_t>(value), handle_of(stream)});
+cudaError_t fill(const Api& api, void* pointer, std::size_t pitch, int value, std::size_t width, std::size_t height,
+                 cudaStream_t stream) {
+  return api.tell(
+      call::Fill{address_of(pointer), pitch, width, height, static_cast<std::uint8_t>(value), handle_of(stream)});
 }
 
 }  // namespace
@@ -53,7 +55,9 @@ cudaError_t fill(const Api& api, void* pointer, std::size_t pitch, int value, st
 extern "C" {
 
 cudaError_t cudaMalloc(void** pointer, size_t bytes) { return allocate(Api(__func__), pointer, bytes); }
-cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t /*stream*/) { return allocate(Api(__func__), pointer, bytes); }
+cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t /*stream*/) {
+  return allocate(Api(__func__), pointer, bytes);
+}
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   return allocate_rows(Api(__func__), pointer, pitch, width, height);
@@ -66,7 +70,9 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr* memory, cudaExtent extent) {
 }
 
 cudaError_t cudaFree(void* pointer) { return Api(__func__).change(call::Free{address_of(pointer)}); }
-cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) { return Api(__func__).change(call::Free{address_of(pointer)}); }
+cudaError_t cudaFreeAsync(void* pointer, cudaStream_t /*stream*/) {
+  return Api(__func__).change(call::Free{address_of(pointer)});
+}
 
 cudaError_t cudaHostAlloc(void** pointer, size_t bytes, unsigned /*flags*/) {
   const Api api(__func__);
@@ -91,14 +97,16 @@ cudaError_t cudaFreeHost(void* pointer) {
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
   const Api api(__func__);
-  if (pinned().contains(pointer)) return api.refuse(cudaErrorHostMemoryAlreadyRegistered, "the memory is pinned already");
+  if (pinned().contains(pointer))
+    return api.refuse(cudaErrorHostMemoryAlreadyRegistered, "the memory is pinned already");
   pin(api, pointer, {bytes, false});
   return cudaSuccess;
 }
 
 cudaError_t cudaHostUnregister(void* pointer) {
   const Api api(__func__);
-  return unpin(api, pointer, false) ? cudaSuccess : api.refuse(cudaErrorHostMemoryNotRegistered, "the memory is not registered");
+  return unpin(api, pointer, false) ? cudaSuccess
+                                    : api.refuse(cudaErrorHostMemoryNotRegistered, "the memory is not registered");
 }
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
@@ -107,7 +115,8 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
   if (is_device_memory(pointer)) {
     attributes->type = cudaMemoryTypeDevice;
     attributes->devicePointer = const_cast<void*>(pointer);
-  } else if (after != pinned().begin() && address_of(pointer) - address_of(std::prev(after)->first) < std::prev(after)->second.bytes) {
+  } else if (after != pinned().begin() &&
+             address_of(pointer) - address_of(std::prev(after)->first) < std::prev(after)->second.bytes) {
     attributes->type = cudaMemoryTypeHost;
     attributes->hostPointer = attributes->devicePointer = const_cast<void*>(pointer);
   }
@@ -119,7 +128,9 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   return cudaSuccess;
 }
 
-cudaError_t cudaMemset(void* pointer, int value, size_t bytes) { return fill(Api(__func__), pointer, bytes, value, bytes, 1, nullptr); }
+cudaError_t cudaMemset(void* pointer, int value, size_t bytes) {
+  return fill(Api(__func__), pointer, bytes, value, bytes, 1, nullptr);
+}
 
 cudaError_t cudaMemsetAsync(void* pointer, int value, size_t bytes, cudaStream_t stream) {
   return fill(Api(__func__), pointer, bytes, value, bytes, 1, stream);
@@ -129,7 +140,8 @@ cudaError_t cudaMemset2D(void* pointer, size_t pitch, int value, size_t width, s
   return fill(Api(__func__), pointer, pitch, value, width, height, nullptr);
 }
 
-cudaError_t cudaMemset2DAsync(void* pointer, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
+cudaError_t cudaMemset2DAsync(void* pointer, size_t pitch, int value, size_t width, size_t height,
+                              cudaStream_t stream) {
   return fill(Api(__func__), pointer, pitch, value, width, height, stream);
 }
 
@@ -137,10 +149,13 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr memory, int value, cudaExtent exten
   const Api api("cudaMemset3D");
   for (std::size_t z = 0; z < extent.depth; ++z) {
     void* slice = static_cast<char*>(memory.ptr) + z * memory.pitch * memory.ysize;
-    if (const cudaError_t error = fill(api, slice, memory.pitch, value, extent.width, extent.height, stream)) return error;
+    if (const cudaError_t error = fill(api, slice, memory.pitch, value, extent.width, extent.height, stream))
+      return error;
   }
   return cudaSuccess;
 }
 
-cudaError_t cudaMemset3D(cudaPitchedPtr memory, int value, cudaExtent extent) { return cudaMemset3DAsync(memory, value, extent, nullptr); }
+cudaError_t cudaMemset3D(cudaPitchedPtr memory, int value, cudaExtent extent) {
+  return cudaMemset3DAsync(memory, value, extent, nullptr);
+}
 }

@@ -46,7 +46,8 @@ Module& module() {
 Kernel* find_kernel(const Api& api, const void* function) {
   const auto found = module().kernels.find(function);
   if (found == module().kernels.end()) {
-    api.refuse(function == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle, "the function is not a kernel");
+    api.refuse(function == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle,
+               "the function is not a kernel");
     return nullptr;
   }
   Kernel& kernel = found->second;
@@ -68,8 +69,12 @@ cudaError_t launch(const Api& api, const void* function, const Configuration& sh
   const Payload parameters(slots.empty() ? 0 : slots.back().offset + slots.back().bytes, [&](std::byte* out) {
     for (std::size_t i = 0; i < slots.size(); ++i) std::memcpy(out + slots[i].offset, arguments[i], slots[i].bytes);
   });
-  return api.tell(call::Launch{{shape.grid.x, shape.grid.y, shape.grid.z}, {shape.block.x, shape.block.y, shape.block.z},
-                               *kernel->number, shape.shared_bytes, handle_of(shape.stream)}, parameters);
+  return api.tell(call::Launch{{shape.grid.x, shape.grid.y, shape.grid.z},
+                               {shape.block.x, shape.block.y, shape.block.z},
+                               *kernel->number,
+                               shape.shared_bytes,
+                               handle_of(shape.stream)},
+                  parameters);
 }
 
 }  // namespace
@@ -77,7 +82,8 @@ cudaError_t launch(const Api& api, const void* function, const Configuration& sh
 std::optional<MemoryRange> find_variable(const Api& api, const void* symbol) {
   const auto found = module().variables.find(symbol);
   if (found == module().variables.end()) {
-    api.refuse(cudaErrorInvalidSymbol, "the symbol must be the __device__ or __constant__ variable itself, not its name or address");
+    api.refuse(cudaErrorInvalidSymbol,
+               "the symbol must be the __device__ or __constant__ variable itself, not its name or address");
     return std::nullopt;
   }
   Variable& variable = found->second;
@@ -116,7 +122,8 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes,
 }
 
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes, void* stream) {
-  if (module().configurations.empty()) return Api("launch").refuse(cudaErrorMissingConfiguration, "a kernel is called without <<<...>>>");
+  if (module().configurations.empty())
+    return Api("launch").refuse(cudaErrorMissingConfiguration, "a kernel is called without <<<...>>>");
   const Configuration shape = module().configurations.back();
   module().configurations.pop_back();
   module().launch_stack = shape.stack;
@@ -132,12 +139,14 @@ cudaError_t __cudaGetKernel(const void** kernel, const void* function) {
   return cudaSuccess;
 }
 
-cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes, cudaStream_t stream) {
+cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                               cudaStream_t stream) {
   return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
 }
 // NOLINTEND(bugprone-reserved-identifier)
 
-cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments, size_t shared_bytes, cudaStream_t stream) {
+cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                             cudaStream_t stream) {
   // The line that matters is the one with the <<<...>>>, if there was one.
   const CallStack stack = module().launch_stack[0] != 0 ? module().launch_stack : current_stack();
   module().launch_stack = {};
@@ -163,7 +172,8 @@ cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribu
   Kernel* kernel = find_kernel(api, function);
   if (kernel == nullptr) return last_error();
   if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return cudaSuccess;
-  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) api.cannot_run("this attribute of cudaFuncSetAttribute");
+  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
+    api.cannot_run("this attribute of cudaFuncSetAttribute");
   const cudaError_t error = api.change(call::SetSharedLimit{*kernel->number, value});
   if (error == cudaSuccess) kernel->info.max_dynamic_shared_bytes = value;
   return error;
@@ -173,14 +183,16 @@ cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*prefere
   return find_kernel(Api(__func__), function) == nullptr ? last_error() : cudaSuccess;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* function, int threads, size_t shared_bytes, unsigned /*flags*/) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* function, int threads,
+                                                                   size_t shared_bytes, unsigned /*flags*/) {
   const Kernel* kernel = find_kernel(Api("cudaOccupancyMaxActiveBlocks"), function);
   if (kernel == nullptr) return last_error();
   *blocks = resident_blocks(welcome().device, kernel->info, threads, shared_bytes);
   return cudaSuccess;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function, int threads, size_t shared_bytes) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function, int threads,
+                                                          size_t shared_bytes) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, threads, shared_bytes, 0);
 }
 

@@ -40,15 +40,16 @@ bool answer_library_lookup(int syscall_number, mcontext_t& context) {
 #endif
   if ((syscall_number != SYS_openat && syscall_number != SYS_newfstatat) || path_argument == 0) return false;
   const std::string_view path = std::bit_cast<const char*>(path_argument);
-  constexpr std::array kLookups{"/etc/localtime",   "/usr/share/zoneinfo",     "/usr/share/locale", "/usr/lib/locale",
-                                "/proc/sys/vm/",    "/sys/devices/system/cpu", "/proc/stat",        "/sys/kernel/mm/"};
+  constexpr std::array kLookups{"/etc/localtime", "/usr/share/zoneinfo",     "/usr/share/locale", "/usr/lib/locale",
+                                "/proc/sys/vm/",  "/sys/devices/system/cpu", "/proc/stat",        "/sys/kernel/mm/"};
   if (std::ranges::none_of(kLookups, [&](const char* prefix) { return path.starts_with(prefix); })) return false;
   result = -ENOENT;
   return true;
 }
 
 void on_signal(int signal, siginfo_t* info, void* context) {
-  if (signal == SIGSYS && answer_library_lookup(info->si_syscall, static_cast<ucontext_t*>(context)->uc_mcontext)) return;
+  if (signal == SIGSYS && answer_library_lookup(info->si_syscall, static_cast<ucontext_t*>(context)->uc_mcontext))
+    return;
   const std::uint64_t detail = signal == SIGSYS ? info->si_syscall : address_of(info->si_addr);
   Api("signal", unwound_stack()).leave(call::Signalled{static_cast<std::uint64_t>(signal), detail});
 }
@@ -66,7 +67,8 @@ void on_exit_call() {
   struct sigaction action {};
   action.sa_sigaction = on_signal;
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGXCPU}) sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGXCPU})
+    sigaction(signal, &action, nullptr);
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   welcome();
 }

@@ -34,7 +34,9 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
 }
 
 cudaError_t cudaStreamCreate(cudaStream_t* stream) { return cudaStreamCreateWithFlags(stream, 0); }
-cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) { return cudaStreamCreateWithFlags(stream, flags); }
+cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int /*priority*/) {
+  return cudaStreamCreateWithFlags(stream, flags);
+}
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   if (least != nullptr) *least = 0;
@@ -47,11 +49,17 @@ cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
   return cudaSuccess;
 }
 
-cudaError_t cudaStreamDestroy(cudaStream_t stream) { return Api(__func__).change(call::Destroy{call::Object::stream, handle_of(stream)}); }
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+  return Api(__func__).change(call::Destroy{call::Object::stream, handle_of(stream)});
+}
 cudaError_t cudaDeviceSynchronize() { return Api(__func__).synchronize(call::Scope::device, 0); }
 cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
-cudaError_t cudaStreamSynchronize(cudaStream_t stream) { return Api(__func__).synchronize(call::Scope::stream, handle_of(stream)); }
-cudaError_t cudaStreamQuery(cudaStream_t stream) { return Api(__func__).synchronize(call::Scope::stream, handle_of(stream)); }
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+  return Api(__func__).synchronize(call::Scope::stream, handle_of(stream));
+}
+cudaError_t cudaStreamQuery(cudaStream_t stream) {
+  return Api(__func__).synchronize(call::Scope::stream, handle_of(stream));
+}
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   return Api(__func__).tell(call::WaitEvent{address_of(event), handle_of(stream)});
@@ -80,8 +88,12 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return error;
 }
 
-cudaError_t cudaEventSynchronize(cudaEvent_t event) { return Api(__func__).synchronize(call::Scope::event, address_of(event)); }
-cudaError_t cudaEventQuery(cudaEvent_t event) { return Api(__func__).synchronize(call::Scope::event, address_of(event)); }
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return Api(__func__).synchronize(call::Scope::event, address_of(event));
+}
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return Api(__func__).synchronize(call::Scope::event, address_of(event));
+}
 
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   for (cudaEvent_t event : {start, end}) {

@@ -80,7 +80,8 @@ Confinement::Confinement(const SandboxPolicy& policy, int program_fd) : policy_(
 bool Confinement::enter() const noexcept {
   const rlim_t seconds = policy_.cpu_seconds;
   if (!cap(RLIMIT_AS, policy_.memory_bytes, policy_.memory_bytes) || !cap(RLIMIT_CPU, seconds, seconds + 1) ||
-      !cap(RLIMIT_FSIZE, policy_.file_bytes, policy_.file_bytes) || !cap(RLIMIT_CORE, 0, 0) || !cap(RLIMIT_STACK, kStackBytes, kStackBytes)) {
+      !cap(RLIMIT_FSIZE, policy_.file_bytes, policy_.file_bytes) || !cap(RLIMIT_CORE, 0, 0) ||
+      !cap(RLIMIT_STACK, kStackBytes, kStackBytes)) {
     return false;
   }
   if (!policy_.isolate) return true;

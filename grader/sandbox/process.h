@@ -30,7 +30,7 @@ struct ExitStatus {
   int code = 0;
   int signal = 0;
   double cpu_seconds = 0;  ///< its own and its children's
-  bool stopped = false;  ///< by Process::stop
+  bool stopped = false;    ///< by Process::stop
 
   bool ok() const { return code == 0 && signal == 0; }
 };

@@ -62,7 +62,9 @@ bool resolve_together(const Warp& warp, const A* addresses, u64 displacement, co
   if (u64{any} >> 32 != 0 || (any & (width - 1)) != 0 || highest > region->size - width) return false;
   const bool contiguous = strays == 0 && lanes == kAllLanes;
   complete(access, warp, region, request,
-           differs == 0 ? Pattern::uniform : contiguous ? Pattern::contiguous : Pattern::scattered);
+           differs == 0 ? Pattern::uniform
+           : contiguous ? Pattern::contiguous
+                        : Pattern::scattered);
   return true;
 }
 

@@ -12,7 +12,8 @@ Image::Image(ptx::Module module) : module_(std::move(module)), debug_(ptx::read_
     addresses_[variable.name] = global_base(globals_.size());
     globals_.push_back(&variable);
   }
-  for (std::size_t i = 0; i < module_.functions.size(); ++i) addresses_[module_.functions[i].name] = function_address(i);
+  for (std::size_t i = 0; i < module_.functions.size(); ++i)
+    addresses_[module_.functions[i].name] = function_address(i);
 }
 
 std::optional<Address> Image::address_of(const std::string& symbol) const {
@@ -24,7 +25,8 @@ ArrayLabel Image::label_of(const ptx::Variable& variable) const {
   const auto declared = debug_.in_memory.find(variable.name);
   if (declared != debug_.in_memory.end()) {
     const ptx::SourceVariable& source = declared->second.front();
-    if (source.bytes() == variable.bytes && variable.bytes != 0) return {source.name, source.element_bytes, source.extents};
+    if (source.bytes() == variable.bytes && variable.bytes != 0)
+      return {source.name, source.element_bytes, source.extents};
   }
   const std::string name = plain_name(variable.name);
   return {name.substr(name.rfind(':') + 1)};

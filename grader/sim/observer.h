@@ -74,9 +74,9 @@ struct WarpFault {
 struct Barrier {
   const Launch* launch;
   int line;
-  u32 waiting;         ///< threads at this barrier
-  u32 exited;          ///< threads that have left the kernel
-  u32 elsewhere;       ///< threads at another barrier
+  u32 waiting;    ///< threads at this barrier
+  u32 exited;     ///< threads that have left the kernel
+  u32 elsewhere;  ///< threads at another barrier
   int other_line;
 };
 

@@ -32,7 +32,7 @@ constexpr Value kTrue{0, Width::bit};
 
 enum class Flow : u8 {
   next,
-  jump,        ///< to `immediate`
+  jump,  ///< to `immediate`
   exit,
   barrier,     ///< slots 0 and 1 are the result and the vote of a reduction
   warp_sync,   ///< waits for the lanes in slot 0
@@ -55,8 +55,26 @@ struct Instruction {
 };
 
 enum class Special : u8 {
-  tid_x, tid_y, tid_z, ntid_x, ntid_y, ntid_z, ctaid_x, ctaid_y, ctaid_z, nctaid_x, nctaid_y, nctaid_z,
-  lane, warp, lanemask_eq, lanemask_lt, lanemask_le, lanemask_gt, lanemask_ge, dynamic_shared_size,
+  tid_x,
+  tid_y,
+  tid_z,
+  ntid_x,
+  ntid_y,
+  ntid_z,
+  ctaid_x,
+  ctaid_y,
+  ctaid_z,
+  nctaid_x,
+  nctaid_y,
+  nctaid_z,
+  lane,
+  warp,
+  lanemask_eq,
+  lanemask_lt,
+  lanemask_le,
+  lanemask_gt,
+  lanemask_ge,
+  dynamic_shared_size,
 };
 
 struct RegionPlan {

@@ -20,19 +20,23 @@ std::optional<DeviceInfo> simulated_card(int architecture) {
   struct Model {
     int architecture, threads, blocks, shared_kb, opt_in_kb;
   };
-  constexpr auto kModels = std::to_array<Model>({{75, 1024, 16, 64, 64}, {80, 2048, 32, 164, 163}, {86, 1536, 16, 100, 99},
-                                                 {89, 1536, 24, 100, 99}, {90, 2048, 32, 228, 227}});
+  constexpr auto kModels = std::to_array<Model>({{75, 1024, 16, 64, 64},
+                                                 {80, 2048, 32, 164, 163},
+                                                 {86, 1536, 16, 100, 99},
+                                                 {89, 1536, 24, 100, 99},
+                                                 {90, 2048, 32, 228, 227}});
   const auto* model = std::ranges::find(kModels, architecture, &Model::architecture);
   if (model == kModels.end()) return std::nullopt;
-  return DeviceInfo{{"gridmark simulator"}, u64{16} << 30, architecture / 10, architecture % 10, 4, model->threads,
-                    model->blocks, model->shared_kb << 10, model->opt_in_kb << 10, 4 << 20};
+  return DeviceInfo{{"gridmark simulator"}, u64{16} << 30, architecture / 10,      architecture % 10,      4,
+                    model->threads,         model->blocks, model->shared_kb << 10, model->opt_in_kb << 10, 4 << 20};
 }
 
 SimDevice::SimDevice(Image& image, const ResourceTable& resources, SimOptions options, PrintedOutput& output)
     : image_(image), resources_(resources), info_(simulated_card(options.architecture).value()) {
   machine_.output = &output;
   machine_.instruction_limit = options.instruction_limit;
-  for (const ptx::Variable* variable : image.globals()) add_region(variable->space, variable->bytes, image.label_of(*variable));
+  for (const ptx::Variable* variable : image.globals())
+    add_region(variable->space, variable->bytes, image.label_of(*variable));
   initialise_variables();
 }
 
@@ -52,7 +56,8 @@ void SimDevice::initialise_variables() {
     region.mark(0, region.size, true);
     std::ranges::copy(std::as_bytes(std::span(variable.initial)), region.bytes.data());
     for (const ptx::Relocation& relocation : variable.relocations) {
-      const u64 address = (image_.address_of(relocation.symbol).value_or(0) + relocation.addend) >> (8 * relocation.skipped_bytes);
+      const u64 address =
+          (image_.address_of(relocation.symbol).value_or(0) + relocation.addend) >> (8 * relocation.skipped_bytes);
       std::memcpy(&region.bytes[relocation.offset], &address, std::min<std::size_t>(relocation.bytes, sizeof address));
     }
   }
@@ -66,7 +71,9 @@ KernelInfo SimDevice::kernel(std::size_t index) {
 
 Address SimDevice::variable(const std::string& symbol) { return image_.address_of(symbol).value(); }
 
-Address SimDevice::allocate(u64 bytes, ArrayLabel label) { return add_region(ptx::Space::global, bytes, std::move(label)).base; }
+Address SimDevice::allocate(u64 bytes, ArrayLabel label) {
+  return add_region(ptx::Space::global, bytes, std::move(label)).base;
+}
 
 Handle SimDevice::create(const call::AllocateArray& array) {
   const Extent& texels = array.texels;
@@ -109,7 +116,8 @@ void SimDevice::destroy(const call::Destroy& object) {
 
 std::pair<Region*, u64> SimDevice::row(const call::CopyEnd& end, u64 y, u64 z) const {
   Region* region = machine_.find_global(end.address);
-  if (end.place == call::Place::device) return {region, end.address - region->base + (z * end.rows_per_slice + y) * end.pitch};
+  if (end.place == call::Place::device)
+    return {region, end.address - region->base + (z * end.rows_per_slice + y) * end.pitch};
   const call::AllocateArray& array = arrays_.at(end.address);
   const u64 rows = (end.origin.depth + z) * at_least_one(array.texels.height) + end.origin.height + y;
   return {region, rows * array.texels.width * array.format.bytes() + end.origin.width};

@@ -38,9 +38,11 @@ s64 addressed(const Texture& texture, s64 index, unsigned axis) {
 }
 
 s64 offset_of(const Texture& texture, const Position& index) {
-  const s64 x = addressed(texture, index[0], 0), y = addressed(texture, index[1], 1), z = addressed(texture, index[2], 2);
+  const s64 x = addressed(texture, index[0], 0), y = addressed(texture, index[1], 1),
+            z = addressed(texture, index[2], 2);
   if (x == kBorderTexel || y == kBorderTexel || z == kBorderTexel) return kBorderTexel;
-  return static_cast<s64>(texture.offset + (z * extent(texture, 1) + y) * texture.spec.pitch + x * texture.spec.format.bytes());
+  return static_cast<s64>(texture.offset + (z * extent(texture, 1) + y) * texture.spec.pitch +
+                          x * texture.spec.format.bytes());
 }
 
 double largest_code(const TexelFormat& format) {
@@ -51,7 +53,8 @@ u32 channel_value(const Texture& texture, u64 code) {
   const TexelFormat& format = texture.spec.format;
   const unsigned bits = 8 * format.channel_bytes;
   if (format.kind == ChannelKind::floating) return bits == 32 ? code : to_bits(static_cast<float>(kHalf.value(code)));
-  const s64 number = format.kind == ChannelKind::signed_integer ? sign_extended(code, bits) : static_cast<s64>(code & low_bits(bits));
+  const s64 number =
+      format.kind == ChannelKind::signed_integer ? sign_extended(code, bits) : static_cast<s64>(code & low_bits(bits));
   if (texture.spec.normalized_reads == 0) return static_cast<u32>(number);
   const double real = static_cast<double>(number) / largest_code(format);
   return to_bits(static_cast<float>(texture.spec.linear_filter != 0 ? real : std::max(real, -1.0)));
@@ -111,7 +114,8 @@ Channels border_channels(const Texture& texture) {
   for (std::size_t i = 0; i < format.channels; ++i) {
     const float colour = texture.spec.border[i];
     u64 code = to_bits(colour);
-    if (format.kind == ChannelKind::floating && format.channel_bytes == 2) code = kHalf.encode(colour, Rounding::nearest);
+    if (format.kind == ChannelKind::floating && format.channel_bytes == 2)
+      code = kHalf.encode(colour, Rounding::nearest);
     if (texture.spec.normalized_reads != 0) {
       const double lowest = format.kind == ChannelKind::signed_integer ? -1 : 0;
       code = std::llround(std::clamp<double>(std::isnan(colour) ? 0 : colour, lowest, 1) * largest_code(format));

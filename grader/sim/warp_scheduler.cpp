@@ -108,7 +108,8 @@ void run_path(Warp& warp) {
   const Path path = warp.ready.back();
   warp.ready.pop_back();
   const Instruction* const code = warp.launch->program.code.data();
-  const Instruction* const next_path = code + (warp.ready.empty() ? warp.launch->program.code.size() : warp.ready.back().pc);
+  const Instruction* const next_path =
+      code + (warp.ready.empty() ? warp.launch->program.code.size() : warp.ready.back().pc);
   const Instruction* at = code + path.pc;
   const Instruction* uncounted = at;
   u64& executed = warp.machine().executed;
@@ -164,7 +165,8 @@ void run_warp(Warp& warp) {
 }
 
 void check_work(const Launch& launch, int line) {
-  if (launch.machine.executed <= launch.machine.instruction_limit) [[likely]] return;
+  if (launch.machine.executed <= launch.machine.instruction_limit) [[likely]]
+    return;
   throw Stopped(FindingKind::timeout, line,
                 {fmt::format("kernel {} was still running at the limit of {} million warp instructions for one case",
                              launch.program.name, launch.machine.instruction_limit / 1000000),

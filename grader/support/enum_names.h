@@ -10,7 +10,9 @@ namespace gridmark {
 
 /// An enum is named by an overload of `enum_names(E)` beside it, which returns an array of names in the enum's order.
 template <class E>
-concept NamedEnum = requires(E value) { enum_names(value); };
+concept NamedEnum = requires(E value) {
+  enum_names(value);
+};
 
 template <NamedEnum E>
 std::string_view name_of(E value) {

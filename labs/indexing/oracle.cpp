@@ -4,7 +4,9 @@ namespace {
 
 using gridmark::oracle::Problem;
 
-void solve(const Problem& p) { std::memcpy(p["out"].data, p["in"].data, p.integer("rows") * p.integer("cols") * sizeof(double)); }
+void solve(const Problem& p) {
+  std::memcpy(p["out"].data, p["in"].data, p.integer("rows") * p.integer("cols") * sizeof(double));
+}
 
 }  // namespace
 

@@ -10,7 +10,8 @@ constexpr Address kNullPage = 1 << 20;
 
 Wording stray_pointer(const MemoryFault& fault, const std::string& doer) {
   if (fault.address >> kSlotBits == kSharedWindow >> kSlotBits) {
-    return {doer + " shared memory far outside every array", "check the index, and that it is not unsigned and below zero"};
+    return {doer + " shared memory far outside every array",
+            "check the index, and that it is not unsigned and below zero"};
   }
   if (fault.address < kNullPage) {
     return {doer + " through a null pointer", "check that the allocation succeeded, and that the pointer was set"};
@@ -24,18 +25,21 @@ Wording outside(const MemoryFault& fault, const std::string& doing) {
   const Region& region = *fault.region;
   const bool before = static_cast<s64>(fault.address - region.base) < 0;
   if (region.size == 0) {
-    return {doing + ", but the launch gives it no shared memory",
-            "an `extern __shared__` array gets its size in bytes from the third launch argument: <<<grid, block, bytes>>>"};
+    return {
+        doing + ", but the launch gives it no shared memory",
+        "an `extern __shared__` array gets its size in bytes from the third launch argument: <<<grid, block, bytes>>>"};
   }
-  return {fmt::format("{}, {} of {}", doing, before ? "before the start" : "past the end", region.describe()),
-          region.space == ptx::Space::global
-              ? "guard the access, even if its value goes unused: threads at the edges have no neighbour there, and the "
-                "last blocks reach past the array"
-              : "work out the index for the first and last thread of a block, and compare it with the array's size"};
+  return {
+      fmt::format("{}, {} of {}", doing, before ? "before the start" : "past the end", region.describe()),
+      region.space == ptx::Space::global
+          ? "guard the access, even if its value goes unused: threads at the edges have no neighbour there, and the "
+            "last blocks reach past the array"
+          : "work out the index for the first and last thread of a block, and compare it with the array's size"};
 }
 
 Wording word(const MemoryFault& fault) {
-  const std::string doer = describe_thread(*fault.warp, first_lane(fault.lanes)) + (fault.writes ? " writes" : " reads");
+  const std::string doer =
+      describe_thread(*fault.warp, first_lane(fault.lanes)) + (fault.writes ? " writes" : " reads");
   if (fault.region == nullptr) return stray_pointer(fault, doer);
   const Region& region = *fault.region;
   const auto offset = static_cast<s64>(fault.address - region.base);
@@ -44,20 +48,23 @@ Wording word(const MemoryFault& fault) {
   switch (fault.kind) {
     case FaultKind::out_of_bounds: return outside(fault, doing);
     case FaultKind::misaligned:
-      return {fmt::format("{} {} bytes at {}, whose address is not a multiple of {}", doer, fault.width, element, fault.width),
+      return {fmt::format("{} {} bytes at {}, whose address is not a multiple of {}", doer, fault.width, element,
+                          fault.width),
               "a wide access needs an address that is a multiple of its width; rows of odd length do not start on one"};
-    case FaultKind::freed: return {doing + " after it was freed", "free memory only after the last launch that uses it"};
+    case FaultKind::freed:
+      return {doing + " after it was freed", "free memory only after the last launch that uses it"};
     case FaultKind::read_only: return {doing + ", which is constant memory", "kernels can only read constant memory"};
     case FaultKind::wrong_space:
       return {doing + " as if it were in another kind of memory",
               "a pointer to shared or local memory is valid only in the block or thread that took it"};
     default:
-      return {doing + ", which nothing has written",
-              region.space == ptx::Space::shared
-                  ? "shared memory starts out undefined: every slot that is read must be filled first, in partial blocks "
-                    "and halos too"
-                  : "outputs, scratch, new allocations and local arrays start out undefined: write each element before "
-                    "reading it"};
+      return {
+          doing + ", which nothing has written",
+          region.space == ptx::Space::shared
+              ? "shared memory starts out undefined: every slot that is read must be filled first, in partial blocks "
+                "and halos too"
+              : "outputs, scratch, new allocations and local arrays start out undefined: write each element before "
+                "reading it"};
   }
 }
 
@@ -81,7 +88,9 @@ void FaultReporter::on_fault(const WarpFault& fault) {
   const auto add = [&](FindingKind kind, Weight weight, std::string_view what, const char* help) {
     log_.add({kind, weight, fault.line, 0, fault.name}, std::popcount(fault.lanes), [&] {
       const std::string variable = fault.name.empty() ? "a variable" : fmt::format("`{}`", fault.name);
-      return Wording{describe_thread(*fault.warp, first_lane(fault.lanes)) + " " + fmt::format(fmt::runtime(what), variable), help};
+      return Wording{
+          describe_thread(*fault.warp, first_lane(fault.lanes)) + " " + fmt::format(fmt::runtime(what), variable),
+          help};
     });
   };
   switch (fault.kind) {
@@ -107,8 +116,9 @@ void FaultReporter::on_barrier(const Barrier& barrier) {
   const Launch& launch = *barrier.launch;
   const Weight weight = barrier.elsewhere > 0 ? Weight::error : Weight::warning;
   log_.add({FindingKind::barrier_divergence, weight, barrier.line, barrier.other_line, {}}, 1, [&] {
-    const std::string start = fmt::format("in block {}, this barrier is reached by {}",
-                                          describe_position(launch.block_index, launch.grid), counted(barrier.waiting, "thread"));
+    const std::string start =
+        fmt::format("in block {}, this barrier is reached by {}", describe_position(launch.block_index, launch.grid),
+                    counted(barrier.waiting, "thread"));
     const char* help = "every thread of a block should reach the same __syncthreads(): guard the work, not the barrier";
     if (barrier.elsewhere == 0) return Wording{fmt::format("{}, after {} exited", start, barrier.exited), help};
     return Wording{fmt::format("{}, and the one on line {} by {}", start, barrier.other_line, barrier.elsewhere), help};

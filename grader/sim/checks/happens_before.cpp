@@ -59,8 +59,8 @@ void HappensBefore::sync_warp(const Warp& warp, Mask lanes) {
 
 void HappensBefore::note_atomic(const Access& access) {
   for (const unsigned lane : lanes_of(access.lanes)) {
-    log({now_, static_cast<u32>(block_starts_.size() - 1), access.warp->thread(lane), EventKind::atomic, access.acquires,
-         access.releases, access.region->base + access.offsets[lane]});
+    log({now_, static_cast<u32>(block_starts_.size() - 1), access.warp->thread(lane), EventKind::atomic,
+         access.acquires, access.releases, access.region->base + access.offsets[lane]});
   }
 }
 
@@ -68,7 +68,9 @@ u32 HappensBefore::operation_at(Time time) const {
   return std::ranges::upper_bound(operations_, time, {}, &Operation::start) - operations_.begin() - 1;
 }
 
-u32 HappensBefore::block_at(Time time) const { return std::ranges::upper_bound(block_starts_, time) - block_starts_.begin() - 1; }
+u32 HappensBefore::block_at(Time time) const {
+  return std::ranges::upper_bound(block_starts_, time) - block_starts_.begin() - 1;
+}
 
 bool HappensBefore::ordered_indirectly(Time time, u32 earlier, u32 thread) {
   if (time < epochs_.operation) return streams_.precedes_current(operation_at(time));
@@ -83,16 +85,21 @@ bool HappensBefore::ordered_indirectly(Time time, u32 earlier, u32 thread) {
 /// Events come latest first, so the first time that a thread or a block is entered with is the one to keep.
 void HappensBefore::learn(const SyncEvent& event) {
   Knowledge& known = knowledge_;
-  const auto knows = [&](u32 thread) { return known.blocks.contains(event.block) || known.threads.contains({event.block, thread}); };
+  const auto knows = [&](u32 thread) {
+    return known.blocks.contains(event.block) || known.threads.contains({event.block, thread});
+  };
   if (event.kind == EventKind::barrier) {
     const auto member = known.threads.lower_bound({event.block, 0});
-    if (member != known.threads.end() && member->first.first == event.block) known.blocks.emplace(event.block, event.time);
+    if (member != known.threads.end() && member->first.first == event.block)
+      known.blocks.emplace(event.block, event.time);
   } else if (event.kind == EventKind::warp_sync) {
     bool any = false;
     for (const unsigned lane : lanes_of(event.detail)) any = any || knows(event.thread + lane);
-    for (const unsigned lane : lanes_of(any ? event.detail : 0)) known.threads.emplace(std::pair(event.block, event.thread + lane), event.time);
+    for (const unsigned lane : lanes_of(any ? event.detail : 0))
+      known.threads.emplace(std::pair(event.block, event.thread + lane), event.time);
   } else {
-    if (event.releases && known.locations.contains(event.detail)) known.threads.emplace(std::pair(event.block, event.thread), event.time);
+    if (event.releases && known.locations.contains(event.detail))
+      known.threads.emplace(std::pair(event.block, event.thread), event.time);
     if (event.acquires && knows(event.thread)) known.locations.insert(event.detail);
   }
 }
@@ -103,7 +110,8 @@ bool HappensBefore::ordered_by_atomics(Time time, u32 earlier, u32 thread) {
     knowledge_ = {thread, events_.size(), events_.size()};
     knowledge_.threads[{block_starts_.size() - 1, thread}] = now_;
   }
-  while (knowledge_.next_event > 0 && events_[knowledge_.next_event - 1].time >= time) learn(events_[--knowledge_.next_event]);
+  while (knowledge_.next_event > 0 && events_[knowledge_.next_event - 1].time >= time)
+    learn(events_[--knowledge_.next_event]);
   const u32 block = block_at(time);
   const auto by_thread = knowledge_.threads.find({block, earlier});
   const auto by_block = knowledge_.blocks.find(block);

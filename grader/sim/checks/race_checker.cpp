@@ -21,7 +21,8 @@ bool holds(const Region& region, u32 offset, const std::byte* value, u32 count) 
 bool repeats_earlier_lane(const Access& access, unsigned lane, u32 part, u32 count) {
   const auto value = [&](unsigned of) { return access.stored + std::size_t{of} * access.width + part; };
   for (unsigned other = lane; other-- > 0;) {
-    if (has_lane(access.lanes, other) && access.offsets[other] == access.offsets[lane]) return same_bytes(value(other), value(lane), count);
+    if (has_lane(access.lanes, other) && access.offsets[other] == access.offsets[lane])
+      return same_bytes(value(other), value(lane), count);
   }
   return holds(*access.region, access.offsets[lane] + part, value(lane), count);
 }
@@ -31,20 +32,25 @@ Wording explain(Relation relation, bool through_texture, bool shared) {
     return {"on streams that nothing orders", "put both on one stream, or make one wait with cudaStreamWaitEvent"};
   }
   if (through_texture) {
-    return {"in the same launch", "a texture must not change while a kernel reads it: read one buffer and write another"};
+    return {"in the same launch",
+            "a texture must not change while a kernel reads it: read one buffer and write another"};
   }
   if (relation == Relation::other_block) {
-    return {"and nothing orders two blocks", "only the end of a launch orders blocks: give each element one owner, or write to a second buffer"};
+    return {"and nothing orders two blocks",
+            "only the end of a launch orders blocks: give each element one owner, or write to a second buffer"};
   }
-  return {relation == Relation::same_warp ? "in one warp, whose lanes need not run in step" : "with no barrier between them",
+  return {relation == Relation::same_warp ? "in one warp, whose lanes need not run in step"
+                                          : "with no barrier between them",
           shared ? "put a __syncthreads() between filling a tile and reading it, and another before filling it again"
-                 : "a thread must not overwrite what others still read: write to a second buffer, or split the step into two launches"};
+                 : "a thread must not overwrite what others still read: write to a second buffer, or split the step "
+                   "into two launches"};
 }
 
 }  // namespace
 
 Shadow& RaceChecker::shadow_of(const Region& region) {
-  if (region.id >= shadows_.size()) [[unlikely]] shadows_.resize(region.id + 1);
+  if (region.id >= shadows_.size()) [[unlikely]]
+    shadows_.resize(region.id + 1);
   return shadows_[region.id];
 }
 
@@ -59,7 +65,8 @@ inline bool RaceChecker::conflicts(Stamp earlier, Stamp now, Time window) {
 
 inline void RaceChecker::read(Shadow& shadow, const Touch& touch, const Epochs& epochs) {
   Cell& cell = shadow.at(touch.offset);
-  if (conflicts(cell.write, touch.stamp, epochs.window)) report(touch, false, cell.write, true, cell.write.unchanged != 0);
+  if (conflicts(cell.write, touch.stamp, epochs.window))
+    report(touch, false, cell.write, true, cell.write.unchanged != 0);
   shadow.remember_read(cell, touch.stamp, epochs);
 }
 
@@ -83,7 +90,8 @@ void RaceChecker::check_reads(Shadow& shadow, const Access& access, Stamp first_
   for (const unsigned lane : lanes_of(access.lanes)) {
     Stamp stamp = first_thread;
     stamp.thread += lane;
-    for (u32 part = 0; part < access.width; part += step) read(shadow, {*access.region, access.offsets[lane] + part, stamp}, epochs);
+    for (u32 part = 0; part < access.width; part += step)
+      read(shadow, {*access.region, access.offsets[lane] + part, stamp}, epochs);
   }
 }
 
@@ -102,7 +110,8 @@ void RaceChecker::check_writes(Shadow& shadow, const Access& access, Stamp first
       const bool unchanged = holds(region, offset, access.stored + std::size_t{lane} * access.width + part, step);
       const bool this_warp = cell.write.time == stamp.time && cell.write.thread / kLanes == access.warp->index;
       stamp.unchanged = unchanged ? 1 : 0;
-      write(cell, {region, offset, stamp}, this_warp ? repeats_earlier_lane(access, lane, part, step) : unchanged, window);
+      write(cell, {region, offset, stamp}, this_warp ? repeats_earlier_lane(access, lane, part, step) : unchanged,
+            window);
     }
   }
 }
@@ -117,7 +126,8 @@ void RaceChecker::on_access(const Access& access) {
   if (access.kind == AccessKind::atomic) order_.note_atomic(access);
 
   Shadow& shadow = shadow_of(region);
-  const Stamp first_thread{order_.now(), access.warp->thread(0), static_cast<u32>(access.kind), 0, static_cast<u32>(access.line)};
+  const Stamp first_thread{order_.now(), access.warp->thread(0), static_cast<u32>(access.kind), 0,
+                           static_cast<u32>(access.line)};
   if (access.writes) {
     check_writes(shadow, access, first_thread, epochs.window);
   } else if (shadow.last_write < epochs.window) {
@@ -147,21 +157,24 @@ void RaceChecker::on_transfer(const Region& region, u64 offset, u64 bytes, const
   }
 }
 
-[[gnu::noinline]] void RaceChecker::report(const Touch& touch, bool writes, Stamp earlier, bool earlier_writes, bool harmless) {
+[[gnu::noinline]] void RaceChecker::report(const Touch& touch, bool writes, Stamp earlier, bool earlier_writes,
+                                           bool harmless) {
   const int line = touch.stamp.line, earlier_line = earlier.line;
   const Cause cause{FindingKind::race, harmless ? Weight::warning : Weight::error, line != 0 ? line : earlier_line,
                     line != 0 ? earlier_line : 0, touch.region.label.name};
   log_.add(cause, 1, [&] {
-    const auto verb = [](Stamp stamp, bool is_write) { return is_write ? "writes" : stamp.is(AccessKind::texture) ? "fetches" : "reads"; };
+    const auto verb = [](Stamp stamp, bool is_write) {
+      return is_write ? "writes" : stamp.is(AccessKind::texture) ? "fetches" : "reads";
+    };
     const auto place = [](int at) { return at == 0 ? "" : fmt::format(" on line {}", at); };
     Wording wording = explain(order_.relation(earlier.time, earlier.thread, touch.stamp.thread),
                               earlier.is(AccessKind::texture) || touch.stamp.is(AccessKind::texture),
                               touch.region.space == ptx::Space::shared);
     wording.message = fmt::format(
-        "{} {} {}{}, which {} {}{}, {}{}", order_.describe(touch.stamp.time, touch.stamp.thread), verb(touch.stamp, writes),
-        touch.region.describe_element(touch.offset, shadow_of(touch.region).cell_bytes()), place(line),
-        order_.describe(earlier.time, earlier.thread), verb(earlier, earlier_writes), place(earlier_line), wording.message,
-        harmless ? "; the value is the same either way" : "");
+        "{} {} {}{}, which {} {}{}, {}{}", order_.describe(touch.stamp.time, touch.stamp.thread),
+        verb(touch.stamp, writes), touch.region.describe_element(touch.offset, shadow_of(touch.region).cell_bytes()),
+        place(line), order_.describe(earlier.time, earlier.thread), verb(earlier, earlier_writes), place(earlier_line),
+        wording.message, harmless ? "; the value is the same either way" : "");
     return wording;
   });
 }

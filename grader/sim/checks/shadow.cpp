@@ -37,7 +37,8 @@ void Shadow::apply_deferred_reads(const Region& region, Time window) {
     for (const unsigned lane : lanes_of(read.lanes)) {
       Stamp stamp = read.first_thread;
       stamp.thread += lane;
-      for (u32 part = 0; part < read.width; part += cell_bytes()) remember_read(at(read.offsets[lane] + part), stamp, read.epochs);
+      for (u32 part = 0; part < read.width; part += cell_bytes())
+        remember_read(at(read.offsets[lane] + part), stamp, read.epochs);
     }
   }
   deferred_.clear();

@@ -34,7 +34,8 @@ class Shadow {
   Cell& at(u64 offset) const { return cells_[offset >> shift_]; }
 
   void remember_read(Cell& cell, Stamp read, const Epochs& epochs) const {
-    if (cell.read.time >= epochs.window && distance(cell.read, read, epochs) > distance(cell.distant_read, read, epochs)) {
+    if (cell.read.time >= epochs.window &&
+        distance(cell.read, read, epochs) > distance(cell.distant_read, read, epochs)) {
       cell.distant_read = cell.read;
     }
     cell.read = read;

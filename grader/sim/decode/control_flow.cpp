@@ -8,7 +8,9 @@
 namespace gridmark::sim {
 namespace {
 
-bool is_branch(const ptx::Instruction& instruction) { return instruction.opcode == "bra" || instruction.opcode == "brx"; }
+bool is_branch(const ptx::Instruction& instruction) {
+  return instruction.opcode == "bra" || instruction.opcode == "brx";
+}
 bool is_end(const ptx::Instruction& instruction) { return instruction.opcode == "ret" || instruction.opcode == "exit"; }
 
 std::vector<u32> labels_of(const ptx::Instruction& instruction) {

@@ -17,10 +17,9 @@ void copy_predicate(Warp& warp, const Instruction& instruction, Mask active) {
 
 std::optional<Special> special_register(std::string_view name) {
   constexpr auto kNames = std::to_array<std::string_view>(
-      {"%tid.x",       "%tid.y",       "%tid.z",       "%ntid.x",      "%ntid.y",
-       "%ntid.z",      "%ctaid.x",     "%ctaid.y",     "%ctaid.z",     "%nctaid.x",
-       "%nctaid.y",    "%nctaid.z",    "%laneid",      "%warpid",      "%lanemask_eq",
-       "%lanemask_lt", "%lanemask_le", "%lanemask_gt", "%lanemask_ge", "%dynamic_smem_size"});
+      {"%tid.x",       "%tid.y",       "%tid.z",       "%ntid.x",      "%ntid.y",      "%ntid.z",           "%ctaid.x",
+       "%ctaid.y",     "%ctaid.z",     "%nctaid.x",    "%nctaid.y",    "%nctaid.z",    "%laneid",           "%warpid",
+       "%lanemask_eq", "%lanemask_lt", "%lanemask_le", "%lanemask_gt", "%lanemask_ge", "%dynamic_smem_size"});
   const auto* found = std::ranges::find(kNames, name);
   return found == kNames.end() ? std::nullopt : std::optional(static_cast<Special>(found - kNames.begin()));
 }

@@ -71,7 +71,8 @@ class Decoder {
     [&]<std::size_t... I>(std::index_sequence<I...>) {
       const std::array<Value, sizeof...(A)> sources{source(I + 1, type_of<A>())...};
       emit_lanewise<R, A...>(function, target(0, type_of<R>()), sources[I]...);
-    }(std::index_sequence_for<A...>{});
+    }
+    (std::index_sequence_for<A...>{});
   }
 
   /// The same, one active lane at a time.

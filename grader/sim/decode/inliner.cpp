@@ -36,7 +36,7 @@ class Inliner {
     Frame& frame;
     int call_line;
     u32 block = 0;
-    int following = -1;                             ///< the block laid out next
+    int following = -1;                              ///< the block laid out next
     std::vector<std::pair<std::size_t, u32>> jumps;  ///< instruction and target block
   };
 
@@ -46,7 +46,8 @@ class Inliner {
     const std::size_t depth = std::ranges::count(active_, &function);
     // A function that calls itself twice doubles at each level, so it gets fewer levels.
     const auto calls = std::ranges::count_if(function.body, [&](const ptx::Instruction& instruction) {
-      return instruction.opcode == "call" && std::ranges::count(instruction.operands, function.name, &ptx::Operand::name) > 0;
+      return instruction.opcode == "call" &&
+             std::ranges::count(instruction.operands, function.name, &ptx::Operand::name) > 0;
     });
     const std::size_t deepest = calls <= 1 ? kDeepestRecursion : 9 / std::bit_width(static_cast<u64>(calls - 1));
     if (depth > 0 && (depth >= deepest || ++recursive_copies_ > kMostRecursiveCopies)) {
@@ -131,7 +132,8 @@ class Inliner {
     decoder.emit_action([=](Warp& warp, Mask active) {
       for (const unsigned lane : lanes_of(active)) warp.set(holds, lane, warp.get(value, lane) == key ? 1 : 0);
     });
-    code().push_back({.flow = Flow::jump, .guard = holds.slot, .guard_flip = equal ? 0 : kAllLanes, .line = decoder.line});
+    code().push_back(
+        {.flow = Flow::jump, .guard = holds.slot, .guard_flip = equal ? 0 : kAllLanes, .line = decoder.line});
     return code().size() - 1;
   }
 
@@ -159,7 +161,8 @@ class Inliner {
       return values;
     };
     if (at == 1) site.results = values_of(0);
-    if (decoder.operand_count() > at + 1 && decoder.operand(at + 1).kind == Kind::list) site.arguments = values_of(at + 1);
+    if (decoder.operand_count() > at + 1 && decoder.operand(at + 1).kind == Kind::list)
+      site.arguments = values_of(at + 1);
 
     const ptx::Operand& callee = decoder.operand(at);
     if (callee.kind == Kind::reg) return indirect_call(decoder, decoder.frame.reg(callee.index), site);

@@ -56,7 +56,8 @@ template <class F, class R, class... A>
 void lanewise(Warp& warp, const Instruction& instruction, Mask active) {
   [&]<std::size_t... I>(std::index_sequence<I...>) {
     apply_to_lanes<F, R>(warp, instruction.slots[0], active, LaneReader<A>(warp, instruction.slots[I + 1])...);
-  }(std::index_sequence_for<A...>{});
+  }
+  (std::index_sequence_for<A...>{});
 }
 
 }  // namespace gridmark::sim

@@ -19,7 +19,8 @@ void check(Decoder& decoder, u32 reg) {
   decoder.emit_action([flag = decoder.frame.unwritten_flag(reg), line = decoder.line,
                        name = named == names.end() ? "" : named->second](Warp& warp, Mask active) {
     const Mask unwritten = active & warp.predicate(flag.slot);
-    if (unwritten != 0) warp.machine().report(WarpFault{WarpFaultKind::unwritten_variable, &warp, unwritten, line, name});
+    if (unwritten != 0)
+      warp.machine().report(WarpFault{WarpFaultKind::unwritten_variable, &warp, unwritten, line, name});
   });
 }
 

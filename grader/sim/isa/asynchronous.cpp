@@ -32,7 +32,9 @@ void start_copy(Decoder& d) {
   d.emit_action([=, line = d.line](Warp& warp, Mask active) {
     PendingCopy copy{.targets = to.generic(warp), .lanes = active, .width = width, .line = line};
     const Lanes<Address> sources = from.generic(warp);
-    const auto bytes = [&](unsigned lane) { return skips ? (1 - warp.get(amount, lane)) * width : warp.get(amount, lane); };
+    const auto bytes = [&](unsigned lane) {
+      return skips ? (1 - warp.get(amount, lane)) * width : warp.get(amount, lane);
+    };
     Mask whole = 0;
     for (const unsigned lane : lanes_of(active)) whole |= bytes(lane) >= width ? kLaneBit[lane] : 0;
     load_lanes(warp, sources, {whole, width, line, Reach::global}, copy.data.data());
@@ -64,9 +66,15 @@ u64 arrived(u64 bits, u64 count, bool drops) {
   return std::bit_cast<u64>(state);
 }
 
-Lanes<u64> arrive(Warp& warp, const AddressOperand& barrier, Mask active, int line, const std::function<u64(unsigned)>& count, bool drops) {
-  const Request request{.lanes = active, .width = 8, .line = line, .kind = AccessKind::atomic, .writes = true,
-                        .counted = false, .releases = true};
+Lanes<u64> arrive(Warp& warp, const AddressOperand& barrier, Mask active, int line,
+                  const std::function<u64(unsigned)>& count, bool drops) {
+  const Request request{.lanes = active,
+                        .width = 8,
+                        .line = line,
+                        .kind = AccessKind::atomic,
+                        .writes = true,
+                        .counted = false,
+                        .releases = true};
   return update_atomically(warp, barrier.generic(warp), request,
                            [&](unsigned lane, u64 old, const Region&) { return arrived(old, count(lane), drops); });
 }
@@ -77,7 +85,8 @@ void attach_copies(Decoder& d) {
   const u64 count = d.take("noinc") ? 1 : 0;
   d.emit_action([count, barrier = d.address(0, take_reach(d)), line = d.line](Warp& warp, Mask active) {
     finish_all_copies(warp, active);
-    arrive(warp, barrier, active, line, [count](unsigned) { return count; }, false);
+    arrive(
+        warp, barrier, active, line, [count](unsigned) { return count; }, false);
   });
 }
 
@@ -101,7 +110,8 @@ void initialise_barrier(Decoder& d, Reach reach) {
   d.emit_action([barrier, count = d.source(1, Type::u32), line = d.line](Warp& warp, Mask active) {
     Lanes<BarrierState> states{};
     for (const unsigned lane : lanes_of(active)) states[lane].expected = states[lane].pending = warp.get(count, lane);
-    store_lanes(warp, barrier.generic(warp), {.lanes = active, .width = 8, .line = line, .writes = true, .counted = false},
+    store_lanes(warp, barrier.generic(warp),
+                {.lanes = active, .width = 8, .line = line, .writes = true, .counted = false},
                 reinterpret_cast<const std::byte*>(states.data()));
   });
 }
@@ -111,7 +121,8 @@ void arrive_at_barrier(Decoder& d, Reach reach, bool drops) {
   const AddressOperand barrier = d.address(1, reach);
   const Value count = d.operand_count() > 2 ? d.source(2, Type::u32) : d.builder.constant(1, Width::word);
   d.emit_action([=, token = d.target(0, Type::b64), line = d.line](Warp& warp, Mask active) {
-    const Lanes<u64> before = arrive(warp, barrier, active, line, [&](unsigned lane) { return warp.get(count, lane); }, drops);
+    const Lanes<u64> before = arrive(
+        warp, barrier, active, line, [&](unsigned lane) { return warp.get(count, lane); }, drops);
     warp.set_lanes(token.slot, before, active);
   });
 }
@@ -123,10 +134,12 @@ void test_barrier(Decoder& d, Reach reach) {
   d.builder.program.acquires = true;
   d.emit_action([=, done = d.target(0, Type::pred), line = d.line](Warp& warp, Mask active) {
     Lanes<BarrierState> states;
-    const Request request{.lanes = active, .width = 8, .line = line, .kind = AccessKind::atomic, .counted = false, .acquires = true};
+    const Request request{
+        .lanes = active, .width = 8, .line = line, .kind = AccessKind::atomic, .counted = false, .acquires = true};
     load_lanes(warp, barrier.generic(warp), request, reinterpret_cast<std::byte*>(states.data()));
     for (const unsigned lane : lanes_of(active)) {
-      const u64 phase = by_parity ? warp.get(awaited, lane) : std::bit_cast<BarrierState>(warp.get(awaited, lane)).phase;
+      const u64 phase =
+          by_parity ? warp.get(awaited, lane) : std::bit_cast<BarrierState>(warp.get(awaited, lane)).phase;
       warp.set(done, lane, (states[lane].phase ^ phase) & 1);
     }
     ++warp.polls;

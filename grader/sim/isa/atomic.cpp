@@ -48,8 +48,14 @@ void atomic(Decoder& d) {
   const Type type = d.take_type();
   d.require(index >= 0 && type != Type::pred && (!ptx::is_float(type) || operation == Operation::add));
   const bool observes = returns && d.result_is_used();
-  const Request request{.width = ptx::bytes_of(type), .line = d.line, .reach = take_reach(d), .kind = AccessKind::atomic,
-                        .writes = true, .acquires = observes, .releases = true, .polls = observes};
+  const Request request{.width = ptx::bytes_of(type),
+                        .line = d.line,
+                        .reach = take_reach(d),
+                        .kind = AccessKind::atomic,
+                        .writes = true,
+                        .acquires = observes,
+                        .releases = true,
+                        .polls = observes};
   d.builder.program.acquires |= observes;
 
   const std::size_t first = returns ? 1 : 0;
@@ -60,18 +66,20 @@ void atomic(Decoder& d) {
   d.emit_action([=](Warp& warp, Mask active) {
     Request these = request;
     these.lanes = active;
-    const Lanes<u64> old = update_atomically(warp, address.generic(warp), these, [&](unsigned lane, u64 was, const Region& region) {
-      const u64 operand = extended(warp.get(b, lane), type);
-      if (ptx::is_float(type)) return float_sum(type, was, operand, region);
-      return apply(operation, type, extended(was, type), operand, warp.get(c, lane));
-    });
+    const Lanes<u64> old =
+        update_atomically(warp, address.generic(warp), these, [&](unsigned lane, u64 was, const Region& region) {
+          const u64 operand = extended(warp.get(b, lane), type);
+          if (ptx::is_float(type)) return float_sum(type, was, operand, region);
+          return apply(operation, type, extended(was, type), operand, warp.get(c, lane));
+        });
     for (const unsigned lane : lanes_of(active)) warp.set(to, lane, old[lane]);
   });
 }
 
 }  // namespace
 
-Lanes<u64> update_atomically(Warp& warp, const Lanes<Address>& addresses, const Request& request, const AtomicUpdate& update) {
+Lanes<u64> update_atomically(Warp& warp, const Lanes<Address>& addresses, const Request& request,
+                             const AtomicUpdate& update) {
   Lanes<u64> old;
   old.fill(~u64{0});
   resolve_apart(warp, addresses, request, [&](Access& access) {

@@ -8,6 +8,7 @@ namespace gridmark::sim {
 using AtomicUpdate = std::function<u64(unsigned lane, u64 old, const Region& region)>;
 
 /// Reads and rewrites each lane's location in turn, lowest lane first. Returns the old values.
-Lanes<u64> update_atomically(Warp& warp, const Lanes<Address>& addresses, const Request& request, const AtomicUpdate& update);
+Lanes<u64> update_atomically(Warp& warp, const Lanes<Address>& addresses, const Request& request,
+                             const AtomicUpdate& update);
 
 }  // namespace gridmark::sim

@@ -91,7 +91,7 @@ void find_nth_set(Decoder& d) {
     const auto offset = static_cast<s64>(v[2]);
     s64 left = std::abs(offset);
     if (offset == 0) return v[1] < 32 && (v[0] >> v[1] & 1) != 0 ? v[1] : ~u64{0};
-    for (u64 bit = v[1]; bit < 32; bit += offset > 0 ? 1 : ~u64{0}) {
+    for (u64 bit = v[1]; bit<32; bit += offset> 0 ? 1 : ~u64{0}) {
       if ((v[0] >> bit & 1) != 0 && --left == 0) return bit;
     }
     return ~u64{0};
@@ -158,11 +158,23 @@ void lookup_logic(Decoder& d) {
 }  // namespace
 
 void add_bits(DecodeTable& table) {
-  table.insert({{"and", logic<std::bit_and>}, {"or", logic<std::bit_or>}, {"xor", logic<std::bit_xor>},
-                {"not", complement}, {"cnot", is_zero}, {"shl", shift_left}, {"shr", shift_right},
-                {"shf", funnel_shift}, {"popc", count_bits}, {"clz", count_bits}, {"brev", reverse_bits},
-                {"bfind", find_highest}, {"fns", find_nth_set}, {"bfe", extract_field}, {"bfi", insert_field},
-                {"prmt", permute_bytes}, {"lop3", lookup_logic}});
+  table.insert({{"and", logic<std::bit_and>},
+                {"or", logic<std::bit_or>},
+                {"xor", logic<std::bit_xor>},
+                {"not", complement},
+                {"cnot", is_zero},
+                {"shl", shift_left},
+                {"shr", shift_right},
+                {"shf", funnel_shift},
+                {"popc", count_bits},
+                {"clz", count_bits},
+                {"brev", reverse_bits},
+                {"bfind", find_highest},
+                {"fns", find_nth_set},
+                {"bfe", extract_field},
+                {"bfi", insert_field},
+                {"prmt", permute_bytes},
+                {"lop3", lookup_logic}});
 }
 
 }  // namespace gridmark::sim

@@ -14,7 +14,8 @@ enum Order : u8 { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
 
 unsigned take_comparison(Decoder& d) {
   // Each modifier's place in the list is its set.
-  const int orders = d.take_one_of({"", "lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu"});
+  const int orders =
+      d.take_one_of({"", "lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu"});
   if (orders > 0) return orders;
   const int unsigned_orders = d.take_one_of({"", "lo", "", "ls", "hi", "", "hs"});
   d.require(unsigned_orders > 0);
@@ -73,7 +74,8 @@ void set_predicate(Decoder& d) {
   const Type type = d.take_type();
   const std::vector<ptx::Operand> targets = d.elements(0);
   d.require(!targets.empty());
-  if (targets.size() == 1 && operation < 0) return emit_comparison(d, d.target(0, Type::pred), type, orders, flushes, 0);
+  if (targets.size() == 1 && operation < 0)
+    return emit_comparison(d, d.target(0, Type::pred), type, orders, flushes, 0);
 
   const Value first = d.builder.scratch(Width::bit), second = d.builder.scratch(Width::bit);
   emit_comparison(d, first, type, orders, flushes, 0);
@@ -114,7 +116,8 @@ void select(Decoder& d) {
 void select_by_sign(Decoder& d) {
   const Type type = d.take_type(), test = d.take_type();
   d.compute_scalar(type, {type, type, test}, [test, flushes = d.take("ftz")](const Operands& v) {
-    const bool first = test == Type::f32 ? kSingle.value(flushes ? kSingle.flushed(v[2]) : v[2]) >= 0 : static_cast<s64>(v[2]) >= 0;
+    const bool first =
+        test == Type::f32 ? kSingle.value(flushes ? kSingle.flushed(v[2]) : v[2]) >= 0 : static_cast<s64>(v[2]) >= 0;
     return first ? v[0] : v[1];
   });
 }

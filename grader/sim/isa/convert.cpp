@@ -22,7 +22,9 @@ struct Conversion {
     const double value = FloatFormat::of(from).value(flushes && from == Type::f32 ? kSingle.flushed(bits) : bits);
     if (!to_whole) return value;
     if (rounding == Rounding::nearest) return std::nearbyint(value);
-    return rounding == Rounding::zero ? std::trunc(value) : rounding == Rounding::down ? std::floor(value) : std::ceil(value);
+    return rounding == Rounding::zero   ? std::trunc(value)
+           : rounding == Rounding::down ? std::floor(value)
+                                        : std::ceil(value);
   }
 
   u64 integer(long double value) const {

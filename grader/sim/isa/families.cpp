@@ -13,9 +13,9 @@ DecodeTable table_of(std::initializer_list<void (*)(DecodeTable&)> families) {
 
 void decode_instruction(Decoder& decoder) {
   static const DecodeTable floating = table_of({add_floating});
-  static const DecodeTable general = table_of(
-      {add_integer, add_bits, add_comparisons, add_conversions, add_moves, add_loads_and_stores, add_atomics,
-       add_synchronisation, add_warp_operations, add_asynchronous, add_textures, add_surfaces});
+  static const DecodeTable general =
+      table_of({add_integer, add_bits, add_comparisons, add_conversions, add_moves, add_loads_and_stores, add_atomics,
+                add_synchronisation, add_warp_operations, add_asynchronous, add_textures, add_surfaces});
   const DecodeTable& table = decoder.has_float_type() && floating.contains(decoder.opcode()) ? floating : general;
   const auto decode = table.find(decoder.opcode());
   decoder.require(decode != table.end());

@@ -52,9 +52,12 @@ void with_integer(Decoder& decoder, ptx::Type type, Use use) {
     case T::s16: return use.template operator()<s16>();
     case T::s32: return use.template operator()<s32>();
     case T::s64: return use.template operator()<s64>();
-    case T::u16: case T::b16: return use.template operator()<u16>();
-    case T::u32: case T::b32: return use.template operator()<u32>();
-    case T::u64: case T::b64: return use.template operator()<u64>();
+    case T::u16:
+    case T::b16: return use.template operator()<u16>();
+    case T::u32:
+    case T::b32: return use.template operator()<u32>();
+    case T::u64:
+    case T::b64: return use.template operator()<u64>();
     default: decoder.reject();
   }
 }

@@ -30,7 +30,8 @@ double FloatFormat::value(u64 encoded) const {
   if (bits == 32) return from_bits<float>(encoded);
   const u64 magnitude = encoded & (sign_bit() - 1), fraction = encoded & low_bits(fraction_bits);
   const u64 sign = (encoded & sign_bit()) << (64 - bits);
-  if (magnitude >= infinity(*this)) return from_bits<double>(sign | infinity(kDouble) | fraction << (52 - fraction_bits));
+  if (magnitude >= infinity(*this))
+    return from_bits<double>(sign | infinity(kDouble) | fraction << (52 - fraction_bits));
   const int exponent = static_cast<int>(magnitude >> fraction_bits);
   const u64 significand = exponent == 0 ? fraction : fraction | u64{1} << fraction_bits;
   const int scale = std::max(exponent, 1) - exponent_bias(*this) - static_cast<int>(fraction_bits);
@@ -47,16 +48,21 @@ u64 FloatFormat::encode(long double exact, Rounding rounding) const {
   const bool away = rounding == (negative ? Rounding::down : Rounding::up);
   const int exponent = std::clamp(std::ilogb(exact), 1 - exponent_bias(*this), exponent_bias(*this) + 1);
   const long double steps = std::ldexp(std::fabs(exact), static_cast<int>(fraction_bits) - exponent);
-  const long double whole = rounding == Rounding::nearest ? std::nearbyint(steps) : away ? std::ceil(steps) : std::floor(steps);
+  const long double whole = rounding == Rounding::nearest ? std::nearbyint(steps)
+                            : away                        ? std::ceil(steps)
+                                                          : std::floor(steps);
   // A significand that rounds up to the next power of two carries into the exponent by itself.
-  const u64 magnitude = exponent > exponent_bias(*this)
-                            ? infinity(*this)
-                            : (static_cast<u64>(exponent + exponent_bias(*this) - 1) << fraction_bits) + static_cast<u64>(whole);
+  const u64 magnitude =
+      exponent > exponent_bias(*this)
+          ? infinity(*this)
+          : (static_cast<u64>(exponent + exponent_bias(*this) - 1) << fraction_bits) + static_cast<u64>(whole);
   if (magnitude < infinity(*this)) return sign | magnitude;
   return sign | (rounding == Rounding::nearest || away ? infinity(*this) : infinity(*this) - 1);
 }
 
-u64 FloatFormat::flushed(u64 encoded) const { return (encoded & infinity(*this)) == 0 ? encoded & sign_bit() : encoded; }
+u64 FloatFormat::flushed(u64 encoded) const {
+  return (encoded & infinity(*this)) == 0 ? encoded & sign_bit() : encoded;
+}
 
 double rounded(Rounding rounding, const std::function<double()>& operation) {
   if (rounding == Rounding::nearest) return operation();

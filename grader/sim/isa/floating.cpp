@@ -46,7 +46,8 @@ struct Modifiers {
       reals[i] = format.value(flushes ? format.flushed(encoded) : encoded);
     }
     const auto operation = [&] { return function(reals); };
-    double result = type == Type::f64 || approximate ? rounded(rounding, operation) : rounded_to_odd(rounding, operation);
+    double result =
+        type == Type::f64 || approximate ? rounded(rounding, operation) : rounded_to_odd(rounding, operation);
     if (saturates) result = result > 0 ? std::min(result, 1.0) : 0;
     if (rectifies && result <= 0) result = 0;
     if (type == Type::f64 && std::isnan(result)) return propagated_nan(reals);
@@ -103,7 +104,8 @@ struct FusedMultiplyAdd {
 
 void fused_multiply_add(Decoder& d) {
   const Modifiers modifiers(d);
-  if (!modifiers.plain()) return compute_exactly(d, modifiers, [](const Reals& r) { return std::fma(r[0], r[1], r[2]); });
+  if (!modifiers.plain())
+    return compute_exactly(d, modifiers, [](const Reals& r) { return std::fma(r[0], r[1], r[2]); });
   if (modifiers.type == Type::f32) return d.compute<float, float, float, float>(AsOnGpu<FusedMultiplyAdd>());
   d.compute<double, double, double, double>(AsOnGpu<FusedMultiplyAdd>());
 }
@@ -112,7 +114,8 @@ void divide(Decoder& d) {
   d.take("full");
   if (!d.take("approx")) return binary<std::divides<>>(d);
   // It multiplies by a reciprocal, which is zero for the very largest divisors.
-  compute_exactly(d, Modifiers(d), [](const Reals& r) { return std::fabs(r[1]) > 0x1p126 ? r[0] * (0 / r[1]) : r[0] / r[1]; });
+  compute_exactly(d, Modifiers(d),
+                  [](const Reals& r) { return std::fabs(r[1]) > 0x1p126 ? r[0] * (0 / r[1]) : r[0] / r[1]; });
 }
 
 /// Hardware approximates these; the simulator rounds them correctly, which is within every documented error.
@@ -120,7 +123,8 @@ template <double (*Function)(double)>
 void function_of_one(Decoder& d) {
   Modifiers modifiers(d);
   modifiers.approximate = d.take("approx");
-  if (modifiers.approximate && modifiers.flushes && modifiers.type == Type::f64) {  // sees and gives the upper word alone
+  if (modifiers.approximate && modifiers.flushes &&
+      modifiers.type == Type::f64) {  // sees and gives the upper word alone
     return d.compute_scalar(Type::f64, {Type::f64}, [](const Operands& v) {
       const double result = Function(from_bits<double>(kDouble.flushed(v[0]) & ~low_bits(32)));
       return (std::isnan(result) ? low_bits(63) : kDouble.flushed(to_bits(result))) & ~low_bits(32);
@@ -155,7 +159,8 @@ void negate(Decoder& d) {
   const Modifiers modifiers(d);
   if (modifiers.plain() && modifiers.type == Type::f32) return d.compute<float, float>(AsOnGpu<std::negate<>>());
   if (modifiers.plain()) {
-    return d.compute<double, double>([](double a) { return from_bits<double>(a != a ? to_bits(a) | kQuietBit : to_bits(-a)); });
+    return d.compute<double, double>(
+        [](double a) { return from_bits<double>(a != a ? to_bits(a) | kQuietBit : to_bits(-a)); });
   }
   compute_exactly(d, modifiers, [](const Reals& r) { return -r[0]; });
 }
@@ -178,7 +183,8 @@ void test_property(Decoder& d) {
   d.compute_scalar(Type::pred, {type}, [property, format = FloatFormat::of(type)](const Operands& v) {
     const double x = format.value(v[0]);
     const bool denormal = format.flushed(v[0]) != v[0];
-    const std::array holds{std::isfinite(x), std::isinf(x), !std::isnan(x), std::isnan(x), std::isfinite(x) && !denormal, denormal};
+    const std::array holds{
+        std::isfinite(x), std::isinf(x), !std::isnan(x), std::isnan(x), std::isfinite(x) && !denormal, denormal};
     return u64{holds[property]};
   });
 }
@@ -186,14 +192,26 @@ void test_property(Decoder& d) {
 }  // namespace
 
 void add_floating(DecodeTable& table) {
-  table.insert({{"add", binary<std::plus<>>}, {"sub", binary<std::minus<>>}, {"mul", binary<std::multiplies<>>},
-                {"fma", fused_multiply_add}, {"mad", fused_multiply_add}, {"div", divide},
-                {"rcp", function_of_one<reciprocal>}, {"sqrt", function_of_one<square_root>},
-                {"rsqrt", function_of_one<reciprocal_root>}, {"sin", function_of_one<sine>},
-                {"cos", function_of_one<cosine>}, {"lg2", function_of_one<logarithm>},
-                {"ex2", function_of_one<power_of_two>}, {"tanh", function_of_one<hyperbolic_tangent>},
-                {"min", extreme<false>}, {"max", extreme<true>}, {"neg", negate}, {"abs", absolute},
-                {"copysign", copy_sign}, {"testp", test_property}});
+  table.insert({{"add", binary<std::plus<>>},
+                {"sub", binary<std::minus<>>},
+                {"mul", binary<std::multiplies<>>},
+                {"fma", fused_multiply_add},
+                {"mad", fused_multiply_add},
+                {"div", divide},
+                {"rcp", function_of_one<reciprocal>},
+                {"sqrt", function_of_one<square_root>},
+                {"rsqrt", function_of_one<reciprocal_root>},
+                {"sin", function_of_one<sine>},
+                {"cos", function_of_one<cosine>},
+                {"lg2", function_of_one<logarithm>},
+                {"ex2", function_of_one<power_of_two>},
+                {"tanh", function_of_one<hyperbolic_tangent>},
+                {"min", extreme<false>},
+                {"max", extreme<true>},
+                {"neg", negate},
+                {"abs", absolute},
+                {"copysign", copy_sign},
+                {"testp", test_property}});
 }
 
 }  // namespace gridmark::sim

@@ -14,7 +14,8 @@ struct ImageOperand {
     d.require(position.items.size() >= axes);
     handle = d.source(whole.items[0], ptx::Type::u64);
     for (unsigned axis = 0; axis < 3; ++axis) {
-      coordinates[axis] = axis < axes ? d.source(position.items[axis], ptx::Type::b32) : d.builder.constant(0, Width::word);
+      coordinates[axis] =
+          axis < axes ? d.source(position.items[axis], ptx::Type::b32) : d.builder.constant(0, Width::word);
     }
   }
 

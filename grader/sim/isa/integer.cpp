@@ -15,7 +15,8 @@ u64 saturated_s32(s128 value) { return static_cast<u64>(std::clamp<s128>(value, 
 s128 number(u64 value, Type type) { return ptx::is_signed(type) ? s128{static_cast<s64>(value)} : s128{value}; }
 
 u64 high_half(u64 a, u64 b, Type type) {
-  return static_cast<u64>(static_cast<u128>(number(a, type)) * static_cast<u128>(number(b, type)) >> ptx::bits_of(type));
+  return static_cast<u64>(static_cast<u128>(number(a, type)) * static_cast<u128>(number(b, type)) >>
+                          ptx::bits_of(type));
 }
 
 Type doubled(Decoder& d, Type type) {
@@ -67,9 +68,8 @@ void add_or_subtract(Decoder& d) {
       return saturated_s32(static_cast<s64>(adds ? v[0] + v[1] : v[0] - v[1]));
     });
   }
-  with_lane_type(type, [&]<class T>() {
-    adds ? d.compute<T, T, T>(std::plus<T>()) : d.compute<T, T, T>(std::minus<T>());
-  });
+  with_lane_type(type,
+                 [&]<class T>() { adds ? d.compute<T, T, T>(std::plus<T>()) : d.compute<T, T, T>(std::minus<T>()); });
 }
 
 void multiply(Decoder& d) {
@@ -106,7 +106,9 @@ void multiply24(Decoder& d) {
   const int half = d.take_one_of({"lo", "hi"});
   d.require(half >= 0);
   const auto function = [type, half, saturates = d.take("sat")](const Operands& v) {
-    const auto narrow = [&](u64 x) { return ptx::is_signed(type) ? static_cast<u64>(sign_extended(x, 24)) : x & low_bits(24); };
+    const auto narrow = [&](u64 x) {
+      return ptx::is_signed(type) ? static_cast<u64>(sign_extended(x, 24)) : x & low_bits(24);
+    };
     const u64 sum = extended(narrow(v[0]) * narrow(v[1]) >> (16 * half), type) + v[2];
     return saturates ? saturated_s32(static_cast<s64>(sum)) : sum;
   };
@@ -164,7 +166,8 @@ void dot_product(Decoder& d) {
       return is_signed ? static_cast<u64>(sign_extended(field, bits)) : field;
     };
     u64 sum = v[2];
-    for (unsigned i = 0; i < terms; ++i) sum += part(v[0], i, 32 / terms, a_signed) * part(v[1], first_byte + i, 8, b_signed);
+    for (unsigned i = 0; i < terms; ++i)
+      sum += part(v[0], i, 32 / terms, a_signed) * part(v[1], first_byte + i, 8, b_signed);
     return sum;
   });
 }
@@ -172,10 +175,23 @@ void dot_product(Decoder& d) {
 }  // namespace
 
 void add_integer(DecodeTable& table) {
-  table.insert({{"add", add_or_subtract}, {"sub", add_or_subtract}, {"mul", multiply}, {"mad", multiply_add},
-                {"mul24", multiply24}, {"mad24", multiply24}, {"div", divide}, {"rem", divide}, {"min", extreme},
-                {"max", extreme}, {"neg", negate}, {"abs", absolute}, {"sad", absolute_difference},
-                {"dp4a", dot_product}, {"dp2a", dot_product}, {"addc", with_carry}, {"subc", with_carry},
+  table.insert({{"add", add_or_subtract},
+                {"sub", add_or_subtract},
+                {"mul", multiply},
+                {"mad", multiply_add},
+                {"mul24", multiply24},
+                {"mad24", multiply24},
+                {"div", divide},
+                {"rem", divide},
+                {"min", extreme},
+                {"max", extreme},
+                {"neg", negate},
+                {"abs", absolute},
+                {"sad", absolute_difference},
+                {"dp4a", dot_product},
+                {"dp2a", dot_product},
+                {"addc", with_carry},
+                {"subc", with_carry},
                 {"madc", with_carry}});
 }
 

@@ -30,7 +30,8 @@ bool all_written(const Access& access) {
   Flags all = kWritten;
   if (access.pattern == Pattern::uniform) return read_as<Flags>(written + access.offsets[0]) == kWritten;
   if (access.pattern == Pattern::contiguous) {
-    for (unsigned lane = 0; lane < kLanes; ++lane) all &= read_as<Flags>(written + access.offsets[0] + lane * sizeof(T));
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+      all &= read_as<Flags>(written + access.offsets[0] + lane * sizeof(T));
   } else {
     for (unsigned lane = 0; lane < kLanes; ++lane) all &= read_as<Flags>(written + access.offsets[lane]);
   }
@@ -72,7 +73,8 @@ void load(Warp& warp, const Instruction& instruction, Mask active) {
     return load_slowly<A, T>(warp, instruction, request);
   }
   warp.machine().notify(&Observer::on_access, access);
-  if (request.polls) [[unlikely]] warp.note_poll(*access.region);
+  if (request.polls) [[unlikely]]
+    warp.note_poll(*access.region);
   Lanes<Stored<T>> values;
   for (std::size_t element = 0; element < request.width / sizeof(T); ++element) {
     gather<T>(access, access.region->bytes.data() + element * sizeof(T), values);
@@ -84,7 +86,8 @@ template <class T>
 void scatter(const Access& access) {
   Region& region = *access.region;
   std::byte* bytes = region.bytes.data();
-  if (access.pattern == Pattern::contiguous) return region.write(access.offsets[0], u64{kLanes} * access.width, access.stored);
+  if (access.pattern == Pattern::contiguous)
+    return region.write(access.offsets[0], u64{kLanes} * access.width, access.stored);
   if (access.width != sizeof(T)) {
     for (const unsigned lane : lanes_of(access.lanes)) {
       region.write(access.offsets[lane], access.width, access.stored + std::size_t{lane} * access.width);
@@ -121,7 +124,8 @@ void store(Warp& warp, const Instruction& instruction, Mask active) {
     data = packed.data();
   }
   Access access;
-  if (!resolve_together(warp, warp.lanes<A>(instruction.slots[0]), instruction.immediate, request, access)) [[unlikely]] {
+  if (!resolve_together(warp, warp.lanes<A>(instruction.slots[0]), instruction.immediate, request, access))
+      [[unlikely]] {
     return store_lanes(warp, generic_addresses<A>(warp, instruction), request, data);
   }
   access.stored = data;
@@ -152,7 +156,8 @@ void load_or_store(Decoder& d) {
   d.require(items.size() == length && type != Type::pred);
   const AddressOperand address = d.address(request.writes ? 0 : 1, request.reach);
   std::array<Value, 4> values{};
-  for (unsigned i = 0; i < length; ++i) values[i] = request.writes ? d.source(items[i], type) : d.target(items[i], type);
+  for (unsigned i = 0; i < length; ++i)
+    values[i] = request.writes ? d.source(items[i], type) : d.target(items[i], type);
 
   Handler run = nullptr;
   with_lane_type(address.base.width == Width::word ? Type::u32 : Type::u64, [&]<class A>() {
@@ -171,8 +176,13 @@ void ignore_hint(Decoder& d) { d.take_prefixed(""); }
 }  // namespace
 
 void add_loads_and_stores(DecodeTable& table) {
-  table.insert({{"ld", load_or_store}, {"ldu", load_or_store}, {"st", load_or_store}, {"prefetch", ignore_hint},
-                {"prefetchu", ignore_hint}, {"createpolicy", ignore_hint}, {"applypriority", ignore_hint}});
+  table.insert({{"ld", load_or_store},
+                {"ldu", load_or_store},
+                {"st", load_or_store},
+                {"prefetch", ignore_hint},
+                {"prefetchu", ignore_hint},
+                {"createpolicy", ignore_hint},
+                {"applypriority", ignore_hint}});
 }
 
 }  // namespace gridmark::sim

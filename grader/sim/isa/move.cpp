@@ -64,6 +64,8 @@ void is_in_space(Decoder& d) {
 
 }  // namespace
 
-void add_moves(DecodeTable& table) { table.insert({{"mov", move}, {"cvta", convert_address}, {"isspacep", is_in_space}}); }
+void add_moves(DecodeTable& table) {
+  table.insert({{"mov", move}, {"cvta", convert_address}, {"isspacep", is_in_space}});
+}
 
 }  // namespace gridmark::sim

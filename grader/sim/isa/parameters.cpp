@@ -81,18 +81,19 @@ bool decode_parameter_access(Decoder& d) {
 
 void emit_parameter_spill(Decoder& d, Frame& callee, u32 variable) {
   const u64 bytes = callee.function.variables[variable].bytes;
-  d.emit_action([bytes, words = callee.parameter(variable), address = callee.address_of(variable, 0)](Warp& warp, Mask active) {
-    Region& region = *warp.launch->find(address);
-    const u64 word_bytes = words.size() == 1 ? bytes : 4;
-    for (const unsigned lane : lanes_of(active)) {
-      for (u64 i = 0; i < words.size(); ++i) {
-        const u64 word = warp.get(words[i], lane), offset = i * word_bytes;
-        if (offset + std::min(word_bytes, bytes - offset) > region.size) return;
-        region.write(u64{warp.thread(lane)} * region.size + offset, std::min(word_bytes, bytes - offset),
-                     reinterpret_cast<const std::byte*>(&word));
-      }
-    }
-  });
+  d.emit_action(
+      [bytes, words = callee.parameter(variable), address = callee.address_of(variable, 0)](Warp& warp, Mask active) {
+        Region& region = *warp.launch->find(address);
+        const u64 word_bytes = words.size() == 1 ? bytes : 4;
+        for (const unsigned lane : lanes_of(active)) {
+          for (u64 i = 0; i < words.size(); ++i) {
+            const u64 word = warp.get(words[i], lane), offset = i * word_bytes;
+            if (offset + std::min(word_bytes, bytes - offset) > region.size) return;
+            region.write(u64{warp.thread(lane)} * region.size + offset, std::min(word_bytes, bytes - offset),
+                         reinterpret_cast<const std::byte*>(&word));
+          }
+        }
+      });
 }
 
 }  // namespace gridmark::sim

@@ -55,8 +55,8 @@ class SurfaceAccess {
   std::optional<Address> locate(const Warp& warp, const Texture& surface, unsigned lane, u32 width) const {
     const Extent& texels = surface.spec.texels;
     const u64 rows = std::max<u64>(texels.height, 1);
-    const std::array<s64, 3> last{std::max<s64>(0, static_cast<s64>(surface.spec.pitch) - width), static_cast<s64>(rows) - 1,
-                                  static_cast<s64>(std::max<u64>(texels.depth, 1)) - 1};
+    const std::array<s64, 3> last{std::max<s64>(0, static_cast<s64>(surface.spec.pitch) - width),
+                                  static_cast<s64>(rows) - 1, static_cast<s64>(std::max<u64>(texels.depth, 1)) - 1};
     std::array<s64, 3> at{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const s64 wanted = warp.lanes<s32>(image_.coordinates[axis].slot)[lane];

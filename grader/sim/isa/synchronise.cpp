@@ -22,7 +22,8 @@ void barrier(Decoder& d) {
   d.require(d.take("red") && d.operand_count() == 3);
   const auto reduction = static_cast<BarrierReduction>(1 + d.take_one_of({"popc", "and", "or"}));
   const Type type = d.take_type();
-  d.require(reduction != BarrierReduction::none && type == (reduction == BarrierReduction::count ? Type::u32 : Type::pred));
+  d.require(reduction != BarrierReduction::none &&
+            type == (reduction == BarrierReduction::count ? Type::u32 : Type::pred));
   const Value vote = d.source(2, Type::pred);
   Instruction& instruction = d.emit(nullptr, {d.target(0, type), vote});
   instruction.flow = Flow::barrier;
@@ -50,8 +51,14 @@ void trap(Decoder& d) {
 }  // namespace
 
 void add_synchronisation(DecodeTable& table) {
-  table.insert({{"bar", barrier}, {"barrier", barrier}, {"membar", fence}, {"fence", fence}, {"nanosleep", sleep},
-                {"exit", exit_thread}, {"trap", trap}, {"brkpt", trap}});
+  table.insert({{"bar", barrier},
+                {"barrier", barrier},
+                {"membar", fence},
+                {"fence", fence},
+                {"nanosleep", sleep},
+                {"exit", exit_thread},
+                {"trap", trap},
+                {"brkpt", trap}});
 }
 
 }  // namespace gridmark::sim

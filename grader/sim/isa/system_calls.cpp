@@ -80,11 +80,14 @@ class Formatter {
     std::size_t digits = 0;
     for (const char letter : given) {
       digits = letter >= '0' && letter <= '9' ? digits + 1 : 0;
-      if (letter == '*') flags += std::to_string(static_cast<s32>(argument(4)) % 1000);
-      else if (digits <= 3 && std::string_view("lzjt").find(letter) == std::string_view::npos) flags += letter;
+      if (letter == '*')
+        flags += std::to_string(static_cast<s32>(argument(4)) % 1000);
+      else if (digits <= 3 && std::string_view("lzjt").find(letter) == std::string_view::npos)
+        flags += letter;
     }
     const bool wide = given.find_first_of("lzjt") != std::string::npos;
-    if (is("diouxXc") && (!wide || conversion == 'c')) return printed(flags + conversion, static_cast<u32>(argument(4)));
+    if (is("diouxXc") && (!wide || conversion == 'c'))
+      return printed(flags + conversion, static_cast<u32>(argument(4)));
     std::erase(flags, 'h');
     if (is("diouxX")) return printed(flags + "ll" + conversion, static_cast<unsigned long long>(argument(8)));
     if (is("fFeEgGaA")) return printed(flags + conversion, from_bits<double>(argument(8)));

@@ -10,7 +10,8 @@ constexpr Channels kPoisonedChannels{~u32{0}, ~u32{0}, ~u32{0}, ~u32{0}};
 
 class Fetch {
  public:
-  explicit Fetch(Decoder& d) : gathered_(d.take_one_of({"r", "g", "b", "a"})), image_(d, 1), counted_(d.result_is_used()) {
+  explicit Fetch(Decoder& d)
+      : gathered_(d.take_one_of({"r", "g", "b", "a"})), image_(d, 1), counted_(d.result_is_used()) {
     d.require(d.take("v4") && ptx::bytes_of(d.take_type()) == 4 && (gathered_ >= 0) == (d.opcode() == "tld4"));
     by_index_ = d.take_type() != Type::f32;
     const std::vector<ptx::Operand> targets = d.elements(0);
@@ -42,14 +43,18 @@ class Fetch {
  private:
   Coordinates position(const Warp& warp, unsigned lane) const {
     Coordinates at{};
-    for (unsigned axis = 0; axis < image_.axes; ++axis) at[axis] = LaneReader<float>(warp, image_.coordinates[axis].slot)[lane];
+    for (unsigned axis = 0; axis < image_.axes; ++axis)
+      at[axis] = LaneReader<float>(warp, image_.coordinates[axis].slot)[lane];
     return at;
   }
 
   /// A tap of no weight reads nothing and gives zero.
-  void read(const Warp& warp, const Texture& texture, const Lanes<Tap>& taps, Mask lanes, bool counted, Lanes<Channels>& out) const {
-    Request request{.width = static_cast<u32>(texture.spec.format.bytes()), .line = image_.line,
-                    .kind = AccessKind::texture, .counted = counted};
+  void read(const Warp& warp, const Texture& texture, const Lanes<Tap>& taps, Mask lanes, bool counted,
+            Lanes<Channels>& out) const {
+    Request request{.width = static_cast<u32>(texture.spec.format.bytes()),
+                    .line = image_.line,
+                    .kind = AccessKind::texture,
+                    .counted = counted};
     Lanes<Address> addresses{};
     for (const unsigned lane : lanes_of(lanes)) {
       if (taps[lane].weight == 0 || taps[lane].offset == kBorderTexel) {
@@ -61,7 +66,8 @@ class Fetch {
     }
     std::array<std::byte, kLanes * sizeof(Channels)> texels;
     load_lanes(warp, addresses, request, texels.data());
-    for (const unsigned lane : lanes_of(request.lanes)) out[lane] = texel_channels(texture, &texels[std::size_t{lane} * request.width]);
+    for (const unsigned lane : lanes_of(request.lanes))
+      out[lane] = texel_channels(texture, &texels[std::size_t{lane} * request.width]);
   }
 
   /// Filters the surrounding texels, or gathers one channel of each.
@@ -81,12 +87,14 @@ class Fetch {
       for (const unsigned lane : lanes_of(lanes)) {
         if (gathered_ >= 0) results[lane][kGatherPlace[corner]] = texels[lane][gathered_];
         const double weight = corners[corner][lane].weight / double{kWholeWeight};
-        for (std::size_t i = 0; i < 4 && weight > 0; ++i) sums[lane][i] += weight * kSingle.value(kSingle.flushed(texels[lane][i]));
+        for (std::size_t i = 0; i < 4 && weight > 0; ++i)
+          sums[lane][i] += weight * kSingle.value(kSingle.flushed(texels[lane][i]));
       }
     }
     if (gathered_ >= 0) return;
     for (const unsigned lane : lanes_of(lanes)) {
-      for (std::size_t i = 0; i < texture.spec.format.channels; ++i) results[lane][i] = kSingle.encode(sums[lane][i], Rounding::nearest);
+      for (std::size_t i = 0; i < texture.spec.format.channels; ++i)
+        results[lane][i] = kSingle.encode(sums[lane][i], Rounding::nearest);
       for (std::size_t i = texture.spec.format.channels; i < 4; ++i) results[lane][i] = 0;
     }
   }

@@ -24,7 +24,8 @@ void emit_collective(Decoder& d, Value members, Action action) {
 std::pair<Value, Value> targets_of(Decoder& d) {
   const std::vector<ptx::Operand> targets = d.elements(0);
   d.require(!targets.empty());
-  return {d.target(targets[0], Type::u32), targets.size() > 1 ? d.target(targets[1], Type::pred) : d.builder.scratch(Width::bit)};
+  return {d.target(targets[0], Type::u32),
+          targets.size() > 1 ? d.target(targets[1], Type::pred) : d.builder.scratch(Width::bit)};
 }
 
 enum class Shuffle : u8 { up, down, butterfly, index };
@@ -49,8 +50,8 @@ void shuffle(Decoder& d) {
     Lanes<u32> values{};
     Mask in_range = 0, absent = 0;
     for (const unsigned lane : lanes_of(active)) {
-      const int source = shuffle_source(static_cast<Shuffle>(mode), static_cast<int>(lane), warp.lanes<u32>(b.slot)[lane],
-                                        warp.lanes<u32>(c.slot)[lane]);
+      const int source = shuffle_source(static_cast<Shuffle>(mode), static_cast<int>(lane),
+                                        warp.lanes<u32>(b.slot)[lane], warp.lanes<u32>(c.slot)[lane]);
       const unsigned from = source < 0 ? lane : source;
       if (source >= 0) in_range |= kLaneBit[lane];
       if (!has_lane(active, from)) absent |= kLaneBit[lane];
