@@ -16,6 +16,8 @@ gridmark_stage(executor gridmark::evidence gridmark::ptx gridmark::sandbox)
 gridmark_stage(sim gridmark::executor)
 gridmark_stage(lab gridmark::evidence ${YAML_CPP} ${CMAKE_DL_LIBS})
 gridmark_stage(compile gridmark::evidence gridmark::sandbox)
+gridmark_stage(trial gridmark::executor gridmark::lab gridmark::compile)
+add_subdirectory(gpu)
 
 target_include_directories(gridmark_lab PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(gridmark_compile PRIVATE GRIDMARK_NVCC="${nvcc_path}" GRIDMARK_CUDA_MAJOR=${cuda_major})

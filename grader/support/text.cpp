@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 #include <fmt/format.h>
+#include <nettle/base16.h>
 #include <nettle/sha2.h>
 
 #include <algorithm>
@@ -96,7 +97,9 @@ std::string digest(const std::vector<std::string_view>& parts) {
   }
   std::array<std::uint8_t, 16> bytes{};
   sha256_digest(&state, bytes.size(), bytes.data());
-  return fmt::format("{:02x}", fmt::join(bytes, ""));
+  std::string text(BASE16_ENCODE_LENGTH(bytes.size()), '0');
+  base16_encode_update(text.data(), bytes.size(), bytes.data());
+  return text;
 }
 
 }  // namespace gridmark

@@ -1,0 +1,61 @@
+#include "trial/workspace.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "lab/comparison.h"
+
+namespace gridmark {
+
+bool Expectation::is_trivial(const Lab& lab) const {
+  for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
+    const Role role = lab.arguments[i].role;
+    if (role == Role::output || (role == Role::inout && starting[i] != expected[i])) return false;
+  }
+  return true;
+}
+
+Workspace::Workspace(Device& device, const Problem& problem) : device_(device), problem_(problem) {
+  for (std::size_t i = 0; i < problem.values.size(); ++i) {
+    const Argument& argument = problem.lab.arguments[i];
+    MemoryRange& range = arguments_.emplace_back();
+    if (argument.is_array()) {
+      range.bytes = problem.bytes(i);
+      range.base = device.allocate(range.bytes, {argument.name, bytes_of(argument.type),
+                                                 extents_of(argument, problem.values), argument.role == Role::input});
+    } else {
+      const std::vector<std::byte> bits = encode({&problem.values[i], 1}, argument.type);
+      std::memcpy(&range.base, bits.data(), bits.size());
+    }
+  }
+}
+
+void Workspace::load(const Arrays& starting) {
+  for (std::size_t i = 0; i < arguments_.size(); ++i) {
+    const Argument& argument = problem_.lab.arguments[i];
+    if (argument.is_filled()) device_.upload(arguments_[i].base, encode(starting[i], argument.type));
+  }
+  device_.synchronize();
+}
+
+std::vector<Finding> Workspace::judge(const Expectation& expectation, const Tolerance& tolerance) {
+  std::vector<Finding> findings;
+  std::vector<std::byte> actual;
+  for (std::size_t i = 0; i < arguments_.size(); ++i) {
+    const Argument& argument = problem_.lab.arguments[i];
+    if (!argument.is_filled() && !argument.is_result()) continue;
+    actual.resize(arguments_[i].bytes);
+    device_.download(actual, arguments_[i].base);
+    const Bounds bounds = bounds_for(problem_, i, tolerance, expectation.starting);
+    const auto starting = argument.is_filled() ? std::span(expectation.starting[i]) : std::span<const double>();
+    const Difference difference = compare(actual, argument.type, expectation.expected[i], starting, bounds.largest);
+    if (auto finding = judge_difference(problem_, i, difference, bounds)) findings.push_back(std::move(*finding));
+  }
+  return findings;
+}
+
+bool results_right(const std::vector<Finding>& comparison) {
+  return std::ranges::count(comparison, FindingKind::wrong_result, &Finding::kind) == 0;
+}
+
+}  // namespace gridmark
