@@ -14,6 +14,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 # Unfused arithmetic keeps the simulator's results the same on every processor.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${GRIDMARK_WERROR}>:-Werror>)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)  # GCC sees an overflow inside fmt 9 that is not there
 
 # Only the toolkit's headers are used: nothing of CUDA is linked.
 find_program(NVCC nvcc HINTS /usr/local/cuda/bin REQUIRED)
