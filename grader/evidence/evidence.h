@@ -62,15 +62,26 @@ struct CaseRun {
   std::string resized_to;  ///< the size that ran, if the case's own did not fit the card
   std::string output;      ///< the start of what it printed
   std::string fault;       ///< what went wrong in gridmark, if anything did
+  std::string conditions;  ///< a digest of all that it depends on besides the build; a run with the same is reused
 };
 
 struct Evidence {
   Backend backend = Backend::sim;
   std::string toolkit;
-  std::string card;  ///< empty without a GPU
+  std::string card;            ///< empty without a GPU
+  bool has_reference = false;  ///< without it, nothing is timed and no large case runs
+  std::string conditions;      ///< a digest of the source and all else that its build depends on
   std::vector<Finding> build_findings;
   std::vector<CaseRun> runs;
   std::string fault;  ///< what went wrong in gridmark before any case ran, if anything did
+
+  /// Null if that back end has no run of the case.
+  const CaseRun* find(const std::string& case_name, Backend on) const {
+    for (const CaseRun& run : runs) {
+      if (run.backend == on && run.name == case_name) return &run;
+    }
+    return nullptr;
+  }
 };
 
 }  // namespace gridmark

@@ -76,7 +76,8 @@ std::uint64_t element_count(const Argument& array, const Values& values) {
 
 Lab load_lab(const fs::path& folder) {
   const Field root = Field::load(folder / "lab.yaml");
-  root.with_keys({"version", "title", "function", "work", "arguments", "size", "smallest_extent", "points"});
+  root.with_keys({"version", "title", "function", "work", "arguments", "size", "smallest_extent", "points",
+                  "flops_per_point", "traffic", "baseline_has_technique"});
   root["version"].integer(1, 1);
   Lab lab{folder.filename(), root["title"].text(), identifier(root["function"]), folder, root["work"].choice<Work>()};
   lab.smallest_extent = root["smallest_extent"].integer(1, 1000);
@@ -96,6 +97,14 @@ Lab load_lab(const fs::path& folder) {
     root["arguments"].fail("no argument is an `output` or `inout`");
   for (const Field& axis : root["size"].items()) lab.size.push_back(integer_argument(lab, axis));
   for (const Field& factor : root["points"].items()) lab.points.push_back(integer_argument(lab, factor));
+  lab.baseline_has_technique = root.flag("baseline_has_technique");
+  if (const auto flops = root.find("flops_per_point")) lab.flops_per_point = flops->number(0, 1e9);
+  std::vector<std::string> names;
+  for (const Argument& argument : lab.arguments) names.push_back(argument.name);
+  for (const Field& array : root["traffic"].items()) {
+    lab.traffic.push_back(array.index_in(names));
+    if (!lab.arguments[lab.traffic.back()].is_array()) array.fail("this is not an array");
+  }
   return lab;
 }
 

@@ -69,6 +69,9 @@ struct Lab {
   std::vector<std::size_t> size;    ///< the arguments that a size such as 33x17 gives, in order
   std::vector<std::size_t> points;  ///< the arguments whose product is the amount of work
   std::int64_t smallest_extent = 1;
+  bool baseline_has_technique = false;  ///< the plain solution already uses all that the lab teaches
+  double flops_per_point = 0;
+  std::vector<std::size_t> traffic;  ///< the arrays that any solution reads or writes in full, once for each time
 
   std::string file_name() const { return id + ".cu"; }
   std::string signature() const;

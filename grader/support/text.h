@@ -11,6 +11,9 @@ std::vector<std::string> split(std::string_view text, char separator);
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
+/// Changes ASCII letters only.
+std::string lower_case(std::string text);
+
 /// "1 thread", "2 threads".
 std::string counted(std::uint64_t count, std::string_view noun);
 

@@ -12,3 +12,6 @@ arguments:
 size: [nx, ny]
 smallest_extent: 3
 points: [nx, ny, steps]
+flops_per_point: 7
+traffic: [u, u]
+baseline_has_technique: true

@@ -10,3 +10,4 @@ arguments:
 size: [rows, cols]
 smallest_extent: 1
 points: [rows, cols]
+traffic: [in, out]

@@ -13,3 +13,5 @@ arguments:
 size: [nx, ny, nz]
 smallest_extent: 3
 points: [nx, ny, nz]
+flops_per_point: 8
+traffic: [in, out]

@@ -12,3 +12,5 @@ arguments:
 size: [m, n, k]
 smallest_extent: 1
 points: [m, n, k]
+flops_per_point: 2
+traffic: [a, b, c]

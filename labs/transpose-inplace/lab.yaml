@@ -8,3 +8,4 @@ arguments:
 size: [n]
 smallest_extent: 1
 points: [n, n]
+traffic: [a, a]

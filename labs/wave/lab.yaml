@@ -13,3 +13,5 @@ arguments:
 size: [n]
 smallest_extent: 3
 points: [n, steps]
+flops_per_point: 7
+traffic: [y, v, y, v]

@@ -1,0 +1,64 @@
+#include <algorithm>
+#include <list>
+
+#include "cli/choices.h"
+#include "examine/examiner.h"
+#include "score/score.h"
+#include "support/errors.h"
+#include "support/parallel.h"
+#include "support/text.h"
+#include "yardstick/roofline.h"
+
+namespace gridmark {
+namespace {
+
+/// One run times all three, since each submission is timed beside the reference and the baseline.
+/// False if a case could not be timed.
+bool bench_lab(const Context& context, const Examiner& examiner, std::vector<BenchRow>& rows) {
+  const Lab& lab = examiner.lab;
+  const std::optional<fs::path> tuned = context.installation.solution_file(lab.id, Solution::tuned),
+                                reference = context.installation.solution_file(lab.id, Solution::reference);
+  if (!reference) throw SetupError("this installation has no reference for " + lab.id);
+  context.console.status("timing " + lab.id);
+  const Source source = read_source(tuned.value_or(*reference), lab.file_name());
+  const Result result = score(lab, examiner.rubric, examiner.examine(source, {usable_cores()}));
+  bool complete = true;
+  for (const Case& c : examiner.rubric.cases) {
+    if (!c.timed) continue;
+    const CaseResult& ran = *std::ranges::find(result.cases, c.name, &CaseResult::name);
+    if (ran.timing && ran.timing->status == TimingStatus::measured) {
+      std::ranges::copy(bench_rows(lab, c, ran, tuned.has_value()), std::back_inserter(rows));
+      continue;
+    }
+    complete = false;
+    context.console.note(lab.id + " " + c.name +
+                         " was not timed: " + (ran.timing ? ran.timing->reason : "`gridmark validate` says why"));
+  }
+  return complete;
+}
+
+}  // namespace
+
+ExitCode run_bench(const Context& context, const BenchOptions& options) {
+  const Installation& installation = context.installation;
+  Console& console = context.console;
+  std::vector<Lab> labs;
+  for (const std::string& id : chosen_labs(installation, {options.lab})) labs.push_back(installation.lab(id));
+  Station station(installation, trusting_station(console, std::nullopt, usable_cores()));
+  if (!station.card()) throw SetupError("`bench` needs a GPU: " + station.gpu_obstacle());
+  std::list<Examiner> examiners;
+  for (const Lab& lab : labs) examiners.emplace_back(station, lab, load_rubric(installation.rubric_file(lab.id), lab));
+
+  const WorkReply limits = station.gpu.lease()->ask({.task = Task::measure_peaks});
+  if (!limits.fault.empty()) throw std::runtime_error(limits.fault);
+  Benchmark benchmark{*station.card(), station.builder.toolkit().version, limits.peaks};
+  bool complete = true;
+  for (const Examiner& examiner : examiners) complete = bench_lab(context, examiner, benchmark.rows) && complete;
+
+  if (options.json != "-" && options.svg != "-") console.print(printable(bench_table(benchmark)));
+  if (!options.json.empty()) console.deliver(options.json, bench_json(benchmark));
+  if (!options.svg.empty()) console.deliver(options.svg, roofline_svg(benchmark));
+  return complete ? ExitCode::done : ExitCode::unjudged;
+}
+
+}  // namespace gridmark

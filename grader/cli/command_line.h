@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/commands.h"
+
+namespace gridmark {
+
+/// Parses the arguments and runs their command.
+ExitCode run_command_line(const Context& context, int count, const char* const* arguments);
+
+}  // namespace gridmark

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <string_view>
+
+namespace gridmark {
+
+enum class ExitCode : std::uint8_t { done = 0, failed = 1, bad_usage = 2, unjudged = 3 };
+
+/// Results go to stdout. Notes and progress go to stderr. Threads may share it.
+class Console {
+ public:
+  /// `colour_allowed` is false if the user has asked for none.
+  explicit Console(bool colour_allowed);
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() { clear_status(); }
+
+  bool colour() const { return colour_; }
+  bool interactive() const { return interactive_; }
+
+  void print(std::string_view text);
+  /// A line on stderr.
+  void note(std::string_view text);
+  /// A line that the next one replaces. It shows only on a terminal.
+  void status(std::string_view text);
+  /// Writes to a file, or to stdout for "-". Throws SetupError.
+  void deliver(const std::string& path, std::string_view content);
+
+ private:
+  void clear_status();
+
+  bool colour_, interactive_;
+  bool showing_status_ = false;
+  std::mutex mutex_;
+};
+
+}  // namespace gridmark

@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include "cli/commands.h"
+#include "support/errors.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+/// Each check runs even if one before it failed, so that one visit lists all that is missing.
+class Checkup {
+ public:
+  explicit Checkup(Console& console) : console_(console) {}
+
+  void say(const char* state, const char* subject, const std::string& text) {
+    console_.print(printable(fmt::format("{:8} {:8} {}\n", state, subject, text)));
+  }
+
+  /// `check` returns what it found, or throws what is missing.
+  template <class Check>
+  void require(const char* subject, Check check) {
+    try {
+      say("ok", subject, check());
+    } catch (const std::exception& error) {
+      say("missing", subject, error.what());
+      healthy_ = false;
+    }
+  }
+  bool healthy() const { return healthy_; }
+
+ private:
+  Console& console_;
+  bool healthy_ = true;
+};
+
+}  // namespace
+
+ExitCode run_doctor(const Context& context) {
+  const Installation& installation = context.installation;
+  const std::optional<std::string> obstacle = sandbox_obstacle();
+  Checkup checkup(context.console);
+  int architecture = Rubric().architecture;
+  checkup.require("labs", [&] {
+    const std::vector<std::string> ids = installation.lab_ids();
+    for (const std::string& id : ids) {
+      architecture = load_rubric(installation.rubric_file(id), installation.lab(id)).architecture;
+    }
+    return counted(ids.size(), "lab") + ", each with a valid rubric";
+  });
+  checkup.require("toolkit", [&] {
+    const Builder builder(find_toolkit(installation.search_path, installation.runtime_library(), !obstacle),
+                          installation.cache);
+    builder.prove_toolchain(architecture);
+    return fmt::format("CUDA {} ({}) builds a test file; builds are cached in {}", builder.toolkit().version,
+                       builder.toolkit().nvcc.string(), installation.cache.string());
+  });
+  if (obstacle) {
+    checkup.say("none", "sandbox", *obstacle + "; `check` goes on without one, and `grade` needs --no-sandbox");
+  } else {
+    checkup.say("ok", "sandbox", "Landlock and seccomp confine the compiler and students' programs");
+  }
+  const WorkReply gpu = Worker(installation.worker_command()).ask({.task = Task::describe_card});
+  if (gpu.fault.empty()) {
+    checkup.say("ok", "GPU", fmt::format("{} (sm_{})", gpu.card.name, gpu.card.architecture));
+  } else {
+    checkup.say("none", "GPU", gpu.fault + "; the simulator judges everything but speed and the large cases");
+  }
+  return checkup.healthy() ? ExitCode::done : ExitCode::bad_usage;
+}
+
+}  // namespace gridmark

@@ -1,0 +1,39 @@
+// The one place that reads the environment and chooses an exit status.
+#include <cstdlib>
+
+#include "cli/command_line.h"
+#include "support/errors.h"
+
+namespace gridmark {
+namespace {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+fs::path cache_folder() {
+  if (const std::string chosen = variable("GRIDMARK_CACHE"); !chosen.empty()) return chosen;
+  if (const fs::path caches = variable("XDG_CACHE_HOME"); caches.is_absolute()) return caches / "gridmark";
+  if (const fs::path home = variable("HOME"); home.is_absolute()) return home / ".cache/gridmark";
+  throw SetupError("there is no home folder for the build cache; set GRIDMARK_CACHE to a folder that you can write");
+}
+
+ExitCode run(int count, const char* const* arguments) {
+  Console console(variable("NO_COLOR").empty());
+  try {
+    return run_command_line({{fs::canonical("/proc/self/exe"), cache_folder(), variable("PATH")}, console}, count,
+                            arguments);
+  } catch (const SetupError& error) {
+    console.note(std::string("gridmark: ") + error.what());
+    return ExitCode::bad_usage;
+  } catch (const std::exception& error) {
+    console.note(std::string("gridmark failed, which says nothing about any submission: ") + error.what());
+    return ExitCode::unjudged;
+  }
+}
+
+}  // namespace
+}  // namespace gridmark
+
+int main(int count, char** arguments) { return static_cast<int>(gridmark::run(count, arguments)); }

@@ -1,0 +1,61 @@
+// JSON for the types that cross a process boundary or are stored. Enums travel by name, so stored files outlive changes
+// to their order.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "evidence/card.h"
+#include "evidence/evidence.h"
+
+namespace nlohmann {
+
+template <gridmark::NamedEnum E>
+struct adl_serializer<E, void> {
+  template <class Json>
+  static void to_json(Json& value, E from) {
+    value = gridmark::name_of(from);
+  }
+  template <class Json>
+  static void from_json(const Json& value, E& to) {
+    to = gridmark::parse_enum<E>(value.template get<std::string>()).value();
+  }
+};
+
+template <class T>
+struct adl_serializer<std::optional<T>, void> {
+  template <class Json>
+  static void to_json(Json& value, const std::optional<T>& from) {
+    value = from ? Json(*from) : Json(nullptr);
+  }
+  template <class Json>
+  static void from_json(const Json& value, std::optional<T>& to) {
+    to = value.is_null() ? std::nullopt : std::optional(value.template get<T>());
+  }
+};
+
+}  // namespace nlohmann
+
+namespace gridmark {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, line, other_line, subject, message, help, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traffic, requests, sectors, bytes, unique_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SharedTraffic, requests, wavefronts, conflicts, bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, global_loads, global_stores, shared_loads, shared_stores, texture_fetches,
+                                   shuffles, divergent_branches, barriers, launches)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSample, median_ms, spread, runs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, status, reason, submission, reference, baseline)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseRun, name, backend, outcome, trivial, through_host, findings, counters, timing,
+                                   resized_to, output, fault, conditions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Evidence, backend, toolkit, card, has_reference, conditions, build_findings, runs,
+                                   fault)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Peaks, copy_gb_s, fp32_gflop_s, fp64_gflop_s)
+
+/// Bytes that are not UTF-8, as students' programs may print, become U+FFFD.
+template <class Json>
+std::string json_text(const Json& value, int indent = -1) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace gridmark

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "lab/rubric.h"
+
+namespace gridmark {
+
+/// The solutions that come with a lab.
+enum class Solution : std::uint8_t { stub, baseline, reference, tuned };
+
+constexpr auto enum_names(Solution /*tag*/) {
+  return std::to_array<std::string_view>({"stub", "baseline", "reference", "tuned"});
+}
+
+/// Where gridmark's own files are. All of them are found from the program's place.
+struct Installation {
+  fs::path program;
+  fs::path cache;
+  std::string search_path;  ///< as in PATH
+
+  std::vector<std::string> worker_command() const { return {program, "worker"}; }
+  fs::path runtime_library() const { return prefix() / "lib/gridmark/libgridmark_runtime.a"; }
+  fs::path labs_folder() const { return data() / "labs"; }
+  fs::path rubric_file(const std::string& lab) const { return data() / "rubrics" / (lab + ".yaml"); }
+  /// Nothing if this installation leaves it out.
+  std::optional<fs::path> solution_file(const std::string& lab, Solution which) const;
+
+  std::vector<std::string> lab_ids() const;
+  /// Throws SetupError, naming the labs that there are.
+  Lab lab(const std::string& id) const;
+  /// The lab that a file is named for, in any letter case.
+  std::optional<std::string> lab_of_file(const fs::path& file) const;
+
+ private:
+  fs::path prefix() const { return program.parent_path().parent_path(); }
+  fs::path data() const { return prefix() / "share/gridmark"; }
+};
+
+}  // namespace gridmark

@@ -1,0 +1,23 @@
+#include "examine/station.h"
+
+#include "support/errors.h"
+
+namespace gridmark {
+
+Station::Station(Installation installed, const StationOptions& options)
+    : installation(std::move(installed)),
+      builder(find_toolkit(installation.search_path, installation.runtime_library(), options.isolate),
+              installation.cache),
+      simulators(installation.worker_command(), options.jobs),
+      gpu(installation.worker_command(), 1) {
+  if (options.backend == Backend::sim) return;
+  const WorkReply reply = gpu.lease()->ask({.task = Task::describe_card});
+  gpu_obstacle_ = reply.fault;
+  if (reply.fault.empty()) {
+    card_ = reply.card;
+  } else if (options.backend == Backend::gpu) {
+    throw SetupError(reply.fault + "; use `--backend sim` to go without a GPU");
+  }
+}
+
+}  // namespace gridmark

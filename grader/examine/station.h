@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+
+#include "compile/builder.h"
+#include "examine/installation.h"
+#include "worker/worker_pool.h"
+
+namespace gridmark {
+
+struct StationOptions {
+  std::optional<Backend> backend;  ///< nothing: the GPU where there is one
+  int jobs = 1;
+  bool isolate = true;
+};
+
+/// What this machine has to grade with: a compiler, simulator workers, and perhaps a GPU worker. Threads may share it.
+class Station {
+ public:
+  /// Throws SetupError if the toolkit is missing, or the GPU that was asked for.
+  Station(Installation installation, const StationOptions& options);
+
+  const Installation installation;
+  const Builder builder;
+  WorkerPool simulators, gpu;
+
+  Backend backend() const { return card_ ? Backend::gpu : Backend::sim; }
+  const std::optional<Card>& card() const { return card_; }
+  /// Why the GPU is not used, if one was looked for.
+  const std::string& gpu_obstacle() const { return gpu_obstacle_; }
+
+ private:
+  std::optional<Card> card_;
+  std::string gpu_obstacle_;
+};
+
+}  // namespace gridmark

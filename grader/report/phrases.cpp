@@ -1,0 +1,48 @@
+#include "report/phrases.h"
+
+#include <fmt/core.h>
+
+#include "score/measures.h"
+
+namespace gridmark {
+
+std::string points_text(double points) { return fmt::format("{:.10g}", points); }
+
+std::string score_text(const Result& result) {
+  return result.score ? points_text(*result.score) + " of " + points_text(result.max_score) : "no score";
+}
+
+std::string criterion_points_text(const CriterionResult& criterion) {
+  if (criterion.status == CriterionStatus::not_measured) return "-";
+  if (criterion.extra) return "+" + points_text(criterion.points);
+  return points_text(criterion.points) + " / " + points_text(criterion.worth);
+}
+
+std::string backend_text(const Result& result) {
+  return result.card.empty() ? "in the simulator" : "in the simulator and on the " + result.card;
+}
+
+std::string place_text(const Finding& finding) {
+  std::string place;
+  if (finding.other_line != 0 && finding.other_line != finding.line) {
+    place = fmt::format("lines {} and {}", std::min(finding.line, finding.other_line),
+                        std::max(finding.line, finding.other_line));
+  } else if (finding.line != 0) {
+    place = fmt::format("line {}", finding.line);
+  }
+  if (finding.case_name.empty()) return place;
+  place += (place.empty() ? "case " : ", case ") + finding.case_name;
+  return finding.cases > 1 ? fmt::format("{} and {} more", place, finding.cases - 1) : place;
+}
+
+std::string timing_text(const Timing& timing) {
+  if (timing.status != TimingStatus::measured) return "not timed: " + timing.reason;
+  std::string text = fmt::format("{:.4g} ms (spread {:.1f}%), {:.2f}x the reference", timing.submission.median_ms,
+                                 100 * timing.submission.spread, measure_of(Measure::speedup_over_reference, timing));
+  if (timing.baseline.runs > 0) {
+    text += fmt::format(", {:.2f}x the baseline", measure_of(Measure::speedup_over_baseline, timing));
+  }
+  return text;
+}
+
+}  // namespace gridmark

@@ -1,0 +1,23 @@
+// Wording that the terminal and the HTML reports share.
+#pragma once
+
+#include <string>
+
+#include "score/result.h"
+
+namespace gridmark {
+
+/// "37.5"
+std::string points_text(double points);
+/// "37.5 of 85", or "no score".
+std::string score_text(const Result& result);
+/// "20 / 20", "+2.5", or "-".
+std::string criterion_points_text(const CriterionResult& criterion);
+/// "in the simulator", or that and the card.
+std::string backend_text(const Result& result);
+/// "line 14, case 33x17 and 20 more"; empty if it has neither.
+std::string place_text(const Finding& finding);
+/// The time and the speedups, or why there are none.
+std::string timing_text(const Timing& timing);
+
+}  // namespace gridmark

@@ -1,0 +1,105 @@
+#include "report/terminal.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "report/phrases.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+constexpr std::size_t kFirstFindings = 3;
+constexpr std::size_t kOutputLines = 5;
+constexpr std::size_t kLongestLine = 160;
+
+enum class Colour : std::uint8_t { red = 31, green = 32, yellow = 33 };
+
+class Report {
+ public:
+  Report(const Result& result, const std::string& source, TerminalStyle style)
+      : result_(result), lines_(split(source, '\n')), style_(style) {}
+
+  std::string write(const std::string& file_name) && {
+    for (const std::string& fault : result_.faults) {
+      put("gridmark failed", Colour::yellow);
+      put(": " + fault + "\n  this says nothing about the submission; run it again\n\n");
+    }
+    const std::size_t shown =
+        style_.all_findings ? result_.findings.size() : std::min(result_.findings.size(), kFirstFindings);
+    for (std::size_t i = 0; i < shown; ++i) put_finding(result_.findings[i]);
+    if (shown < result_.findings.size()) {
+      put(counted(result_.findings.size() - shown, "more finding") + "; --all shows every one\n\n");
+    }
+    if (result_.verdict != Verdict::unjudged) put_sheet();
+    put(file_name + ": ");
+    const Verdict verdict = result_.verdict;
+    put(name_of(verdict), verdict == Verdict::pass   ? Colour::green
+                          : verdict == Verdict::fail ? Colour::red
+                                                     : Colour::yellow);
+    put(fmt::format(", {}, {}\n", score_text(result_), backend_text(result_)));
+    return std::move(text_);
+  }
+
+ private:
+  void put(std::string_view text) { text_ += printable(text); }
+  void put(std::string_view text, Colour colour) {
+    text_ += style_.colour ? fmt::format("\x1b[1;{}m{}\x1b[0m", static_cast<int>(colour), text) : std::string(text);
+  }
+
+  void put_finding(const Finding& finding) {
+    put(fmt::format("{}[{}]", name_of(finding.severity), name_of(finding.kind)),
+        finding.severity == Severity::error ? Colour::red : Colour::yellow);
+    const std::string place = place_text(finding);
+    put(fmt::format("{}{}\n  {}\n", place.empty() ? "" : " ", place, finding.message));
+    for (const int line : std::set{finding.line, finding.other_line}) {
+      if (line < 1 || line > std::ssize(lines_)) continue;
+      const std::string& text = lines_[line - 1];
+      put(fmt::format("{:6} | {}\n", line, text.substr(0, std::min(text.find('\r'), kLongestLine))));
+    }
+    if (finding.kind == FindingKind::crash) put_output(finding.case_name);
+    put(fmt::format("  help: {}\n\n", finding.help));
+  }
+
+  void put_output(const std::string& case_name) {
+    const auto c = std::ranges::find(result_.cases, case_name, &CaseResult::name);
+    if (c == result_.cases.end()) return;
+    std::vector<std::string> lines = split(c->output, '\n');
+    std::erase(lines, "");
+    for (std::size_t i = lines.size() - std::min(lines.size(), kOutputLines); i < lines.size(); ++i) {
+      put("  it printed: " + lines[i].substr(0, kLongestLine) + "\n");
+    }
+  }
+
+  void put_sheet() {
+    std::size_t width = 0;
+    for (const CriterionResult& criterion : result_.criteria) width = std::max(width, criterion.title.size());
+    for (const CriterionResult& criterion : result_.criteria) {
+      if (criterion.extra && criterion.points == 0) continue;
+      put(fmt::format("  {:{}}  {:>10}  {}\n", criterion.title, width, criterion_points_text(criterion),
+                      criterion.detail));
+      if (!criterion.hint.empty()) put("    hint: " + criterion.hint + "\n");
+    }
+    for (const CaseResult& c : result_.cases) {
+      if (!c.timing || c.timing->status != TimingStatus::measured) continue;
+      put(fmt::format("  {}: {}\n", c.resized_to.empty() ? c.name : c.resized_to, timing_text(*c.timing)));
+    }
+    put("\n");
+  }
+
+  const Result& result_;
+  std::vector<std::string> lines_;
+  TerminalStyle style_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string terminal_report(const Result& result, const std::string& file_name, const std::string& source,
+                            TerminalStyle style) {
+  return Report(result, source, style).write(file_name);
+}
+
+}  // namespace gridmark

@@ -1,0 +1,111 @@
+#include "score/criterion.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "score/measures.h"
+
+namespace gridmark {
+namespace {
+
+/// What one case gives a criterion.
+struct Share {
+  std::optional<double> credit;  ///< nothing: the case counts neither for nor against
+  std::string detail;
+};
+
+std::string describe(const Measurement& measurement) {
+  const Requirement& wanted = measurement.requirement;
+  const std::string found = fmt::format("{:.3g} {}", measurement.value, phrase_of(wanted.measure));
+  if (credit_for(wanted, measurement.value) == 1) return found;
+  return fmt::format("{}; full marks at {:g} or {}", found, wanted.full, wanted.full > wanted.zero ? "more" : "less");
+}
+
+template <class MeasureOf>
+Share least_met(const Criterion& criterion, const CaseResult& c, CriterionResult& result, MeasureOf value_of) {
+  Share least;
+  for (const Requirement& requirement : criterion.requirements) {
+    const Measurement measurement{requirement, c.name, value_of(requirement.measure)};
+    const double credit = credit_for(requirement, measurement.value);
+    if (!least.credit || credit < *least.credit) least = {credit, describe(measurement)};
+    result.measurements.push_back(measurement);
+  }
+  return least;
+}
+
+Share speed_share(const Criterion& criterion, const CaseResult& c, CriterionResult& result) {
+  if (c.on_gpu == Outcome::too_slow) return {0, "past the time limit of " + c.name};
+  if (c.status == CaseStatus::unjudged) return {std::nullopt, c.name + " could not be judged"};
+  if (!c.right) return {0, "needs right results on " + c.name};
+  if (!c.timing) return {0, c.name + " is timed only once it has no errors"};
+  const Timing& timing = *c.timing;
+  if (timing.status == TimingStatus::not_measured) return {std::nullopt, timing.reason};
+  if (timing.status == TimingStatus::forfeited) return {0, timing.reason};
+  const bool needs_baseline =
+      std::ranges::count(criterion.requirements, Measure::speedup_over_baseline, &Requirement::measure) > 0;
+  if (needs_baseline && timing.baseline.runs == 0) return {std::nullopt, "the baseline was not timed"};
+  return least_met(criterion, c, result, [&](Measure measure) { return measure_of(measure, timing); });
+}
+
+Share share_of(const Criterion& criterion, const Lab& lab, const Case& spec, const CaseResult& c,
+               CriterionResult& result) {
+  if (criterion.kind == CriterionKind::speed) return speed_share(criterion, c, result);
+  if (c.status == CaseStatus::unjudged) return {std::nullopt, "its cases could not be judged"};
+  if (c.status == CaseStatus::too_slow) return {std::nullopt, "its cases were too slow to finish"};
+  // Or else an untouched stub would earn points.
+  if (c.trivial && c.status == CaseStatus::pass) return {std::nullopt, "its cases ask for no work"};
+  if (criterion.kind == CriterionKind::correctness) return {c.right && !c.trivial ? 1 : 0};
+  if (criterion.kind == CriterionKind::safety) return {c.status == CaseStatus::pass ? 1 : 0};
+  if (!c.right || !c.counters) return {0, "needs right results on " + c.name};
+  const Counters counters = total(*c.counters);
+  return least_met(criterion, c, result, [&](Measure measure) { return measure_of(measure, counters, lab, spec); });
+}
+
+}  // namespace
+
+std::string speed_obstacle(const Evidence& evidence) {
+  if (evidence.backend != Backend::gpu) return "needs a GPU";
+  return evidence.has_reference ? "" : "needs the reference";
+}
+
+CriterionResult judge_criterion(const Criterion& criterion, const Lab& lab, const Rubric& rubric,
+                                const Evidence& evidence, const std::vector<std::optional<CaseResult>>& cases) {
+  CriterionResult result{.id = criterion.id,
+                         .title = criterion.title,
+                         .kind = criterion.kind,
+                         .worth = criterion.points,
+                         .extra = criterion.extra,
+                         .detail = speed_obstacle(evidence)};
+  const bool is_speed = criterion.kind == CriterionKind::speed;
+  if (is_speed && !result.detail.empty()) return result;
+
+  std::vector<Share> shares;
+  for (const std::size_t index : criterion.cases) {
+    if (!cases[index]) continue;
+    Share share = share_of(criterion, lab, rubric.cases[index], *cases[index], result);
+    if (share.credit) {
+      shares.push_back(std::move(share));
+      continue;
+    }
+    result.detail = share.detail;
+    if (is_speed) return result;
+  }
+  if (shares.empty()) return result;
+
+  double sum = 0;
+  for (const Share& share : shares) sum += *share.credit;
+  const double credit = sum / static_cast<double>(shares.size());
+  result.status = credit == 1  ? CriterionStatus::earned
+                  : credit > 0 ? CriterionStatus::partial
+                               : CriterionStatus::missed;
+  // Down to hundredths, so that nearly all never reads as all.
+  result.points = credit == 1 ? criterion.points : std::floor(criterion.points * credit * 100 + 1e-9) / 100;
+  result.detail = criterion.requirements.empty() ? fmt::format("{:.0f} of {} cases", sum, shares.size())
+                                                 : std::ranges::min_element(shares, {}, &Share::credit)->detail;
+  if (credit < 1 && (criterion.requirements.empty() || !result.measurements.empty())) result.hint = criterion.hint;
+  return result;
+}
+
+}  // namespace gridmark

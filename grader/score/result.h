@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "evidence/evidence.h"
+#include "lab/rubric.h"
+
+namespace gridmark {
+
+enum class Verdict : std::uint8_t { pass, fail, unjudged };
+
+constexpr auto enum_names(Verdict /*tag*/) { return std::to_array<std::string_view>({"pass", "fail", "unjudged"}); }
+
+enum class CaseStatus : std::uint8_t { pass, fail, skipped, too_slow, unjudged };
+
+constexpr auto enum_names(CaseStatus /*tag*/) {
+  return std::to_array<std::string_view>({"pass", "fail", "skipped", "too-slow", "unjudged"});
+}
+
+/// One case, on all the back ends that ran it.
+struct CaseResult {
+  std::string name;
+  bool hidden = false;
+  CaseStatus status = CaseStatus::skipped;
+  bool right = false;  ///< its results are; it may still fail, as for a race
+  bool trivial = false;
+  std::optional<Outcome> in_simulator, on_gpu;
+  std::optional<LineCounters> counters;
+  std::optional<Timing> timing;
+  std::string resized_to, output;
+};
+
+enum class CriterionStatus : std::uint8_t { earned, partial, missed, not_measured };
+
+constexpr auto enum_names(CriterionStatus /*tag*/) {
+  return std::to_array<std::string_view>({"earned", "partial", "missed", "not-measured"});
+}
+
+struct Measurement {
+  Requirement requirement;
+  std::string case_name;
+  double value = 0;
+};
+
+struct CriterionResult {
+  std::string id, title;
+  CriterionKind kind = CriterionKind::correctness;
+  CriterionStatus status = CriterionStatus::not_measured;
+  double points = 0;
+  double worth = 0;
+  bool extra = false;
+  std::string detail;  ///< what decided it, in a phrase
+  std::string hint;    ///< set if it was measured, and fell short
+  std::vector<Measurement> measurements;
+
+  double max_points() const { return extra ? 0 : worth; }
+};
+
+struct Result {
+  std::string lab;
+  Backend backend = Backend::sim;
+  std::string toolkit, card;
+  Verdict verdict = Verdict::unjudged;
+  std::optional<double> score;  ///< nothing if unjudged
+  double max_score = 0;
+  std::vector<CaseResult> cases;
+  std::vector<std::string> cases_not_run;  ///< those that need a GPU and the reference, where either is missing
+  std::vector<CriterionResult> criteria;
+  std::vector<Finding> findings;    ///< the first is the one to fix first
+  std::vector<std::string> faults;  ///< gridmark's own
+};
+
+}  // namespace gridmark

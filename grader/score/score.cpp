@@ -1,0 +1,139 @@
+#include "score/score.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "score/criterion.h"
+
+namespace gridmark {
+namespace {
+
+/// One finding for each cause, from the smallest case in which it is gravest.
+std::vector<Finding> merge_findings(const Rubric& rubric, const Evidence& evidence) {
+  std::vector<Finding> merged;
+  for (const Case& c : rubric.cases) {
+    for (const Backend backend : {Backend::sim, Backend::gpu}) {
+      const CaseRun* run = evidence.find(c.name, backend);
+      if (run == nullptr) continue;
+      for (Finding finding : run->findings) {
+        finding.case_name = c.name;
+        const auto known =
+            std::ranges::find_if(merged, [&](const Finding& other) { return same_cause(other, finding); });
+        if (known == merged.end()) {
+          merged.push_back(std::move(finding));
+        } else if (finding.severity < known->severity) {
+          *known = std::move(finding);
+        } else if (finding.severity == known->severity && backend == (c.large ? Backend::gpu : Backend::sim)) {
+          ++known->cases;
+        }
+      }
+    }
+  }
+  std::ranges::stable_sort(
+      merged, {}, [](const Finding& finding) { return std::tuple(finding.severity, finding.kind, -finding.cases); });
+  merged.insert(merged.begin(), evidence.build_findings.begin(), evidence.build_findings.end());
+  return merged;
+}
+
+void add_run(const CaseRun& run, CaseResult& result) {
+  (run.backend == Backend::sim ? result.in_simulator : result.on_gpu) = run.outcome;
+  result.trivial = result.trivial || run.trivial;
+  if (run.counters) result.counters = run.counters;
+  if (run.timing) result.timing = run.timing;
+  if (result.output.empty()) result.output = run.output;
+  result.resized_to = run.resized_to;
+}
+
+CaseResult judge_case(const Case& c, const Evidence& evidence) {
+  CaseResult result{.name = c.name, .hidden = c.hidden};
+  bool error = false, unsupported = false;
+  for (const Backend backend : {Backend::sim, Backend::gpu}) {
+    const CaseRun* run = evidence.find(c.name, backend);
+    if (run == nullptr) continue;
+    add_run(*run, result);
+    error = error || has_error(run->findings);
+    unsupported = unsupported || run->outcome == Outcome::unjudged ||
+                  std::ranges::count(run->findings, Severity::unjudged, &Finding::severity) > 0;
+  }
+  const std::optional<Outcome> first = c.large ? result.on_gpu : result.in_simulator;
+  const bool gpu_disagrees = result.on_gpu == Outcome::wrong || result.on_gpu == Outcome::hung;
+  result.right = first == Outcome::right && !gpu_disagrees;
+  if (error) {
+    result.status = CaseStatus::fail;
+  } else if (unsupported || (!first && !has_error(evidence.build_findings))) {
+    result.status = CaseStatus::unjudged;
+  } else if (first == Outcome::too_slow) {
+    result.status = CaseStatus::too_slow;
+  } else if (result.right) {
+    result.status = CaseStatus::pass;
+  }
+  return result;
+}
+
+/// A replay cannot trace the results of a case that starts from fixed values, so it shares the others' verdict.
+void discount_untraced(const Rubric& rubric, const Result& result, std::vector<std::optional<CaseResult>>& cases) {
+  if (std::ranges::count(result.findings, FindingKind::forbidden, &Finding::kind) == 0) return;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (!cases[i] || rubric.cases[i].start.empty() || !cases[i]->right) continue;
+    cases[i]->right = false;
+    cases[i]->status = CaseStatus::fail;
+  }
+}
+
+std::vector<std::string> faults_in(const Evidence& evidence) {
+  std::vector<std::string> faults;
+  const auto add = [&](const std::string& fault) {
+    if (!fault.empty() && std::ranges::count(faults, fault) == 0) faults.push_back(fault);
+  };
+  add(evidence.fault);
+  for (const CaseRun& run : evidence.runs) add(run.fault);
+  return faults;
+}
+
+/// An error outranks a limit of gridmark's, but not a fault of it: that would leave a score from half of the evidence.
+Verdict verdict_of(const Result& result) {
+  if (!result.faults.empty()) return Verdict::unjudged;
+  if (has_error(result.findings)) return Verdict::fail;
+  const bool all_judged = std::ranges::all_of(result.cases, [](const CaseResult& c) {
+    return c.status == CaseStatus::pass || c.status == CaseStatus::too_slow;
+  });
+  return all_judged ? Verdict::pass : Verdict::unjudged;
+}
+
+double in_hundredths(double value) { return std::round(value * 100) / 100; }
+
+}  // namespace
+
+Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
+  Result result{.lab = lab.id,
+                .backend = evidence.backend,
+                .toolkit = evidence.toolkit,
+                .card = evidence.card,
+                .findings = merge_findings(rubric, evidence),
+                .faults = faults_in(evidence)};
+  const bool runs_large = speed_obstacle(evidence).empty();
+  std::vector<std::optional<CaseResult>> cases;
+  for (const Case& c : rubric.cases) {
+    cases.push_back(c.large && !runs_large ? std::nullopt : std::optional(judge_case(c, evidence)));
+    if (!cases.back()) result.cases_not_run.push_back(c.name);
+  }
+  discount_untraced(rubric, result, cases);
+  for (const std::optional<CaseResult>& c : cases) {
+    if (c) result.cases.push_back(*c);
+  }
+  result.verdict = verdict_of(result);
+
+  double points = 0;
+  for (const Criterion& criterion : rubric.criteria) {
+    const CriterionResult& judged =
+        result.criteria.emplace_back(judge_criterion(criterion, lab, rubric, evidence, cases));
+    const bool at_stake = result.verdict == Verdict::unjudged ? runs_large || judged.kind != CriterionKind::speed
+                                                              : judged.status != CriterionStatus::not_measured;
+    if (at_stake) result.max_score = in_hundredths(result.max_score + judged.max_points());
+    points += judged.points;
+  }
+  if (result.verdict != Verdict::unjudged) result.score = in_hundredths(points);
+  return result;
+}
+
+}  // namespace gridmark

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace gridmark {
+
+/// The life of a worker process: answers requests on `fd` until the other end closes, or its GPU context is spent.
+void serve(int fd);
+
+}  // namespace gridmark
