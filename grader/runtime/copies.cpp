@@ -132,12 +132,13 @@ cudaError_t copy_volume(const Api& api, const cudaMemcpy3DParms& p, Stream strea
   if ((p.srcArray == nullptr) == (p.srcPtr.ptr == nullptr) || (p.dstArray == nullptr) == (p.dstPtr.ptr == nullptr)) {
     return api.refuse(cudaErrorInvalidValue, "each side must be either an array or a pointer");
   }
-  const auto side = [](cudaArray_t array, const cudaPitchedPtr& pointer, const cudaPos& at) {
-    if (array != nullptr) return in_array(array, {at.x * texel_bytes(array), at.y, at.z});
-    return memory(static_cast<char*>(pointer.ptr) + (at.z * pointer.ysize + at.y) * pointer.pitch + at.x, pointer.pitch,
-                  pointer.ysize);
-  };
+  // If either side is an array, both sides' x count its texels.
   const std::size_t unit = texel_bytes(p.dstArray != nullptr ? p.dstArray : p.srcArray);
+  const auto side = [unit](cudaArray_t array, const cudaPitchedPtr& pointer, const cudaPos& at) {
+    if (array != nullptr) return in_array(array, {at.x * texel_bytes(array), at.y, at.z});
+    return memory(static_cast<char*>(pointer.ptr) + (at.z * pointer.ysize + at.y) * pointer.pitch + at.x * unit,
+                  pointer.pitch, pointer.ysize);
+  };
   return copy(api, side(p.dstArray, p.dstPtr, p.dstPos), side(p.srcArray, p.srcPtr, p.srcPos),
               {p.extent.width * unit, p.extent.height, p.extent.depth}, p.kind, stream);
 }

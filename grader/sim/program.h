@@ -34,9 +34,11 @@ enum class Flow : u8 {
   next,
   jump,  ///< to `immediate`
   exit,
-  barrier,     ///< slots 0 and 1 are the result and the vote of a reduction
-  warp_sync,   ///< waits for the lanes in slot 0
-  collective,  ///< waits for the lanes in slot 0, then runs
+  barrier,    ///< slots 0 and 1 are the result and the vote of a reduction
+  warp_sync,  ///< waits for the lanes in slot 0
+  /// Waits for the lanes in slot 0, which may be at other collectives with the same `immediate`. Each lane offers slot
+  /// 1 to the others, and then it runs.
+  collective,
 };
 
 enum class BarrierReduction : u8 { none, count, all, any };
@@ -45,6 +47,7 @@ struct Instruction {
   Handler run = nullptr;
   Flow flow = Flow::next;
   BarrierReduction reduction = BarrierReduction::none;
+  Width offer_width = Width::bit;  ///< of a collective's slot 1
   u32 guard = kTrue.slot;
   Mask guard_flip = 0;
   int line = 0;

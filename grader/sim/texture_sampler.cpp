@@ -117,8 +117,9 @@ Channels border_channels(const Texture& texture) {
     if (format.kind == ChannelKind::floating && format.channel_bytes == 2)
       code = kHalf.encode(colour, Rounding::nearest);
     if (texture.spec.normalized_reads != 0) {
-      const double lowest = format.kind == ChannelKind::signed_integer ? -1 : 0;
-      code = std::llround(std::clamp<double>(std::isnan(colour) ? 0 : colour, lowest, 1) * largest_code(format));
+      const float lowest = format.kind == ChannelKind::signed_integer ? -1 : 0;
+      code = std::llrint(std::clamp<float>(std::isnan(colour) ? 0 : colour, lowest, 1) *
+                         static_cast<float>(largest_code(format)));
     }
     channels[i] = channel_value(texture, code);
   }

@@ -22,6 +22,12 @@ struct PendingCopy {
   int line;
 };
 
+/// The lanes that have come together in a shuffle, vote, match or reduction, and what each brought.
+struct Meeting {
+  Mask present = 0;
+  Lanes<u64> offers{};
+};
+
 struct Warp {
   std::byte* registers = nullptr;
   Launch* launch = nullptr;
@@ -37,6 +43,7 @@ struct Warp {
   std::vector<Path> gathering;  ///< waiting for other lanes of the warp
   std::vector<Path> at_barrier;
 
+  Meeting meeting;
   std::vector<PendingCopy> pending_copies;
   Lanes<u32> open_group{};  ///< how many groups of copies each lane has committed
 

@@ -19,58 +19,76 @@ Mask members(const Warp& warp, Path path) {
   return all & warp.live;
 }
 
-/// Runs a warp-wide operation. `present` may include lanes that are at another __syncwarp.
-void run_collective(Warp& warp, Path path, Mask present) {
+void bring_to_meeting(Warp& warp, Path path) {
+  const Instruction& instruction = instruction_at(warp, path);
+  warp.meeting.present |= path.lanes;
+  if (instruction.flow != Flow::collective) return;
+  for (const unsigned lane : lanes_of(path.lanes))
+    warp.meeting.offers[lane] = warp.get({instruction.slots[1], instruction.offer_width}, lane);
+}
+
+void run_collective(Warp& warp, Path path) {
   const Instruction& instruction = instruction_at(warp, path);
   if (instruction.flow == Flow::collective) return instruction.run(warp, instruction, path.lanes);
   for (Mask left = path.lanes; left != 0;) {
     const unsigned lane = first_lane(left);
-    const Mask group = (warp.lanes<u32>(instruction.slots[0])[lane] & present) | kLaneBit[lane];
+    const Mask group = (warp.lanes<u32>(instruction.slots[0])[lane] & warp.meeting.present) | kLaneBit[lane];
     warp.machine().notify(&Observer::on_warp_sync, warp, group);
     left &= ~group;
   }
 }
 
-void release(Warp& warp, std::size_t index, Mask present) {
-  const Path path = warp.gathering[index];
-  warp.gathering.erase(warp.gathering.begin() + static_cast<long>(index));
-  run_collective(warp, path, present);
-  make_ready(warp, {path.pc + 1, path.lanes});
+/// The waiting `lanes` do their warp-wide operation together, and go on.
+void release(Warp& warp, Mask lanes) {
+  warp.meeting.present = 0;
+  for (const Path path : warp.gathering) {
+    if ((path.lanes & lanes) != 0) bring_to_meeting(warp, {path.pc, path.lanes & lanes});
+  }
+  for (Path& path : warp.gathering) {
+    if ((path.lanes & lanes) == 0) continue;
+    run_collective(warp, {path.pc, path.lanes & lanes});
+    make_ready(warp, {path.pc + 1, path.lanes & lanes});
+    path.lanes &= ~lanes;
+  }
+  std::erase_if(warp.gathering, [](Path path) { return path.lanes == 0; });
 }
 
+/// The lanes that wait at the same kind of operation as `path`, for the same members as its `lane`.
+Mask partners(const Warp& warp, Path path, unsigned lane) {
+  const Instruction& own = instruction_at(warp, path);
+  const Mask named = warp.lanes<u32>(own.slots[0])[lane] | kLaneBit[lane];
+  Mask waiting = 0;
+  for (const Path other : warp.gathering) {
+    const Instruction& theirs = instruction_at(warp, other);
+    if (theirs.flow == own.flow && theirs.immediate == own.immediate) waiting |= other.lanes & named;
+  }
+  return waiting;
+}
+
+/// Releases one group whose members have all come, if there is one.
 bool release_complete(Warp& warp) {
-  Mask syncing = 0;
-  for (std::size_t i = 0; i < warp.gathering.size(); ++i) {
-    const Path path = warp.gathering[i];
-    if ((members(warp, path) & ~path.lanes) == 0) {
-      release(warp, i, path.lanes);
+  for (const Path path : warp.gathering) {
+    for (Mask left = path.lanes; left != 0;) {
+      const unsigned lane = first_lane(left);
+      const Mask group = partners(warp, path, lane);
+      left &= ~group;
+      const auto complete = [&](Path other) { return (members(warp, {other.pc, other.lanes & group}) & ~group) == 0; };
+      if (!std::ranges::all_of(warp.gathering, complete)) continue;
+      release(warp, group);
       return true;
     }
-    if (instruction_at(warp, path).flow == Flow::warp_sync) syncing |= path.lanes;
   }
-  // Lanes may meet at different __syncwarp calls.
-  std::vector<std::size_t> met;
-  for (std::size_t i = warp.gathering.size(); i-- > 0;) {
-    const Path path = warp.gathering[i];
-    if ((path.lanes & syncing) != 0 && (members(warp, path) & ~syncing) == 0) met.push_back(i);
-  }
-  for (const std::size_t i : met) release(warp, i, syncing);
-  return !met.empty();
+  return false;
 }
 
 /// Nothing else in the warp can run, so the lanes that the first waiting path names will never come.
 void release_stuck(Warp& warp) {
   const Path path = warp.gathering[0];
-  const Instruction& instruction = instruction_at(warp, path);
-  const Mask missing = members(warp, path) & ~path.lanes;
-  const auto shuffles_elsewhere = [&](Path other) {
-    return (other.lanes & missing) != 0 && instruction_at(warp, other).flow == Flow::collective;
-  };
-  if (instruction.flow == Flow::collective && std::ranges::any_of(warp.gathering, shuffles_elsewhere)) {
-    throw Stopped(unsupported_finding("a shuffle or vote whose lanes meet from different branches", instruction.line));
+  if (const Mask missing = members(warp, path) & ~path.lanes) {
+    warp.machine().report(
+        WarpFault{WarpFaultKind::members_missing, &warp, missing, instruction_at(warp, path).line, {}});
   }
-  warp.machine().report(WarpFault{WarpFaultKind::members_missing, &warp, missing, instruction.line, {}});
-  release(warp, 0, path.lanes);
+  release(warp, path.lanes);
 }
 
 void gather(Warp& warp, Path path) {
@@ -80,7 +98,8 @@ void gather(Warp& warp, Path path) {
   } else {
     same->lanes |= path.lanes;
   }
-  release_complete(warp);
+  while (release_complete(warp)) {
+  }
 }
 
 void jump(Warp& warp, const Instruction& instruction, Path from) {
@@ -131,7 +150,9 @@ void run_path(Warp& warp) {
         continue;
       }
     } else if (at->flow >= Flow::warp_sync && (members(warp, {pc, active}) & ~active) == 0) {
-      run_collective(warp, {pc, active}, active);
+      warp.meeting.present = 0;
+      bring_to_meeting(warp, {pc, active});
+      run_collective(warp, {pc, active});
       continue;
     }
     return divert(warp, *at, {pc, path.lanes}, active);

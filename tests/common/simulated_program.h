@@ -65,14 +65,16 @@ class SimulatedProgram {
         lines_(shared_builder().toolkit(), build) {}
 
   /// Calls the entry point with these integers, with every check on.
-  SimulatedRun run(const std::vector<std::uint64_t>& integers = {}, const RunLimits& limits = {}) {
+  SimulatedRun run(const std::vector<std::uint64_t>& integers = {}, const RunLimits& limits = {},
+                   std::vector<sim::Observer*> more_observers = {}) {
     SimulatedRun run;
     PrintedOutput output(limits.output_mb << 20, limits.output_mb);
     sim::FaultReporter faults(run.log);
     sim::RaceChecker races(run.log);
     sim::LineCounter counter;
     sim::SimDevice device(image_, resources_, {kArchitecture, limits.instructions}, output);
-    device.observe({&faults, &races, &counter});
+    more_observers.insert(more_observers.end(), {&faults, &races, &counter});
+    device.observe(std::move(more_observers));
 
     SessionOptions options{.device_memory_mb = limits.device_memory_mb,
                            .call_limit = limits.calls,

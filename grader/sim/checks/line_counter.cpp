@@ -41,15 +41,26 @@ u32 bank_depth(const Access& access, Mask lanes) {
   return *std::ranges::max_element(words);
 }
 
+/// Whether each active lane has the same address as the one `distance` away, if that is active too.
+bool lanes_pair_up(const Access& access, unsigned distance) {
+  for (const unsigned lane : lanes_of(access.lanes)) {
+    const unsigned partner = lane ^ distance;
+    if (has_lane(access.lanes, partner) && access.offsets[partner] != access.offsets[lane]) return false;
+  }
+  return true;
+}
+
 /// The banks serve 128 bytes at a time, so a warp of 8-byte accesses goes in halves, and of 16-byte ones in quarters.
+/// A load whose lanes pair up needs half as many phases. bench/counters/banks.cu measures this.
 void count_shared(const Access& access, SharedTraffic& traffic) {
   ++traffic.requests;
   traffic.bytes += u64{access.width} * std::popcount(access.lanes);
-  const u32 phases = std::max(access.width / kBankBytes, 1U);
-  if (access.pattern != Pattern::scattered) {
-    traffic.wavefronts += access.pattern == Pattern::uniform ? 1 : phases;
+  u32 phases = std::max(access.width / kBankBytes, 1U);
+  if (access.pattern == Pattern::contiguous || (access.pattern == Pattern::uniform && phases == 1)) {
+    traffic.wavefronts += phases;
     return;
   }
+  if (phases > 1 && !access.writes && (lanes_pair_up(access, 1) || lanes_pair_up(access, 2))) phases /= 2;
   const u32 phase_lanes = kLanes / phases;
   for (u32 phase = 0; phase < phases; ++phase) {
     const Mask lanes = access.lanes & static_cast<Mask>(low_bits(phase_lanes) << (phase * phase_lanes));

@@ -121,6 +121,8 @@ Value Decoder::symbol(const ptx::Operand& operand, ptx::Type type) {
   const Width width = width_of(type);
   if (const auto special = special_register(operand.name)) return converted(builder.special(*special), width);
   if (operand.name == "WARP_SZ") return builder.constant(kLanes, width);
+  if (operand.name == "%reserved_smem_offset_1")
+    return builder.constant(builder.reserved_shared() - kSharedWindow, width);
   if (operand.name == "%smid") return builder.constant(0, width);
   if (operand.name.starts_with("%clock") || operand.name == "%globaltimer") {
     const Value now = builder.scratch(width);

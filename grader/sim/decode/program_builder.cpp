@@ -57,6 +57,11 @@ Address ProgramBuilder::shared_address(const ptx::Variable& variable) {
   return shared_[dynamic ? nullptr : &variable] = shared_base(program.shared.size() - 1);
 }
 
+Address ProgramBuilder::reserved_shared() {
+  static const ptx::Variable reserved{.name = "group scratch", .space = ptx::Space::shared, .bytes = 288};
+  return shared_address(reserved);
+}
+
 Address ProgramBuilder::new_local(ArrayLabel label, u64 bytes) {
   if (program.local.size() == kMostLocalRegions) throw Unsupported("a kernel with this many local arrays");
   if (bytes > kLargestLocalArray) throw Unsupported("a local array of more than 2 MB");

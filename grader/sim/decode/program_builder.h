@@ -28,6 +28,8 @@ class ProgramBuilder {
 
   /// These return generic addresses. All `extern __shared__` arrays are one and the same.
   Address shared_address(const ptx::Variable& variable);
+  /// What the driver sets aside in every block, for cooperative groups that span warps.
+  Address reserved_shared();
   Address new_local(ArrayLabel label, u64 bytes);
 
  private:

@@ -38,12 +38,14 @@ void poison_unwritten_registers(Decoder& decoder) {
 void track_unwritten_registers(Decoder& decoder, const ptx::Instruction& instruction) {
   const Frame& frame = decoder.frame;
   if (frame.function.line == 0) return;  // the toolkit's own code
+  // Shuffling a struct shuffles its padding too.
+  const bool idle = instruction.opcode == "shfl" && !decoder.result_is_used();
   Value state = decoder.builder.constant(0, Width::bit);
   for (const u32 reg : registers_read(instruction)) {
     if (!frame.uses[reg].may_be_unwritten) continue;
     if (is_register_copy(instruction) && reg == instruction.operands[1].index) {
       state = frame.unwritten_flag(reg);
-    } else if (!passes_struct(frame, instruction)) {
+    } else if (!idle && !passes_struct(frame, instruction)) {
       check(decoder, reg);
     }
   }

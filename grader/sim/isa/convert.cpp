@@ -46,8 +46,7 @@ struct Conversion {
       return format.encode(std::copysign(INFINITY, value), rounding) | payload;
     }
     if (std::isnan(value) && flushes && from == Type::f32) value = kSingle.value(kSingle.sign_bit() - 1);
-    const u64 encoded = format.encode(value, rounding);
-    return flushes && to == Type::f32 ? format.flushed(encoded) : encoded;
+    return flushes && to == Type::f32 ? format.encode_flushing(value, rounding) : format.encode(value, rounding);
   }
 };
 
@@ -70,6 +69,10 @@ bool convert_quickly(Decoder& d, const Conversion& c) {
     d.compute<float, double>(same);
   } else if (c.to == Type::f64 && c.from == Type::f32) {
     d.compute<double, float>(same);
+  } else if (c.to == Type::f64 && c.from == Type::s32) {
+    d.compute<double, s32>(same);
+  } else if (c.to == Type::f32 && c.from == Type::bf16) {  // a NaN keeps its bits too
+    d.compute<u32, u16>([](u16 a) { return u32{a} << 16; });
   } else {
     return false;
   }

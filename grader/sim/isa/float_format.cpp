@@ -60,6 +60,12 @@ u64 FloatFormat::encode(long double exact, Rounding rounding) const {
   return sign | (rounding == Rounding::nearest || away ? infinity(*this) : infinity(*this) - 1);
 }
 
+u64 FloatFormat::encode_flushing(long double exact, Rounding rounding) const {
+  const bool tiny =
+      std::fabs(exact) < smallest_normal() && std::fabs(value(encode(2 * exact, rounding))) < 2 * smallest_normal();
+  return encode(tiny ? std::copysign(0.0L, exact) : exact, rounding);
+}
+
 u64 FloatFormat::flushed(u64 encoded) const {
   return (encoded & infinity(*this)) == 0 ? encoded & sign_bit() : encoded;
 }

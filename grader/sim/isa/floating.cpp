@@ -51,12 +51,7 @@ struct Modifiers {
     if (saturates) result = result > 0 ? std::min(result, 1.0) : 0;
     if (rectifies && result <= 0) result = 0;
     if (type == Type::f64 && std::isnan(result)) return propagated_nan(reals);
-    // A result is flushed if it is tiny at full precision, even though a denormal's would round up to a normal one.
-    if (flushes && std::fabs(result) < format.smallest_normal() &&
-        std::fabs(format.value(format.encode(2 * result, rounding))) < 2 * format.smallest_normal()) {
-      result = std::copysign(0.0, result);
-    }
-    return format.encode(result, rounding);
+    return flushes ? format.encode_flushing(result, rounding) : format.encode(result, rounding);
   }
 
   Type type;

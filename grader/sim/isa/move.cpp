@@ -56,8 +56,7 @@ void is_in_space(Decoder& d) {
     for (const unsigned lane : lanes_of(active)) {
       const Region* region = warp.launch->find(warp.get(address, lane));
       const ptx::Space space = region == nullptr ? ptx::Space::global : region->space;
-      // Constant memory lies within the global window.
-      warp.set(to, lane, static_cast<int>(space) == wanted || (wanted == 0 && space == ptx::Space::constant) ? 1 : 0);
+      warp.set(to, lane, static_cast<int>(space) == wanted ? 1 : 0);
     }
   });
 }

@@ -93,8 +93,11 @@ class Fetch {
     }
     if (gathered_ >= 0) return;
     for (const unsigned lane : lanes_of(lanes)) {
-      for (std::size_t i = 0; i < texture.spec.format.channels; ++i)
-        results[lane][i] = kSingle.encode(sums[lane][i], Rounding::nearest);
+      for (std::size_t i = 0; i < texture.spec.format.channels; ++i) {
+        // The lowest signed code lies just below -1, and is clamped only after filtering.
+        const double sum = texture.spec.normalized_reads != 0 ? std::max(sums[lane][i], -1.0) : sums[lane][i];
+        results[lane][i] = kSingle.encode(sum, Rounding::nearest);
+      }
       for (std::size_t i = texture.spec.format.channels; i < 4; ++i) results[lane][i] = 0;
     }
   }
