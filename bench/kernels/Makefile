@@ -17,7 +17,7 @@ $(BUILD)/kernel_bench: $(OBJECTS)
 
 $(BUILD)/%.o: % $(wildcard *.h)
 	mkdir -p $(@D)
-	$(NVCC) -std=c++20 -Xcompiler -Wall,-Wextra -c $< -o $@
+	$(NVCC) -std=c++20 -Xcompiler -Wall,-Wextra,-Werror -c $< -o $@
 
 $(BUILD)/%.so: ../../reference/%.cu
 	mkdir -p $(@D)

@@ -30,6 +30,7 @@ void AllocationCache::put_back(void* memory) {
   }
 }
 
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap dictates these names.
 extern "C" cudaError_t __wrap_cudaMalloc(void** memory, size_t bytes) {
   if (!active_cache) return cudaMalloc(memory, bytes);
   *memory = active_cache->take(bytes);
@@ -48,3 +49,4 @@ extern "C" cudaError_t __wrap_cudaFree(void* memory) {
   active_cache->put_back(memory);
   return cudaSuccess;
 }
+// NOLINTEND(bugprone-reserved-identifier)

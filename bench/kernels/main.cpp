@@ -7,6 +7,7 @@
 //     check      compares results at many small and odd sizes
 //     sanitize   the same on fewer sizes, leaving outputs and scratch unwritten so that initcheck sees reads of them
 //     time       compares results at the large sizes, then times them
+//     once       runs each solution once at the large sizes, for a profiler to watch
 
 #include <dlfcn.h>
 
@@ -41,6 +42,7 @@ Solution load_solution(const std::filesystem::path& path, const Lab& lab) {
 
 std::vector<Contender> bind(const std::vector<Solution>& solutions, const Problem& problem) {
   std::vector<Contender> contenders;
+  contenders.reserve(solutions.size());
   for (const Solution& solution : solutions) {
     contenders.push_back({solution.name, [&](const Pointers& p) { problem.call(solution.entry, p); }});
   }
@@ -114,6 +116,7 @@ bool time_problem(const Problem& problem, const std::vector<Solution>& solutions
   }
 
   std::vector<Run> runs;
+  runs.reserve(contenders.size());
   for (const Contender& contender : contenders) runs.push_back(contender.run);
   print_table(problem, contenders, median_times_ms(runs, Workspace(problem)), yardsticks);
   return all_right;
@@ -125,16 +128,31 @@ bool time_lab(const Lab& lab, const std::vector<Solution>& solutions) {
   return all_right;
 }
 
+void run_once(const Lab& lab, const std::vector<Solution>& solutions) {
+  for (const Problem& problem : lab.timed) {
+    const Workspace workspace(problem);
+    for (const Solution& solution : solutions) {
+      workspace.fill();
+      problem.call(solution.entry, workspace.pointers());
+      require(cudaDeviceSynchronize());
+    }
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
   const std::string mode = argc > 3 ? argv[1] : "";
-  if (mode != "check" && mode != "sanitize" && mode != "time") {
-    throw std::runtime_error("usage: kernel_bench check|sanitize|time LAB BASELINE.so [SOLUTION.so...]");
+  if (mode != "check" && mode != "sanitize" && mode != "time" && mode != "once") {
+    throw std::runtime_error("usage: kernel_bench check|sanitize|time|once LAB BASELINE.so [SOLUTION.so...]");
   }
   const Lab lab = find_lab(argv[2]);
   std::vector<Solution> solutions;
   for (int i = 3; i < argc; ++i) solutions.push_back(load_solution(argv[i], lab));
+  if (mode == "once") {
+    run_once(lab, solutions);
+    return 0;
+  }
   const bool all_right = mode == "time" ? time_lab(lab, solutions) : check_lab(lab, solutions, mode == "sanitize");
   return all_right ? 0 : 1;
 } catch (const std::exception& error) {
