@@ -7,15 +7,17 @@
 //    of b, four floats to an instruction, and multiplies every pair.
 // 2. Packing. a is first copied transposed, so that its columns are contiguous too, and both operands are padded with
 //    zeros to whole tiles. That costs a few percent, and leaves the main loop with aligned loads and no bounds checks.
-// 3. A pipeline. Slices of a and b travel to shared memory asynchronously, several slices ahead of the arithmetic.
+// 3. A pipeline. Slices of a and b travel to shared memory asynchronously, ahead of the arithmetic.
 //    Likewise, the operands of the next k travel to registers while those of this k are multiplied.
 // 4. A rim of small tiles. At 4097, one more row and column of large tiles would be almost empty, yet keep the GPU busy
-//    for a whole further round of blocks. So large tiles cover only what they fill, and small ones do the rest.
+//    for a whole further round of blocks. So large tiles cover only what they fill, and small ones do the rest, in one
+//    launch.
 
 #include <cuda_pipeline.h>
 
-constexpr int slice_depth = 16;  // Values of k in one slice.
-constexpr int stages = 3;        // Slices in shared memory at once.
+constexpr int slice_depth = 32;    // Values of k in one slice.
+constexpr int unrolled_pairs = 5;  // Of values of k. A whole slice, unrolled, would overflow the instruction cache.
+constexpr int blocks_per_sm = 2;
 
 // A warp's lanes form a 4 x 8 grid, and each owns quads of 4 x 4 elements. Neighbouring lanes own neighbouring quads,
 // so a warp's loads from shared memory are contiguous and free of bank conflicts.
@@ -23,7 +25,7 @@ constexpr int quad = 4;
 constexpr int lanes_down = 4;
 constexpr int lanes_across = 8;
 
-template <int ThreadRows, int ThreadCols, int WarpsDown, int WarpsAcross>
+template <int ThreadRows, int ThreadCols, int WarpsDown, int WarpsAcross, int Stages>
 struct Tiling {
   static constexpr int thread_rows = ThreadRows;
   static constexpr int thread_cols = ThreadCols;
@@ -31,9 +33,16 @@ struct Tiling {
   static constexpr int rows = WarpsDown * lanes_down * ThreadRows;
   static constexpr int cols = WarpsAcross * lanes_across * ThreadCols;
   static constexpr int threads = 32 * WarpsDown * WarpsAcross;
+  static constexpr int stages = Stages;  // Slices in shared memory at once.
+
+  struct Slices {
+    float a[stages][slice_depth][rows];
+    float b[stages][slice_depth][cols];
+  };
+  static_assert(sizeof(Slices) <= 64 * 1024, "more than some GPUs can give a block");
 };
-using LargeTile = Tiling<8, 8, 4, 2>;  // 128 x 128
-using SmallTile = Tiling<4, 4, 2, 1>;  // 32 x 32
+using LargeTile = Tiling<16, 8, 2, 2, 2>;  // 128 x 128
+using SmallTile = Tiling<4, 4, 2, 1, 4>;   // 32 x 32. A slice is soon used up, so more must be on their way.
 
 constexpr int pack_side = 32;  // Packed operands are whole small tiles wide.
 constexpr int pack_warps = 4;
@@ -151,15 +160,27 @@ __device__ __forceinline__ void store_patch(const float (&sums)[Rows][Cols], flo
   }
 }
 
-// Each block computes one tile of c. The grid's first tile starts at (first_row, first_col).
-template <typename Tile>
-__global__ void __launch_bounds__(Tile::threads, 2)
-    multiply(Packed a, Packed b, float* __restrict__ c, int m, int n, int slices, int first_row, int first_col) {
-  __shared__ __align__(16) float a_slices[stages][slice_depth][Tile::rows];
-  __shared__ __align__(16) float b_slices[stages][slice_depth][Tile::cols];
+// A rectangle of c, cut into tiles that are numbered row by row.
+struct Region {
+  int first_row;
+  int first_col;
+  int tiles_across;
+  int tiles;
+};
 
-  const int tile_row = first_row + blockIdx.y * Tile::rows;
-  const int tile_col = first_col + blockIdx.x * Tile::cols;
+// Each block computes one tile of c. The grid covers the first region, then the second.
+template <typename Tile>
+__global__ void __launch_bounds__(Tile::threads, blocks_per_sm)
+    multiply(Packed a, Packed b, float* __restrict__ c, int m, int n, int slices, Region first, Region second) {
+  constexpr int stages = Tile::stages;
+  extern __shared__ __align__(16) float shared[];
+  auto& held = *reinterpret_cast<typename Tile::Slices*>(shared);
+
+  const int block = blockIdx.x;
+  const Region region = block < first.tiles ? first : second;
+  const int tile = block < first.tiles ? block : block - first.tiles;
+  const int tile_row = region.first_row + tile / region.tiles_across * Tile::rows;
+  const int tile_col = region.first_col + tile % region.tiles_across * Tile::cols;
   const int warp = threadIdx.x / 32;
   const int lane = threadIdx.x % 32;
   // Each four consecutive lanes form a 2 x 2 square. They share operands in both directions, which makes loads cheaper.
@@ -173,46 +194,68 @@ __global__ void __launch_bounds__(Tile::threads, 2)
   // Past the last slice the batch is empty, which keeps the count of batches in flight the same throughout.
   const auto start_slice = [&](int slice, int stage) {
     if (slice < slices) {
-      a_copier.start(a_slices[stage]);
-      b_copier.start(b_slices[stage]);
+      a_copier.start(held.a[stage]);
+      b_copier.start(held.b[stage]);
     }
     __pipeline_commit();
   };
 
   float sums[Tile::thread_rows][Tile::thread_cols] = {};
+  // Two sets of operands take turns: one is loaded while the other is multiplied.
   float a_values[2][Tile::thread_rows];
   float b_values[2][Tile::thread_cols];
-  const auto load_k = [&](int stage, int k) {
-    load_operands<lanes_down>(a_values[k % 2], &a_slices[stage][k][row]);
-    load_operands<lanes_across>(b_values[k % 2], &b_slices[stage][k][col]);
+  const auto load_k = [&](int set, int stage, int k) {
+    load_operands<lanes_down>(a_values[set], &held.a[stage][k][row]);
+    load_operands<lanes_across>(b_values[set], &held.b[stage][k][col]);
   };
+  const auto multiply_k = [&](int set) { add_products(sums, a_values[set], b_values[set]); };
 
   for (int slice = 0; slice < stages; ++slice) start_slice(slice, slice);
   __pipeline_wait_prior(stages - 1);
   __syncthreads();  // A thread waits only for its own copies, but reads everyone's.
-  load_k(0, 0);
+  load_k(0, 0, 0);
 
   int stage = 0;
   for (int slice = 0; slice < slices; ++slice) {
-#pragma unroll
-    for (int k = 0; k < slice_depth - 1; ++k) {
-      load_k(stage, k + 1);
-      add_products(sums, a_values[k % 2], b_values[k % 2]);
+#pragma unroll unrolled_pairs
+    for (int k = 0; k < slice_depth - 2; k += 2) {
+      load_k(1, stage, k + 1);
+      multiply_k(0);
+      load_k(0, stage, k + 2);
+      multiply_k(1);
     }
+    load_k(1, stage, slice_depth - 1);
+    multiply_k(0);
     // One barrier does two jobs. After it everyone's part of the next slice has arrived, and nobody reads this slice
     // any more, as its last operands are in registers. So its stage can be refilled.
     __pipeline_wait_prior(stages - 2);
     __syncthreads();
     const int finished = stage;
     stage = stage + 1 < stages ? stage + 1 : 0;
-    if (slice + 1 < slices) load_k(stage, 0);
+    if (slice + 1 < slices) load_k(0, stage, 0);
     start_slice(slice + stages, finished);
-    add_products(sums, a_values[1], b_values[1]);
+    multiply_k(1);
   }
   store_patch(sums, c, m, n, tile_row + row, tile_col + col);
 }
 
 static int divide_up(int value, int divisor) { return (value + divisor - 1) / divisor; }
+
+template <typename Tile>
+static Region cut(int row_begin, int row_end, int col_begin, int col_end) {
+  const int tiles_across = divide_up(col_end - col_begin, Tile::cols);
+  return {row_begin, col_begin, tiles_across, tiles_across * divide_up(row_end - row_begin, Tile::rows)};
+}
+
+template <typename Tile>
+static void cover(Packed a, Packed b, float* c, int m, int n, int slices, Region first, Region second = {}) {
+  const int tiles = first.tiles + second.tiles;
+  if (tiles == 0) return;
+  // A kernel has to ask for more than 48 KB of shared memory.
+  constexpr int shared_bytes = sizeof(typename Tile::Slices);
+  cudaFuncSetAttribute(multiply<Tile>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
+  multiply<Tile><<<tiles, Tile::threads, shared_bytes>>>(a, b, c, m, n, slices, first, second);
+}
 
 void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
   const int slices = divide_up(k, slice_depth);
@@ -235,20 +278,13 @@ void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
   const Packed packed_a = {a_copy, a_pitch};
   const Packed packed_b = {b_copy ? b_copy : b, b_pitch};
 
-  const auto cover = [&](auto tile, int row_begin, int row_end, int col_begin, int col_end) {
-    using Tile = decltype(tile);
-    const dim3 grid(divide_up(col_end - col_begin, Tile::cols), divide_up(row_end - row_begin, Tile::rows));
-    if (grid.x == 0 || grid.y == 0) return;
-    multiply<Tile><<<grid, Tile::threads>>>(packed_a, packed_b, c, m, n, slices, row_begin, col_begin);
-  };
   const int core_rows = m - m % LargeTile::rows;
   const int core_cols = n - n % LargeTile::cols;
-  cover(LargeTile{}, 0, core_rows, 0, core_cols);
-  cover(SmallTile{}, 0, core_rows, core_cols, n);
-  cover(SmallTile{}, core_rows, m, 0, n);
+  cover<LargeTile>(packed_a, packed_b, c, m, n, slices, cut<LargeTile>(0, core_rows, 0, core_cols));
+  cover<SmallTile>(packed_a, packed_b, c, m, n, slices, cut<SmallTile>(0, core_rows, core_cols, n),
+                   cut<SmallTile>(core_rows, m, 0, n));
 
-  // Launches return before they finish, and the copies must outlive them.
-  cudaDeviceSynchronize();
+  // cudaFree waits for the launches that still use the copies.
   cudaFree(a_copy);
   cudaFree(b_copy);
 }
