@@ -14,8 +14,8 @@
 
 constexpr int threads = 256;
 constexpr int points_per_thread = 8;
-constexpr int planes_per_block = 16;
-constexpr int ring_size = 5;  // Three planes in use, and the rest on their way.
+constexpr int planes_per_block = 8;  // Few, so that the planes shared with the next block are still in the L2 cache.
+constexpr int ring_size = 5;         // Three planes in use, and the rest on their way.
 constexpr int run_points = threads * points_per_thread;
 constexpr int line_floats = 32;
 constexpr size_t max_ring_bytes = 64 * 1024;  // What every supported GPU can give a block.

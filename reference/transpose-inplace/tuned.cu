@@ -98,8 +98,8 @@ __global__ void __launch_bounds__(32 * Tile<Side>::warps, 2) transpose_kernel(in
   Tile<Side>* tiles = reinterpret_cast<Tile<Side>*>(shared);
 
   // The whole block takes the same branches here, as the barrier requires. Blocks above the diagonal have no work.
-  const int row0 = blockIdx.x * Side;
-  const int col0 = blockIdx.y * Side;
+  const int row0 = blockIdx.y * Side;
+  const int col0 = blockIdx.x * Side;
   if (col0 > row0) return;
   if (row0 + Side <= n) {
     swap_tiles<Side, false>(tiles[0], tiles[1], a, n, row0, col0);
