@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "support/files.h"
+
+namespace gridmark::gpu {
+
+/// The driver prints for kernels on this process's own stdout and stderr. While one of these lives, both go to a small
+/// buffer instead, and what does not fit is dropped.
+class DeviceOutput {
+ public:
+  DeviceOutput();
+  DeviceOutput(const DeviceOutput&) = delete;
+  DeviceOutput& operator=(const DeviceOutput&) = delete;
+  ~DeviceOutput();
+
+  std::string text() const;
+
+ private:
+  Descriptor buffer_, own_stdout_, own_stderr_;
+};
+
+}  // namespace gridmark::gpu

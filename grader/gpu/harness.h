@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+
+#include "gpu/harness_kernels.h"
+#include "gpu/memory_pool.h"
+#include "lab/comparison.h"
+
+namespace gridmark::gpu {
+
+/// Launches gridmark's own kernels, on the default stream unless it says otherwise.
+class Harness {
+ public:
+  Harness(const Context& context, MemoryPool& pool);
+
+  void fill(Address array, ElementType type, RandomRange range) const;
+  /// If `expected` is 0, the array should hold `range` itself. Leaves `starting` unset.
+  Difference compare(Address actual, Address expected, ElementType type, RandomRange range, double largest) const;
+
+  /// Leaves the L2 cache full of clean lines that nobody wants.
+  void flush_l2() const;
+  /// Keeps the stream busy for a moment, so that what comes next is queued before it is due.
+  void give_head_start() const;
+  /// Whether another process is taking turns on the card. Any one thread at a time may ask, also beside a running
+  /// kernel; the answer then waits for a multiprocessor to have room.
+  bool card_is_shared() const;
+  /// Launches floating-point work, and returns how many operations it is.
+  double multiply_add(ElementType type, int turns) const;
+
+ private:
+  using ByType = std::array<CUfunction, enum_names(ElementType{}).size()>;
+
+  CUfunction find(const std::string& name) const;
+  ByType find_by_type(const std::string& name) const;
+  template <class... Arguments>
+  void launch_wide(CUfunction kernel, Arguments... arguments) const;
+  void watch_clock(std::uint64_t duration_ns, Address lost_ns, CUstream stream) const;
+  void read(std::span<std::byte> into, Address from, CUstream stream = nullptr) const;
+
+  const Context& context_;
+  const Driver& driver_;
+  Owned<CUmodule> module_;
+  ByType fill_, compare_;
+  CUfunction read_all_, watch_clock_;
+  Owned<CUstream> urgent_;
+  Block tally_, lost_ns_, flush_buffer_;
+};
+
+/// The element at `index` of the random inputs.
+double random_value(ElementType type, RandomRange range, std::uint64_t index);
+
+}  // namespace gridmark::gpu

@@ -1,0 +1,23 @@
+// What the harness's kernels and their launcher agree on.
+#pragma once
+
+#include <cstdint>
+
+namespace gridmark::gpu {
+
+constexpr unsigned kHarnessBlockThreads = 256;
+/// Each thread of a peak kernel does this many multiply-adds in a turn.
+constexpr int kFmasPerTurn = 256;
+
+/// `count` elements of the sequence of random inputs.
+struct RandomRange {
+  std::uint64_t seed, first_position, count;
+};
+
+/// The sums of a comparison, in the types that CUDA's atomics take.
+struct Tally {
+  unsigned long long wrong = 0, first_index = ~0ULL;
+  double sum_of_squares = 0;
+};
+
+}  // namespace gridmark::gpu

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gpu/neighbours.h"
+#include "gpu/stopwatch.h"
+#include "gpu/watchdog.h"
+
+namespace gridmark::gpu {
+
+/// The card and the instruments that every case uses.
+struct Rig {
+  Rig(const Driver& driver, CUdevice device, std::function<void(const CaseRun&)> last_words)
+      : driver(driver),
+        context(driver, device),
+        watchdog([this] { return neighbours.present_beside_kernel(); }, std::move(last_words)) {}
+
+  const Driver& driver;
+  Context context;
+  MemoryPool pool{context};
+  Harness harness{context, pool};
+  Stopwatch stopwatch{driver, harness};
+  Neighbours neighbours{harness};
+  Watchdog watchdog;
+};
+
+}  // namespace gridmark::gpu

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "lab/lab.h"
+
+namespace gridmark::gpu {
+
+/// The device memory to set aside for a large case: its arrays, a copy of the results, and as much as the arrays again
+/// for each of the submission and the reference to allocate.
+std::uint64_t footprint(const Lab& lab, const Values& values);
+
+/// `values` if their footprint fits. If not, the long extents shrink together, to odd ones; short extents are the point
+/// of a thin case, and stay. Nothing if what fits would be too small to stand for the case.
+std::optional<Values> shrink_to_fit(const Lab& lab, const Values& values, std::uint64_t available_bytes);
+
+}  // namespace gridmark::gpu
