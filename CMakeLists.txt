@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(gridmark VERSION 0.1.0 LANGUAGES CXX)
 
 option(GRIDMARK_WERROR "Treat compiler warnings as errors" OFF)
-option(GRIDMARK_TESTS "Build the tests and benchmarks" ON)
+option(GRIDMARK_TESTS "Build the tests and benchmarks" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -43,6 +43,11 @@ foreach(folder labs rubrics reference student_template)
 endforeach()
 
 add_subdirectory(grader)
+
+# gridmark compiles the oracles itself. This target only puts them before the compiler's warnings and clang-tidy.
+file(GLOB oracles CONFIGURE_DEPENDS labs/*/oracle.cpp)
+add_library(gridmark_oracles OBJECT ${oracles})
+target_include_directories(gridmark_oracles PRIVATE labs)
 
 if(GRIDMARK_TESTS)
   enable_testing()
