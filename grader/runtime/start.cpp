@@ -1,6 +1,7 @@
 // The program's start and end. The linker sends the C library's call of main here, so the student's own main, and all
 // that only it uses, is dropped.
 #include <execinfo.h>
+#include <malloc.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
 
@@ -69,6 +70,9 @@ void on_exit_call() {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGXCPU})
     sigaction(signal, &action, nullptr);
+  // Copies tell host from device by address. A real card's memory is mapped in the executor's process, at addresses
+  // that mmap could hand out again in this one; the heap lies far below them.
+  mallopt(M_MMAP_MAX, 0);
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   welcome();
 }
