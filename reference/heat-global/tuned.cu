@@ -13,7 +13,7 @@
 
 #include <utility>
 
-constexpr int halo = 8;  // Also the most steps in one pass.
+constexpr int halo = 11;  // Also the most steps in one pass.
 constexpr int warps = 8;
 constexpr int band_rows = 16;
 constexpr int blocks_per_sm = 2;
@@ -28,14 +28,28 @@ using Band = float4[band_rows];  // One lane's part of it.
 
 __device__ __forceinline__ int clamp_index(int index, int size) { return max(0, min(index, size - 1)); }
 
-// Loads the cells from (x0, y0) on. A cell outside the plate repeats the nearest one inside. Its value does not matter,
-// because the fixed border lies between it and the interior.
-__device__ __forceinline__ void load_band(Band& band, const float* __restrict__ plate, int nx, int ny, int x0, int y0) {
+// Loads the band whose corner is (x0, y0). A cell outside the plate repeats the nearest one inside. Its value does not
+// matter, because the fixed border lies between it and the interior.
+//
+// If each lane loaded its own columns, a warp would read every fourth float. So neighbouring lanes load neighbouring
+// cells, and each row is then dealt out through `staging`, the warp's own row of shared memory.
+__device__ __forceinline__ void load_band(Band& band, float4* staging, const float* __restrict__ plate, int nx, int ny,
+                                          int x0, int y0) {
+  const int lane = threadIdx.x;
+  float cells[band_rows][lane_cols];
 #pragma unroll
   for (int i = 0; i < band_rows; ++i) {
     const int row = clamp_index(y0 + i, ny) * nx;
-    band[i] = make_float4(plate[row + clamp_index(x0, nx)], plate[row + clamp_index(x0 + 1, nx)],
-                          plate[row + clamp_index(x0 + 2, nx)], plate[row + clamp_index(x0 + 3, nx)]);
+#pragma unroll
+    for (int j = 0; j < lane_cols; ++j) cells[i][j] = plate[row + clamp_index(x0 + 32 * j + lane, nx)];
+  }
+#pragma unroll
+  for (int i = 0; i < band_rows; ++i) {
+#pragma unroll
+    for (int j = 0; j < lane_cols; ++j) reinterpret_cast<float*>(staging)[32 * j + lane] = cells[i][j];
+    __syncwarp();  // Each lane is about to read what other lanes wrote.
+    band[i] = staging[lane];
+    __syncwarp();  // No lane may write the next row while another still reads this one.
   }
 }
 
@@ -65,8 +79,7 @@ __device__ __forceinline__ void step_band(Band& band, float4 above, float4 below
   }
 }
 
-// Stores the part of a band that lies in both the core and the plate. Straight from registers, a warp would write
-// every fourth float, so each row is first dealt out again through `staging`, the warp's own row of shared memory.
+// Stores the part of a band that lies in both the core and the plate. Each row goes back through `staging`.
 __device__ __forceinline__ void store_band(const Band& band, float4* staging, float* __restrict__ plate, int nx, int ny,
                                            int tile_x, int tile_y) {
   const int lane = threadIdx.x;
@@ -87,10 +100,41 @@ __device__ __forceinline__ void store_band(const Band& band, float4* staging, fl
   }
 }
 
+// Where the warps publish their bands' outer rows. Steps alternate between two sets of rows. A fast warp can then
+// publish its next rows while a slow one still reads these, and one barrier a step is enough.
+struct Exchange {
+  float4 first_rows[2][warps][32];
+  float4 last_rows[2][warps][32];
+};
+
+// Takes `steps` steps on a block's tile. This lane's cells start at (x0, y0). With HasBorder, the cells that are not
+// interior stay as they are; without it, all must be interior.
+template <bool HasBorder>
+__device__ __forceinline__ void advance(Exchange& exchange, Band& band, int x0, int y0, int nx, int ny, int steps,
+                                        float r) {
+  const int lane = threadIdx.x;
+  const int warp = threadIdx.y;
+  const auto rate_at = [&](int x) { return !HasBorder || (x > 0 && x < nx - 1) ? r : 0.0f; };
+  const float4 rate = make_float4(rate_at(x0), rate_at(x0 + 1), rate_at(x0 + 2), rate_at(x0 + 3));
+  // Lane i answers for row i of the band, and the ballot gathers the answers into one word.
+  static_assert(band_rows <= 32);
+  const unsigned moving_rows = HasBorder ? __ballot_sync(all_lanes, y0 + lane > 0 && y0 + lane < ny - 1) : ~0u;
+
+#pragma unroll 2
+  for (int step = 0; step < steps; ++step) {
+    const int set = step % 2;
+    exchange.first_rows[set][warp][lane] = band[0];
+    exchange.last_rows[set][warp][lane] = band[band_rows - 1];
+    __syncthreads();  // Each warp is about to read its neighbours' rows.
+    const float4 above = exchange.last_rows[set][max(warp - 1, 0)][lane];
+    const float4 below = exchange.first_rows[set][min(warp + 1, warps - 1)][lane];
+    step_band(band, above, below, rate, moving_rows);
+  }
+}
+
 __global__ void __launch_bounds__(32 * warps, blocks_per_sm)
     heat_pass(const float* __restrict__ current, float* __restrict__ next, int nx, int ny, int steps, float r) {
-  __shared__ float4 first_rows[2][warps][32];
-  __shared__ float4 last_rows[2][warps][32];
+  __shared__ Exchange exchange;
   __shared__ float4 staging[warps][32];
 
   const int lane = threadIdx.x;
@@ -101,24 +145,13 @@ __global__ void __launch_bounds__(32 * warps, blocks_per_sm)
   const int y0 = tile_y + warp * band_rows;
 
   Band band;
-  load_band(band, current, nx, ny, x0, y0);
+  load_band(band, staging[warp], current, nx, ny, tile_x, y0);
 
-  const auto rate_at = [&](int x) { return x > 0 && x < nx - 1 ? r : 0.0f; };
-  const float4 rate = make_float4(rate_at(x0), rate_at(x0 + 1), rate_at(x0 + 2), rate_at(x0 + 3));
-  // Lane i answers for row i of the band, and the ballot gathers the answers into one word.
-  static_assert(band_rows <= 32);
-  const unsigned moving_rows = __ballot_sync(all_lanes, y0 + lane > 0 && y0 + lane < ny - 1);
-
-  for (int step = 0; step < steps; ++step) {
-    // Steps alternate between two sets of rows. A fast warp can then publish its next rows while a slow one still
-    // reads these, and one barrier a step is enough.
-    const int set = step % 2;
-    first_rows[set][warp][lane] = band[0];
-    last_rows[set][warp][lane] = band[band_rows - 1];
-    __syncthreads();  // Each warp is about to read its neighbours' rows.
-    const float4 above = last_rows[set][max(warp - 1, 0)][lane];
-    const float4 below = first_rows[set][min(warp + 1, warps - 1)][lane];
-    step_band(band, above, below, rate, moving_rows);
+  // Only the outermost tiles pay for watching the border. The whole block takes one branch, as its barriers require.
+  if (tile_x > 0 && tile_x + tile_cols < nx && tile_y > 0 && tile_y + tile_rows < ny) {
+    advance<false>(exchange, band, x0, y0, nx, ny, steps, r);
+  } else {
+    advance<true>(exchange, band, x0, y0, nx, ny, steps, r);
   }
   store_band(band, staging[warp], next, nx, ny, tile_x, tile_y);
 }

@@ -14,14 +14,16 @@
 
 #include <utility>
 
-constexpr int halo = 8;  // Also the most steps in one pass. A whole number of texels.
+constexpr int halo = 16;  // Also the most steps in one pass. A whole number of texels.
 constexpr int warps = 8;
 constexpr int band_rows = 16;
 constexpr int blocks_per_sm = 2;
 constexpr int texel_cols = 4;
 constexpr int halo_texels = halo / texel_cols;
 constexpr int core_texels = 32 - 2 * halo_texels;
-constexpr int core_rows = warps * band_rows - 2 * halo;
+constexpr int tile_cols = 32 * texel_cols;
+constexpr int tile_rows = warps * band_rows;
+constexpr int core_rows = tile_rows - 2 * halo;
 constexpr unsigned all_lanes = 0xffffffff;
 
 using Band = float4[band_rows];  // One lane's part of it.
@@ -98,38 +100,61 @@ __device__ __forceinline__ void step_band(Band& band, float4 above, float4 below
   }
 }
 
+// Where the warps publish their bands' outer rows. Steps alternate between two sets of rows. A fast warp can then
+// publish its next rows while a slow one still reads these, and one barrier a step is enough.
+struct Exchange {
+  float4 first_rows[2][warps][32];
+  float4 last_rows[2][warps][32];
+};
+
+// Takes `steps` steps on a block's tile. This lane's cells start at (x0, y0). With HasBorder, the cells that are not
+// interior stay as they are; without it, all must be interior.
+template <bool HasBorder>
+__device__ __forceinline__ void advance(Exchange& exchange, Band& band, int x0, int y0, int nx, int ny, int steps,
+                                        float r) {
+  const int lane = threadIdx.x;
+  const int warp = threadIdx.y;
+  const auto rate_at = [&](int x) { return !HasBorder || (x > 0 && x < nx - 1) ? r : 0.0f; };
+  const float4 rate = make_float4(rate_at(x0), rate_at(x0 + 1), rate_at(x0 + 2), rate_at(x0 + 3));
+  // Lane i answers for row i of the band, and the ballot gathers the answers into one word.
+  static_assert(band_rows <= 32);
+  const unsigned moving_rows = HasBorder ? __ballot_sync(all_lanes, y0 + lane > 0 && y0 + lane < ny - 1) : ~0u;
+
+#pragma unroll 2
+  for (int step = 0; step < steps; ++step) {
+    const int set = step % 2;
+    exchange.first_rows[set][warp][lane] = band[0];
+    exchange.last_rows[set][warp][lane] = band[band_rows - 1];
+    __syncthreads();  // Each warp is about to read its neighbours' rows.
+    const float4 above = exchange.last_rows[set][max(warp - 1, 0)][lane];
+    const float4 below = exchange.first_rows[set][min(warp + 1, warps - 1)][lane];
+    step_band(band, above, below, rate, moving_rows);
+  }
+}
+
 __global__ void __launch_bounds__(32 * warps, blocks_per_sm)
     heat_pass(cudaTextureObject_t current, Plate next, int nx, int ny, int steps, float r) {
-  __shared__ float4 first_rows[2][warps][32];
-  __shared__ float4 last_rows[2][warps][32];
+  __shared__ Exchange exchange;
 
   const int lane = threadIdx.x;
   const int warp = threadIdx.y;
-  const int texel = static_cast<int>(blockIdx.x) * core_texels - halo_texels + lane;
+  const int first_texel = static_cast<int>(blockIdx.x) * core_texels - halo_texels;
+  const int tile_x = first_texel * texel_cols;
+  const int tile_y = static_cast<int>(blockIdx.y) * core_rows - halo;
+  const int texel = first_texel + lane;
   const int x0 = texel * texel_cols;
-  const int y0 = static_cast<int>(blockIdx.y) * core_rows - halo + warp * band_rows;
+  const int y0 = tile_y + warp * band_rows;
 
   // What a cell outside the plate holds does not matter: the fixed border lies between it and the interior.
   Band band;
 #pragma unroll
   for (int i = 0; i < band_rows; ++i) band[i] = tex2D<float4>(current, texel + 0.5f, y0 + 0.5f + i);
 
-  const auto rate_at = [&](int x) { return x > 0 && x < nx - 1 ? r : 0.0f; };
-  const float4 rate = make_float4(rate_at(x0), rate_at(x0 + 1), rate_at(x0 + 2), rate_at(x0 + 3));
-  // Lane i answers for row i of the band, and the ballot gathers the answers into one word.
-  static_assert(band_rows <= 32);
-  const unsigned moving_rows = __ballot_sync(all_lanes, y0 + lane > 0 && y0 + lane < ny - 1);
-
-  for (int step = 0; step < steps; ++step) {
-    // Steps alternate between two sets of rows. A fast warp can then publish its next rows while a slow one still
-    // reads these, and one barrier a step is enough.
-    const int set = step % 2;
-    first_rows[set][warp][lane] = band[0];
-    last_rows[set][warp][lane] = band[band_rows - 1];
-    __syncthreads();  // Each warp is about to read its neighbours' rows.
-    const float4 above = last_rows[set][max(warp - 1, 0)][lane];
-    const float4 below = first_rows[set][min(warp + 1, warps - 1)][lane];
-    step_band(band, above, below, rate, moving_rows);
+  // Only the outermost tiles pay for watching the border. The whole block takes one branch, as its barriers require.
+  if (tile_x > 0 && tile_x + tile_cols < nx && tile_y > 0 && tile_y + tile_rows < ny) {
+    advance<false>(exchange, band, x0, y0, nx, ny, steps, r);
+  } else {
+    advance<true>(exchange, band, x0, y0, nx, ny, steps, r);
   }
 
   // Store what lies in both the core and the plate.
