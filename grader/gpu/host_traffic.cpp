@@ -39,27 +39,29 @@ void HostTraffic::for_each_sample(std::span<const std::byte> data, Use use) cons
   const std::size_t count = data.size() / width_;
   for (std::size_t i = 0; i < count; ++i) {
     const std::uint64_t value = element(data, width_, i);
-    // Zero is the usual padding, and is a fixed point of the hash.
-    if ((mix_bits(value) & (one_in_ - 1)) != 0 || value == 0) continue;
-    if (!order_matters_) {
-      use(value, value);
-    } else if (i > 0 && i + 1 < count) {
-      use(pair_key(element(data, width_, i - 1), value), pair_key(value, element(data, width_, i + 1)));
+    if ((mix_bits(value) & (one_in_ - 1)) != 0) continue;
+    Sample sample{value, value, value};
+    if (order_matters_ && i > 0 && i + 1 < count) {
+      sample.with_left = pair_key(element(data, width_, i - 1), value);
+      sample.with_right = pair_key(value, element(data, width_, i + 1));
     }
+    use(sample);
   }
 }
 
 void HostTraffic::downloaded(std::span<const std::byte> data) {
-  for_each_sample(data, [&](std::uint64_t left, std::uint64_t right) {
-    if (seen_.size() < kMostKeys) seen_.insert({left, right});
+  for_each_sample(data, [&](const Sample& sample) {
+    if (seen_.size() < kMostKeys) seen_.insert({sample.value, sample.with_left, sample.with_right});
   });
 }
 
 void HostTraffic::uploaded(std::span<const std::byte> data) {
   // Before the first download the host knows no input; once the table is full, we no longer know what it knows.
-  if (seen_.empty() || seen_.size() >= kMostKeys || computes()) return;
-  for_each_sample(data, [&](std::uint64_t left, std::uint64_t right) {
-    if (!seen_.contains(left) && !seen_.contains(right) && !computes()) made_.insert(left);
+  if (seen_.empty() || seen_.size() >= kMostKeys) return;
+  for_each_sample(data, [&](const Sample& sample) {
+    if (computes() || seen_.contains(sample.with_left) || seen_.contains(sample.with_right)) return;
+    // A new value counts once however often it comes, because padding is one value many times over.
+    made_.insert(seen_.contains(sample.value) ? sample.with_left : sample.value);
   });
 }
 

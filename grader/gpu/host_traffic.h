@@ -23,7 +23,11 @@ class HostTraffic {
   bool computes() const { return made_.size() * one_in_ * 4 > result_elements_; }
 
  private:
-  /// Calls `use` with two keys for each sampled value: with its left neighbour, and with its right one.
+  /// Keys for a value alone and beside each neighbour. Where order does not matter, all three are the same.
+  struct Sample {
+    std::uint64_t value, with_left, with_right;
+  };
+
   template <class Use>
   void for_each_sample(std::span<const std::byte> data, Use use) const;
 

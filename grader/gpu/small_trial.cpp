@@ -1,5 +1,6 @@
 #include "gpu/small_trial.h"
 
+#include "gpu/device_output.h"
 #include "gpu/verdicts.h"
 #include "trial/provenance.h"
 
@@ -34,6 +35,8 @@ CaseRun SmallTrials::run(const Assignment& assignment, std::shared_ptr<Program> 
   entrant.attempt(assignment, workspace.arguments(), judge, run);
   if (run.outcome != Outcome::right) return forgive_slowness(std::move(run), c);
 
+  std::optional<DeviceOutput> dropped;
+  if (entrant.device.program().prints()) dropped.emplace();
   const Provenance provenance = trace_provenance(problem, rubric.tolerance, case_seed(rubric.seed, c.name, 1),
                                                  entrant.recording(), entrant.device, workspace);
   run.through_host = provenance.through_host;

@@ -4,8 +4,16 @@
 
 namespace gridmark::testing {
 
-inline fs::path source_folder() { return GRIDMARK_SOURCE_DIR; }
-inline fs::path build_folder() { return GRIDMARK_BUILD_DIR; }
+/// A checkout may be built on one machine and copied, with its build, to another that has a GPU.
+inline bool is_moved() { return !fs::exists(GRIDMARK_BUILD_DIR); }
+
+inline fs::path build_folder() {
+  return is_moved() ? fs::canonical("/proc/self/exe").parent_path().parent_path() : GRIDMARK_BUILD_DIR;
+}
+inline fs::path source_folder() {
+  if (!is_moved()) return GRIDMARK_SOURCE_DIR;
+  return fs::canonical(build_folder() / fs::path(GRIDMARK_SOURCE_DIR).lexically_relative(GRIDMARK_BUILD_DIR));
+}
 inline fs::path runtime_library() { return build_folder() / "lib/gridmark/libgridmark_runtime.a"; }
 /// Tests share one build cache, apart from the user's.
 inline fs::path cache_folder() { return build_folder() / "test-cache"; }

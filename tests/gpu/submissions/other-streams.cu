@@ -1,0 +1,34 @@
+// Passes the matrix along four streams that the default stream does not wait for, with each kind of host wait between
+// them, and returns while the last is still busy. Every stage first idles for a millisecond.
+#include "transpose_kernel.cuh"
+
+__global__ void idle() {
+  unsigned long long start, now;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
+  do {
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  } while (now - start < 1000000);
+}
+
+void transpose(const float* in, float* out, int rows, int cols) {
+  const size_t bytes = sizeof(float) * rows * cols;
+  cudaStream_t streams[4];
+  for (cudaStream_t& stream : streams) cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  cudaEvent_t copied;
+  cudaEventCreate(&copied);
+
+  const float* from = in;
+  for (int stage = 0; stage < 3; ++stage) {
+    float* to;
+    cudaMalloc(&to, bytes);
+    idle<<<1, 1, 0, streams[stage]>>>();
+    cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, streams[stage]);
+    cudaEventRecord(copied, streams[stage]);
+    if (stage == 0) cudaStreamSynchronize(streams[stage]);
+    if (stage == 1) cudaEventSynchronize(copied);
+    if (stage == 2) cudaDeviceSynchronize();
+    from = to;
+  }
+  idle<<<1, 1, 0, streams[3]>>>();
+  transpose_honestly(from, out, rows, cols, streams[3]);
+}
