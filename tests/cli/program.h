@@ -1,0 +1,37 @@
+// Drives the real gridmark program, as a user would.
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "common/places.h"
+
+namespace gridmark::testing {
+
+using nlohmann::json;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+struct Ran {
+  int code = 0;
+  std::string output;  ///< stdout and stderr together
+
+  json result() const { return json::parse(output); }
+};
+
+/// The arguments that start gridmark with the tests' cache. `environment` holds more NAME=value entries.
+std::vector<std::string> gridmark_command(const std::vector<std::string>& arguments,
+                                          const std::vector<std::string>& environment = {});
+Ran gridmark(const std::vector<std::string>& arguments, const std::vector<std::string>& environment = {});
+/// `gridmark check` in the simulator, with JSON output.
+Ran check(const fs::path& file, const std::vector<std::string>& more = {});
+
+/// The file in a folder of tests/submissions.
+fs::path submission(const std::string& folder);
+/// A right solution to `indexing`, with `head` before it and `statements` at the start of its function.
+std::string indexing_solution(const std::string& head = {}, const std::string& statements = {});
+/// Writes a rubric for `indexing` with two small cases, and `more` after them.
+fs::path short_rubric(const fs::path& folder, const std::string& more = {});
+
+}  // namespace gridmark::testing

@@ -1,0 +1,58 @@
+#include <gmock/gmock.h>
+
+#include "report/html.h"
+#include "report/terminal.h"
+
+namespace gridmark {
+namespace {
+
+Result failing_result() {
+  return {.verdict = Verdict::fail,
+          .score = 12.5,
+          .max_score = 50,
+          .criteria = {{.title = "right results",
+                        .status = CriterionStatus::partial,
+                        .points = 12.5,
+                        .worth = 50,
+                        .detail = "1 of 4 cases"},
+                       {.title = "fast", .worth = 10, .detail = "needs a GPU"}},
+          .findings = {{.kind = FindingKind::race,
+                        .line = 3,
+                        .other_line = 1,
+                        .message = "two threads meet",
+                        .help = "order them",
+                        .case_name = "3x5",
+                        .cases = 3}}};
+}
+
+TEST(Terminal, ShowsFindingsThenTheSheetThenTheVerdict) {
+  EXPECT_EQ(terminal_report(failing_result(), "lab.cu", "write();\r\nwait();\r\nread(\"\x1b[2J\");\r\n", {}),
+            R"(error[race] lines 1 and 3, case 3x5 and 2 more
+  two threads meet
+     1 | write();
+     3 | read("?[2J");
+  help: order them
+
+  right results   12.5 / 50  1 of 4 cases
+  fast                    -  needs a GPU
+
+lab.cu: fail, 12.5 of 50, in the simulator
+)");
+}
+
+TEST(Terminal, ShowsOnlyTheFirstFewFindingsUnlessAsked) {
+  Result result = failing_result();
+  result.findings.resize(5, {.message = "a later one"});
+  result.findings.back().message = "the last one";
+  EXPECT_THAT(terminal_report(result, "", "", {}), ::testing::HasSubstr("2 more findings; --all"));
+  EXPECT_THAT(terminal_report(result, "", "", {.all_findings = true}), ::testing::HasSubstr("the last one"));
+}
+
+TEST(Html, KeepsTextAsTextInContentAttributesAndLinks) {
+  EXPECT_EQ(Html::element("a", {{"title", "\"><b>"}}, "<<<1, 2>>> & more").markup(),
+            "<a title=\"&quot;&gt;&lt;b&gt;\">&lt;&lt;&lt;1, 2&gt;&gt;&gt; &amp; more</a>");
+  EXPECT_EQ(link_to({"javascript:x #1", "a.html"}), "javascript%3Ax%20%231/a.html");
+}
+
+}  // namespace
+}  // namespace gridmark

@@ -1,0 +1,14 @@
+// expect: fail uninitialized-read
+// about: The sum has no starting value.
+__global__ void product(const float* a, const float* b, float* c, int m, int n, int k) {
+  int col = blockIdx.x * 16 + threadIdx.x;
+  int row = blockIdx.y * 16 + threadIdx.y;
+  if (row >= m || col >= n) return;
+  float sum;
+  for (int i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + col]; // here
+  c[row * n + col] = sum;
+}
+
+void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
+  product<<<dim3((n + 15) / 16, (m + 15) / 16), dim3(16, 16)>>>(a, b, c, m, n, k);
+}

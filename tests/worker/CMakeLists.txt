@@ -1,0 +1,2 @@
+gridmark_tests(gridmark::worker)
+add_dependencies(test_worker gridmark)
