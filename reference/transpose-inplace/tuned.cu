@@ -12,6 +12,12 @@
 
 constexpr int sector_ints = 8;
 
+#if __CUDA_ARCH__ >= 800
+constexpr int blocks_per_sm = 2;
+#else
+constexpr int blocks_per_sm = 1;  // Older GPUs have no room for two of the larger blocks.
+#endif
+
 template <int Side>
 struct Tile {
   static constexpr int warps = Side / 4;
@@ -93,7 +99,7 @@ __device__ __forceinline__ void swap_tiles(Tile<Side>& lower, Tile<Side>& upper,
 }
 
 template <int Side>
-__global__ void __launch_bounds__(32 * Tile<Side>::warps, 2) transpose_kernel(int* a, int n) {
+__global__ void __launch_bounds__(32 * Tile<Side>::warps, blocks_per_sm) transpose_kernel(int* a, int n) {
   extern __shared__ int shared[];
   Tile<Side>* tiles = reinterpret_cast<Tile<Side>*>(shared);
 
