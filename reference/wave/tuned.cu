@@ -16,7 +16,7 @@
 
 constexpr int halo = 64;  // Also the most steps in one pass.
 constexpr int tile_threads = 128;
-constexpr int tile_run = 19;  // Odd, so that the runs of a warp start in different banks of shared memory.
+constexpr int tile_run = 25;  // Odd, so that the runs of a warp start in different banks of shared memory.
 constexpr int blocks_per_sm = 4;
 constexpr int tile_points = tile_threads * tile_run;
 constexpr int core_points = tile_points - 2 * halo;
@@ -39,11 +39,11 @@ struct Exchange {
 
 // Takes `steps` steps on a block's points. This thread's run starts at point `first`. With HasEnds, the points that are
 // not interior stay as they are; without it, all must be interior.
-template <bool HasEnds, int Threads, int Run>
+template <bool HasEnds, int UnrolledSteps, int Threads, int Run>
 __device__ __forceinline__ void advance(Exchange<Threads>& exchange, double (&y)[Run], double (&v)[Run], int first,
                                         int n, int steps, double dt, double stiffness) {
   const int thread = threadIdx.x;
-#pragma unroll 2
+#pragma unroll UnrolledSteps
   for (int step = 0; step < steps; ++step) {
     const int set = step % 2;
     exchange.first_points[set][thread] = y[0];
@@ -78,7 +78,7 @@ __global__ void __launch_bounds__(short_threads) wave_short(String string, int n
     y[i] = first + i < n ? string.y[first + i] : 0.0;
     v[i] = first + i < n ? string.v[first + i] : 0.0;
   }
-  advance<true>(exchange, y, v, first, n, steps, dt, dt * dx2inv);
+  advance<true, 4>(exchange, y, v, first, n, steps, dt, dt * dx2inv);
 #pragma unroll
   for (int i = 0; i < short_run; ++i) {
     if (first + i < n) {
@@ -88,72 +88,82 @@ __global__ void __launch_bounds__(short_threads) wave_short(String string, int n
   }
 }
 
-// Starts copying array[first, first + tile_points) into `tile`. The copy is asynchronous and passes through no
-// registers, so all of it can be on its way at once.
-__device__ __forceinline__ void start_tile(double (&tile)[tile_points], const double* array, int first, int n) {
+// Global memory wants neighbouring threads to touch neighbouring points, but each thread wants a run of its own. Tiles
+// are dealt out from one order to the other through `staging`. y and v take turns there, which leaves more of the
+// on-chip memory to the L1 cache, and so lets more loads be on their way.
+struct Shared {
+  double staging[tile_points];
+  Exchange<tile_threads> exchange;
+};
+
+// Fills each thread's run from the tile that starts at array[first].
+__device__ __forceinline__ void load_runs(double (&run)[tile_run], double* staging, const double* array, int first,
+                                          int n) {
+  const int thread = threadIdx.x;
+  // Asynchronous copies pass through no registers, so all of them can be on their way at once.
   if (first >= 0 && first + tile_points <= n) {
-    const double* source = array + first + threadIdx.x;
 #pragma unroll
     for (int i = 0; i < tile_points; i += tile_threads) {
-      __pipeline_memcpy_async(tile + threadIdx.x + i, source + i, sizeof(double));
+      __pipeline_memcpy_async(staging + thread + i, array + (first + thread) + i, sizeof(double));
     }
   } else {
-    // A point outside the string repeats the nearest end.
-    for (int cell = threadIdx.x; cell < tile_points; cell += tile_threads) {
-      __pipeline_memcpy_async(tile + cell, array + max(0, min(first + cell, n - 1)), sizeof(double));
+#pragma unroll 1
+    for (int cell = thread; cell < tile_points; cell += tile_threads) {
+      if (first + cell >= 0 && first + cell < n) {
+        __pipeline_memcpy_async(staging + cell, array + first + cell, sizeof(double));
+      } else {
+        staging[cell] = 0.0;
+      }
     }
   }
-}
-
-// Global memory wants neighbouring threads to touch neighbouring points, but each thread wants a run of its own. A tile
-// is dealt out from one order to the other through shared memory.
-__global__ void __launch_bounds__(tile_threads, blocks_per_sm)
-    wave_pass(String current, String next, int n, int steps, double dt, double stiffness) {
-  __shared__ double y_tile[tile_points];
-  __shared__ double v_tile[tile_points];
-  __shared__ Exchange<tile_threads> exchange;
-
-  const int thread = threadIdx.x;
-  const int tile_first = static_cast<int>(blockIdx.x) * core_points - halo;
-  start_tile(y_tile, current.y, tile_first, n);
-  start_tile(v_tile, current.v, tile_first, n);
   __pipeline_commit();
   __pipeline_wait_prior(0);
-  __syncthreads();  // A thread waits only for its own copies, but reads those of others.
-
-  const int run_first = thread * tile_run;
-  double y[tile_run];
-  double v[tile_run];
+  __syncthreads();  // Each thread is about to read cells that other threads filled.
 #pragma unroll
-  for (int i = 0; i < tile_run; ++i) {
-    y[i] = y_tile[run_first + i];
-    v[i] = v_tile[run_first + i];
-  }
+  for (int i = 0; i < tile_run; ++i) run[i] = staging[thread * tile_run + i];
+}
 
-  // Only the outermost tiles pay for watching the ends. The whole block takes one branch, as its barriers require.
-  if (tile_first > 0 && tile_first + tile_points < n) {
-    advance<false>(exchange, y, v, tile_first + run_first, n, steps, dt, stiffness);
-  } else {
-    advance<true>(exchange, y, v, tile_first + run_first, n, steps, dt, stiffness);
-  }
-
-  // No barrier is needed before these writes: only this thread has read these cells.
+// Stores the core of the tile that starts at array[first].
+__device__ __forceinline__ void store_core(const double (&run)[tile_run], double* staging, double* array, int first,
+                                           int n) {
+  const int thread = threadIdx.x;
 #pragma unroll
-  for (int i = 0; i < tile_run; ++i) {
-    y_tile[run_first + i] = y[i];
-    v_tile[run_first + i] = v[i];
-  }
-  __syncthreads();  // Each thread is about to read cells that other threads wrote.
-
-  const int first_stored = tile_first + halo + thread;
+  for (int i = 0; i < tile_run; ++i) staging[thread * tile_run + i] = run[i];
+  __syncthreads();  // Each thread is about to read cells that other threads filled.
+  const int first_stored = first + halo + thread;
   static_assert(core_points % tile_threads == 0);
 #pragma unroll
   for (int i = 0; i < core_points; i += tile_threads) {
-    if (i < n - first_stored) {
-      (next.y + first_stored)[i] = y_tile[halo + thread + i];
-      (next.v + first_stored)[i] = v_tile[halo + thread + i];
-    }
+    if (i < n - first_stored) (array + first_stored)[i] = staging[halo + thread + i];
   }
+}
+
+__global__ void __launch_bounds__(tile_threads, blocks_per_sm)
+    wave_pass(String current, String next, int n, int steps, double dt, double stiffness) {
+  __shared__ Shared shared;
+
+  // The two outermost tiles are slower than the rest. Both go first, so that neither is left running alone at the end.
+  const int tile = (blockIdx.x == 0 ? gridDim.x : blockIdx.x) - 1;
+  const int first = tile * core_points - halo;
+
+  double y[tile_run];
+  double v[tile_run];
+  load_runs(y, shared.staging, current.y, first, n);
+  __syncthreads();  // Everyone must have taken y before v replaces it.
+  load_runs(v, shared.staging, current.v, first, n);
+
+  // Only the outermost tiles pay for watching the ends. The whole block takes one branch, as its barriers require.
+  const int run_first = first + threadIdx.x * tile_run;
+  if (first > 0 && first + tile_points < n) {
+    advance<false, 2>(shared.exchange, y, v, run_first, n, steps, dt, stiffness);
+  } else {
+    advance<true, 2>(shared.exchange, y, v, run_first, n, steps, dt, stiffness);
+  }
+
+  // No barrier is needed here: a thread first overwrites the cells of its own run, which nobody else has read.
+  store_core(y, shared.staging, next.y, first, n);
+  __syncthreads();  // Everyone must have taken y before v replaces it.
+  store_core(v, shared.staging, next.v, first, n);
 }
 
 void wave(double* y, double* v, double* scratch, int n, int steps, double dt, double dx2inv) {
@@ -163,12 +173,13 @@ void wave(double* y, double* v, double* scratch, int n, int steps, double dt, do
     return;
   }
 
+  String next = {scratch, scratch + n};
+
   // An even number of passes ends in y and v. They share the steps evenly; a pass of no steps is a plain copy.
   const int passes = 2 * ((steps - 1) / (2 * halo) + 1);
-  const int tiles = (n - 1) / core_points + 1;
   // As a kernel parameter this product needs no register, and a multiply-add with fewer register operands is faster.
   const double stiffness = dt * dx2inv;
-  String next = {scratch, scratch + n};
+  const int tiles = (n - 1) / core_points + 1;
   for (int pass = 0; pass < passes; ++pass) {
     wave_pass<<<tiles, tile_threads>>>(current, next, n, steps / passes + (pass < steps % passes), dt, stiffness);
     std::swap(current, next);
