@@ -3,7 +3,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "common/simulated_program.h"
+#include "sim/checks/line_counter.h"
+#include "sim/harness/simulated_program.h"
 
 namespace gridmark {
 namespace {

@@ -4,7 +4,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "common/simulated_program.h"
+#include "sim/harness/simulated_program.h"
 
 namespace gridmark::testing {
 namespace {

@@ -94,7 +94,8 @@ class BodyParser {
     }
     const bool students = student_files_.contains(here[0]) && here[1] < kLastLine;
     if (students && here[1] == 0) return;  // merged from several lines: keep the last
-    line_ = students ? static_cast<int>(here[1]) : inlined_at;
+    // -G code does not say where a header's code was inlined, but the line of the call comes just before it.
+    if (students || inlined_at != 0) line_ = students ? static_cast<int>(here[1]) : inlined_at;
     lines_[here] = line_;
     if (function_.line == 0 && function_.body.empty()) function_.line = line_;
   }

@@ -12,9 +12,11 @@ enum Tag : std::uint16_t {
   kParameter = 5,
   kPointer = 15,
   kReference = 16,
+  kMemberPointer = 31,
   kSubrange = 33,
   kSubprogram = 46,
-  kVariable = 52
+  kVariable = 52,
+  kMovingReference = 66
 };
 enum Attribute : std::uint16_t {
   kLocation = 2,
@@ -196,8 +198,9 @@ void add_shape(const Entries& entries, std::uint64_t type, SourceVariable& varia
   for (int depth = 0; depth < kDeepestType && variable.element_bytes == 0 && entries.contains(type); ++depth) {
     const Entry& entry = entries.at(type);
     variable.extents.insert(variable.extents.end(), entry.extents.begin(), entry.extents.end());
-    if (entry.tag != kArray)
-      variable.element_bytes = entry.tag == kPointer || entry.tag == kReference ? 8 : entry.byte_size;
+    if (entry.tag == kMemberPointer) return;  // of no stated size
+    const bool is_address = entry.tag == kPointer || entry.tag == kReference || entry.tag == kMovingReference;
+    if (entry.tag != kArray) variable.element_bytes = is_address ? 8 : entry.byte_size;
     type = entry.type;
   }
 }

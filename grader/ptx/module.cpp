@@ -8,6 +8,9 @@
 namespace gridmark::ptx {
 namespace {
 
+constexpr std::uint64_t kLargestParameter = 1 << 20;
+constexpr std::uint32_t kMostParameters = 2048;
+
 /// `.file` directives stand at the end, but are needed from the first instruction on.
 std::set<std::uint64_t> file_numbers(std::string_view text, std::string_view source_name) {
   std::set<std::uint64_t> numbers;
@@ -28,7 +31,8 @@ std::uint32_t parse_parameters(Lexer& in, Function& function) {
   if (!in.accept("(") || in.accept(")")) return count;
   do {
     function.variables.push_back(parse_variable(in));
-    ++count;
+    if (function.variables.back().bytes > kLargestParameter || ++count > kMostParameters)
+      in.fail("parameters too large");
   } while (in.accept(","));
   in.expect(")");
   return count;

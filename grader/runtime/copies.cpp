@@ -24,6 +24,12 @@ CopyEnd memory(const void* pointer, std::size_t pitch, std::size_t rows_per_slic
 
 CopyEnd in_array(cudaArray_const_t array, Extent origin) { return {Place::array, address_of(array), 0, 0, origin}; }
 
+bool is_pinned(Address address) {
+  cudaPointerAttributes attributes;
+  cudaPointerGetAttributes(&attributes, std::bit_cast<const void*>(address));
+  return attributes.type == cudaMemoryTypeHost;
+}
+
 /// Calls `use(row, index)` for each row of a side that is on the host.
 template <class Use>
 void for_each_row(const CopyEnd& end, const Extent& bytes, Use use) {
@@ -88,8 +94,10 @@ cudaError_t copy(const Api& api, const CopyEnd& to, const CopyEnd& from, const E
     });
   }
   // A copy within the device does not hold the host up, even without "Async" in its name.
-  const bool waits = !stream && (to.place == Place::host || from.place == Place::host);
-  return waits ? api.synchronize(call::Scope::stream, 0) : cudaSuccess;
+  // One to pageable memory does, even with it.
+  const bool waits =
+      stream ? to.place == Place::host && !is_pinned(to.address) : to.place == Place::host || from.place == Place::host;
+  return waits ? api.synchronize(call::Scope::stream, request.stream) : cudaSuccess;
 }
 
 cudaError_t copy_bytes(const Api& api, void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,

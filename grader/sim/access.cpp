@@ -62,7 +62,7 @@ void resolve_apart(const Warp& warp, const Lanes<Address>& addresses, Request re
 }
 
 void read_lanes(const Access& access, std::byte* data) {
-  access.warp->machine().notify(&Observer::on_access, access);
+  show_to_observers(access);
   Mask unwritten = 0;
   for (const unsigned lane : lanes_of(access.lanes)) {
     if (!access.region->is_written(access.offsets[lane], access.width)) unwritten |= kLaneBit[lane];
@@ -73,7 +73,7 @@ void read_lanes(const Access& access, std::byte* data) {
 
 void write_lanes(Access& access, const std::byte* data) {
   access.stored = data;
-  access.warp->machine().notify(&Observer::on_access, access);
+  show_to_observers(access);
   for (const unsigned lane : lanes_of(access.lanes)) {
     access.region->write(access.offsets[lane], access.width, data + std::size_t{lane} * access.width);
   }

@@ -21,51 +21,78 @@ inline bool permits(const Region& region, const Request& request) {
   return !region.freed && reaches(request.reach, region) && !(request.writes && region.space == ptx::Space::constant);
 }
 
-/// Fills in all but the offsets, and turns a local variable's offsets into those of each thread's own copy.
-inline void complete(Access& access, const Warp& warp, Region* region, const Request& request, Pattern pattern) {
-  static_cast<Request&>(access) = request;
-  access.region = region;
-  access.warp = &warp;
-  access.stored = nullptr;
-  access.pattern = pattern;
-  if (region->space != ptx::Space::local) return;
-  access.pattern = Pattern::scattered;
-  const u32 first = first_lane(request.lanes);
-  for (u32 lane = 0; lane < kLanes; ++lane) {
-    access.offsets[lane] += warp.thread(has_lane(request.lanes, lane) ? lane : first) * region->size;
+/// Turns a local variable's offsets into those of each thread's own copy.
+inline void spread_over_threads(Access& access) {
+  const u32 size = access.region->size, first = first_lane(access.lanes), thread = access.warp->thread(0);
+  const Mask lanes = access.lanes;
+  for (u32 lane = 0; lane < kLanes; ++lane)
+    access.offsets[lane] += (thread + (has_lane(lanes, lane) ? lane : first)) * size;
+  const bool in_a_row = access.pattern == Pattern::uniform && size == access.width && lanes == kAllLanes;
+  access.pattern = in_a_row ? Pattern::contiguous : Pattern::scattered;
+  access.span = {thread * size, (thread + kLanes) * size};
+}
+
+/// Sets the span of a scattered access. False if a lane is misaligned.
+inline bool measure_scattered(Access& access) {
+  u32 any = 0, lowest = ~u32{0}, highest = 0;
+  for (const u32 offset : access.offsets) {
+    any |= offset;
+    lowest = offset < lowest ? offset : lowest;
+    highest = offset > highest ? offset : highest;
   }
+  access.span = {lowest, highest + access.width};
+  return (any & (access.width - 1)) == 0;
 }
 
 /// True if every lane's `addresses[lane] + displacement` is a valid access to one region. 32-bit addresses are shared.
 template <class A>
-bool resolve_together(const Warp& warp, const A* addresses, u64 displacement, const Request& request, Access& access) {
-  const A first = addresses[first_lane(request.lanes)] + static_cast<A>(displacement);
-  Region* region = warp.launch->find(sizeof(A) == 4 ? kSharedWindow + first : first);
-  if (region == nullptr || region->size < request.width || !permits(*region, request)) return false;
+bool resolve_together(const Warp& warp, const A* __restrict addresses, u64 displacement, const Request& request,
+                      Access& __restrict access) {
+  const Mask lanes = request.lanes;
+  const u32 width = request.width, first = first_lane(lanes);
+  const A lead_address = addresses[first] + static_cast<A>(displacement);
+  Region* region = sizeof(A) == 4 ? warp.launch->find_shared(lead_address) : warp.launch->find(lead_address);
+  if (region == nullptr || !permits(*region, request)) return false;
 
   const A shift = static_cast<A>(displacement - region->base);
-  const u32 lead = static_cast<u32>(first - static_cast<A>(region->base));
-  const u32 width = request.width;
-  const Mask lanes = request.lanes;
-  A any = 0;
-  u32 highest = 0, differs = 0, strays = 0;
+  const u32 lead = static_cast<u32>(addresses[first] + shift), origin = lead - first * width;
+  u32 far = 0, differs = 0, strays = 0;
   for (u32 lane = 0; lane < kLanes; ++lane) {
-    const A active = has_lane(lanes, lane) ? ~A{0} : A{0};
-    const A wide = ((addresses[lane] + shift) & active) | (lead & ~active);
-    const u32 offset = static_cast<u32>(wide);
-    access.offsets[lane] = offset;
-    any |= wide;
-    highest = offset > highest ? offset : highest;
-    differs |= offset ^ lead;
-    strays |= offset ^ (lead + lane * width);
+    const A wide = addresses[lane] + shift;
+    const u32 active = has_lane(lanes, lane) ? ~u32{0} : 0;
+    const u32 difference = (static_cast<u32>(wide) ^ lead) & active;
+    access.offsets[lane] = lead ^ difference;
+    if constexpr (sizeof(A) == 8) far |= static_cast<u32>(wide >> 32) & active;
+    differs |= difference;
+    strays |= (static_cast<u32>(wide) ^ (origin + lane * width)) & active;
   }
-  if (u64{any} >> 32 != 0 || (any & (width - 1)) != 0 || highest > region->size - width) return false;
-  const bool contiguous = strays == 0 && lanes == kAllLanes;
-  complete(access, warp, region, request,
-           differs == 0 ? Pattern::uniform
-           : contiguous ? Pattern::contiguous
-                        : Pattern::scattered);
+  if (far != 0 || (lead & (width - 1)) != 0) return false;
+
+  static_cast<Request&>(access) = request;
+  access.region = region;
+  access.warp = &warp;
+  access.stored = nullptr;
+  access.lane_count = std::popcount(lanes);
+  if (differs == 0) {
+    access.pattern = Pattern::uniform;
+    access.span = {lead, lead + width};
+  } else if (strays == 0 && lanes >> first == low_bits(access.lane_count)) {
+    access.pattern = Pattern::contiguous;
+    access.span = {lead, lead + access.lane_count * width};
+  } else {
+    access.pattern = Pattern::scattered;
+    if (!measure_scattered(access)) return false;
+  }
+  // An end that is not past the beginning has wrapped around.
+  if (access.span.end > region->size || access.span.end <= access.span.begin) return false;
+  if (region->space == ptx::Space::local) spread_over_threads(access);
   return true;
+}
+
+inline void show_to_observers(const Access& access) {
+  const ptx::Space space = access.region->space;
+  if (space != ptx::Space::global && space != ptx::Space::shared) return;
+  for (Observer* observer : access.warp->machine().observers) observer->on_access(access);
 }
 
 /// Reports the lanes whose generic address is invalid, and calls `use` for each region that the others touch.

@@ -1,6 +1,7 @@
 #include "sim/image.h"
 
 #include "sim/address_map.h"
+#include "sim/decode/fusion.h"
 #include "sim/decode/inliner.h"
 #include "support/text.h"
 
@@ -12,8 +13,10 @@ Image::Image(ptx::Module module) : module_(std::move(module)), debug_(ptx::read_
     addresses_[variable.name] = global_base(globals_.size());
     globals_.push_back(&variable);
   }
-  for (std::size_t i = 0; i < module_.functions.size(); ++i)
+  for (std::size_t i = 0; i < module_.functions.size(); ++i) {
     addresses_[module_.functions[i].name] = function_address(i);
+    fuse_instructions(module_.functions[i]);
+  }
 }
 
 std::optional<Address> Image::address_of(const std::string& symbol) const {

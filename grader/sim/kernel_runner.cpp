@@ -7,8 +7,8 @@
 namespace gridmark::sim {
 namespace {
 
-/// Rounds in which a block does nothing but poll global memory before it is taken to be waiting for another block.
-constexpr int kMostPollingRounds = 20000;
+/// A block that polls global memory for this many instructions, without a barrier, is taken to wait for a later block.
+constexpr u64 kLongestPolling = 4000000;
 constexpr std::size_t kCacheLine = 64;
 
 u32 axis(Dim3 shape, int index) { return index == 0 ? shape.x : index == 1 ? shape.y : shape.z; }
@@ -90,7 +90,20 @@ void KernelRunner::start_warp(Warp& warp) {
   warp.polls = 0;
   warp.pending_copies.clear();
   warp.ready.assign(1, {0, warp.live});
-  for (const auto& [value, special] : launch_.program.specials) set_special(warp, value, special);
+  for (const auto& [value, special] : launch_.program.specials) {
+    if (special >= Special::ctaid_x && special <= Special::ctaid_z) set_special(warp, value, special);
+  }
+}
+
+void KernelRunner::set_fixed_values(std::span<const std::byte> parameters) {
+  for (const Warp& warp : warps_) {
+    for (const auto& [value, special] : launch_.program.specials) set_special(warp, value, special);
+    for (const ParameterValue& parameter : launch_.program.parameters) {
+      u64 bits = 0;
+      std::memcpy(&bits, &parameters[parameter.offset], ptx::bytes_of(parameter.type));
+      warp.set_all(parameter.value, kAllLanes, extended(bits, parameter.type));
+    }
+  }
 }
 
 bool KernelRunner::pass_barrier() {
@@ -133,7 +146,7 @@ void KernelRunner::run_block(bool last) {
   for (const auto& region : launch_.local) region->forget();
   launch_.machine.notify(&Observer::on_block, launch_);
   for (Warp& warp : warps_) start_warp(warp);
-  int polling_rounds = 0;
+  u64 polling_since = launch_.machine.executed;
   while (true) {
     const Warp* resting = nullptr;
     for (Warp& warp : warps_) {
@@ -141,9 +154,9 @@ void KernelRunner::run_block(bool last) {
       if (!warp.resting.empty()) resting = &warp;
     }
     if (resting == nullptr) {
-      polling_rounds = 0;
+      polling_since = launch_.machine.executed;
       if (!pass_barrier()) return;
-    } else if (!last && resting->polls_global && ++polling_rounds > kMostPollingRounds) {
+    } else if (!last && resting->polls_global && launch_.machine.executed - polling_since > kLongestPolling) {
       throw Stopped(unsupported_finding("blocks that wait for one another within a launch",
                                         launch_.program.code[resting->resting[0].pc].line));
     }
@@ -163,6 +176,7 @@ void KernelRunner::run(const call::Launch& shape, std::span<const std::byte> par
                                                   ArrayLabel{"kernel parameters"});
   }
   if (!parameters.empty()) launch_.parameters->write(0, parameters.size(), parameters.data());
+  set_fixed_values(parameters);
 
   launch_.machine.notify(&Observer::on_launch, launch_);
   const u64 blocks = shape.grid.volume();

@@ -17,6 +17,7 @@ class KernelRunner {
   void make_warps();
   void make_regions();
   void start_warp(Warp& warp);
+  void set_fixed_values(std::span<const std::byte> parameters);
   void run_block(bool last);
   /// False if no thread waits.
   bool pass_barrier();

@@ -83,15 +83,27 @@ T read_as(const void* from) {
   return value;
 }
 
+/// Eight 32-bit words. Compilers turn a plain loop that copies lanes into narrow moves, which stall the wide loads of
+/// the next instruction; so registers are written a Chunk at a time.
+typedef u32 Chunk __attribute__((vector_size(32), aligned(1)));
+
+/// For each 32-bit word of a register of `T`, the bit of its lane.
+template <class T>
+alignas(64) inline constexpr auto kWordBit = [] {
+  std::array<Mask, sizeof(Lanes<T>) / sizeof(u32)> bits{};
+  for (std::size_t word = 0; word < bits.size(); ++word) bits[word] = kLaneBit[word * sizeof(u32) / sizeof(T)];
+  return bits;
+}();
+
 #if defined(__x86_64__)
 template <auto Function, class... Arguments>
-[[gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten]] void with_avx2(Arguments... arguments) {
-  Function(arguments...);
+[[gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten]] auto with_avx2(Arguments... arguments) {
+  return Function(arguments...);
 }
 #endif
 
-template <auto Function, class... Arguments>
-auto fastest_of(void (*portable)(Arguments...)) {
+template <auto Function, class Result, class... Arguments>
+auto fastest_of(Result (*portable)(Arguments...)) -> Result (*)(Arguments...) {
 #if defined(__x86_64__)
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi2")) {
     return &with_avx2<Function, Arguments...>;

@@ -59,8 +59,9 @@ struct Launch {
     if (address >> kSlotBits >= kFirstGlobalSlot) return machine.find_global(address);
     if (address >= kLocalWindow) return at(local, (address - kLocalWindow) >> kLocalSlotBits);
     if (address >> kSlotBits == kParameterBase >> kSlotBits) return parameters.get();
-    return at(shared, ((address - kSharedWindow) >> kSharedSlotBits) - 1);
+    return find_shared(address - kSharedWindow);
   }
+  Region* find_shared(u64 address) const { return at(shared, (address >> kSharedSlotBits) - 1); }
 
  private:
   static Region* at(const std::vector<std::unique_ptr<Region>>& regions, u64 index) {

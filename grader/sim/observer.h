@@ -24,13 +24,19 @@ struct Request {
   bool writes = false;
   bool counted = true;  ///< a real GPU would make it; ptxas removes a load whose result nothing uses
   bool acquires = false, releases = false;
-  bool polls = false;  ///< a loop may be waiting for another thread to change what it reads
+  bool phased = false;  ///< on a barrier object, where a release shows only once its phase has ended
+  bool polls = false;   ///< a loop may be waiting for another thread to change what it reads
 };
 
 enum class Pattern : u8 {
   scattered,
   uniform,     ///< every active lane has the same offset
-  contiguous,  ///< all 32 lanes are active, each following the one before
+  contiguous,  ///< the active lanes are neighbours, each following the one before
+};
+
+/// Bytes of a region.
+struct Span {
+  u32 begin = 0, end = 0;
 };
 
 /// One instruction of one warp, on one region. Every lane is in bounds and aligned.
@@ -40,6 +46,8 @@ struct Access : Request {
   const Warp* warp;
   const std::byte* stored;  ///< for a write, `width` bytes for each lane in turn; null for a read
   Pattern pattern;
+  Span span;       ///< from its lowest byte to past its highest
+  u32 lane_count;  ///< of active lanes
 };
 
 enum class FaultKind : u8 { out_of_bounds, misaligned, freed, read_only, wrong_space, unwritten };
@@ -96,6 +104,9 @@ class Observer {
   virtual void on_block(const Launch& /*launch*/) {}
   virtual void on_barrier(const Barrier& /*barrier*/) {}
   virtual void on_warp_sync(const Warp& /*warp*/, Mask /*lanes*/) {}
+  /// The last arrival has come to the barrier object at this address.
+  virtual void on_phase_end(Address /*barrier*/) {}
+  /// Only global and shared memory's accesses are shown.
   virtual void on_access(const Access& /*access*/) {}
   virtual void on_shuffle(Mask /*lanes*/, int /*line*/) {}
   virtual void on_divergence(int /*line*/) {}

@@ -80,6 +80,18 @@ enum class Special : u8 {
   dynamic_shared_size,
 };
 
+/// Extends the low bits of `value` to 64 as `type` says.
+constexpr u64 extended(u64 value, ptx::Type type) {
+  return ptx::is_signed(type) ? sign_extended(value, ptx::bits_of(type)) : value & low_bits(ptx::bits_of(type));
+}
+
+/// A register that holds part of the kernel's parameters throughout a launch.
+struct ParameterValue {
+  Value value;
+  u32 offset;
+  ptx::Type type;
+};
+
 struct RegionPlan {
   ArrayLabel label;
   u32 bytes = 0;
@@ -94,6 +106,7 @@ struct Program {
   u32 register_bytes = 0;
   std::vector<std::pair<Value, u64>> constants;
   std::vector<std::pair<Value, Special>> specials;
+  std::vector<ParameterValue> parameters;
   std::vector<RegionPlan> shared, local;  ///< by slot
   bool acquires = false;                  ///< it has atomics that can order other accesses
 };

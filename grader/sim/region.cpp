@@ -5,6 +5,17 @@
 #include <algorithm>
 
 namespace gridmark::sim {
+namespace {
+
+/// Eight flags at a time: each is 0 or 1, so multiplying sums them in the top byte.
+u64 count_unwritten(const u8* flags, u64 count) {
+  u64 written = 0, i = 0;
+  for (; i + sizeof(u64) <= count; i += sizeof(u64)) written += read_as<u64>(flags + i) * 0x0101010101010101 >> 56;
+  for (; i < count; ++i) written += flags[i];
+  return count - written;
+}
+
+}  // namespace
 
 Region::Region(ptx::Space space, Address base, u32 size, ArrayLabel label, u32 copies)
     : space(space),
@@ -18,9 +29,8 @@ Region::Region(ptx::Space space, Address base, u32 size, ArrayLabel label, u32 c
 void Region::read(u64 offset, u64 count, std::byte* out) const {
   std::memcpy(out, &bytes[offset], count);
   if (unwritten == 0) return;
-  for (u64 i = 0; i < count; ++i) {
-    if (written[offset + i] == 0) out[i] = std::byte{kPoison};
-  }
+  const u8* flags = &written[offset];
+  for (u64 i = 0; i < count; ++i) out[i] = flags[i] == 0 ? std::byte{kPoison} : out[i];
 }
 
 void Region::write(u64 offset, u64 count, const std::byte* in) {
@@ -31,7 +41,7 @@ void Region::write(u64 offset, u64 count, const std::byte* in) {
 void Region::mark(u64 offset, u64 count, bool holds_value) {
   if (holds_value && unwritten == 0) return;
   u8* flags = &written[offset];
-  unwritten -= std::count(flags, flags + count, 0);
+  unwritten -= count_unwritten(flags, count);
   std::memset(flags, holds_value ? 1 : 0, count);
   if (!holds_value) unwritten += count;
 }
@@ -40,9 +50,9 @@ void Region::copy_from(u64 offset, const Region& source, u64 source_offset, u64 
   std::memmove(&bytes[offset], &source.bytes[source_offset], count);
   if (source.unwritten == 0) return mark(offset, count, true);
   u8* flags = &written[offset];
-  unwritten -= std::count(flags, flags + count, 0);
+  unwritten -= count_unwritten(flags, count);
   std::memmove(flags, &source.written[source_offset], count);
-  unwritten += std::count(flags, flags + count, 0);
+  unwritten += count_unwritten(flags, count);
 }
 
 void Region::forget() {

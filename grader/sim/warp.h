@@ -6,6 +6,8 @@
 
 namespace gridmark::sim {
 
+constexpr u32 kPollsBeforeGivingWay = 16;
+
 /// Lanes that are at the same instruction.
 struct Path {
   u32 pc;
@@ -64,17 +66,24 @@ struct Warp {
     predicate(slot) = (predicate(slot) & ~active) | (values & active);
   }
 
+  /// `values` are 32 of `T`, at any alignment.
   template <class T>
-  void set_lanes(u32 slot, const Lanes<T>& values, Mask active) const {
-    T* target = lanes<T>(slot);
+  void set_lanes(u32 slot, const std::byte* values, Mask active) const {
+    constexpr std::size_t kChunks = sizeof(Lanes<T>) / sizeof(Chunk);
+    Chunk* to = reinterpret_cast<Chunk*>(registers + slot);
+    const Chunk* from = reinterpret_cast<const Chunk*>(values);
     if (active == kAllLanes) {
-      for (unsigned lane = 0; lane < kLanes; ++lane) target[lane] = values[lane];
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < kChunks; ++i) to[i] = from[i];
       return;
     }
-    for (unsigned lane = 0; lane < kLanes; ++lane) {
-      const T chosen = has_lane(active, lane) ? ~T{0} : T{0};
-      target[lane] = (values[lane] & chosen) | (target[lane] & ~chosen);
-    }
+    const Chunk* bits = reinterpret_cast<const Chunk*>(kWordBit<T>.data());
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kChunks; ++i) to[i] = (bits[i] & active) == 0 ? to[i] : from[i];
+  }
+  template <class T>
+  void set_lanes(u32 slot, const Lanes<T>& values, Mask active) const {
+    set_lanes<T>(slot, reinterpret_cast<const std::byte*>(values.data()), active);
   }
 
   u64 get(Value value, unsigned lane) const {
@@ -91,6 +100,8 @@ struct Warp {
     }
   }
   void set_all(Value value, Mask active, u64 bits) const {
+    if (active == kAllLanes && value.width == Width::word) return lanes<Lanes<u32>>(value.slot)->fill(bits);
+    if (active == kAllLanes && value.width == Width::double_word) return lanes<Lanes<u64>>(value.slot)->fill(bits);
     for (const unsigned lane : lanes_of(active)) set(value, lane, bits);
   }
 };

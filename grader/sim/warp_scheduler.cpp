@@ -7,8 +7,6 @@
 namespace gridmark::sim {
 namespace {
 
-constexpr u32 kPollsBeforeGivingWay = 16;
-
 const Instruction& instruction_at(const Warp& warp, Path path) { return warp.launch->program.code[path.pc]; }
 
 /// The lanes that a warp-wide operation waits for.
@@ -23,6 +21,10 @@ void bring_to_meeting(Warp& warp, Path path) {
   const Instruction& instruction = instruction_at(warp, path);
   warp.meeting.present |= path.lanes;
   if (instruction.flow != Flow::collective) return;
+  if (path.lanes == kAllLanes && instruction.offer_width == Width::word) {
+    std::copy_n(warp.lanes<u32>(instruction.slots[1]), kLanes, warp.meeting.offers.begin());
+    return;
+  }
   for (const unsigned lane : lanes_of(path.lanes))
     warp.meeting.offers[lane] = warp.get({instruction.slots[1], instruction.offer_width}, lane);
 }

@@ -1,1 +1,1 @@
-gridmark_tests(gridmark::sim gridmark::compile)
+gridmark_tests(gridmark_sim_harness)

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/simulated_program.h"
+#include "sim/harness/simulated_program.h"
 #include "support/text.h"
 
 namespace gridmark::testing {

@@ -74,12 +74,16 @@ void FaultReporter::on_fault(const MemoryFault& fault) {
   Cause cause{FindingKind::out_of_bounds, Weight::error, fault.line, 0, {}};
   if (fault.region != nullptr) cause.subject = fault.region->label.name;
   if (fault.kind == FaultKind::misaligned) cause.kind = FindingKind::misaligned;
-  if (fault.kind == FaultKind::unwritten) {
+  if (fault.kind == FaultKind::unwritten && fault.region != nullptr) {
     cause.kind = FindingKind::uninitialized_read;
-    // Copying a struct reads its padding, and the toolkit's own temporaries are not the student's affair.
-    const bool unnamed = fault.region->space == ptx::Space::local && fault.region->label.extents.empty() &&
-                         (fault.region->label.element_bytes != fault.width || cause.subject.starts_with("__"));
-    cause.weight = unnamed ? Weight::only_if_wrong : Weight::error_if_wrong;
+    const ArrayLabel& label = fault.region->label;
+    const bool local = fault.region->space == ptx::Space::local;
+    // The compiler's temporaries and the toolkit's variables are not the student's affair.
+    if (local && (label.element_bytes == 0 || label.name.starts_with("__"))) return;
+    // Copying a struct reads its padding.
+    const bool in_struct =
+        local && (label.extents.empty() ? label.element_bytes != fault.width : label.element_bytes > fault.width);
+    cause.weight = in_struct ? Weight::only_if_wrong : Weight::error_if_wrong;
   }
   log_.add(cause, std::popcount(fault.lanes), [&] { return word(fault); });
 }

@@ -9,6 +9,8 @@ namespace {
 
 /// A launch with more synchronising events than this gets the benefit of the doubt.
 constexpr std::size_t kMostEvents = 2000000;
+/// So does one whose events have been searched for longer than this.
+constexpr u64 kMostEventsSearched = 20000000;
 
 }  // namespace
 
@@ -23,12 +25,16 @@ void HappensBefore::begin_launch(const Launch& launch) {
   block_starts_.clear();
   events_.clear();
   logs_ = launch.program.acquires;
+  acquired_globally_ = false;
+  events_searched_ = 0;
+  warps_ = (launch.block.volume() + kLanes - 1) / kLanes;
 }
 
 void HappensBefore::begin_block() {
   epochs_.block = epochs_.barrier = ++now_;
   block_starts_.push_back(now_);
   knowledge_ = {};
+  block_clocks_.restart(warps_);
 }
 
 void HappensBefore::log(const SyncEvent& event) {
@@ -38,26 +44,22 @@ void HappensBefore::log(const SyncEvent& event) {
 void HappensBefore::pass_barrier() {
   log({now_, static_cast<u32>(block_starts_.size() - 1), 0, EventKind::barrier, false, false, 0});
   epochs_.barrier = ++now_;
+  block_clocks_.restart(warps_);
 }
 
 void HappensBefore::sync_warp(const Warp& warp, Mask lanes) {
   log({now_, static_cast<u32>(block_starts_.size() - 1), warp.thread(0), EventKind::warp_sync, false, false, lanes});
-  ++now_;
-  if (lanes == kAllLanes) {
-    whole_warp_syncs_[warp.index] = now_;
-    return;
-  }
-  lane_clocks_.resize(kLanes);
-  Lanes<Lanes<Time>>& clocks = lane_clocks_[warp.index];
-  Lanes<Time> joined{};
-  for (const unsigned lane : lanes_of(lanes)) {
-    for (unsigned other = 0; other < kLanes; ++other) joined[other] = std::max(joined[other], clocks[lane][other]);
-    joined[lane] = now_;
-  }
-  for (const unsigned lane : lanes_of(lanes)) clocks[lane] = joined;
+  block_clocks_.sync_warp(warp.index, lanes, ++now_);
 }
 
 void HappensBefore::note_atomic(const Access& access) {
+  if (!logs_) return;
+  if (access.region->space == ptx::Space::shared) {
+    if (access.releases) block_clocks_.release(access, now_ + 1);
+    if (access.acquires) block_clocks_.acquire(access);
+  } else if (access.acquires) {
+    acquired_globally_ = true;
+  }
   for (const unsigned lane : lanes_of(access.lanes)) {
     log({now_, static_cast<u32>(block_starts_.size() - 1), access.warp->thread(lane), EventKind::atomic,
          access.acquires, access.releases, access.region->base + access.offsets[lane]});
@@ -74,12 +76,8 @@ u32 HappensBefore::block_at(Time time) const {
 
 bool HappensBefore::ordered_indirectly(Time time, u32 earlier, u32 thread) {
   if (time < epochs_.operation) return streams_.precedes_current(operation_at(time));
-  const u32 warp = thread / kLanes;
-  if (time >= epochs_.block && earlier / kLanes == warp) {
-    if (time < whole_warp_syncs_[warp]) return true;
-    if (!lane_clocks_.empty() && time < lane_clocks_[warp][thread % kLanes][earlier % kLanes]) return true;
-  }
-  return logs_ && ordered_by_atomics(time, earlier, thread);
+  if (time >= epochs_.block && block_clocks_.knows(thread, earlier, time)) return true;
+  return acquired_globally_ && ordered_by_atomics(time, earlier, thread);
 }
 
 /// Events come latest first, so the first time that a thread or a block is entered with is the one to keep.
@@ -105,12 +103,12 @@ void HappensBefore::learn(const SyncEvent& event) {
 }
 
 bool HappensBefore::ordered_by_atomics(Time time, u32 earlier, u32 thread) {
-  if (events_.size() == kMostEvents) return true;
+  if (events_.size() == kMostEvents || events_searched_ > kMostEventsSearched) return true;
   if (knowledge_.threads.empty() || knowledge_.thread != thread || knowledge_.events_then != events_.size()) {
     knowledge_ = {thread, events_.size(), events_.size()};
     knowledge_.threads[{block_starts_.size() - 1, thread}] = now_;
   }
-  while (knowledge_.next_event > 0 && events_[knowledge_.next_event - 1].time >= time)
+  for (; knowledge_.next_event > 0 && events_[knowledge_.next_event - 1].time >= time; ++events_searched_)
     learn(events_[--knowledge_.next_event]);
   const u32 block = block_at(time);
   const auto by_thread = knowledge_.threads.find({block, earlier});

@@ -9,12 +9,10 @@
 #include <set>
 #include <string>
 
+#include "sim/checks/block_clocks.h"
 #include "sim/checks/stream_order.h"
-#include "sim/observer.h"
 
 namespace gridmark::sim {
-
-using Time = u32;
 
 /// When the scopes around an access began, widest first.
 struct Epochs {
@@ -37,6 +35,7 @@ class HappensBefore {
   /// Call just before the access is checked, then `tick` after it.
   void note_atomic(const Access& access);
   void tick() { ++now_; }
+  void end_phase(Address barrier) { block_clocks_.end_phase(barrier); }
 
   Time now() const { return now_; }
   const Epochs& epochs() const { return epochs_; }
@@ -59,7 +58,8 @@ class HappensBefore {
     Dim3 grid, block;
   };
   enum class EventKind : u8 { atomic, barrier, warp_sync };
-  /// Kept only for kernels whose atomics can carry order.
+  /// Order that passes through atomics in global memory is worked out from these, and only when a race hangs on it.
+  /// They are kept only for kernels whose atomics can carry order.
   struct SyncEvent {
     Time time;
     u32 block, thread;
@@ -88,10 +88,10 @@ class HappensBefore {
   Epochs epochs_;
   std::vector<Operation> operations_;
   std::vector<Time> block_starts_;  ///< of the current launch
-  /// By warp and lane: before when each other lane's accesses are known to it.
-  std::vector<Lanes<Lanes<Time>>> lane_clocks_;
-  Lanes<Time> whole_warp_syncs_{};
-  bool logs_ = false;
+  u32 warps_ = 0;
+  BlockClocks block_clocks_;
+  bool logs_ = false, acquired_globally_ = false;
+  u64 events_searched_ = 0;
   std::vector<SyncEvent> events_;
   Knowledge knowledge_;
 };

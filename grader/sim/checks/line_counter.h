@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "evidence/counters.h"
-#include "sim/observer.h"
+#include "sim/checks/access_costs.h"
 
 namespace gridmark::sim {
 
@@ -19,11 +19,16 @@ class LineCounter : public Observer {
   const LineCounters& lines() const { return lines_; }
 
  private:
-  Counters& at(int line);
+  Counters& at(int line) {
+    return static_cast<std::size_t>(line) < by_line_.size() && by_line_[line] != nullptr ? *by_line_[line] : add(line);
+  }
+  Counters& add(int line);
+  void count_global(const Access& access, Traffic& traffic);
+  void count_shared(const Access& access, SharedTraffic& traffic);
 
   LineCounters lines_;
-  int last_line_ = -1;
-  Counters* last_ = nullptr;
+  std::vector<Counters*> by_line_;
+  AccessCosts costs_;
 };
 
 }  // namespace gridmark::sim

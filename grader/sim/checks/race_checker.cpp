@@ -7,14 +7,14 @@
 namespace gridmark::sim {
 namespace {
 
-bool same_bytes(const std::byte* a, const std::byte* b, u32 count) {
-  if (count == 4) return read_as<u32>(a) == read_as<u32>(b);
-  return count == 8 ? read_as<u64>(a) == read_as<u64>(b) : std::memcmp(a, b, count) == 0;
-}
-
 /// Stores never split a cell, so its first byte tells whether it is initialised.
 bool holds(const Region& region, u32 offset, const std::byte* value, u32 count) {
-  return same_bytes(&region.bytes[offset], value, count) && region.written[offset] != 0;
+  return std::memcmp(&region.bytes[offset], value, count) == 0 && region.written[offset] != 0;
+}
+
+Cause race_cause(int line, int earlier_line, bool harmless, const Region& region) {
+  return {FindingKind::race, harmless ? Weight::warning : Weight::error, line != 0 ? line : earlier_line,
+          line != 0 ? earlier_line : 0, region.label.name};
 }
 
 /// Whether an earlier lane of the same store, which has not reached memory yet, has the same value for the same place.
@@ -22,7 +22,7 @@ bool repeats_earlier_lane(const Access& access, unsigned lane, u32 part, u32 cou
   const auto value = [&](unsigned of) { return access.stored + std::size_t{of} * access.width + part; };
   for (unsigned other = lane; other-- > 0;) {
     if (has_lane(access.lanes, other) && access.offsets[other] == access.offsets[lane])
-      return same_bytes(value(other), value(lane), count);
+      return std::memcmp(value(other), value(lane), count) == 0;
   }
   return holds(*access.region, access.offsets[lane] + part, value(lane), count);
 }
@@ -48,133 +48,170 @@ Wording explain(Relation relation, bool through_texture, bool shared) {
 
 }  // namespace
 
-Shadow& RaceChecker::shadow_of(const Region& region) {
+inline Shadow& RaceChecker::shadow_of(const Region& region) {
   if (region.id >= shadows_.size()) [[unlikely]]
     shadows_.resize(region.id + 1);
-  return shadows_[region.id];
+  std::unique_ptr<Shadow>& shadow = shadows_[region.id];
+  if (!shadow) [[unlikely]]
+    shadow = std::make_unique<Shadow>();
+  return *shadow;
 }
 
 inline bool RaceChecker::conflicts(Stamp earlier, Stamp now, Time window) {
-  if (earlier.time < window) return false;
+  if (earlier.time() < window) return false;
   if (earlier.is(AccessKind::atomic) && now.is(AccessKind::atomic)) return false;
   // The texture cache does not see a launch's own writes, whatever barriers there are.
   const bool through_texture = earlier.is(AccessKind::texture) || now.is(AccessKind::texture);
-  if (through_texture && earlier.time >= order_.epochs().operation) return true;
-  return !order_.ordered(earlier.time, earlier.thread, now.thread);
+  if (through_texture && earlier.time() >= order_.epochs().operation) return true;
+  return !order_.ordered(earlier.time(), earlier.thread(), now.thread());
 }
 
-inline void RaceChecker::read(Shadow& shadow, const Touch& touch, const Epochs& epochs) {
-  Cell& cell = shadow.at(touch.offset);
-  if (conflicts(cell.write, touch.stamp, epochs.window))
-    report(touch, false, cell.write, true, cell.write.unchanged != 0);
-  shadow.remember_read(cell, touch.stamp, epochs);
+inline void RaceChecker::read(Cell& cell, const Touch& touch, const Epochs& epochs) {
+  if (conflicts(cell.write, touch.stamp, epochs.window)) report(touch, false, cell.write, true, cell.write.unchanged());
+  cell.remember_read(touch.stamp, epochs);
 }
 
 inline void RaceChecker::write(Cell& cell, const Touch& touch, bool equal, Time window) {
   Stamp stamp = touch.stamp;
   if (conflicts(cell.write, stamp, window)) {
     report(touch, true, cell.write, true, equal);
-  } else if (cell.write.time >= order_.epochs().barrier && cell.write.thread == stamp.thread) {
-    // Storing a new value twice does not make it an old one.
-    stamp.unchanged &= cell.write.unchanged;
+    // If either of two unordered writes changed the value, a later read may see it change.
+    if (!cell.write.unchanged()) stamp = stamp.with_unchanged(false);
+  } else if (cell.write.time() >= order_.epochs().barrier && !cell.write.unchanged()) {
+    stamp = stamp.with_unchanged(false);  // storing a new value twice does not make it an old one
   }
   for (const Stamp earlier : {cell.read, cell.distant_read}) {
-    if (conflicts(earlier, stamp, window)) report(touch, true, earlier, false, touch.stamp.unchanged != 0);
+    if (conflicts(earlier, stamp, window)) report(touch, true, earlier, false, touch.stamp.unchanged());
   }
   cell.write = stamp;
 }
 
 void RaceChecker::check_reads(Shadow& shadow, const Access& access, Stamp first_thread, const Epochs& epochs) {
-  shadow.prepare(*access.region, access.width);
-  const u32 step = shadow.cell_bytes();
+  Cell* const cells = shadow.cells();
+  const u32 shift = shadow.cell_shift(), width = access.width;
   for (const unsigned lane : lanes_of(access.lanes)) {
-    Stamp stamp = first_thread;
-    stamp.thread += lane;
-    for (u32 part = 0; part < access.width; part += step)
-      read(shadow, {*access.region, access.offsets[lane] + part, stamp}, epochs);
+    const u32 end = access.offsets[lane] + width;
+    for (u32 offset = end - width; offset < end; offset += 1U << shift)
+      read(cells[offset >> shift], {*access.region, offset, first_thread.of_lane(lane)}, epochs);
   }
 }
 
+template <class Word>
 void RaceChecker::check_writes(Shadow& shadow, const Access& access, Stamp first_thread, Time window) {
   const Region& region = *access.region;
-  shadow.apply_deferred_reads(region, window);
-  shadow.prepare(region, access.width);
-  shadow.last_write = order_.now();
-  const u32 step = shadow.cell_bytes();
-  for (const unsigned lane : lanes_of(access.lanes)) {
-    Stamp stamp = first_thread;
-    stamp.thread += lane;
-    for (u32 part = 0; part < access.width; part += step) {
+  Cell* const cells = shadow.cells();
+  const std::byte *const bytes = region.bytes.data(), *const stored = access.stored;
+  const u8* const written = region.written.data();
+  const u32 width = access.width;
+  for (u32 part = 0; part < width; part += sizeof(Word)) {
+    for (const unsigned lane : lanes_of(access.lanes)) {
       const u32 offset = access.offsets[lane] + part;
-      Cell& cell = shadow.at(offset);
-      const bool unchanged = holds(region, offset, access.stored + std::size_t{lane} * access.width + part, step);
-      const bool this_warp = cell.write.time == stamp.time && cell.write.thread / kLanes == access.warp->index;
-      stamp.unchanged = unchanged ? 1 : 0;
-      write(cell, {region, offset, stamp}, this_warp ? repeats_earlier_lane(access, lane, part, step) : unchanged,
-            window);
+      Cell& cell = cells[offset / sizeof(Word)];
+      const bool unchanged =
+          written[offset] != 0 && read_as<Word>(bytes + offset) == read_as<Word>(stored + lane * width + part);
+      const Stamp stamp = first_thread.of_lane(lane).with_unchanged(unchanged);
+      if (cell.write.time() < window && cell.read.time() < window) [[likely]] {
+        cell.write = stamp;
+        continue;
+      }
+      const bool other_lane = cell.write.time() == stamp.time() && cell.write.thread() != stamp.thread() &&
+                              cell.write.thread() / kLanes == access.warp->index;
+      write(cell, {region, offset, stamp},
+            other_lane ? repeats_earlier_lane(access, lane, part, sizeof(Word)) : unchanged, window);
     }
   }
+}
+
+[[gnu::noinline]] void RaceChecker::check(Shadow& shadow, const Access& access, Stamp first_thread,
+                                          const Epochs& epochs) {
+  shadow.prepare(*access.region, access.span, access.width, epochs.window);
+  switch (access.writes ? shadow.cell_bytes() : 0) {
+    case 0: check_reads(shadow, access, first_thread, epochs); break;
+    case 1: check_writes<u8>(shadow, access, first_thread, epochs.window); break;
+    case 2: check_writes<u16>(shadow, access, first_thread, epochs.window); break;
+    case 4: check_writes<u32>(shadow, access, first_thread, epochs.window); break;
+    default: check_writes<u64>(shadow, access, first_thread, epochs.window);
+  }
+  log_repeats(*access.region);
 }
 
 void RaceChecker::on_access(const Access& access) {
   const Region& region = *access.region;
-  const bool shared = region.space == ptx::Space::shared;
   // Any write to a `const` input is reported in its own right, so reads of one need no history.
-  if (!shared && (region.space != ptx::Space::global || (region.label.read_only && !access.writes))) return;
+  if (region.label.read_only && !access.writes) return;
   Epochs epochs = order_.epochs();
-  if (shared) epochs.window = epochs.barrier;
+  if (region.space == ptx::Space::shared) epochs.window = epochs.barrier;
   if (access.kind == AccessKind::atomic) order_.note_atomic(access);
 
   Shadow& shadow = shadow_of(region);
-  const Stamp first_thread{order_.now(), access.warp->thread(0), static_cast<u32>(access.kind), 0,
-                           static_cast<u32>(access.line)};
-  if (access.writes) {
-    check_writes(shadow, access, first_thread, epochs.window);
-  } else if (shadow.last_write < epochs.window) {
-    shadow.defer_read(access, first_thread, epochs);
+  const Stamp first_thread(order_.now(), access.warp->thread(0), access.kind, access.line);
+  if (access.writes || shadow.writes.overlaps(access.span, epochs.window)) {
+    check(shadow, access, first_thread, epochs);
   } else {
-    check_reads(shadow, access, first_thread, epochs);
+    shadow.defer_read(access, first_thread, epochs);
   }
+  (access.writes ? shadow.writes : shadow.reads).add(access.span, order_.now(), epochs.window);
   if (access.kind == AccessKind::atomic) order_.tick();
 }
 
 void RaceChecker::on_transfer(const Region& region, u64 offset, u64 bytes, const std::byte* stored) {
-  if (region.label.read_only && stored == nullptr) return;
+  const bool writes = stored != nullptr;
+  if (region.label.read_only && !writes) return;
   const Epochs& epochs = order_.epochs();
+  const Span span{static_cast<u32>(offset), static_cast<u32>(offset + bytes)};
+  const Stamp stamp(order_.now(), 0, AccessKind::plain, 0);
   Shadow& shadow = shadow_of(region);
-  shadow.apply_deferred_reads(region, epochs.window);
-  shadow.prepare(region, 1U << std::countr_zero(offset | bytes | 8));
-  if (stored != nullptr) shadow.last_write = order_.now();
+  const bool clear =
+      !shadow.writes.overlaps(span, epochs.window) && !(writes && shadow.reads.overlaps(span, epochs.window));
+  (writes ? shadow.writes : shadow.reads).add(span, order_.now(), epochs.window);
+  if (clear) {
+    const bool unchanged = writes && region.is_written(offset, bytes) && holds(region, span.begin, stored, bytes);
+    return shadow.defer_transfer(region, span, writes, stamp.with_unchanged(unchanged), epochs);
+  }
+  shadow.prepare(region, span, cell_width_for(span), epochs.window);
   const u32 step = shadow.cell_bytes();
-  for (u64 part = 0; part < bytes; part += step) {
-    Touch touch{region, static_cast<u32>(offset + part), {order_.now(), 0, 0, 0, 0}};
-    if (stored == nullptr) {
-      read(shadow, touch, epochs);
+  for (u32 at = span.begin; at < span.end; at += step) {
+    if (writes) {
+      const bool unchanged = holds(region, at, stored + (at - span.begin), step);
+      write(shadow.at(at), {region, at, stamp.with_unchanged(unchanged)}, unchanged, epochs.window);
     } else {
-      touch.stamp.unchanged = holds(region, touch.offset, stored + part, step) ? 1 : 0;
-      write(shadow.at(touch.offset), touch, touch.stamp.unchanged != 0, epochs.window);
+      read(shadow.at(at), {region, at, stamp}, epochs);
     }
   }
+  log_repeats(region);
+}
+
+void RaceChecker::log_repeats(const Region& region) {
+  if (last_clash_ && repeats_ > 0) {
+    log_.add(race_cause(last_clash_->line, last_clash_->earlier_line, last_clash_->harmless, region), repeats_,
+             [] { return Wording{}; });  // the first of them gave the wording
+  }
+  last_clash_.reset();
+  repeats_ = 0;
 }
 
 [[gnu::noinline]] void RaceChecker::report(const Touch& touch, bool writes, Stamp earlier, bool earlier_writes,
                                            bool harmless) {
-  const int line = touch.stamp.line, earlier_line = earlier.line;
-  const Cause cause{FindingKind::race, harmless ? Weight::warning : Weight::error, line != 0 ? line : earlier_line,
-                    line != 0 ? earlier_line : 0, touch.region.label.name};
-  log_.add(cause, 1, [&] {
+  const int line = touch.stamp.line(), earlier_line = earlier.line();
+  if (last_clash_ == Clash{line, earlier_line, harmless}) {
+    ++repeats_;
+    return;
+  }
+  log_repeats(touch.region);
+  last_clash_ = {line, earlier_line, harmless};
+  log_.add(race_cause(line, earlier_line, harmless, touch.region), 1, [&] {
     const auto verb = [](Stamp stamp, bool is_write) {
       return is_write ? "writes" : stamp.is(AccessKind::texture) ? "fetches" : "reads";
     };
     const auto place = [](int at) { return at == 0 ? "" : fmt::format(" on line {}", at); };
-    Wording wording = explain(order_.relation(earlier.time, earlier.thread, touch.stamp.thread),
+    Wording wording = explain(order_.relation(earlier.time(), earlier.thread(), touch.stamp.thread()),
                               earlier.is(AccessKind::texture) || touch.stamp.is(AccessKind::texture),
                               touch.region.space == ptx::Space::shared);
     wording.message = fmt::format(
-        "{} {} {}{}, which {} {}{}, {}{}", order_.describe(touch.stamp.time, touch.stamp.thread),
+        "{} {} {}{}, which {} {}{}, {}{}", order_.describe(touch.stamp.time(), touch.stamp.thread()),
         verb(touch.stamp, writes), touch.region.describe_element(touch.offset, shadow_of(touch.region).cell_bytes()),
-        place(line), order_.describe(earlier.time, earlier.thread), verb(earlier, earlier_writes), place(earlier_line),
-        wording.message, harmless ? "; the value is the same either way" : "");
+        place(line), order_.describe(earlier.time(), earlier.thread()), verb(earlier, earlier_writes),
+        place(earlier_line), wording.message, harmless ? "; the value is the same either way" : "");
     return wording;
   });
 }

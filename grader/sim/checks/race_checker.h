@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "evidence/finding_log.h"
 #include "sim/checks/shadow.h"
 
@@ -18,6 +20,7 @@ class RaceChecker : public Observer {
   void on_block(const Launch& /*launch*/) override { order_.begin_block(); }
   void on_barrier(const Barrier& /*barrier*/) override { order_.pass_barrier(); }
   void on_warp_sync(const Warp& warp, Mask lanes) override { order_.sync_warp(warp, lanes); }
+  void on_phase_end(Address barrier) override { order_.end_phase(barrier); }
   void on_access(const Access& access) override;
 
  private:
@@ -28,18 +31,33 @@ class RaceChecker : public Observer {
     Stamp stamp;
   };
 
+  /// What tells one race from another.
+  struct Clash {
+    int line = 0, earlier_line = 0;
+    bool harmless = false;
+
+    bool operator==(const Clash&) const = default;
+  };
+
   Shadow& shadow_of(const Region& region);
   bool conflicts(Stamp earlier, Stamp now, Time window);
-  void read(Shadow& shadow, const Touch& touch, const Epochs& epochs);
+  void read(Cell& cell, const Touch& touch, const Epochs& epochs);
   /// `equal` says that the value is the one that the cell's last write left.
   void write(Cell& cell, const Touch& touch, bool equal, Time window);
   void check_reads(Shadow& shadow, const Access& access, Stamp first_thread, const Epochs& epochs);
+  /// `Word` is as wide as the shadow's cells.
+  template <class Word>
   void check_writes(Shadow& shadow, const Access& access, Stamp first_thread, Time window);
+  void check(Shadow& shadow, const Access& access, Stamp first_thread, const Epochs& epochs);
   void report(const Touch& touch, bool writes, Stamp earlier, bool earlier_writes, bool harmless);
+  /// An access's lanes mostly race alike, so repeats of the last clash are only counted until the access ends.
+  void log_repeats(const Region& region);
 
   FindingLog& log_;
   HappensBefore order_;
-  std::vector<Shadow> shadows_;  ///< by region id
+  std::vector<std::unique_ptr<Shadow>> shadows_;  ///< by region id
+  std::optional<Clash> last_clash_;
+  u64 repeats_ = 0;
 };
 
 }  // namespace gridmark::sim

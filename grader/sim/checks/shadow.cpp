@@ -6,7 +6,6 @@ namespace gridmark::sim {
 namespace {
 
 constexpr u32 kWidestCell = 8;
-constexpr std::size_t kMostDeferred = 16384;
 
 }  // namespace
 
@@ -16,7 +15,7 @@ void Shadow::refine(const Region& region, u32 width) {
   if (region_size_ == region.size) {
     for (std::size_t i = 0; i < cells.size() && cells_.size() > 0; ++i) {
       const Cell& coarse = at(i << shift);
-      if (coarse.write.time != 0 || coarse.read.time != 0) cells[i] = coarse;
+      if (coarse.write.time() != 0 || coarse.read.time() != 0) cells[i] = coarse;
     }
   }
   cells_ = std::move(cells);
@@ -24,24 +23,42 @@ void Shadow::refine(const Region& region, u32 width) {
   region_size_ = region.size;
 }
 
-void Shadow::defer_read(const Access& access, Stamp first_thread, const Epochs& epochs) {
-  if (!deferred_.empty() && deferred_.back().first_thread.time < epochs.window) deferred_.clear();
-  if (deferred_.size() == kMostDeferred) apply_deferred_reads(*access.region, epochs.window);
-  deferred_.push_back({access.offsets, access.lanes, access.width, first_thread, epochs});
+void Shadow::defer_transfer(const Region& region, Span span, bool writes, Stamp stamp, const Epochs& epochs) {
+  make_room(region, epochs.window);
+  deferred_span_.add(span, stamp.time(), epochs.window);
+  deferred_.push_back({stamp, epochs, span, 0, 0, cell_width_for(span), Pattern::contiguous, writes});
 }
 
-void Shadow::apply_deferred_reads(const Region& region, Time window) {
-  if (!deferred_.empty() && deferred_.back().first_thread.time < window) deferred_.clear();
-  for (const DeferredRead& read : deferred_) {
-    prepare(region, read.width);
-    for (const unsigned lane : lanes_of(read.lanes)) {
-      Stamp stamp = read.first_thread;
-      stamp.thread += lane;
-      for (u32 part = 0; part < read.width; part += cell_bytes())
-        remember_read(at(read.offsets[lane] + part), stamp, read.epochs);
+void Shadow::apply_read(const Deferred& read) {
+  const u32 step = cell_bytes();
+  u32 offset = read.span.begin;
+  for (const unsigned lane : lanes_of(read.lanes)) {
+    if (read.pattern == Pattern::scattered) offset = scattered_[read.offsets][lane];
+    for (u32 part = 0; part < read.width; part += step)
+      at(offset + part).remember_read(read.stamp.of_lane(lane), read.epochs);
+    if (read.pattern == Pattern::contiguous) offset += read.width;
+  }
+}
+
+void Shadow::apply_transfer(const Deferred& transfer) {
+  for (u32 offset = transfer.span.begin; offset < transfer.span.end; offset += cell_bytes()) {
+    if (transfer.writes) {
+      at(offset).write = transfer.stamp;
+    } else {
+      at(offset).remember_read(transfer.stamp, transfer.epochs);
     }
   }
+}
+
+void Shadow::apply_deferred(const Region& region, Time window) {
+  const auto live = std::ranges::partition_point(deferred_, [&](const Deferred& d) { return d.stamp.time() < window; });
+  for (auto deferred = live; deferred != deferred_.end(); ++deferred) {
+    fit(region, deferred->width);
+    deferred->lanes == 0 ? apply_transfer(*deferred) : apply_read(*deferred);
+  }
   deferred_.clear();
+  scattered_.clear();
+  deferred_span_ = {};
 }
 
 }  // namespace gridmark::sim

@@ -13,17 +13,6 @@ bool is_branch(const ptx::Instruction& instruction) {
 }
 bool is_end(const ptx::Instruction& instruction) { return instruction.opcode == "ret" || instruction.opcode == "exit"; }
 
-std::vector<u32> labels_of(const ptx::Instruction& instruction) {
-  std::vector<u32> labels;
-  if (!is_branch(instruction) || instruction.operands.empty()) return labels;
-  const ptx::Operand& target = instruction.operands.back();
-  if (target.kind == ptx::Operand::Kind::label) labels.push_back(target.index);
-  for (const ptx::Operand& item : target.items) {
-    if (item.kind == ptx::Operand::Kind::label) labels.push_back(item.index);
-  }
-  return labels;
-}
-
 /// Tarjan's algorithm over `members`, ignoring edges into the entry. Components come out last to first, and each ends
 /// with the block by which it was entered.
 class Components {
@@ -66,6 +55,17 @@ class Components {
 };
 
 }  // namespace
+
+std::vector<u32> labels_of(const ptx::Instruction& instruction) {
+  std::vector<u32> labels;
+  if (!is_branch(instruction) || instruction.operands.empty()) return labels;
+  const ptx::Operand& target = instruction.operands.back();
+  if (target.kind == ptx::Operand::Kind::label) labels.push_back(target.index);
+  for (const ptx::Operand& item : target.items) {
+    if (item.kind == ptx::Operand::Kind::label) labels.push_back(item.index);
+  }
+  return labels;
+}
 
 ControlFlow::ControlFlow(const ptx::Function& function) {
   split(function);

@@ -8,6 +8,9 @@
 
 namespace gridmark::sim {
 
+/// The instructions that a branch can go to.
+std::vector<u32> labels_of(const ptx::Instruction& instruction);
+
 struct BasicBlock {
   u32 begin = 0, end = 0;  ///< instructions of the function's body
   std::vector<u32> successors;

@@ -9,7 +9,18 @@ namespace {
 
 using Kind = ptx::Operand::Kind;
 
-void run_action(Warp& warp, const Instruction& instruction, Mask active) { (*instruction.action)(warp, active); }
+/// An action takes about as long as this many other instructions, and counts as them towards the limit of work.
+constexpr u64 kActionCost = 8;
+
+void run_action(Warp& warp, const Instruction& instruction, Mask active) {
+  warp.machine().executed += kActionCost - 1;
+  (*instruction.action)(warp, active);
+}
+
+template <class T>
+void copy_lanes(Warp& warp, const Instruction& instruction, Mask active) {
+  warp.set_lanes<T>(instruction.slots[0], warp.lanes<std::byte>(instruction.slots[1]), active);
+}
 
 void copy_predicate(Warp& warp, const Instruction& instruction, Mask active) {
   warp.set_predicate(instruction.slots[0], warp.predicate(instruction.slots[1]) ^ instruction.immediate, active);
@@ -123,7 +134,8 @@ Value Decoder::symbol(const ptx::Operand& operand, ptx::Type type) {
   if (operand.name == "WARP_SZ") return builder.constant(kLanes, width);
   if (operand.name == "%reserved_smem_offset_1")
     return builder.constant(builder.reserved_shared() - kSharedWindow, width);
-  if (operand.name == "%smid") return builder.constant(0, width);
+  // The environment registers are those of a launch that is not cooperative.
+  if (operand.name == "%smid" || operand.name.starts_with("%envreg")) return builder.constant(0, width);
   if (operand.name.starts_with("%clock") || operand.name == "%globaltimer") {
     const Value now = builder.scratch(width);
     emit_action([now](Warp& warp, Mask active) { warp.set_all(now, active, 100 * warp.machine().executed); });
@@ -205,11 +217,18 @@ void Decoder::emit_copy(Value to, Value from) {
   require((to.width == Width::bit) == (from.width == Width::bit));
   if (to.width == Width::bit) {
     emit(copy_predicate, {to, from});
-  } else if (to.width == Width::word) {
-    from.width == Width::word ? emit_lanewise<u32, u32>(same, to, from) : emit_lanewise<u32, u64>(same, to, from);
+  } else if (to.width == from.width) {
+    emit(to.width == Width::word ? fastest<copy_lanes<u32>>() : fastest<copy_lanes<u64>>(), {to, from});
   } else {
-    from.width == Width::word ? emit_lanewise<u64, u32>(same, to, from) : emit_lanewise<u64, u64>(same, to, from);
+    to.width == Width::word ? emit_lanewise<u32, u64>(same, to, from) : emit_lanewise<u64, u32>(same, to, from);
   }
+}
+
+void Decoder::assign(const ptx::Operand& to, ptx::Type type, Value from) {
+  if (const auto bits = builder.bits_of(from)) from = builder.constant(*bits, width_of(type));
+  const bool may_alias =
+      to.kind == Kind::reg && source_.guard < 0 && builder.is_fixed(from) && from.width == width_of(type);
+  if (!may_alias || !frame.alias(to.index, from)) emit_copy(target(to, type), from);
 }
 
 void Decoder::emit_not(Value to, Value predicate) { emit(copy_predicate, {to, predicate}).immediate = kAllLanes; }

@@ -55,6 +55,8 @@ class Decoder {
   Instruction& emit_action(Action action);
   /// Converts between widths, extending with zeros.
   void emit_copy(Value to, Value from);
+  /// The same into a target operand, at no cost when the kernel runs if `from` is fixed.
+  void assign(const ptx::Operand& to, ptx::Type type, Value from);
   void emit_not(Value to, Value predicate);
 
   /// `to = F(from...)` for all lanes at once.
@@ -88,10 +90,5 @@ class Decoder {
   std::vector<std::string_view> modifiers_;
   std::vector<std::function<void()>> afterwards_;
 };
-
-/// Extends the low bits of `value` to 64 as `type` says.
-constexpr u64 extended(u64 value, ptx::Type type) {
-  return ptx::is_signed(type) ? sign_extended(value, ptx::bits_of(type)) : value & low_bits(ptx::bits_of(type));
-}
 
 }  // namespace gridmark::sim

@@ -15,6 +15,7 @@ Frame::Frame(ProgramBuilder& builder, const ptx::Function& function)
 
 void Frame::assign_registers() {
   registers_.resize(function.registers.size());
+  in_use_.resize(registers_.size());
   std::vector<bool> assigned(registers_.size());
   std::array<std::vector<Value>, 3> idle;
   for (const u32 block : flow.order()) {
@@ -43,6 +44,13 @@ void Frame::assign_registers() {
       }
     }
   }
+}
+
+bool Frame::alias(u32 index, Value fixed) {
+  Value& own = registers_[index];
+  if (own.width != fixed.width || uses[index].writes != 1 || uses[index].may_be_unwritten) return false;
+  if (!in_use_[index]) own = fixed;
+  return own.slot == fixed.slot;
 }
 
 void Frame::find_addresses_taken() {

@@ -17,7 +17,12 @@ class Frame {
   const ControlFlow flow;
   const std::vector<RegisterUse> uses;
 
-  Value reg(u32 index) const { return registers_[index]; }
+  Value reg(u32 index) {
+    in_use_[index] = true;
+    return registers_[index];
+  }
+  /// Makes a register another name for a fixed value, if that is all that it ever holds.
+  bool alias(u32 index, Value fixed);
   /// The lanes in which a register holds no value. Only for those that may be unwritten.
   Value unwritten_flag(u32 index) const { return unwritten_flags_.at(index); }
 
@@ -43,6 +48,7 @@ class Frame {
 
   ProgramBuilder& builder_;
   std::vector<Value> registers_;
+  std::vector<bool> in_use_;
   std::map<u32, Value> unwritten_flags_;
   std::map<u32, std::vector<Value>> parameters_;
   std::vector<u32> addressed_parameters_;

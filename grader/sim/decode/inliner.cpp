@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/decode/fusion.h"
 #include "sim/decode/unwritten_registers.h"
 #include "sim/isa/families.h"
 #include "support/errors.h"
@@ -89,6 +90,7 @@ class Inliner {
   }
 
   void emit_instruction(Copy& copy, const ptx::Instruction& instruction) {
+    if (instruction.opcode == kFusedAway) return;
     Decoder decoder(builder_, copy.frame, instruction, instruction.line != 0 ? instruction.line : copy.call_line);
     const std::size_t code_size = code().size(), jumps = copy.jumps.size(), depth = active_.size();
     try {

@@ -32,12 +32,21 @@ Value ProgramBuilder::constant(u64 bits, Width width) {
   if (width == Width::word) bits &= low_bits(32);
   const auto [entry, fresh] = constants_.try_emplace({bits, width});
   if (fresh) program.constants.emplace_back(entry->second = new_value(width), bits);
+  fixed_[entry->second.slot] = bits;
   return entry->second;
 }
 
 Value ProgramBuilder::special(Special which) {
   const auto [entry, fresh] = specials_.try_emplace(which);
   if (fresh) program.specials.emplace_back(entry->second = new_value(Width::word), which);
+  fixed_[entry->second.slot] = std::nullopt;
+  return entry->second;
+}
+
+Value ProgramBuilder::parameter(u32 offset, ptx::Type type) {
+  const auto [entry, fresh] = parameters_.try_emplace({offset, type});
+  if (fresh) program.parameters.push_back({entry->second = new_value(width_of(type)), offset, type});
+  fixed_[entry->second.slot] = std::nullopt;
   return entry->second;
 }
 

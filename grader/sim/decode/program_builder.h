@@ -20,8 +20,14 @@ class ProgramBuilder {
   Program program;
 
   Value new_value(Width width);
+  /// These three are fixed: no instruction writes them.
   Value constant(u64 bits, Width width);
   Value special(Special which);
+  Value parameter(u32 offset, ptx::Type type);
+  bool is_fixed(Value value) const { return fixed_.contains(value.slot); }
+  /// Nothing unless it is a constant.
+  std::optional<u64> bits_of(Value value) const { return is_fixed(value) ? fixed_.at(value.slot) : std::nullopt; }
+
   /// A value that lasts until `release_scratch`, which comes after each PTX instruction.
   Value scratch(Width width);
   void release_scratch() { scratch_used_ = {}; }
@@ -35,6 +41,8 @@ class ProgramBuilder {
  private:
   std::map<std::pair<u64, Width>, Value> constants_;
   std::map<Special, Value> specials_;
+  std::map<std::pair<u32, ptx::Type>, Value> parameters_;
+  std::map<u32, std::optional<u64>> fixed_;  ///< by slot
   std::map<const ptx::Variable*, Address> shared_;
   std::array<std::vector<Value>, 3> scratch_;
   std::array<std::size_t, 3> scratch_used_{};

@@ -13,13 +13,6 @@ void collect(const ptx::Operand& operand, std::vector<u32>& registers) {
   for (const ptx::Operand& item : operand.items) collect(item, registers);
 }
 
-bool writes_first_operand(const ptx::Instruction& instruction) {
-  if (instruction.operands.empty() || instruction.operands[0].kind == Kind::address) return false;
-  const std::string& opcode = instruction.opcode;
-  if (opcode == "bar" || opcode == "barrier") return std::ranges::count(instruction.modifiers, "red") > 0;
-  return opcode != "brx" && opcode != "call" && opcode != "nanosleep";
-}
-
 /// Whether a path from the entry reaches one of `readers` without passing through one of `writers`.
 bool reached_unwritten(const std::vector<std::vector<u32>>& predecessors, std::vector<u32> readers,
                        const std::set<u32>& writers) {
@@ -48,6 +41,13 @@ void spread_through_copies(const ptx::Function& function, std::vector<RegisterUs
 }
 
 }  // namespace
+
+bool writes_first_operand(const ptx::Instruction& instruction) {
+  if (instruction.operands.empty() || instruction.operands[0].kind == Kind::address) return false;
+  const std::string& opcode = instruction.opcode;
+  if (opcode == "bar" || opcode == "barrier") return std::ranges::count(instruction.modifiers, "red") > 0;
+  return opcode != "brx" && opcode != "call" && opcode != "nanosleep";
+}
 
 std::vector<u32> registers_read(const ptx::Instruction& instruction) {
   std::vector<u32> registers;
@@ -87,6 +87,7 @@ std::vector<RegisterUse> analyse_registers(const ptx::Function& function, const 
       }
       for (const u32 reg : registers_written(instruction)) {
         uses[reg].last_instruction = i;
+        ++uses[reg].writes;
         if (instruction.guard < 0) writers[reg].insert(block);
         if (!writers[reg].contains(block)) uses[reg].temporary = false;
       }

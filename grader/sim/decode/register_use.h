@@ -6,6 +6,7 @@
 
 namespace gridmark::sim {
 
+bool writes_first_operand(const ptx::Instruction& instruction);
 std::vector<u32> registers_read(const ptx::Instruction& instruction);
 std::vector<u32> registers_written(const ptx::Instruction& instruction);
 
@@ -15,6 +16,7 @@ bool is_register_copy(const ptx::Instruction& instruction);
 /// How one register is used in its function.
 struct RegisterUse {
   bool read = false;
+  u32 writes = 0;  ///< instructions that write it
   /// Written before it is read, within a single block. Such registers share slots, which keeps warps in the cache.
   bool temporary = true;
   u32 last_instruction = 0;

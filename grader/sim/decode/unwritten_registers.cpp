@@ -27,7 +27,7 @@ void check(Decoder& decoder, u32 reg) {
 }  // namespace
 
 void poison_unwritten_registers(Decoder& decoder) {
-  const Frame& frame = decoder.frame;
+  Frame& frame = decoder.frame;
   for (u32 reg = 0; reg < frame.uses.size(); ++reg) {
     if (!frame.uses[reg].unwritten_at_entry) continue;
     decoder.emit_copy(frame.reg(reg), decoder.builder.constant(~u64{0}, frame.reg(reg).width));

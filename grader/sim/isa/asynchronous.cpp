@@ -74,9 +74,18 @@ Lanes<u64> arrive(Warp& warp, const AddressOperand& barrier, Mask active, int li
                         .kind = AccessKind::atomic,
                         .writes = true,
                         .counted = false,
-                        .releases = true};
-  return update_atomically(warp, barrier.generic(warp), request,
-                           [&](unsigned lane, u64 old, const Region&) { return arrived(old, count(lane), drops); });
+                        .releases = true,
+                        .phased = true};
+  const Lanes<Address> addresses = barrier.generic(warp);
+  Mask completing = 0;
+  const Lanes<u64> before = update_atomically(warp, addresses, request, [&](unsigned lane, u64 old, const Region&) {
+    const u64 state = arrived(old, count(lane), drops);
+    if (std::bit_cast<BarrierState>(state).phase != std::bit_cast<BarrierState>(old).phase)
+      completing |= kLaneBit[lane];
+    return state;
+  });
+  for (const unsigned lane : lanes_of(completing)) warp.machine().notify(&Observer::on_phase_end, addresses[lane]);
+  return before;
 }
 
 /// The barrier waits for this thread's copies too. Completing them now is one of the orders that a GPU may choose.
@@ -134,15 +143,21 @@ void test_barrier(Decoder& d, Reach reach) {
   d.builder.program.acquires = true;
   d.emit_action([=, done = d.target(0, Type::pred), line = d.line](Warp& warp, Mask active) {
     Lanes<BarrierState> states;
-    const Request request{
-        .lanes = active, .width = 8, .line = line, .kind = AccessKind::atomic, .counted = false, .acquires = true};
+    const Request request{.lanes = active,
+                          .width = 8,
+                          .line = line,
+                          .kind = AccessKind::atomic,
+                          .counted = false,
+                          .acquires = true,
+                          .phased = true};
     load_lanes(warp, barrier.generic(warp), request, reinterpret_cast<std::byte*>(states.data()));
     for (const unsigned lane : lanes_of(active)) {
       const u64 phase =
           by_parity ? warp.get(awaited, lane) : std::bit_cast<BarrierState>(warp.get(awaited, lane)).phase;
       warp.set(done, lane, (states[lane].phase ^ phase) & 1);
     }
-    ++warp.polls;
+    // Nothing changes until another warp has run, so a lane that has to wait gives way at once.
+    if ((active & ~warp.predicate(done.slot)) != 0) warp.polls = kPollsBeforeGivingWay;
     warp.polls_global = false;
   });
 }

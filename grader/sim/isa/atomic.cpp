@@ -80,6 +80,7 @@ void atomic(Decoder& d) {
 
 Lanes<u64> update_atomically(Warp& warp, const Lanes<Address>& addresses, const Request& request,
                              const AtomicUpdate& update) {
+  warp.machine().executed += kLanes;
   Lanes<u64> old;
   old.fill(~u64{0});
   resolve_apart(warp, addresses, request, [&](Access& access) {

@@ -33,9 +33,31 @@ void compare_integers(Warp& warp, const Instruction& instruction, Mask active) {
   warp.set_predicate(instruction.slots[0], result ^ instruction.immediate, active);
 }
 
+/// `immediate` is the set of orders.
+template <class T>
+void compare_reals(Warp& warp, const Instruction& instruction, Mask active) {
+  const LaneReader<T> a(warp, instruction.slots[1]), b(warp, instruction.slots[2]);
+  Mask less = 0, equal = 0, greater = 0;
+  for (unsigned lane = 0; lane < kLanes; ++lane) {
+    less |= kLaneBit[lane] & (0 - Mask{a[lane] < b[lane]});
+    equal |= kLaneBit[lane] & (0 - Mask{a[lane] == b[lane]});
+    greater |= kLaneBit[lane] & (0 - Mask{a[lane] > b[lane]});
+  }
+  const auto counts = [&](Order order, Mask lanes) { return (instruction.immediate & order) != 0 ? lanes : 0; };
+  warp.set_predicate(instruction.slots[0],
+                     counts(kLess, less) | counts(kEqual, equal) | counts(kGreater, greater) |
+                         counts(kUnordered, ~(less | equal | greater)),
+                     active);
+}
+
 /// Compares operands 1 and 2 into a predicate; for a packed type, their lower or upper halves.
 void emit_comparison(Decoder& d, Value to, Type type, unsigned orders, bool flushes, unsigned shift) {
   const Value a = d.source(1, type), b = d.source(2, type);
+  if (!flushes && (type == Type::f32 || type == Type::f64)) {
+    const Handler run = type == Type::f32 ? fastest<compare_reals<float>>() : fastest<compare_reals<double>>();
+    d.emit(run, {to, a, b}).immediate = orders;
+    return;
+  }
   if (ptx::is_float(type)) {
     d.emit_action([=, format = FloatFormat::of(type)](Warp& warp, Mask active) {
       for (const unsigned lane : lanes_of(active)) {
@@ -106,6 +128,7 @@ void set_value(Decoder& d) {
 
 void select(Decoder& d) {
   const Type type = d.take_type();
+  d.require(type != Type::pred);
   const Value a = d.source(1, type), b = d.source(2, type), first = d.source(3, Type::pred);
   with_lane_type(type, [&]<class T>() {
     d.emit_lanewise<T, T, T, bool>([](T x, T y, bool take_x) { return y ^ ((x ^ y) & (0 - T{take_x})); },

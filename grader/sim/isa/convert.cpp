@@ -53,13 +53,18 @@ struct Conversion {
 /// The conversions that index arithmetic and ordinary formulas are full of.
 bool convert_quickly(Decoder& d, const Conversion& c) {
   const auto same = [](auto a) { return a; };
+  if (c.to == Type::s32 && c.from == Type::f32 && c.rounding == Rounding::zero) {
+    d.compute<s32, float>([](float a) {
+      return a >= 0x1p31F ? INT32_MAX : static_cast<s32>(a > -0x1p31F ? a : a != a ? 0 : -0x1p31F);
+    });
+    return true;
+  }
   if (c.saturates || c.flushes || c.to_whole || c.rounding != Rounding::nearest) return false;
   if (!ptx::is_float(c.to) && !ptx::is_float(c.from) && ptx::bytes_of(c.to) >= 4 && ptx::bytes_of(c.from) >= 4) {
     if (c.from == Type::s32 && ptx::bytes_of(c.to) == 8) {
       d.compute<s64, s32>(same);
     } else {
-      const Value from = d.source(1, c.from);
-      d.emit_copy(d.target(0, c.to), from);
+      d.assign(d.operand(0), c.to, d.source(1, c.from));
     }
   } else if (c.to == Type::f32 && c.from == Type::s32) {
     d.compute<float, s32>(same);
@@ -77,6 +82,22 @@ bool convert_quickly(Decoder& d, const Conversion& c) {
     return false;
   }
   return true;
+}
+
+/// Whichever type is narrower says which bits survive, and how they are extended.
+void convert_narrow_integer(Decoder& d, const Conversion& c) {
+  const bool widens = ptx::bytes_of(c.from) < ptx::bytes_of(c.to);
+  if (ptx::bytes_of(c.to) == 8 || (widens && ptx::bytes_of(c.to) < 4)) {
+    return d.compute_scalar(c.to, {c.from}, [](const Operands& v) { return v[0]; });
+  }
+  d.require(d.operand_count() == 2);
+  const Type narrow = widens ? c.from : c.to;
+  const Value from = d.source(1, Type::u32), to = d.target(0, c.to);
+  const Value lost = d.builder.constant(32 - ptx::bits_of(narrow), Width::word);
+  if (ptx::is_signed(narrow)) {
+    return d.emit_lanewise<s32, s32, u32>([](s32 a, u32 by) { return a << by >> by; }, to, from, lost);
+  }
+  d.emit_lanewise<u32, u32, u32>([](u32 a, u32 by) { return a << by >> by; }, to, from, lost);
 }
 
 void convert_to_tf32(Decoder& d) {
@@ -101,7 +122,7 @@ void convert(Decoder& d) {
     return d.compute_scalar(c.to, {c.from, c.from}, [c](const Operands& v) { return c(v[0]) << 16 | c(v[1]); });
   }
   if (!ptx::is_float(c.to) && !ptx::is_float(c.from) && !c.saturates) {
-    return d.compute_scalar(c.to, {c.from}, [](const Operands& v) { return v[0]; });
+    return convert_narrow_integer(d, c);
   }
   d.compute_scalar(c.to, {c.from}, [c](const Operands& v) { return c(v[0]); });
 }

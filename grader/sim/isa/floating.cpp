@@ -146,8 +146,15 @@ double extreme_of(const Reals& r) {
 
 template <bool kLargest>
 void extreme(Decoder& d) {
-  const RealFunction function = d.take("NaN") ? extreme_of<kLargest, true> : extreme_of<kLargest, false>;
-  compute_exactly(d, Modifiers(d), function);
+  const bool keeps_nan = d.take("NaN");
+  const Modifiers modifiers(d);
+  if (!keeps_nan && modifiers.plain() && modifiers.type == Type::f32) {
+    return d.compute<float, float, float>([](float a, float b) {
+      if (a == b) return from_bits<float>(kLargest ? to_bits(a) & to_bits(b) : to_bits(a) | to_bits(b));  // of zeros
+      return as_on_gpu(b != b || (kLargest ? a > b : a < b) ? a : b);
+    });
+  }
+  compute_exactly(d, modifiers, keeps_nan ? extreme_of<kLargest, true> : extreme_of<kLargest, false>);
 }
 
 void negate(Decoder& d) {
@@ -161,7 +168,11 @@ void negate(Decoder& d) {
 }
 
 void absolute(Decoder& d) {
-  compute_exactly(d, Modifiers(d), [](const Reals& r) { return std::fabs(r[0]); });
+  const Modifiers modifiers(d);
+  if (modifiers.plain() && modifiers.type == Type::f32) {
+    return d.compute<float, float>([](float a) { return as_on_gpu(std::fabs(a)); });
+  }
+  compute_exactly(d, modifiers, [](const Reals& r) { return std::fabs(r[0]); });
 }
 
 void copy_sign(Decoder& d) {

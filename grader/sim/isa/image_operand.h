@@ -26,6 +26,9 @@ struct ImageOperand {
     for (Mask left = active; left != 0;) {
       const Handle first = handles[first_lane(left)];
       Mask lanes = 0;
+      u64 differs = 0;
+      for (unsigned lane = 0; lane < kLanes; ++lane) differs |= handles[lane] ^ first;
+      if (differs == 0) return use(find_texture(warp, first, left, line), left);
       for (const unsigned lane : lanes_of(left)) lanes |= handles[lane] == first ? kLaneBit[lane] : 0;
       use(find_texture(warp, first, lanes, line), lanes);
       left &= ~lanes;

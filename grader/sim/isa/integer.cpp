@@ -31,7 +31,7 @@ bool local_variable_address(Decoder& d) {
   const auto depot = d.frame.depot_in(base.index);
   if (!depot) return false;
   const Address address = d.frame.address_of(*depot, d.operand(2).bits);
-  d.emit_copy(d.target(0, Type::u64), d.builder.constant(address, Width::double_word));
+  d.assign(d.operand(0), Type::u64, d.builder.constant(address, Width::double_word));
   return true;
 }
 
@@ -76,11 +76,14 @@ void multiply(Decoder& d) {
   const Type type = d.take_type();
   if (d.take("lo")) return with_lane_type(type, [&]<class T>() { d.compute<T, T, T>(std::multiplies<T>()); });
   if (d.take("hi")) {
+    if (type == Type::s32) return d.compute<s32, s32, s32>([](s32 a, s32 b) { return s64{a} * b >> 32; });
+    if (type == Type::u32) return d.compute<u32, u32, u32>([](u32 a, u32 b) { return u64{a} * b >> 32; });
     return d.compute_scalar(type, {type, type}, [type](const Operands& v) { return high_half(v[0], v[1], type); });
   }
   d.require(d.take("wide"));
   if (type == Type::s32) return d.compute<s64, s32, s32>([](s32 a, s32 b) { return s64{a} * b; });
   if (type == Type::u32) return d.compute<u64, u32, u32>([](u32 a, u32 b) { return u64{a} * b; });
+  if (type == Type::u16) return d.compute<u32, u16, u16>([](u16 a, u16 b) { return u32{a} * b; });
   d.compute_scalar(doubled(d, type), {type, type}, [](const Operands& v) { return v[0] * v[1]; });
 }
 
@@ -91,6 +94,8 @@ void multiply_add(Decoder& d) {
     return with_lane_type(type, [&]<class T>() { d.compute<T, T, T, T>([](T a, T b, T c) { return a * b + c; }); });
   }
   if (d.take("wide")) {
+    if (type == Type::s32) return d.compute<u64, s32, s32, u64>([](s32 a, s32 b, u64 c) { return s64{a} * b + c; });
+    if (type == Type::u32) return d.compute<u64, u32, u32, u64>([](u32 a, u32 b, u64 c) { return u64{a} * b + c; });
     const Type wide = doubled(d, type);
     return d.compute_scalar(wide, {type, type, wide}, [](const Operands& v) { return v[0] * v[1] + v[2]; });
   }
@@ -122,7 +127,9 @@ struct Divide {
   T operator()(T a, T b) const {
     if (b == 0) return static_cast<T>(~T{0});
     if (std::is_signed_v<T> && b == static_cast<T>(-1)) return kRemainder ? 0 : static_cast<T>(0 - to_bits(a));
-    return static_cast<T>(kRemainder ? a % b : a / b);
+    // Dividing doubles is exact for 32 bits, and quicker.
+    const T quotient = sizeof(T) == 8 ? a / b : static_cast<T>(static_cast<double>(a) / static_cast<double>(b));
+    return static_cast<T>(kRemainder ? a - quotient * b : quotient);
   }
 };
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sim/isa/families.h"
+#include "sim/isa/gather.h"
 
 namespace gridmark::sim {
 namespace {
@@ -17,39 +18,6 @@ Lanes<Address> generic_addresses(const Warp& warp, const Instruction& instructio
   return AddressOperand{base, instruction.immediate}.generic(warp);
 }
 
-template <class T>
-bool all_written(const Access& access) {
-  const Region& region = *access.region;
-  if (region.unwritten == 0) return true;
-  if (access.width != sizeof(T)) {
-    return std::ranges::all_of(access.offsets, [&](u32 offset) { return region.is_written(offset, access.width); });
-  }
-  using Flags = std::make_unsigned_t<T>;
-  constexpr auto kWritten = static_cast<Flags>(0x0101010101010101);
-  const u8* written = region.written.data();
-  Flags all = kWritten;
-  if (access.pattern == Pattern::uniform) return read_as<Flags>(written + access.offsets[0]) == kWritten;
-  if (access.pattern == Pattern::contiguous) {
-    for (unsigned lane = 0; lane < kLanes; ++lane)
-      all &= read_as<Flags>(written + access.offsets[0] + lane * sizeof(T));
-  } else {
-    for (unsigned lane = 0; lane < kLanes; ++lane) all &= read_as<Flags>(written + access.offsets[lane]);
-  }
-  return all == kWritten;
-}
-
-template <class T>
-void gather(const Access& access, const std::byte* bytes, Lanes<Stored<T>>& values) {
-  if (access.pattern == Pattern::uniform) {
-    values.fill(to_bits(read_as<T>(bytes + access.offsets[0])));
-  } else if (access.pattern == Pattern::contiguous && access.width == sizeof(T)) {
-    const std::byte* first = bytes + access.offsets[0];
-    for (unsigned lane = 0; lane < kLanes; ++lane) values[lane] = to_bits(read_as<T>(first + lane * sizeof(T)));
-  } else {
-    for (unsigned lane = 0; lane < kLanes; ++lane) values[lane] = to_bits(read_as<T>(bytes + access.offsets[lane]));
-  }
-}
-
 template <class A, class T>
 [[gnu::noinline]] void load_slowly(Warp& warp, const Instruction& instruction, const Request& request) {
   LaneData data;
@@ -63,6 +31,12 @@ template <class A, class T>
   }
 }
 
+template <class A>
+[[gnu::noinline]] void store_slowly(Warp& warp, const Instruction& instruction, const Request& request,
+                                    const std::byte* data) {
+  store_lanes(warp, generic_addresses<A>(warp, instruction), request, data);
+}
+
 template <class A, class T>
 void load(Warp& warp, const Instruction& instruction, Mask active) {
   Request request = instruction.request;
@@ -72,37 +46,35 @@ void load(Warp& warp, const Instruction& instruction, Mask active) {
       !all_written<T>(access)) [[unlikely]] {
     return load_slowly<A, T>(warp, instruction, request);
   }
-  warp.machine().notify(&Observer::on_access, access);
+  show_to_observers(access);
   if (request.polls) [[unlikely]]
     warp.note_poll(*access.region);
-  Lanes<Stored<T>> values;
-  for (std::size_t element = 0; element < request.width / sizeof(T); ++element) {
-    gather<T>(access, access.region->bytes.data() + element * sizeof(T), values);
-    warp.set_lanes(instruction.slots[1 + element], values, active);
+  for (std::size_t element = 0; element * sizeof(T) < request.width; ++element) {
+    gather<T>(access, element, instruction.slots[1 + element]);
   }
 }
 
 template <class T>
 void scatter(const Access& access) {
   Region& region = *access.region;
-  std::byte* bytes = region.bytes.data();
-  if (access.pattern == Pattern::contiguous)
-    return region.write(access.offsets[0], u64{kLanes} * access.width, access.stored);
-  if (access.width != sizeof(T)) {
-    for (const unsigned lane : lanes_of(access.lanes)) {
-      region.write(access.offsets[lane], access.width, access.stored + std::size_t{lane} * access.width);
-    }
-    return;
+  const std::size_t width = access.width;
+  if (access.pattern == Pattern::contiguous) {
+    return region.write(access.span.begin, access.span.end - access.span.begin,
+                        access.stored + first_lane(access.lanes) * width);
   }
-  for (const unsigned lane : lanes_of(access.lanes)) {
-    std::memcpy(bytes + access.offsets[lane], access.stored + lane * sizeof(T), sizeof(T));
-  }
-  if (region.unwritten == 0) return;
-  u8* written = region.written.data();
+  std::byte* const bytes = region.bytes.data();
+  u8* const written = region.written.data();
+  const std::byte* const stored = access.stored;
+  const bool marks = !all_written<T>(access);
   u64 newly = 0;
-  for (const unsigned lane : lanes_of(access.lanes)) {
-    newly += sizeof(T) - std::popcount(read_as<std::make_unsigned_t<T>>(written + access.offsets[lane]));
-    std::memset(written + access.offsets[lane], 1, sizeof(T));
+  for (std::size_t part = 0; part < width; part += sizeof(T)) {
+    for (const unsigned lane : lanes_of(access.lanes)) {
+      const std::size_t offset = access.offsets[lane] + part;
+      std::memcpy(bytes + offset, stored + lane * width + part, sizeof(T));
+      if (!marks) continue;
+      newly += sizeof(T) - std::popcount(read_as<T>(written + offset));
+      std::memset(written + offset, 1, sizeof(T));
+    }
   }
   region.unwritten -= newly;
 }
@@ -126,10 +98,10 @@ void store(Warp& warp, const Instruction& instruction, Mask active) {
   Access access;
   if (!resolve_together(warp, warp.lanes<A>(instruction.slots[0]), instruction.immediate, request, access))
       [[unlikely]] {
-    return store_lanes(warp, generic_addresses<A>(warp, instruction), request, data);
+    return store_slowly<A>(warp, instruction, request, data);
   }
   access.stored = data;
-  warp.machine().notify(&Observer::on_access, access);
+  show_to_observers(access);
   scatter<T>(access);
 }
 

@@ -16,6 +16,14 @@ void move_vector(Decoder& d, Type type) {
   parts.reserve(items.size());
   for (const ptx::Operand& item : items) parts.push_back(packs ? d.source(item, Type::b32) : d.target(item, Type::b32));
   const Value whole = packs ? d.target(0, type) : d.source(1, type);
+  if (bits == 32 && packs) {
+    return d.emit_lanewise<u64, u32, u32>([](u32 low, u32 high) { return u64{high} << 32 | low; }, whole, parts[0],
+                                          parts[1]);
+  }
+  if (bits == 32) {
+    d.emit_copy(parts[0], whole);
+    return d.emit_lanewise<u32, u64>([](u64 both) { return both >> 32; }, parts[1], whole);
+  }
   d.emit_action([=](Warp& warp, Mask active) {
     for (const unsigned lane : lanes_of(active)) {
       u64 packed = packs ? 0 : warp.get(whole, lane);
@@ -34,8 +42,7 @@ void move_vector(Decoder& d, Type type) {
 void move(Decoder& d) {
   const Type type = d.take_type();
   if (d.operand(0).kind == Kind::list || d.operand(1).kind == Kind::list) return move_vector(d, type);
-  const Value from = d.source(1, type);
-  d.emit_copy(d.target(0, type), from);
+  d.assign(d.operand(0), type, d.source(1, type));
 }
 
 /// Only shared addresses differ from their generic form.
@@ -44,8 +51,13 @@ void convert_address(Decoder& d) {
   const u64 window = take_reach(d) == Reach::shared ? kSharedWindow : 0;
   d.require(d.take("u64"));
   const Value from = d.source(1, Type::u64);
-  const Value shift = d.builder.constant(to_space ? 0 - window : window, Width::double_word);
-  d.emit_lanewise<u64, u64, u64>(std::plus<u64>(), d.target(0, Type::u64), from, shift);
+  const u64 shift = to_space ? 0 - window : window;
+  if (shift == 0) return d.assign(d.operand(0), Type::u64, from);
+  if (const auto bits = d.builder.bits_of(from)) {
+    return d.assign(d.operand(0), Type::u64, d.builder.constant(*bits + shift, Width::double_word));
+  }
+  d.emit_lanewise<u64, u64, u64>(std::plus<u64>(), d.target(0, Type::u64), from,
+                                 d.builder.constant(shift, Width::double_word));
 }
 
 void is_in_space(Decoder& d) {

@@ -5,17 +5,6 @@ namespace {
 
 using ptx::Type;
 
-template <class T>
-void load_kernel_parameter(Warp& warp, const Instruction& instruction, Mask active) {
-  Lanes<Stored<T>> values;
-  values.fill(to_bits(read_as<T>(&warp.launch->parameters->bytes[instruction.immediate])));
-  warp.set_lanes(instruction.slots[0], values, active);
-}
-
-void emit_kernel_parameter(Decoder& d, Value to, Type type, u64 offset) {
-  with_element(type, [&]<class T>() { d.emit(fastest<load_kernel_parameter<T>>(), {to}).immediate = offset; });
-}
-
 /// Part of a parameter that lives in registers. A struct's are 32-bit words.
 struct Field {
   Value low, high;
@@ -70,7 +59,7 @@ bool decode_parameter_access(Decoder& d) {
     const u64 offset = address.bits + u64{i} * ptx::bytes_of(type);
     if (d.frame.is_kernel_parameter(variable)) {
       d.require(loads);
-      emit_kernel_parameter(d, d.target(items[i], type), type, d.frame.address_of(variable, offset) - kParameterBase);
+      d.assign(items[i], type, d.builder.parameter(d.frame.address_of(variable, offset) - kParameterBase, type));
       continue;
     }
     const Field field = field_of(d, d.frame.parameter(variable), offset, type);

@@ -1,4 +1,5 @@
 #include "sim/isa/float_format.h"
+#include "sim/isa/gather.h"
 #include "sim/isa/image_operand.h"
 
 namespace gridmark::sim {
@@ -21,7 +22,10 @@ class Fetch {
 
   void operator()(Warp& warp, Mask active) const {
     Lanes<Channels> results;
+    Mask computed = 0;
     image_.for_each_object(warp, active, [&](const Texture* texture, Mask lanes) {
+      if (texture != nullptr && fastest<load_directly>()(*this, warp, *texture, lanes)) return;
+      computed |= lanes;
       if (texture == nullptr) {
         for (const unsigned lane : lanes_of(lanes)) results[lane] = kPoisonedChannels;
       } else if (gathered_ >= 0 || (texture->spec.linear_filter != 0 && !by_index_)) {
@@ -35,12 +39,59 @@ class Fetch {
         read(warp, *texture, taps, lanes, counted_, results);
       }
     });
-    for (const unsigned lane : lanes_of(active)) {
+    for (const unsigned lane : lanes_of(computed)) {
       for (std::size_t i = 0; i < 4; ++i) warp.lanes<u32>(targets_[i].slot)[lane] = results[lane][i];
     }
   }
 
  private:
+  /// Adds each lane's clamped place along one axis to its address. Returns the lanes that were outside.
+  template <class T>
+  static Mask step_along(const LaneReader<T> coordinates, u64 extent, u32 stride, Lanes<Address>& addresses) {
+    const auto size = static_cast<T>(std::max<u64>(extent, 1)), last = size - 1;
+    Mask outside = 0;
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+      const T at = coordinates[lane], above_zero = at > 0 ? at : 0;
+      outside |= kLaneBit[lane] & (Mask{at >= 0} * Mask{at < size} - 1);
+      addresses[lane] += u64{static_cast<u32>(static_cast<s32>(above_zero < last ? above_zero : last))} * stride;
+    }
+    return outside;
+  }
+
+  /// The usual fetch, of unfiltered 32-bit channels by unnormalised coordinates, is only a load. False for any other.
+  static bool load_directly(const Fetch& fetch, Warp& warp, const Texture& texture, Mask lanes) {
+    const call::CreateTexture& spec = texture.spec;
+    const bool plain = fetch.by_index_ || (spec.linear_filter == 0 && spec.normalized_coordinates == 0 &&
+                                           spec.resource != call::Resource::linear);
+    if (!plain || fetch.gathered_ >= 0 || spec.format.channel_bytes != sizeof(u32)) return false;
+    const std::array extents{spec.texels.width, spec.texels.height, spec.texels.depth};
+    const std::array strides{spec.format.bytes(), spec.pitch, spec.pitch * spec.texels.height};
+    Lanes<Address> addresses{};
+    for (unsigned axis = 0; axis < fetch.image_.axes; ++axis) {
+      const u32 slot = fetch.image_.coordinates[axis].slot;
+      const Mask outside = fetch.by_index_ ? step_along<s32>({warp, slot}, extents[axis], strides[axis], addresses)
+                                           : step_along<float>({warp, slot}, extents[axis], strides[axis], addresses);
+      if ((outside & lanes) != 0 && (fetch.by_index_ || spec.modes[axis] == call::AddressMode::border)) return false;
+    }
+    const Request request{.lanes = lanes,
+                          .width = static_cast<u32>(spec.format.bytes()),
+                          .line = fetch.image_.line,
+                          .kind = AccessKind::texture,
+                          .counted = fetch.counted_};
+    Access access;
+    if (extents[0] == 0 ||
+        !resolve_together(warp, addresses.data(), texture.region->base + texture.offset, request, access) ||
+        !all_written<u32>(access)) {
+      return false;
+    }
+    show_to_observers(access);
+    for (std::size_t i = 0; i < 4; ++i) {
+      const u32 slot = fetch.targets_[i].slot;
+      i < spec.format.channels ? gather<u32>(access, i, slot) : warp.set_lanes(slot, Lanes<u32>{}, lanes);
+    }
+    return true;
+  }
+
   Coordinates position(const Warp& warp, unsigned lane) const {
     Coordinates at{};
     for (unsigned axis = 0; axis < image_.axes; ++axis)
