@@ -101,6 +101,8 @@ struct Driver {
   Entry<decltype(cuMemGetInfo)> memory_info{library, "cuMemGetInfo_v2"};
   Entry<decltype(cuMemAlloc)> allocate{library, "cuMemAlloc_v2"};
   Entry<decltype(cuMemFree)> free{library, "cuMemFree_v2"};
+  Entry<decltype(cuMemHostAlloc)> allocate_pinned{library, "cuMemHostAlloc"};
+  Entry<decltype(cuMemFreeHost)> free_pinned{library, "cuMemFreeHost"};
   Entry<decltype(cuMemcpyHtoDAsync)> upload{library, "cuMemcpyHtoDAsync_v2"};
   Entry<decltype(cuMemcpyDtoHAsync)> download{library, "cuMemcpyDtoHAsync_v2"};
   Entry<decltype(cuMemcpyDtoDAsync)> copy{library, "cuMemcpyDtoDAsync_v2"};

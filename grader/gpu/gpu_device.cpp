@@ -40,10 +40,6 @@ void GpuDevice::settle() {
   driver_.synchronize.unchecked();
 }
 
-KernelInfo GpuDevice::kernel(std::size_t index) {
-  return guarded([&] { return program_->kernel(index); });
-}
-
 Address GpuDevice::variable(const std::string& symbol) {
   return guarded([&] { return program_->variable(symbol); });
 }
@@ -123,9 +119,18 @@ CudaError GpuDevice::launch(const call::Launch& launch, std::span<std::byte> par
   return CudaError::success;
 }
 
+void GpuDevice::count_towards_lap() {
+  if (!lap_commands_ || ++*lap_commands_ <= Stopwatch::kCommandsPerLap) return;
+  streams_.join();
+  rig_.stopwatch.lap();
+  streams_.fork();
+  lap_commands_ = 1;
+}
+
 CudaError GpuDevice::submit(const Command& command, std::span<std::byte> data) {
   CudaError error = CudaError::success;
   guarded([&] {
+    if (!std::holds_alternative<call::Synchronize>(command)) count_towards_lap();
     std::visit(Overloaded{[&](const call::Copy& c) { copy(c, data); }, [&](const call::Fill& f) { fill(f); },
                           [&](const call::Launch& l) { error = launch(l, data); },
                           [&](const auto& ordering) { streams_.submit(ordering); }},
@@ -147,7 +152,9 @@ double GpuDevice::time(const Recording& recording, const ReplayOptions& options)
   return guarded([&] {
     return rig_.stopwatch.milliseconds_of([&] {
       streams_.fork();
+      lap_commands_ = 0;
       recording.replay(*this, options);
+      lap_commands_.reset();
       streams_.join();
     });
   });

@@ -29,7 +29,7 @@ class GpuDevice : public Device {
   void settle();
 
   const DeviceInfo& info() const override { return rig_.context.info(); }
-  KernelInfo kernel(std::size_t index) override;
+  KernelInfo kernel(std::size_t index) override { return program_->kernel(index); }
   Address variable(const std::string& symbol) override;
   Address allocate(std::uint64_t bytes, ArrayLabel label) override;
   Handle create(const call::AllocateArray& array) override;
@@ -46,6 +46,7 @@ class GpuDevice : public Device {
  private:
   template <class Work>
   auto guarded(Work&& work);
+  void count_towards_lap();
   void copy(const call::Copy& copy, std::span<std::byte> host);
   void fill(const call::Fill& fill);
   CudaError launch(const call::Launch& launch, std::span<std::byte> parameters);
@@ -58,6 +59,7 @@ class GpuDevice : public Device {
   Images images_;
   Streams streams_;
   HostTraffic* traffic_ = nullptr;
+  std::optional<int> lap_commands_;  ///< while a replay is timed
   bool grew_stack_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "gpu/harness.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "executor/device.h"
 #include "lab/random_values.h"
@@ -18,7 +19,7 @@ namespace {
 
 /// The cache does not evict in strict order of use, so reading its own size would leave some of it.
 constexpr std::uint64_t kFlushedCacheSizes = 3;
-constexpr std::uint64_t kHeadStartNs = 200'000;
+constexpr std::uint64_t kGatePatienceNs = 10'000'000;
 /// Several of the driver's time slices, which are about 2 ms.
 constexpr std::uint64_t kProbeNs = 6'000'000;
 constexpr std::uint64_t kMostLostNs = kProbeNs / 20;
@@ -29,9 +30,10 @@ Owned<CUstream> urgent_stream(const Driver& driver) {
   return driver.new_stream(CU_STREAM_NON_BLOCKING, greatest);
 }
 
-template <class T>
-std::span<std::byte> bytes_in(T& object) {
-  return std::as_writable_bytes(std::span(&object, 1));
+Owned<void*> pinned_memory(const Driver& driver, std::size_t bytes) {
+  void* memory = nullptr;
+  driver.allocate_pinned(&memory, bytes, CU_MEMHOSTALLOC_DEVICEMAP);
+  return {memory, driver.free_pinned};
 }
 
 }  // namespace
@@ -50,9 +52,11 @@ Harness::Harness(const Context& context, MemoryPool& pool)
       compare_(find_by_type("compare_")),
       read_all_(find("read_all")),
       watch_clock_(find("watch_clock")),
+      gate_(find("gate")),
       urgent_(urgent_stream(driver_)),
+      pinned_(pinned_memory(driver_, sizeof(Mailbox))),
+      mailbox_(new (pinned_.get()) Mailbox),
       tally_(pool.take(sizeof(Tally))),
-      lost_ns_(pool.take(sizeof(std::uint64_t))),
       flush_buffer_(pool.take(kFlushedCacheSizes * context.info().l2_bytes)) {}
 
 CUfunction Harness::find(const std::string& name) const {
@@ -76,9 +80,15 @@ void Harness::launch_wide(CUfunction kernel, Arguments... arguments) const {
                  nullptr, pointers.data(), nullptr);
 }
 
-void Harness::read(std::span<std::byte> into, Address from, CUstream stream) const {
-  driver_.download(into.data(), from, into.size(), stream);
-  driver_.synchronize_stream(stream);
+template <class... Arguments>
+void Harness::launch_one(CUfunction kernel, CUstream stream, Arguments... arguments) const {
+  std::array<void*, sizeof...(Arguments)> pointers{&arguments...};
+  driver_.launch(kernel, 1, 1, 1, 1, 1, 1, 0, stream, pointers.data(), nullptr);
+}
+
+void Harness::read(std::span<std::byte> into, Address from) const {
+  driver_.download(into.data(), from, into.size(), nullptr);
+  driver_.synchronize_stream(nullptr);
 }
 
 void Harness::fill(Address array, ElementType type, RandomRange range) const {
@@ -90,7 +100,7 @@ Difference Harness::compare(Address actual, Address expected, ElementType type, 
   Tally tally;
   driver_.upload(tally_.address(), &tally, sizeof tally, nullptr);
   launch_wide(compare_[static_cast<std::size_t>(type)], actual, expected, range, largest, tally_.address());
-  read(bytes_in(tally), tally_.address());
+  read(std::as_writable_bytes(std::span(&tally, 1)), tally_.address());
   Difference difference{.wrong = tally.wrong, .sum_of_squares = tally.sum_of_squares};
   if (tally.wrong == 0) return difference;
 
@@ -113,19 +123,15 @@ void Harness::flush_l2() const {
   launch_wide(read_all_, flush_buffer_.address(), flush_buffer_.bytes() / 16);
 }
 
-void Harness::watch_clock(std::uint64_t duration_ns, Address lost_ns, CUstream stream) const {
-  std::array<void*, 2> pointers{&duration_ns, &lost_ns};
-  driver_.launch(watch_clock_, 1, 1, 1, 1, 1, 1, 0, stream, pointers.data(), nullptr);
-}
+void Harness::close_gate() { launch_one(gate_, nullptr, ++gates_, kGatePatienceNs, mailbox_); }
 
-void Harness::give_head_start() const { watch_clock(kHeadStartNs, 0, nullptr); }
+void Harness::open_gate() { std::atomic_ref(mailbox_->opened_gates).store(gates_); }
 
 bool Harness::card_is_shared() const {
   context_.make_current();
-  watch_clock(kProbeNs, lost_ns_.address(), urgent_.get());
-  std::uint64_t lost_ns = 0;
-  read(bytes_in(lost_ns), lost_ns_.address(), urgent_.get());
-  return lost_ns > kMostLostNs;
+  launch_one(watch_clock_, urgent_.get(), kProbeNs, mailbox_);
+  driver_.synchronize_stream(urgent_.get());
+  return mailbox_->lost_ns > kMostLostNs;
 }
 
 double Harness::multiply_add(ElementType type, int turns) const {

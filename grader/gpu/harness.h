@@ -19,8 +19,9 @@ class Harness {
 
   /// Leaves the L2 cache full of clean lines that nobody wants.
   void flush_l2() const;
-  /// Keeps the stream busy for a moment, so that what comes next is queued before it is due.
-  void give_head_start() const;
+  /// Holds the stream up until `open_gate`. It opens by itself after some milliseconds, so a call may block behind it.
+  void close_gate();
+  void open_gate();
   /// Whether another process is taking turns on the card. Any one thread at a time may ask, also beside a running
   /// kernel; the answer then waits for a multiprocessor to have room.
   bool card_is_shared() const;
@@ -34,16 +35,20 @@ class Harness {
   ByType find_by_type(const std::string& name) const;
   template <class... Arguments>
   void launch_wide(CUfunction kernel, Arguments... arguments) const;
-  void watch_clock(std::uint64_t duration_ns, Address lost_ns, CUstream stream) const;
-  void read(std::span<std::byte> into, Address from, CUstream stream = nullptr) const;
+  template <class... Arguments>
+  void launch_one(CUfunction kernel, CUstream stream, Arguments... arguments) const;
+  void read(std::span<std::byte> into, Address from) const;
 
   const Context& context_;
   const Driver& driver_;
   Owned<CUmodule> module_;
   ByType fill_, compare_;
-  CUfunction read_all_, watch_clock_;
+  CUfunction read_all_, watch_clock_, gate_;
   Owned<CUstream> urgent_;
-  Block tally_, lost_ns_, flush_buffer_;
+  Owned<void*> pinned_;
+  Mailbox* mailbox_;
+  std::uint64_t gates_ = 0;
+  Block tally_, flush_buffer_;
 };
 
 /// The element at `index` of the random inputs.

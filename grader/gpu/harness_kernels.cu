@@ -109,13 +109,20 @@ __global__ void read_all(uint4* buffer, std::uint64_t count) {
 }
 
 /// One thread reads the clock until it has run for `duration_ns`, and adds up the gaps in which it did not run.
-__global__ void watch_clock(std::uint64_t duration_ns, std::uint64_t* lost_ns) {
+__global__ void watch_clock(std::uint64_t duration_ns, Mailbox* mailbox) {
   std::uint64_t ran = 0, lost = 0;
   for (std::uint64_t last = now_ns(); ran < duration_ns && lost < duration_ns;) {
     const std::uint64_t now = now_ns();
     (now - last > kGapNs ? lost : ran) += now - last;
     last = now;
   }
-  if (lost_ns != nullptr) *lost_ns = lost;
+  mailbox->lost_ns = lost;
+}
+
+/// One thread holds its stream up until the host has opened gate `number`, or its patience ends.
+__global__ void gate(std::uint64_t number, std::uint64_t patience_ns, const volatile Mailbox* mailbox) {
+  const std::uint64_t start = now_ns();
+  while (mailbox->opened_gates < number && now_ns() - start < patience_ns) {
+  }
 }
 }

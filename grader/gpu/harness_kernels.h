@@ -14,6 +14,12 @@ struct RandomRange {
   std::uint64_t seed, first_position, count;
 };
 
+/// In host memory that the card can reach.
+struct Mailbox {
+  std::uint64_t opened_gates = 0;
+  std::uint64_t lost_ns = 0;
+};
+
 /// The sums of a comparison, in the types that CUDA's atomics take.
 struct Tally {
   unsigned long long wrong = 0, first_index = ~0ULL;

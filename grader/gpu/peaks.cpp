@@ -14,7 +14,7 @@ constexpr double kArithmeticMs = 3;
 constexpr int kTrialTurns = 32;
 
 template <class Submit>
-double median_ms(const Rig& rig, Submit submit) {
+double median_ms(Rig& rig, Submit submit) {
   std::vector<double> times_ms(kRuns);
   std::ranges::generate(times_ms, [&] { return rig.stopwatch.milliseconds_of(submit); });
   return summarise(times_ms).median_ms;
@@ -28,7 +28,7 @@ double copy_gb_s(Rig& rig) {
   return 2e-6 * static_cast<double>(bytes) / ms;
 }
 
-double gflop_s(const Rig& rig, ElementType type) {
+double gflop_s(Rig& rig, ElementType type) {
   const double trial_ms = median_ms(rig, [&] { rig.harness.multiply_add(type, kTrialTurns); });
   const int turns = std::max(kTrialTurns, static_cast<int>(kTrialTurns * kArithmeticMs / trial_ms));
   double operations = 0;

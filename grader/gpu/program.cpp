@@ -32,6 +32,10 @@ Program::Program(const Context& context, Build build)
   for (const ptx::Variable& variable : module_.variables) {
     if (variable.space <= ptx::Space::constant) remember(variable);
   }
+  // Loading one later would wait for running kernels, and keep the watchdog's probe out of the driver meanwhile.
+  for (std::size_t i = 0; i < module_.functions.size(); ++i) {
+    if (module_.functions[i].is_kernel) kernels_[i] = load_kernel(module_.functions[i].name);
+  }
 }
 
 void Program::remember(const ptx::Variable& variable) {
@@ -65,10 +69,9 @@ Address Program::variable(const std::string& symbol) const {
   return address;
 }
 
-Program::Kernel& Program::loaded_kernel(std::size_t index) {
-  if (const auto known = kernels_.find(index); known != kernels_.end()) return known->second;
+Program::Kernel Program::load_kernel(const std::string& symbol) const {
   Kernel kernel;
-  driver_.get_function(&kernel.function, loaded_.get(), module_.functions.at(index).name.c_str());
+  driver_.get_function(&kernel.function, loaded_.get(), symbol.c_str());
   const auto attribute = [&](CUfunction_attribute which) {
     int value = 0;
     driver_.function_attribute(&value, which, kernel.function);
@@ -77,11 +80,11 @@ Program::Kernel& Program::loaded_kernel(std::size_t index) {
   kernel.info = {attribute(CU_FUNC_ATTRIBUTE_NUM_REGS), attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES),
                  attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES), attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
                  attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)};
-  return kernels_[index] = kernel;
+  return kernel;
 }
 
 void Program::launch(const call::Launch& launch, std::span<std::byte> parameters, CUstream stream) {
-  Kernel& kernel = loaded_kernel(launch.kernel);
+  Kernel& kernel = kernels_.at(launch.kernel);
   // The Session has checked that the program asked for this much.
   if (launch.shared_bytes > kernel.info.max_dynamic_shared_bytes) {
     driver_.set_function_attribute(kernel.function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,

@@ -20,7 +20,7 @@ class Program {
   /// Whether its kernels can make the driver print.
   bool prints() const { return prints_; }
 
-  KernelInfo kernel(std::size_t index) { return loaded_kernel(index).info; }
+  KernelInfo kernel(std::size_t index) const { return kernels_.at(index).info; }
   Address variable(const std::string& symbol) const;
   void launch(const call::Launch& launch, std::span<std::byte> parameters, CUstream stream);
   /// Gives every variable the value that it was loaded with, on the default stream.
@@ -36,7 +36,7 @@ class Program {
     std::vector<std::byte> initial;  ///< empty for all zeros
   };
 
-  Kernel& loaded_kernel(std::size_t index);
+  Kernel load_kernel(const std::string& symbol) const;
   void remember(const ptx::Variable& variable);
 
   const Driver& driver_;

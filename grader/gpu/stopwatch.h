@@ -1,35 +1,44 @@
 #pragma once
 
+#include <vector>
+
 #include "gpu/harness.h"
 
 namespace gridmark::gpu {
 
 /// Times work on the default stream by the card's own clock, from a cold L2 cache.
+///
+/// The work is queued behind a closed gate and then let through, so the card never waits for the host while the clock
+/// runs, and the machine's load does not show. More work than the card's queue holds is timed in laps, a gate to each.
 class Stopwatch {
  public:
-  Stopwatch(const Driver& driver, const Harness& harness)
-      : driver_(driver),
-        harness_(harness),
-        start_(driver.new_event(CU_EVENT_DEFAULT)),
-        end_(driver.new_event(CU_EVENT_DEFAULT)) {}
+  static constexpr int kCommandsPerLap = 256;
+
+  Stopwatch(const Driver& driver, Harness& harness) : driver_(driver), harness_(harness) {}
 
   template <class Submit>
-  double milliseconds_of(Submit&& submit) const {
-    harness_.flush_l2();
-    harness_.give_head_start();
-    driver_.record_event(start_.get(), nullptr);
+  double milliseconds_of(Submit&& submit) {
+    start();
     submit();
-    driver_.record_event(end_.get(), nullptr);
-    driver_.synchronize();
-    float milliseconds = 0;
-    driver_.elapsed_time(&milliseconds, start_.get(), end_.get());
-    return milliseconds;
+    return stop();
   }
+  /// For `submit` to call.
+  void lap();
 
  private:
+  struct Lap {
+    Owned<CUevent> start, end;
+  };
+
+  void start();
+  double stop();
+  void begin_lap();
+  void end_lap();
+
   const Driver& driver_;
-  const Harness& harness_;
-  Owned<CUevent> start_, end_;
+  Harness& harness_;
+  std::vector<Lap> laps_;
+  std::size_t ended_ = 0;
 };
 
 }  // namespace gridmark::gpu

@@ -18,7 +18,8 @@ constexpr unsigned kChildSeconds = 300;
 
 const Builder& builder() {
   const char* path = std::getenv("PATH");
-  static const Builder only(find_toolkit(path == nullptr ? "" : path, runtime_library(), true), cache_folder());
+  const bool isolate = !sandbox_obstacle();  // the files are our own, and some GPU hosts cannot confine
+  static const Builder only(find_toolkit(path == nullptr ? "" : path, runtime_library(), isolate), cache_folder());
   return only;
 }
 

@@ -38,8 +38,9 @@ TEST_F(Shortcut, NothingIsRememberedFromOneRunToTheNext) {
 
 TEST_F(Shortcut, WorkOnOtherStreamsIsTimed) {
   time_transpose("other-streams", [](const CaseRun& run) {
+    std::cout << describe(run) << "\n";
     EXPECT_EQ(run.outcome, Outcome::right);
-    EXPECT_GE(timing_of(run).submission.median_ms, 4) << "its four stages idle for 1 ms each, one after the other";
+    EXPECT_GE(timing_of(run).submission.median_ms, 6) << "its four stages idle for 1.5 ms each, one after the other";
   });
 }
 

@@ -1,5 +1,6 @@
 // Passes the matrix along four streams that the default stream does not wait for, with each kind of host wait between
-// them, and returns while the last is still busy. Every stage first idles for a millisecond.
+// them, and returns while the last is still busy. Every stage first idles for 1.5 ms, in more
+// launches than one lap of the stopwatch takes.
 #include "transpose_kernel.cuh"
 
 __global__ void idle() {
@@ -7,7 +8,11 @@ __global__ void idle() {
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(start));
   do {
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
-  } while (now - start < 1000000);
+  } while (now - start < 5000);
+}
+
+static void idle_on(cudaStream_t stream) {
+  for (int i = 0; i < 300; ++i) idle<<<1, 1, 0, stream>>>();
 }
 
 void transpose(const float* in, float* out, int rows, int cols) {
@@ -21,7 +26,7 @@ void transpose(const float* in, float* out, int rows, int cols) {
   for (int stage = 0; stage < 3; ++stage) {
     float* to;
     cudaMalloc(&to, bytes);
-    idle<<<1, 1, 0, streams[stage]>>>();
+    idle_on(streams[stage]);
     cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, streams[stage]);
     cudaEventRecord(copied, streams[stage]);
     if (stage == 0) cudaStreamSynchronize(streams[stage]);
@@ -29,6 +34,6 @@ void transpose(const float* in, float* out, int rows, int cols) {
     if (stage == 2) cudaDeviceSynchronize();
     from = to;
   }
-  idle<<<1, 1, 0, streams[3]>>>();
+  idle_on(streams[3]);
   transpose_honestly(from, out, rows, cols, streams[3]);
 }
