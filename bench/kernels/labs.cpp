@@ -125,8 +125,7 @@ std::vector<Problem> matmul_checks() {
 
 std::vector<Problem> wave_checks() {
   std::vector<Problem> problems;
-  for (const int n :
-       {3, 4, 5, 33, 500, 511, 512, 513, 1025, 3072, 3073, 6144, 6145, 6209, 12416, 12417, 20011, 40002}) {
+  for (const int n : {3, 4, 5, 33, 500, 511, 512, 513, 1025, 6784, 6785, 6912, 6913, 13696, 13697, 20011, 40002}) {
     for (const int steps : {1, 2, 17, 64, 65, 128, 257}) problems.push_back(wave(n, steps));
   }
   return problems;

@@ -8,16 +8,17 @@
 // creep in from the tile's ends, one point a step. It therefore loads a halo as wide as the number of steps, and stores
 // only the core between the halos. Neighbouring tiles overlap a little, but never have to wait for one another.
 //
+// Tiles are updated in place, so one pass is enough for up to 128 steps. As a neighbour may overwrite a block's halos
+// before the block has loaded them, a small launch first saves the points around each seam between two cores.
+//
 // A short string fits in one block. It needs no halo, and takes all of its steps in one launch.
 
 #include <cuda_pipeline.h>
 
-#include <utility>
-
-constexpr int halo = 64;  // Also the most steps in one pass.
+constexpr int halo = 128;  // Also the most steps in one pass.
 constexpr int tile_threads = 128;
-constexpr int tile_run = 25;  // Odd, so that the runs of a warp start in different banks of shared memory.
-constexpr int blocks_per_sm = 4;
+constexpr int tile_run = 55;  // Odd, so that the runs of a warp start in different banks of shared memory.
+constexpr int blocks_per_sm = 2;
 constexpr int tile_points = tile_threads * tile_run;
 constexpr int core_points = tile_points - 2 * halo;
 
@@ -96,21 +97,40 @@ struct Shared {
   Exchange<tile_threads> exchange;
 };
 
-// Fills each thread's run from the tile that starts at array[first].
-__device__ __forceinline__ void load_runs(double (&run)[tile_run], double* staging, const double* array, int first,
-                                          int n) {
+// Seam s lies between the cores of tiles s and s + 1. Its saved points are a halo's worth on either side.
+constexpr int seam_points = 2 * halo;
+
+__global__ void save_seams(String string, String seams, int n) {
+  const int point = (blockIdx.x + 1) * core_points - halo + threadIdx.x;
+  if (point >= n) return;
+  const double y = string.y[point];
+  const double v = string.v[point];
+  seams.y[blockIdx.x * seam_points + threadIdx.x] = y;
+  seams.v[blockIdx.x * seam_points + threadIdx.x] = v;
+}
+
+// Fills each thread's run: the core comes from `array`, and the halos from `seams`.
+__device__ __forceinline__ void load_runs(double (&run)[tile_run], double* staging, const double* array,
+                                          const double* seams, int tile, int n) {
   const int thread = threadIdx.x;
+  const int first = tile * core_points - halo;
+  const auto source = [&](int cell) {
+    if (cell < halo) return seams + (tile - 1) * seam_points + cell;
+    if (cell >= halo + core_points) return seams + tile * seam_points + (cell - core_points);
+    return array + first + cell;
+  };
+  __builtin_assume(thread >= 0 && thread < tile_threads);  // So that `source` is mostly settled at compile time.
   // Asynchronous copies pass through no registers, so all of them can be on their way at once.
   if (first >= 0 && first + tile_points <= n) {
 #pragma unroll
     for (int i = 0; i < tile_points; i += tile_threads) {
-      __pipeline_memcpy_async(staging + thread + i, array + (first + thread) + i, sizeof(double));
+      __pipeline_memcpy_async(staging + thread + i, source(thread + i), sizeof(double));
     }
   } else {
 #pragma unroll 1
     for (int cell = thread; cell < tile_points; cell += tile_threads) {
       if (first + cell >= 0 && first + cell < n) {
-        __pipeline_memcpy_async(staging + cell, array + first + cell, sizeof(double));
+        __pipeline_memcpy_async(staging + cell, source(cell), sizeof(double));
       } else {
         staging[cell] = 0.0;
       }
@@ -139,8 +159,9 @@ __device__ __forceinline__ void store_core(const double (&run)[tile_run], double
 }
 
 __global__ void __launch_bounds__(tile_threads, blocks_per_sm)
-    wave_pass(String current, String next, int n, int steps, double dt, double stiffness) {
-  __shared__ Shared shared;
+    wave_pass(String string, String seams, int n, int steps, double dt, double stiffness) {
+  extern __shared__ double memory[];
+  Shared& shared = *reinterpret_cast<Shared*>(memory);
 
   // The two outermost tiles are slower than the rest. Both go first, so that neither is left running alone at the end.
   const int tile = (blockIdx.x == 0 ? gridDim.x : blockIdx.x) - 1;
@@ -148,9 +169,9 @@ __global__ void __launch_bounds__(tile_threads, blocks_per_sm)
 
   double y[tile_run];
   double v[tile_run];
-  load_runs(y, shared.staging, current.y, first, n);
+  load_runs(y, shared.staging, string.y, seams.y, tile, n);
   __syncthreads();  // Everyone must have taken y before v replaces it.
-  load_runs(v, shared.staging, current.v, first, n);
+  load_runs(v, shared.staging, string.v, seams.v, tile, n);
 
   // Only the outermost tiles pay for watching the ends. The whole block takes one branch, as its barriers require.
   const int run_first = first + threadIdx.x * tile_run;
@@ -161,27 +182,26 @@ __global__ void __launch_bounds__(tile_threads, blocks_per_sm)
   }
 
   // No barrier is needed here: a thread first overwrites the cells of its own run, which nobody else has read.
-  store_core(y, shared.staging, next.y, first, n);
+  store_core(y, shared.staging, string.y, first, n);
   __syncthreads();  // Everyone must have taken y before v replaces it.
-  store_core(v, shared.staging, next.v, first, n);
+  store_core(v, shared.staging, string.v, first, n);
 }
 
 void wave(double* y, double* v, double* scratch, int n, int steps, double dt, double dx2inv) {
-  String current = {y, v};
+  const String string = {y, v};
   if (n <= short_threads * short_run) {
-    wave_short<<<1, short_threads>>>(current, n, steps, dt, dx2inv);
+    wave_short<<<1, short_threads>>>(string, n, steps, dt, dx2inv);
     return;
   }
 
-  String next = {scratch, scratch + n};
-
-  // An even number of passes ends in y and v. They share the steps evenly; a pass of no steps is a plain copy.
-  const int passes = 2 * ((steps - 1) / (2 * halo) + 1);
+  // A kernel has to ask for more than 48 KB of shared memory.
+  cudaFuncSetAttribute(wave_pass, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Shared));
   // As a kernel parameter this product needs no register, and a multiply-add with fewer register operands is faster.
   const double stiffness = dt * dx2inv;
   const int tiles = (n - 1) / core_points + 1;
-  for (int pass = 0; pass < passes; ++pass) {
-    wave_pass<<<tiles, tile_threads>>>(current, next, n, steps / passes + (pass < steps % passes), dt, stiffness);
-    std::swap(current, next);
+  const String seams = {scratch, scratch + (tiles - 1) * seam_points};
+  for (int left = steps; left > 0; left -= halo) {
+    if (tiles > 1) save_seams<<<tiles - 1, seam_points>>>(string, seams, n);
+    wave_pass<<<tiles, tile_threads, sizeof(Shared)>>>(string, seams, n, left < halo ? left : halo, dt, stiffness);
   }
 }
