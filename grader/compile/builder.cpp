@@ -13,7 +13,7 @@ namespace gridmark {
 namespace {
 
 /// Part of every cache key. Change it with the flags, or with what a build's folder holds.
-constexpr std::string_view kRecipe = "1";
+constexpr std::string_view kRecipe = "2";
 constexpr int kTrustedSeconds = 120;
 
 std::string entry_caller(const EntryPoint& entry) {
@@ -93,10 +93,11 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
     return run({toolkit_.nvcc, "-std=c++17", "-w", fmt::format("-arch=compute_{}", build.architecture), "-G", "-ptx",
                 source.name, "-o", ".out/debug.ptx"});
   });
+  // DWARF 4, because addr2line 2.40 names the wrong file for the lines of version 5.
   const Completed compiled =
       run({toolkit_.nvcc, "-std=c++17", "-w", fmt::format("-gencode=arch=compute_{0},code=sm_{0}", build.architecture),
-           "-lineinfo", "-Xptxas=-v", "-Xcompiler=-g1,-ffunction-sections,-fdata-sections", "--keep", "--keep-dir=.out",
-           "-c", source.name, "-o", ".out/host.o"});
+           "-lineinfo", "-Xptxas=-v", "-Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections", "--keep",
+           "--keep-dir=.out", "-c", source.name, "-o", ".out/host.o"});
   if (!compiled.status.ok()) return blame(compiled, compiler_findings(compiled.output, source));
 
   write_file(folder / ".out/enter.cpp", entry_caller(entry));

@@ -8,10 +8,7 @@ namespace {
 
 std::string read_within(const fs::path& file, std::uintmax_t& budget) {
   const std::uintmax_t size = fs::file_size(file);
-  if (size > budget) {
-    throw Stopped(FindingKind::resource_limit, 0,
-                  {"the source, with its own headers, is larger than the limit of 1 MB", "hand in source code only"});
-  }
+  if (size > budget) throw Stopped(source_too_large());
   budget -= size;
   return read_file(file);
 }
@@ -38,6 +35,12 @@ void add_headers(const fs::path& root, const fs::path& from, const std::string& 
 }
 
 }  // namespace
+
+Finding source_too_large() {
+  return {.kind = FindingKind::resource_limit,
+          .message = "the source, with its own headers, is larger than the limit of 1 MB",
+          .help = "hand in source code only"};
+}
 
 Source read_source(const fs::path& file, const std::string& name) {
   std::uintmax_t budget = kLargestSourceBytes;

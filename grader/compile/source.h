@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "evidence/finding.h"
 #include "support/files.h"
 
 namespace gridmark {
@@ -14,7 +15,12 @@ struct Source {
   std::string name;  ///< what the file is called while it is compiled
   std::string text;
   std::map<fs::path, std::string> headers;  ///< by path from the file's folder
+
+  bool operator==(const Source&) const = default;
 };
+
+/// What is said of a submission past the limit of size.
+Finding source_too_large();
 
 /// Takes only headers that lie in the file's own folder or below it. Throws Stopped past the limit of size.
 Source read_source(const fs::path& file, const std::string& name);

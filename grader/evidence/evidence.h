@@ -17,7 +17,7 @@ constexpr auto enum_names(Backend /*tag*/) { return std::to_array<std::string_vi
 enum class Outcome : std::uint8_t {
   right,     ///< the function returned and every result is right
   wrong,     ///< anything else that is the submission's doing
-  hung,      ///< past the limit of work or time
+  hung,      ///< past a limit of work, time or resources
   too_slow,  ///< past the time limit of a large case, which costs only speed points
   skipped,   ///< not run, because the file did not build or an earlier case hung
   unjudged,  ///< gridmark's fault or limit

@@ -14,7 +14,7 @@ namespace {
 Html findings_section(const Result& result) {
   Html html;
   for (const std::string& fault : result.faults) {
-    html += Html::element("p", "gridmark failed, which says nothing about the submission: " + fault);
+    html += Html::element("p", "Not judged, which says nothing about the code: " + fault);
   }
   for (const Finding& finding : result.findings) {
     const std::string severity(name_of(finding.severity));

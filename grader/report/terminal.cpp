@@ -24,8 +24,8 @@ class Report {
 
   std::string write(const std::string& file_name) && {
     for (const std::string& fault : result_.faults) {
-      put("gridmark failed", Colour::yellow);
-      put(": " + fault + "\n  this says nothing about the submission; run it again\n\n");
+      put("not judged", Colour::yellow);
+      put(": " + fault + "\n  this says nothing about the code\n\n");
     }
     const std::size_t shown =
         style_.all_findings ? result_.findings.size() : std::min(result_.findings.size(), kFirstFindings);

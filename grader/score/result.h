@@ -25,7 +25,7 @@ struct CaseResult {
   bool hidden = false;
   CaseStatus status = CaseStatus::skipped;
   bool right = false;  ///< its results are; it may still fail, as for a race
-  bool trivial = false;
+  bool trivial = false, through_host = false;
   std::optional<Outcome> in_simulator, on_gpu;
   std::optional<LineCounters> counters;
   std::optional<Timing> timing;

@@ -38,6 +38,7 @@ std::vector<Finding> merge_findings(const Rubric& rubric, const Evidence& eviden
 void add_run(const CaseRun& run, CaseResult& result) {
   (run.backend == Backend::sim ? result.in_simulator : result.on_gpu) = run.outcome;
   result.trivial = result.trivial || run.trivial;
+  result.through_host = result.through_host || run.through_host;
   if (run.counters) result.counters = run.counters;
   if (run.timing) result.timing = run.timing;
   if (result.output.empty()) result.output = run.output;
@@ -70,11 +71,12 @@ CaseResult judge_case(const Case& c, const Evidence& evidence) {
   return result;
 }
 
-/// A replay cannot trace the results of a case that starts from fixed values, so it shares the others' verdict.
+/// A replay cannot tell who did the work in a case that starts from fixed values, or in one where moving values through
+/// the host is all the work there is. Those share the others' verdict.
 void discount_untraced(const Rubric& rubric, const Result& result, std::vector<std::optional<CaseResult>>& cases) {
   if (std::ranges::count(result.findings, FindingKind::forbidden, &Finding::kind) == 0) return;
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (!cases[i] || rubric.cases[i].start.empty() || !cases[i]->right) continue;
+    if (!cases[i] || !cases[i]->right || (rubric.cases[i].start.empty() && !cases[i]->through_host)) continue;
     cases[i]->right = false;
     cases[i]->status = CaseStatus::fail;
   }

@@ -78,6 +78,10 @@ CaseRun Simulation::run(const Case& c) {
   try {
     auto [run, executed] = run_pass(Code::optimised, c, problem, expectation, limit);
     run.trivial = expectation.is_trivial(assignment_.lab);
+    // Like a hang, a flood of output would only reach its limit again, here and in every later case.
+    if (std::ranges::count(run.findings, FindingKind::resource_limit, &Finding::kind) > 0) run.outcome = Outcome::hung;
+    if (run.outcome == Outcome::hung && executed < limit && std::ranges::none_of(run.findings, concerns_safety))
+      return run;
     if (executed <= kFewInstructions || assignment_.lab.point_count(c.sim_values) <= kFewPoints ||
         std::ranges::any_of(run.findings, concerns_safety)) {
       // A hang should not cost the limit twice.
