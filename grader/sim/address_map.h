@@ -42,6 +42,9 @@ constexpr Address shared_base(std::size_t index) {
   return kSharedWindow + ((index + 1) << kSharedSlotBits) + (Address{1} << (kSharedSlotBits - 1));
 }
 
+/// Of an address in the shared window. Too large for any table if it is in no region's slot.
+constexpr u64 shared_index(u64 address) { return (address >> kSharedSlotBits) - 1; }
+
 constexpr Address local_base(std::size_t index) {
   return kLocalWindow + (index << kLocalSlotBits) + (Address{1} << (kLocalSlotBits - 1));
 }

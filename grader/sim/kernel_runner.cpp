@@ -77,6 +77,7 @@ void KernelRunner::make_regions() {
     const u32 bytes = plan.dynamic ? launch_.dynamic_shared_bytes : plan.bytes;
     launch_.shared[i] = std::make_unique<Region>(ptx::Space::shared, shared_base(i), bytes, plan.label);
     launch_.shared[i]->id = id;
+    launch_.shared[i]->reserved = plan.reserved;
   }
   launch_.local.clear();
   for (const RegionPlan& plan : launch_.program.local) {
@@ -142,7 +143,12 @@ bool KernelRunner::pass_barrier() {
 
 void KernelRunner::run_block(bool last) {
   check_work(launch_, launch_.program.line);
-  for (const auto& region : launch_.shared) region->forget();
+  for (const auto& region : launch_.shared) {
+    region->forget();
+    if (!region->reserved) continue;
+    region->bytes.clear();
+    region->mark(0, region->size, true);
+  }
   for (const auto& region : launch_.local) region->forget();
   launch_.machine.notify(&Observer::on_block, launch_);
   for (Warp& warp : warps_) start_warp(warp);

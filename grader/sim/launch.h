@@ -61,7 +61,7 @@ struct Launch {
     if (address >> kSlotBits == kParameterBase >> kSlotBits) return parameters.get();
     return find_shared(address - kSharedWindow);
   }
-  Region* find_shared(u64 address) const { return at(shared, (address >> kSharedSlotBits) - 1); }
+  Region* find_shared(u64 address) const { return at(shared, shared_index(address)); }
 
  private:
   static Region* at(const std::vector<std::unique_ptr<Region>>& regions, u64 index) {

@@ -1,7 +1,7 @@
 // The simulator decodes each kernel once into a Program: calls inlined, blocks laid out so that every join comes after
 // the paths that meet there, operands turned into offsets in a warp's register file, and each instruction bound to a
-// handler that does all 32 lanes. A Block then runs one warp at a time, always the path that is furthest behind, so
-// the order is fixed and lanes rejoin as early as they can. Checkers only observe (see observer.h).
+// handler that does all 32 lanes. A KernelRunner then runs one warp at a time, always the path that is furthest behind,
+// so the order is fixed and lanes rejoin as early as they can. Checkers only observe (see observer.h).
 #pragma once
 
 #include <deque>
@@ -95,7 +95,8 @@ struct ParameterValue {
 struct RegionPlan {
   ArrayLabel label;
   u32 bytes = 0;
-  bool dynamic = false;  ///< sized by the launch
+  bool dynamic = false;   ///< sized by the launch
+  bool reserved = false;  ///< as in Region
 };
 
 struct Program {

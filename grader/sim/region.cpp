@@ -38,8 +38,16 @@ void Region::write(u64 offset, u64 count, const std::byte* in) {
   mark(offset, count, true);
 }
 
+/// Flags that were skipped are all zero, which the first one shows.
+void Region::update_flags() {
+  if (unwritten == 0 && written[0] == 0) std::memset(written.data(), 1, written.size());
+}
+
 void Region::mark(u64 offset, u64 count, bool holds_value) {
+  // A huge __device__ array then costs only the pages that are used.
+  if (holds_value && count == written.size() && unwritten == count) unwritten = 0;
   if (holds_value && unwritten == 0) return;
+  update_flags();
   u8* flags = &written[offset];
   unwritten -= count_unwritten(flags, count);
   std::memset(flags, holds_value ? 1 : 0, count);
@@ -49,6 +57,7 @@ void Region::mark(u64 offset, u64 count, bool holds_value) {
 void Region::copy_from(u64 offset, const Region& source, u64 source_offset, u64 count) {
   std::memmove(&bytes[offset], &source.bytes[source_offset], count);
   if (source.unwritten == 0) return mark(offset, count, true);
+  update_flags();
   u8* flags = &written[offset];
   unwritten -= count_unwritten(flags, count);
   std::memmove(flags, &source.written[source_offset], count);

@@ -50,10 +50,12 @@ struct Region {
   u32 size;  ///< of one copy; a local variable has one copy for each thread of the block, end to end
   ArrayLabel label;
   ZeroedArray<std::byte> bytes;
-  ZeroedArray<u8> written;  ///< 1 for each byte that holds a value; the others read as poison
-  u64 unwritten;            ///< how many do not
-  u32 id = 0;               ///< small and dense, for checkers to keep their own state by
+  /// 1 for each byte that holds a value; the others read as poison. It is not kept up while `unwritten` is 0.
+  ZeroedArray<u8> written;
+  u64 unwritten;  ///< how many bytes hold none
+  u32 id = 0;     ///< small and dense, for checkers to keep their own state by
   bool freed = false;
+  bool reserved = false;  ///< the toolkit's own shared memory: it starts zeroed, and its races are not the student's
 
   bool is_written(u64 offset, u64 count) const {
     return unwritten == 0 || std::memchr(&written[offset], 0, count) == nullptr;
@@ -69,6 +71,9 @@ struct Region {
   std::string describe() const;
   /// "tile[3][17]", or "byte 12 of ..." if the element type is unknown. `offset` may lie outside.
   std::string describe_element(s64 offset, u32 width) const;
+
+ private:
+  void update_flags();
 };
 
 }  // namespace gridmark::sim

@@ -2,6 +2,7 @@
 // To search further, run with --gtest_repeat=N --gtest_shuffle, which changes the seed each time.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "ptx/lexer.h"

@@ -53,15 +53,16 @@ void HappensBefore::sync_warp(const Warp& warp, Mask lanes) {
 }
 
 void HappensBefore::note_atomic(const Access& access) {
+  const Time time = now_++;
   if (!logs_) return;
   if (access.region->space == ptx::Space::shared) {
-    if (access.releases) block_clocks_.release(access, now_ + 1);
+    if (access.releases) block_clocks_.release(access, now_);
     if (access.acquires) block_clocks_.acquire(access);
   } else if (access.acquires) {
     acquired_globally_ = true;
   }
   for (const unsigned lane : lanes_of(access.lanes)) {
-    log({now_, static_cast<u32>(block_starts_.size() - 1), access.warp->thread(lane), EventKind::atomic,
+    log({time, static_cast<u32>(block_starts_.size() - 1), access.warp->thread(lane), EventKind::atomic,
          access.acquires, access.releases, access.region->base + access.offsets[lane]});
   }
 }

@@ -32,9 +32,8 @@ class HappensBefore {
   void begin_block();
   void pass_barrier();
   void sync_warp(const Warp& warp, Mask lanes);
-  /// Call just before the access is checked, then `tick` after it.
+  /// Call after the access is checked: an atomic is not ordered by what it learns itself.
   void note_atomic(const Access& access);
-  void tick() { ++now_; }
   void end_phase(Address barrier) { block_clocks_.end_phase(barrier); }
 
   Time now() const { return now_; }

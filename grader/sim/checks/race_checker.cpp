@@ -7,9 +7,8 @@
 namespace gridmark::sim {
 namespace {
 
-/// Stores never split a cell, so its first byte tells whether it is initialised.
 bool holds(const Region& region, u32 offset, const std::byte* value, u32 count) {
-  return std::memcmp(&region.bytes[offset], value, count) == 0 && region.written[offset] != 0;
+  return std::memcmp(&region.bytes[offset], value, count) == 0 && region.is_written(offset, count);
 }
 
 Cause race_cause(int line, int earlier_line, bool harmless, const Region& region) {
@@ -68,6 +67,11 @@ inline bool RaceChecker::conflicts(Stamp earlier, Stamp now, Time window) {
 
 inline void RaceChecker::read(Cell& cell, const Touch& touch, const Epochs& epochs) {
   if (conflicts(cell.write, touch.stamp, epochs.window)) report(touch, false, cell.write, true, cell.write.unchanged());
+  const Stamp displaced = cell.distant_read;
+  if (touch.stamp.is(AccessKind::atomic) && displaced.is_displaced_write() &&
+      conflicts(displaced, touch.stamp, epochs.window)) {
+    report(touch, false, displaced, true, displaced.unchanged());
+  }
   cell.remember_read(touch.stamp, epochs);
 }
 
@@ -81,7 +85,12 @@ inline void RaceChecker::write(Cell& cell, const Touch& touch, bool equal, Time 
     stamp = stamp.with_unchanged(false);  // storing a new value twice does not make it an old one
   }
   for (const Stamp earlier : {cell.read, cell.distant_read}) {
-    if (conflicts(earlier, stamp, window)) report(touch, true, earlier, false, touch.stamp.unchanged());
+    if (conflicts(earlier, stamp, window))
+      report(touch, true, earlier, earlier.is_displaced_write(), touch.stamp.unchanged());
+  }
+  // Atomics do not race with each other, so this one cannot stand in for a plain write before it.
+  if (stamp.is(AccessKind::atomic) && cell.write.is(AccessKind::plain) && cell.write.time() >= window) {
+    cell.distant_read = cell.write.as_displaced_write();
   }
   cell.write = stamp;
 }
@@ -101,14 +110,15 @@ void RaceChecker::check_writes(Shadow& shadow, const Access& access, Stamp first
   const Region& region = *access.region;
   Cell* const cells = shadow.cells();
   const std::byte *const bytes = region.bytes.data(), *const stored = access.stored;
-  const u8* const written = region.written.data();
+  const u8* const written = region.unwritten == 0 ? nullptr : region.written.data();
   const u32 width = access.width;
   for (u32 part = 0; part < width; part += sizeof(Word)) {
     for (const unsigned lane : lanes_of(access.lanes)) {
       const u32 offset = access.offsets[lane] + part;
       Cell& cell = cells[offset / sizeof(Word)];
-      const bool unchanged =
-          written[offset] != 0 && read_as<Word>(bytes + offset) == read_as<Word>(stored + lane * width + part);
+      // Stores never split a cell, so its first byte tells whether it is initialised.
+      const bool unchanged = (written == nullptr || written[offset] != 0) &&
+                             read_as<Word>(bytes + offset) == read_as<Word>(stored + lane * width + part);
       const Stamp stamp = first_thread.of_lane(lane).with_unchanged(unchanged);
       if (cell.write.time() < window && cell.read.time() < window) [[likely]] {
         cell.write = stamp;
@@ -138,10 +148,9 @@ void RaceChecker::check_writes(Shadow& shadow, const Access& access, Stamp first
 void RaceChecker::on_access(const Access& access) {
   const Region& region = *access.region;
   // Any write to a `const` input is reported in its own right, so reads of one need no history.
-  if (region.label.read_only && !access.writes) return;
+  if ((region.label.read_only && !access.writes) || (region.reserved && access.kind != AccessKind::atomic)) return;
   Epochs epochs = order_.epochs();
   if (region.space == ptx::Space::shared) epochs.window = epochs.barrier;
-  if (access.kind == AccessKind::atomic) order_.note_atomic(access);
 
   Shadow& shadow = shadow_of(region);
   const Stamp first_thread(order_.now(), access.warp->thread(0), access.kind, access.line);
@@ -151,7 +160,7 @@ void RaceChecker::on_access(const Access& access) {
     shadow.defer_read(access, first_thread, epochs);
   }
   (access.writes ? shadow.writes : shadow.reads).add(access.span, order_.now(), epochs.window);
-  if (access.kind == AccessKind::atomic) order_.tick();
+  if (access.kind == AccessKind::atomic) order_.note_atomic(access);
 }
 
 void RaceChecker::on_transfer(const Region& region, u64 offset, u64 bytes, const std::byte* stored) {
@@ -165,7 +174,7 @@ void RaceChecker::on_transfer(const Region& region, u64 offset, u64 bytes, const
       !shadow.writes.overlaps(span, epochs.window) && !(writes && shadow.reads.overlaps(span, epochs.window));
   (writes ? shadow.writes : shadow.reads).add(span, order_.now(), epochs.window);
   if (clear) {
-    const bool unchanged = writes && region.is_written(offset, bytes) && holds(region, span.begin, stored, bytes);
+    const bool unchanged = writes && holds(region, span.begin, stored, bytes);
     return shadow.defer_transfer(region, span, writes, stamp.with_unchanged(unchanged), epochs);
   }
   shadow.prepare(region, span, cell_width_for(span), epochs.window);

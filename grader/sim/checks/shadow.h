@@ -19,7 +19,10 @@ class Stamp {
   bool is(AccessKind kind) const { return (bits_ >> kKindShift & 3) == static_cast<u64>(kind); }
   /// A write that left an initialised value as it was.
   bool unchanged() const { return (bits_ & kUnchanged) != 0; }
+  /// A plain write that is kept in the place of a read, since an atomic took its own.
+  bool is_displaced_write() const { return (bits_ & kDisplaced) == kDisplaced; }
 
+  Stamp as_displaced_write() const { return Stamp(bits_ | kDisplaced); }
   /// From the stamp of a warp's first thread.
   Stamp of_lane(unsigned lane) const { return Stamp(bits_ + lane); }
   Stamp with_unchanged(bool unchanged) const { return Stamp((bits_ & ~kUnchanged) | (unchanged ? kUnchanged : 0)); }
@@ -27,6 +30,7 @@ class Stamp {
  private:
   static constexpr unsigned kKindShift = 10, kLineShift = 13;
   static constexpr u64 kUnchanged = 1 << 12;
+  static constexpr u64 kDisplaced = 3 << kKindShift;  ///< no AccessKind has this number
   explicit Stamp(u64 bits) : bits_(bits) {}
 
   u64 bits_ = 0;
@@ -48,7 +52,7 @@ struct Cell {
   static int distance(Stamp from, Stamp to, const Epochs& epochs) {
     if (from.time() < epochs.window) return 0;
     if (from.time() < epochs.operation) return 3;
-    if (from.is(AccessKind::texture)) return 5;
+    if (from.is(AccessKind::texture) || from.is_displaced_write()) return 5;
     if (from.time() < epochs.block) return 4;
     if (from.time() < epochs.barrier || from.thread() == to.thread()) return 0;
     return from.thread() / kLanes == to.thread() / kLanes ? 1 : 2;

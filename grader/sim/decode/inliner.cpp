@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/decode/call_chain.h"
 #include "sim/decode/fusion.h"
 #include "sim/decode/unwritten_registers.h"
 #include "sim/isa/families.h"
@@ -26,7 +27,7 @@ class Inliner {
   Program decode(const ptx::Function& kernel) {
     builder_.program.name = plain_name(kernel.name);
     builder_.program.line = kernel.line;
-    emit_function(frame_for(kernel), kernel.line);
+    emit_function(frame_for(kernel), {kernel}, kernel.line);
     code().push_back({.flow = Flow::exit});
     return std::move(builder_.program);
   }
@@ -35,6 +36,7 @@ class Inliner {
   /// One inlined copy of a function, while it is being emitted.
   struct Copy {
     Frame& frame;
+    const CallChain& chain;
     int call_line;
     u32 block = 0;
     int following = -1;                              ///< the block laid out next
@@ -58,13 +60,13 @@ class Inliner {
     return frames_.try_emplace({&function, depth}, builder_, function).first->second;
   }
 
-  void emit_function(Frame& frame, int call_line) {
+  void emit_function(Frame& frame, const CallChain& chain, int call_line) {
     active_.push_back(&frame.function);
     const ptx::Instruction entry;
     Decoder prologue(builder_, frame, entry, call_line);
     poison_unwritten_registers(prologue);
 
-    Copy copy{frame, call_line};
+    Copy copy{frame, chain, call_line};
     const std::vector<u32>& order = frame.flow.order();
     std::vector<std::size_t> starts(frame.flow.blocks().size());
     const u32 last = frame.flow.target(0, frame.function.body.size());
@@ -91,6 +93,13 @@ class Inliner {
 
   void emit_instruction(Copy& copy, const ptx::Instruction& instruction) {
     if (instruction.opcode == kFusedAway) return;
+    // An atomic whose result nothing uses tells its thread nothing, and so orders nothing after it.
+    if (instruction.opcode == "atom" && writes_first_operand(instruction) &&
+        instruction.operands[0].kind == Kind::reg && !value_is_used(copy.chain, instruction.operands[0].index)) {
+      ptx::Instruction blind = instruction;
+      blind.operands[0] = {.kind = Kind::symbol, .name = "_"};
+      return emit_instruction(copy, blind);
+    }
     Decoder decoder(builder_, copy.frame, instruction, instruction.line != 0 ? instruction.line : copy.call_line);
     const std::size_t code_size = code().size(), jumps = copy.jumps.size(), depth = active_.size();
     try {
@@ -114,7 +123,7 @@ class Inliner {
     const std::string& opcode = instruction.opcode;
     if (opcode != "bra" && opcode != "brx" && opcode != "ret" && opcode != "call") return decode_instruction(decoder);
     decoder.take("uni");
-    if (opcode == "call") return call(decoder, instruction);
+    if (opcode == "call") return call(copy, decoder, instruction);
     if (opcode == "brx") return indexed_branch(copy, decoder);
     if (opcode == "ret" && copy.frame.function.is_kernel) {
       decoder.emit(nullptr).flow = Flow::exit;
@@ -150,7 +159,7 @@ class Inliner {
     emit_unsupported(decoder, "a jump past the end of its table");
   }
 
-  void call(Decoder& decoder, const ptx::Instruction& instruction) {
+  void call(const Copy& copy, Decoder& decoder, const ptx::Instruction& instruction) {
     decoder.require(instruction.guard < 0);
     const std::size_t at = decoder.operand(0).kind == Kind::list ? 1 : 0;
     CallSite site;
@@ -167,11 +176,12 @@ class Inliner {
       site.arguments = values_of(at + 1);
 
     const ptx::Operand& callee = decoder.operand(at);
-    if (callee.kind == Kind::reg) return indirect_call(decoder, decoder.frame.reg(callee.index), site);
+    if (callee.kind == Kind::reg)
+      return indirect_call(copy, decoder, instruction, decoder.frame.reg(callee.index), site);
     const ptx::Function* function = builder_.image.module().function(callee.name);
     if (function == nullptr) return decode_system_call(decoder, callee.name, site);
     decoder.require(fits(*function, site));
-    inline_call(decoder, *function, site);
+    inline_call(decoder, {*function, &copy.chain, &instruction}, site);
   }
 
   static bool fits(const ptx::Function& function, const CallSite& site) {
@@ -188,14 +198,15 @@ class Inliner {
     return true;
   }
 
-  void inline_call(Decoder& decoder, const ptx::Function& function, const CallSite& site) {
+  void inline_call(Decoder& decoder, const CallChain& chain, const CallSite& site) {
+    const ptx::Function& function = chain.function;
     Frame& frame = frame_for(function);
     for (u32 i = 0; i < function.parameter_count; ++i) {
       const std::vector<Value>& to = frame.parameter(function.result_count + i);
       for (std::size_t word = 0; word < to.size(); ++word) decoder.emit_copy(to[word], site.arguments[i][word]);
     }
     for (const u32 variable : frame.addressed_parameters()) emit_parameter_spill(decoder, frame, variable);
-    emit_function(frame, decoder.line);
+    emit_function(frame, chain, decoder.line);
     for (u32 i = 0; i < function.result_count; ++i) {
       const std::vector<Value>& from = frame.parameter(i);
       for (std::size_t word = 0; word < from.size(); ++word) decoder.emit_copy(site.results[i][word], from[word]);
@@ -203,14 +214,15 @@ class Inliner {
   }
 
   /// Tries each function that could be meant: those whose address is taken, and that fit the call.
-  void indirect_call(Decoder& decoder, Value pointer, const CallSite& site) {
+  void indirect_call(const Copy& copy, Decoder& decoder, const ptx::Instruction& instruction, Value pointer,
+                     const CallSite& site) {
     const std::vector<ptx::Function>& functions = builder_.image.module().functions;
     std::vector<std::size_t> returns;
     for (std::size_t i = 0; i < functions.size(); ++i) {
       if (!fits(functions[i], site) || !address_is_taken(functions[i].name)) continue;
       if (std::ranges::count(active_, &functions[i]) > 1) continue;
       const std::size_t skip = emit_test(decoder, pointer, function_address(i), false);
-      inline_call(decoder, functions[i], site);
+      inline_call(decoder, {functions[i], &copy.chain, &instruction}, site);
       returns.push_back(code().size());
       code().push_back({.flow = Flow::jump, .line = decoder.line});
       code()[skip].immediate = code().size();

@@ -68,7 +68,9 @@ Address ProgramBuilder::shared_address(const ptx::Variable& variable) {
 
 Address ProgramBuilder::reserved_shared() {
   static const ptx::Variable reserved{.name = "group scratch", .space = ptx::Space::shared, .bytes = 288};
-  return shared_address(reserved);
+  const Address address = shared_address(reserved);
+  program.shared[shared_index(address - kSharedWindow)].reserved = true;
+  return address;
 }
 
 Address ProgramBuilder::new_local(ArrayLabel label, u64 bytes) {

@@ -209,6 +209,16 @@ __global__ void count_from_unsynced_zero(int* out) {
 }
 SCENARIO(an_atomic_races_with_a_plain_write) { count_from_unsynced_zero<<<1, 64>>>(zeros(1)); }
 
+__global__ void read_count_too_soon(int* out) {
+  __shared__ int count, message;
+  if (threadIdx.x == 0) count = 0;
+  __syncthreads();
+  if (threadIdx.x == 0) message = *out;
+  atomicAdd(&count, 1);
+  if (threadIdx.x == 63) out[1] = message;  // expect: race
+}
+SCENARIO(an_atomic_whose_result_is_dropped_orders_nothing) { read_count_too_soon<<<1, 64>>>(zeros(2)); }
+
 __global__ void add_under_shared_lock(int* out) {
   __shared__ int lock, sum;
   if (threadIdx.x == 0) lock = sum = 0;

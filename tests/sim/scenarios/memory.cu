@@ -132,6 +132,16 @@ __global__ void overrun_variables(int* out) {
 }
 SCENARIO(device_variables_have_bounds) { overrun_variables<<<1, 5>>>(unwritten(5)); }
 
+__device__ int huge[1 << 24];
+
+__global__ void use_huge(int* out) { *out = huge[12345] + huge[(1 << 24) - 1]++; }
+SCENARIO(device_variables_start_as_zero) {
+  int* out = unwritten(1);
+  use_huge<<<1, 1>>>(out);
+  use_huge<<<1, 1>>>(out);
+  CHECK(at(out, 0) == 1);
+}
+
 __global__ void read_odd_row(const int* in, int4* out, int width) {
   *out = *reinterpret_cast<const int4*>(in + width);  // expect: misaligned "not a multiple of 16"
 }
@@ -160,6 +170,16 @@ SCENARIO(and_a_warning_if_they_are_right) {
   fill<<<1, 32>>>(in, 30);
   cudaMemcpy(moved, in, 32 * sizeof(int), cudaMemcpyDeviceToDevice);
   copy_too_much<<<1, 32>>>(moved, unwritten(32));
+}
+
+__global__ void read_both_ends(const int* in, int* out) {
+  out[0] = in[0];
+  out[1] = in[31];  // expect: uninitialized-read warning
+}
+SCENARIO(a_copy_of_unwritten_memory_unwrites) {
+  int* in = counting(32);
+  cudaMemcpy(in + 16, unwritten(16), 16 * sizeof(int), cudaMemcpyDeviceToDevice);
+  read_both_ends<<<1, 1>>>(in, unwritten(2));
 }
 
 __global__ void inherit_tile(int* out) {
