@@ -26,9 +26,12 @@ execute_process(COMMAND ${NVCC} --version OUTPUT_VARIABLE nvcc_banner COMMAND_ER
 string(REGEX REPLACE ".*release ([0-9]+).*" "\\1" cuda_major "${nvcc_banner}")
 
 # Static libraries, so that a binary built on one machine runs on a cluster's nodes.
-find_library(NETTLE NAMES libnettle.a nettle REQUIRED)
-find_library(SECCOMP NAMES libseccomp.a seccomp REQUIRED)
-find_library(YAML_CPP NAMES libyaml-cpp.a yaml-cpp REQUIRED)
+foreach(name archive bz2 csv lzma nettle seccomp utf8proc yaml-cpp z zstd)
+  string(MAKE_C_IDENTIFIER ${name} variable)
+  string(TOUPPER ${variable} variable)
+  find_library(${variable} NAMES lib${name}.a ${name} REQUIRED)
+endforeach()
+set(archive_libraries ${ARCHIVE} ${BZ2} ${LZMA} ${NETTLE} ${Z} ${ZSTD})
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)

@@ -1,63 +1,62 @@
 #include "batch/batch.h"
 
-#include <fmt/core.h>
-
+#include <atomic>
 #include <mutex>
 
-#include "evidence/finding_log.h"
 #include "score/score.h"
 #include "support/parallel.h"
 
 namespace gridmark {
 namespace {
 
-/// A file that is ambiguous or unreadable is for the staff to settle, so it is unjudged and not a zero.
-Evidence gather(const Handin& handin, const Examiner& examiner, const RunFolder& run, int threads, Source& source) {
-  if (handin.candidates.size() > 1) {
-    return examiner.give_up(fmt::format("both {} and {} could be the submission; remove one",
-                                        handin.candidates[0].string(), handin.candidates[1].string()));
-  }
-  try {
-    source = read_source(handin.candidates[0], examiner.lab.file_name());
-  } catch (const Stopped& stopped) {
-    return examiner.refuse(stopped.finding);
-  } catch (const std::system_error& unreadable) {
-    return examiner.give_up(unreadable.what());
-  }
-  const std::optional<Evidence> earlier = run.evidence(handin.student, handin.lab);
-  return examiner.examine(source, {threads, earlier ? &*earlier : nullptr});
+/// Threads that wait for the GPU leave their cores idle, so there are this many more of them.
+constexpr int kThreadsInGpuQueue = 3;
+
+Evidence gather(const Receipt& receipt, const Source& source, const Examiner& examiner, const ExamineOptions& options) {
+  if (receipt.too_large) return examiner.refuse(source_too_large());
+  // A file that is ambiguous or unreadable is for the staff to settle, so it is unjudged and not a zero.
+  return receipt.source.empty() ? examiner.give_up(receipt.problem) : examiner.examine(source, options);
 }
 
 }  // namespace
 
-Gradebook grade_class(const Intake& intake, const std::map<std::string, Examiner>& examiners, const RunFolder& run,
-                      int jobs, const OnGraded& on_graded) {
-  Gradebook gradebook;
-  for (const auto& [lab, examiner] : examiners) {
-    gradebook.labs.push_back(lab);
-    run.store_rubric(lab, examiner.rubric.file);
+std::vector<StudentLab> handins_of(const RunFolder& run, const std::set<std::string>& labs) {
+  std::vector<StudentLab> handins;
+  for (const std::string& lab : labs) {
+    for (const auto& [student, account] : run.manifest.accounts) {
+      if (account.receipts.contains(lab)) handins.push_back({student, lab});
+    }
   }
-  for (const std::string& student : intake.students) gradebook.grades[student];
+  return handins;
+}
 
-  const int threads_each = std::max<int>(1, jobs / std::max<std::size_t>(1, intake.handins.size()));
+void grade_handins(const std::vector<StudentLab>& handins, const RunFolder& run, Station& station, int jobs,
+                   const OnGraded& on_graded) {
+  std::map<std::string, Examiner> examiners;
+  for (const StudentLab& handin : handins) {
+    if (examiners.contains(handin.lab)) continue;
+    const Lab lab = station.installation.lab(handin.lab);
+    examiners.try_emplace(lab.id, station, lab, run.rubric(lab));
+  }
+  const int threads_each = std::max<int>(1, jobs / std::max<std::size_t>(1, handins.size()));
   std::mutex mutex;
-  parallel_for(intake.handins.size(), jobs, [&](std::size_t index) {
-    const Handin& handin = intake.handins[index];
-    const Examiner& examiner = examiners.at(handin.lab);
-    Source source;
-    const Evidence evidence = gather(handin, examiner, run, threads_each, source);
+  parallel_for(handins.size(), jobs + (station.card() ? kThreadsInGpuQueue : 0), [&](std::size_t index) {
+    const StudentLab& of = handins[index];
+    const Examiner& examiner = examiners.at(of.lab);
+    const Source source = run.source(of);
+    const std::optional<Evidence> earlier = run.evidence(of);
+    std::atomic<bool> ran = false;
+    const Evidence evidence = gather(
+        run.manifest.accounts.at(of.student).receipts.at(of.lab), source, examiner,
+        {threads_each, earlier ? &*earlier : nullptr, [&](std::string_view, std::size_t, std::size_t) { ran = true; }});
+    run.store_evidence(of, evidence);
     const Result result = score(examiner.lab, examiner.rubric, evidence);
-    run.store(handin.student, source, evidence, result);
+    const std::optional<RawGrade> before = run.raw_grade(of);
+    run.store_result(of, result, source);
 
     const std::lock_guard lock(mutex);
-    gradebook.grades[handin.student][handin.lab] = {
-        result.verdict, result.score, result.max_score,
-        result.findings.empty() ? std::nullopt : std::optional(result.findings.front())};
-    on_graded(handin, result);
+    on_graded({of, result, before, ran});
   });
-  write_file(run.path() / "gradebook.csv", gradebook_csv(gradebook));
-  write_file(run.path() / "index.html", class_page(gradebook));
-  return gradebook;
 }
 
 }  // namespace gridmark

@@ -4,58 +4,124 @@
 #include <sys/file.h>
 
 #include "evidence/json.h"
+#include "lab/course_seed.h"
 #include "report/result_json.h"
 #include "report/result_page.h"
 #include "support/errors.h"
+#include "support/text.h"
 
 namespace gridmark {
 namespace {
 
-constexpr int kVersion = 1;
+using nlohmann::json;
+
+fs::path place_of(const char* folder, const StudentLab& of, const char* extension = "") {
+  return fs::path(folder) / of.student / (of.lab + extension);
+}
+
+/// Nothing if it is absent, or was cut short by a power failure. It is then made again.
+template <class Convert>
+auto read_json(const fs::path& file, Convert convert) -> std::optional<decltype(convert(json()))> {
+  if (!fs::exists(file)) return std::nullopt;
+  try {
+    return convert(json::parse(read_file(file)));
+  } catch (const json::exception&) {
+    return std::nullopt;
+  }
+}
 
 }  // namespace
 
-RunFolder::RunFolder(fs::path folder) : path_(std::move(folder)) {
-  const fs::path manifest = path_ / "run.json", lock = path_ / ".lock";
-  std::error_code error;
-  fs::create_directories(path_, error);
-  if (error) throw SetupError("cannot make " + path_.string() + ": " + error.message());
-  if (!fs::is_empty(path_) && !fs::exists(manifest) && !fs::exists(lock)) {
-    throw SetupError(path_.string() + " holds other files; give --out a new folder, or an earlier run");
+RunFolder::RunFolder(fs::path folder, RunAccess access) : path_(std::move(folder)) {
+  const fs::path manifest_file = path_ / "run.json", lock = path_ / ".lock";
+  if (!fs::exists(manifest_file)) {
+    if (access != RunAccess::create) throw SetupError(path_.string() + " is not a run; `gridmark grade` makes one");
+    std::error_code error;
+    fs::create_directories(path_, error);
+    if (error) throw SetupError("cannot make " + path_.string() + ": " + error.message());
+    if (!fs::is_empty(path_) && !fs::exists(lock)) {
+      throw SetupError(path_.string() + " holds other files; give --out a new folder, or an earlier run");
+    }
   }
-  lock_ = Descriptor(open(lock.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
+  const bool shares = access == RunAccess::share;
+  lock_ = Descriptor(open(lock.c_str(), (shares ? O_RDONLY : O_RDWR) | O_CREAT | O_CLOEXEC, 0666));
   if (!lock_) throw SetupError("cannot write in " + path_.string());
-  if (flock(lock_.get(), LOCK_EX | LOCK_NB) != 0) throw SetupError("another gridmark is working on " + path_.string());
-  if (!fs::exists(manifest)) write_file(manifest, json_text(nlohmann::json{{"version", kVersion}}));
-  const auto stored = nlohmann::json::parse(read_file(manifest), nullptr, false);
-  if (!stored.is_object() || stored.value("version", 0) != kVersion) {
-    throw SetupError(manifest.string() + " is damaged, or from a later gridmark than this one");
+  if (flock(lock_.get(), (shares ? LOCK_SH : LOCK_EX) | LOCK_NB) != 0) {
+    if (errno == EWOULDBLOCK) throw SetupError("another gridmark is working on " + path_.string());
+    throw SetupError("the file system of " + path_.string() + " has no locks; choose a folder on another");
+  }
+  if (fs::exists(manifest_file)) manifest = parse_manifest(read_file(manifest_file), manifest_file);
+  if (!shares && !manifest.finished) remove_drafts();
+}
+
+void RunFolder::remove_drafts() const {
+  for (const fs::path& file : std::vector<fs::path>(fs::recursive_directory_iterator(path_), {})) {
+    if (is_draft(file) && fs::is_regular_file(file)) fs::remove(file);
   }
 }
 
-std::optional<Evidence> RunFolder::evidence(const std::string& student, const std::string& lab) const {
-  const fs::path file = path_ / "evidence" / student / (lab + ".json");
-  if (!fs::exists(file)) return std::nullopt;
-  try {
-    return nlohmann::json::parse(read_file(file)).get<Evidence>();
-  } catch (const nlohmann::json::exception&) {
-    return std::nullopt;  // cut short by a power failure, and found out again
-  }
+void RunFolder::put(const fs::path& relative, const std::string& content) const {
+  const fs::path file = path_ / relative;
+  if (!fs::exists(file) || read_file(file) != content) write_file(file, content);
 }
 
-void RunFolder::store_rubric(const std::string& lab, const fs::path& file) const {
-  write_file(path_ / "rubrics" / (lab + ".yaml"), read_file(file));
+void RunFolder::save_manifest() const { put("run.json", manifest_json(manifest)); }
+
+Rubric RunFolder::rubric(const Lab& lab) const {
+  Rubric rubric = load_rubric(rubric_file(lab.id), lab);
+  if (!manifest.course_seed.empty()) apply_course_seed(manifest.course_seed, lab, rubric);
+  return rubric;
 }
 
-void RunFolder::store(const std::string& student, const Source& source, const Evidence& evidence,
-                      const Result& result) const {
-  const fs::path sources = path_ / "sources" / student / result.lab;
-  if (!source.name.empty()) write_file(sources / source.name, source.text);
-  for (const auto& [header, text] : source.headers) write_file(sources / header, text);
-  write_file(path_ / "evidence" / student / (result.lab + ".json"), json_text(nlohmann::json(evidence)));
-  write_file(path_ / "results" / student / (result.lab + ".json"), result_json(result));
-  write_file(path_ / "results" / student / (result.lab + ".html"),
-             result_page(result, student + ": " + result.lab, source.text));
+std::string RunFolder::store_source(const StudentLab& of, const Source& source) const {
+  std::string name = digest_of(source).substr(0, 16);
+  const fs::path folder = place_of("sources", of) / name;
+  put(folder / source.name, source.text);
+  for (const auto& [header, text] : source.headers) put(folder / header, text);
+  return name;
+}
+
+Source RunFolder::source(const StudentLab& of) const {
+  const std::string& name = receipt(of).source;
+  return name.empty() ? Source()
+                      : read_source(path_ / place_of("sources", of) / name / (of.lab + ".cu"), of.lab + ".cu");
+}
+
+std::optional<Evidence> RunFolder::evidence(const StudentLab& of) const {
+  return read_json(path_ / place_of("evidence", of, ".json"), [](const json& value) { return value.get<Evidence>(); });
+}
+
+void RunFolder::store_evidence(const StudentLab& of, const Evidence& evidence) const {
+  put(place_of("evidence", of, ".json"), json_text(json(evidence)));
+}
+
+std::optional<RawGrade> RunFolder::raw_grade(const StudentLab& of) const {
+  return read_json(path_ / place_of("results", of, ".json"), [&](const json& result) {
+    RawGrade grade{result.at("verdict"),   result.at("score").get<std::optional<double>>(),
+                   result.at("max_score"), "",
+                   receipt(of).time,       receipt(of).marked_late};
+    if (!result.at("faults").empty()) {
+      grade.first_finding = result["faults"][0];
+    } else if (!result.at("findings").empty()) {
+      const json& first = result["findings"][0];
+      grade.first_finding = first.at("kind").get<std::string>() + ": " + first.at("message").get<std::string>();
+    }
+    return grade;
+  });
+}
+
+void RunFolder::store_result(const StudentLab& of, const Result& result, const Source& source) const {
+  put(place_of("results", of, ".html"), result_page(result, of.student + ": " + of.lab, source.text));
+  put(place_of("results", of, ".json"), result_json(result));
+}
+
+std::vector<Adjustment> RunFolder::adjustments() const {
+  const fs::path file = path_ / "adjustments.csv";
+  return fs::exists(file) ? read_adjustments(file, "") : std::vector<Adjustment>();
+}
+
+void RunFolder::save_adjustments(const std::vector<Adjustment>& adjustments) const {
+  put("adjustments.csv", adjustments_csv(adjustments));
 }
 
 }  // namespace gridmark

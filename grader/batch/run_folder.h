@@ -1,26 +1,57 @@
+// A run is a folder of plain files, each replaced in one step, so it survives a kill and works on a shared file system.
+// docs/formats.md lists them.
 #pragma once
 
-#include <optional>
-
+#include "batch/manifest.h"
 #include "compile/source.h"
-#include "score/result.h"
+#include "term/final_grade.h"
 
 namespace gridmark {
 
-/// All that one class's grading leaves behind. Every file in it is replaced in one step.
+enum class RunAccess : std::uint8_t {
+  create,  ///< sole use, of a new folder or an earlier run
+  change,  ///< sole use of an earlier run
+  share,   ///< beside others that read it, or that grade other submissions
+};
+
+struct StudentLab {
+  std::string student, lab;
+};
+
 class RunFolder {
  public:
-  /// Makes the folder if need be, and holds it against other runs. Throws SetupError if it is in use, of a later
-  /// version, or some other folder that is not empty.
-  explicit RunFolder(fs::path folder);
+  /// Throws SetupError if it is in use, or is not a run.
+  RunFolder(fs::path folder, RunAccess access);
 
   const fs::path& path() const { return path_; }
 
-  std::optional<Evidence> evidence(const std::string& student, const std::string& lab) const;
-  void store_rubric(const std::string& lab, const fs::path& file) const;
-  void store(const std::string& student, const Source& source, const Evidence& evidence, const Result& result) const;
+  Manifest manifest;
+  void save_manifest() const;
+
+  /// The run's own copy of the rubric, with the course seed applied.
+  Rubric rubric(const Lab& lab) const;
+  fs::path rubric_file(const std::string& lab) const { return path_ / "rubrics" / (lab + ".yaml"); }
+
+  /// Returns its digest. Earlier attempts stay beside it.
+  std::string store_source(const StudentLab& of, const Source& source) const;
+  /// Empty if the receipt has none.
+  Source source(const StudentLab& of) const;
+
+  std::optional<Evidence> evidence(const StudentLab& of) const;
+  void store_evidence(const StudentLab& of, const Evidence& evidence) const;
+  std::optional<RawGrade> raw_grade(const StudentLab& of) const;
+  void store_result(const StudentLab& of, const Result& result, const Source& source) const;
+
+  std::vector<Adjustment> adjustments() const;
+  void save_adjustments(const std::vector<Adjustment>& adjustments) const;
+
+  /// Writes a file of the run, unless it already holds that.
+  void put(const fs::path& relative, const std::string& content) const;
 
  private:
+  const Receipt& receipt(const StudentLab& of) const { return manifest.accounts.at(of.student).receipts.at(of.lab); }
+  void remove_drafts() const;
+
   fs::path path_;
   Descriptor lock_;
 };

@@ -6,10 +6,10 @@
 namespace gridmark {
 
 /// The lab that `--lab` names, or else the one that `--rubric` is for. Empty if there is neither.
-std::string chosen_lab(const GradingOptions& options);
+std::string chosen_lab(const LabOptions& options);
 /// That lab alone, or else all of them.
-std::vector<std::string> chosen_labs(const Installation& installation, const GradingOptions& options);
-fs::path chosen_rubric(const Installation& installation, const GradingOptions& options, const std::string& lab);
+std::vector<std::string> chosen_labs(const Installation& installation, const LabOptions& options);
+fs::path chosen_rubric(const Installation& installation, const LabOptions& options, const std::string& lab);
 
 /// For code that the user trusts: where the kernel cannot confine it, this says so and goes on.
 StationOptions trusting_station(Console& console, std::optional<Backend> backend, int jobs);

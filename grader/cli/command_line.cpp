@@ -2,74 +2,162 @@
 
 #include <CLI/CLI.hpp>
 
+#include "lms/sheet.h"
 #include "support/parallel.h"
 #include "worker/serve.h"
 
 namespace gridmark {
 namespace {
 
-void add_grading_options(CLI::App& command, GradingOptions& options, const std::string& lab_help) {
+CLI::Option* add_text(CLI::App& command, const char* name, const char* value_name, auto& value, const char* help) {
+  return command.add_option(name, value, help)->type_name(value_name)->allow_extra_args(false);
+}
+
+/// Checks a value without a word of it in the help.
+CLI::Validator quietly(CLI::Validator validator) { return validator.description(""); }
+
+void add_lab_options(CLI::App& command, LabOptions& options, const char* lab_help) {
+  add_text(command, "--lab", "ID", options.lab, lab_help);
+  add_text(command, "--rubric", "FILE", options.rubric, "A rubric instead of the lab's own")
+      ->check(quietly(CLI::ExistingFile));
+}
+
+void add_machine_options(CLI::App& command, MachineOptions& options) {
   options.jobs = usable_cores();
-  command.add_option("--lab", options.lab, lab_help)->type_name("ID");
   command
       .add_option_function<std::string>(
           "--backend", [&options](const std::string& name) { options.backend = parse_enum<Backend>(name); },
           "sim: the simulator alone; gpu: the GPU's cases and timing too; auto (default): gpu where there is one")
-      ->check(CLI::IsMember({"auto", "sim", "gpu"}))
-      ->type_name("");
-  command.add_option("--rubric", options.rubric, "A rubric instead of the lab's own")
-      ->check(CLI::ExistingFile)
-      ->type_name("");
-  command.add_option("--jobs,-j", options.jobs, "How many cores to use (default: all)")
-      ->check(CLI::Range(1, 1024))
-      ->type_name("");
+      ->check(quietly(CLI::IsMember({"auto", "sim", "gpu"})))
+      ->type_name("NAME");
+  add_text(command, "--jobs,-j", "N", options.jobs, "How many cores to use (default: all)")
+      ->check(quietly(CLI::Range(1, 1024)));
 }
 
-CLI::App* add_check(CLI::App& app, CheckOptions& options) {
-  CLI::App* command = app.add_subcommand("check", "Judge and score one file");
-  command->add_option("FILE", options.file, "The submission")->required()->check(CLI::ExistingFile)->type_name("");
-  add_grading_options(*command, options, "The lab, if the file is not named after it");
-  command->add_option("--json", options.json, "Write the result as JSON; - writes only that, to stdout")
-      ->type_name("PATH");
-  command->add_option("--html", options.html, "Write the result as a page")->type_name("PATH");
-  command->add_flag("--all", options.all, "Show every finding, not only the first few");
-  command->footer("Example: gridmark check matmul.cu\nExit status: 0 pass, 1 fail, 2 bad usage or set-up, 3 unjudged");
-  return command;
+void add_batch_options(CLI::App& command, BatchOptions& options) {
+  add_machine_options(command, options);
+  command.add_flag("--no-sandbox", options.no_sandbox,
+                   "Run students' code unconfined, where the kernel cannot confine it");
+  add_text(command, "--parts", "N", options.parts,
+           "How many jobs Slurm's array has (default: one for every 25 submissions)")
+      ->check(quietly(CLI::Range(1, 100000)));
 }
 
-CLI::App* add_grade(CLI::App& app, GradeOptions& options) {
-  CLI::App* command = app.add_subcommand("grade", "Grade a class");
-  command->add_option("SUBMISSIONS", options.submissions, "A folder with one folder for each student")
+void add_run(CLI::App& command, std::string& run) {
+  add_text(command, "RUN", "", run, "The folder that `grade` wrote")->required();
+}
+
+void describe(CLI::App& command, CheckOptions& options) {
+  add_text(command, "FILE", "", options.file, "The submission: a .cu file, or a folder, archive or notebook with one")
+      ->required();
+  add_lab_options(command, options, "The lab, if the file is not named after it");
+  add_machine_options(command, options);
+  add_text(command, "--json", "PATH", options.json, "Write the result as JSON; - writes only that, to stdout");
+  add_text(command, "--html", "PATH", options.html, "Write it as a page");
+  add_text(command, "--gradescope", "PATH", options.gradescope, "Write it as Gradescope's results.json");
+  add_text(command, "--junit", "PATH", options.junit, "Write it as JUnit XML");
+  command.add_flag("--all", options.all, "Show every finding, not only the first few");
+  command.footer("Example: gridmark check matmul.cu\nExit status: 0 pass, 1 fail, 2 bad usage or set-up, 3 unjudged");
+}
+
+void describe(CLI::App& command, GradeOptions& options) {
+  add_text(command, "SUBMISSIONS", "", options.submissions,
+           "An LMS's download, zipped or not, or a folder of students' folders")
       ->required()
-      ->check(CLI::ExistingPath)
-      ->type_name("");
-  command->add_option("--out", options.out, "The run folder, for the results; running again resumes or updates it")
+      ->check(quietly(CLI::ExistingPath));
+  add_text(command, "--out", "RUN", options.out,
+           "The folder for the results; giving it again resumes or updates the run")
+      ->required();
+  add_lab_options(command, options, "Grade this lab only (default: every lab that someone handed in)");
+  add_text(command, "--roster", "FILE", options.roster,
+           "A CSV of the class, or the LMS's grade sheet; everyone on it gets a row");
+  add_text(command, "--course-seed", "TEXT", options.course_seed,
+           "A secret from which the inputs and some hidden sizes derive");
+  add_batch_options(command, options);
+  CLI::Option* slurm = command.add_flag("--slurm", options.slurm, "Grade in Slurm jobs, and return at once");
+  add_text(command, "--sbatch", "OPTION", options.sbatch_options,
+           "An option for those jobs, as in --sbatch=--gres=gpu:1; repeat it for more")
+      ->needs(slurm);
+  command.get_option("--parts")->needs(slurm);
+  command.footer("Example: gridmark grade submissions.zip --out run --lab matmul");
+}
+
+void describe(CLI::App& command, ResumeOptions& options) {
+  add_run(command, options.run);
+  add_batch_options(command, options);
+  add_text(command, "--part", "I", options.part, "Grade only this share, from 0, and write no tables")
+      ->check(quietly(CLI::Range(0, 99999)))
+      ->needs("--parts");
+  command.footer("Example: gridmark resume run --backend gpu");
+}
+
+void describe(CLI::App& command, AdjustOptions& options) {
+  add_run(command, options.run);
+  add_text(command, "STUDENT", "", options.student, "As in the gradebook, or an id or a name");
+  add_text(command, "--lab", "ID", options.lab, "The lab, if the run has several");
+  const auto add_action = [&](Action action, const std::string& value_name, const char* help) {
+    const std::string name = "--" + std::string(name_of(action));
+    const auto keep = [&options, action](const std::string& value) { options.actions.emplace_back(action, value); };
+    (value_name.empty() ? command.add_flag_callback(
+                              name, [keep] { keep(""); }, help)
+                        : command.add_option_function<std::string>(name, keep, help)->type_name(value_name))
+        ->needs("STUDENT");
+  };
+  add_action(Action::clear, "", "Take back the student's earlier adjustments");
+  add_action(Action::points, "N", "Add points of the staff's, or take some off");
+  add_action(Action::override, "N", "Set the final score; needs --reason");
+  add_action(Action::excuse, "", "Excuse the student from the lab");
+  add_action(Action::extend, "TIME", "Give the student another due time");
+  add_action(Action::submitted, "TIME", "Say when the work came in");
+  add_text(command, "--reason", "TEXT", options.reason, "Why; the student sees it");
+  add_text(command, "--from", "FILE", options.from, "A CSV of adjustments, or of students and points");
+  command.footer("Example: gridmark adjust run student-07 --extend '2031-03-06 23:59'");
+}
+
+void describe(CLI::App& command, ExportOptions& options) {
+  add_run(command, options.run);
+  add_text(command, "--format", "", options.format, "The LMS")
       ->required()
-      ->type_name("RUN");
-  add_grading_options(*command, options, "Grade this lab only (default: every lab that someone handed in)");
-  command->add_flag("--no-sandbox", options.no_sandbox,
-                    "Run students' code unconfined, where the kernel cannot confine it");
-  command->footer("Example: gridmark grade submissions --out run --lab matmul");
-  return command;
+      ->check(CLI::IsMember(all_names<SheetFormat>()));
+  add_text(command, "--sheet", "FILE", options.sheet, "The grade sheet, as the LMS exports it");
+  add_text(command, "--out", "FILE", options.out, "The file to upload")->required();
+  add_text(command, "--lab", "ID", options.labs, "The lab; repeat it to add several up (default: all of the run's)");
+  add_text(command, "--column", "TITLE", options.column,
+           "The column to fill in (default: the one named after the lab)");
+  add_text(command, "--map", "FILE", options.mapping,
+           "A CSV of `student` and the sheet's `id`, for those who do not match; the run keeps it");
+  command.add_flag("--missing-as-zero", options.missing_is_zero, "Give 0 for work that was not handed in");
+  command.add_flag("--no-scale", options.no_scale, "Do not scale scores to the column's maximum");
+  command.footer("Example: gridmark export run --format canvas --sheet grades.csv --out upload.csv");
 }
 
-CLI::App* add_validate(CLI::App& app, GradingOptions& options) {
-  CLI::App* command = app.add_subcommand("validate", "Prove a rubric on this machine, before the lab is released");
-  command->add_option("LAB", options.lab, "The lab (default: all)")->type_name("");
-  add_grading_options(*command, options, "The same as LAB");
-  command->footer("Example: gridmark validate matmul --rubric my-matmul.yaml");
-  return command;
+void describe(CLI::App& command, SimilarOptions& options) {
+  add_run(command, options.run);
+  add_text(command, "--earlier", "RUN", options.earlier,
+           "An earlier term's run, to compare with too; repeat it for more");
+  add_text(command, "--least", "PERCENT", options.least_percent, "How much two files must share (default: 80)")
+      ->check(quietly(CLI::Range(1, 100)));
+  command.footer("Example: gridmark similar run --earlier last-year");
 }
 
-CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
-  CLI::App* command =
-      app.add_subcommand("bench", "Time the baseline, reference and tuned kernels against the GPU's limits");
-  command->add_option("LAB", options.lab, "The lab (default: all)")->type_name("");
-  command->add_option("--json", options.json, "Write the figures as JSON; - writes only that, to stdout")
-      ->type_name("PATH");
-  command->add_option("--svg", options.svg, "Draw them on a roofline")->type_name("PATH");
-  command->footer("Example: gridmark bench transpose --svg roofline.svg");
-  return command;
+void describe(CLI::App& command, GradescopeOptions& options) {
+  add_lab_options(command, options, "The lab");
+  add_text(command, "--out", "FILE", options.out, "The zip to upload")->required();
+  command.footer("Example: gridmark gradescope --lab matmul --out autograder.zip");
+}
+
+void describe(CLI::App& command, ValidateOptions& options) {
+  add_text(command, "LAB", "", options.lab, "The lab (default: all)");
+  add_lab_options(command, options, "The same as LAB");
+  add_machine_options(command, options);
+  command.footer("Example: gridmark validate matmul --rubric my-matmul.yaml");
+}
+
+void describe(CLI::App& command, BenchOptions& options) {
+  add_text(command, "LAB", "", options.lab, "The lab (default: all)");
+  add_text(command, "--json", "PATH", options.json, "Write the figures as JSON; - writes only that, to stdout");
+  add_text(command, "--svg", "PATH", options.svg, "Draw them on a roofline");
+  command.footer("Example: gridmark bench transpose --svg roofline.svg");
 }
 
 }  // namespace
@@ -79,19 +167,24 @@ ExitCode run_command_line(const Context& context, int count, const char* const* 
   app.set_version_flag("--version", "gridmark " GRIDMARK_VERSION);
   app.require_subcommand(0, 1);
   ExitCode code = ExitCode::done;
-
-  CheckOptions check;
-  add_check(app, check)->callback([&] { code = run_check(context, check); });
-  GradeOptions grade;
-  add_grade(app, grade)->callback([&] { code = run_grade(context, grade); });
+  const auto add = [&]<class Options>(const char* name, const char* help,
+                                      ExitCode (*run)(const Context&, const Options&)) {
+    const auto options = std::make_shared<Options>();
+    describe(*app.add_subcommand(name, help)->callback([&, run, options] { code = run(context, *options); }), *options);
+  };
+  add("check", "Judge and score one submission", run_check);
+  add("grade", "Grade a class", run_grade);
+  add("resume", "Grade whatever a run still lacks, from its own copies", run_resume);
+  add("adjust", "Record manual points, an override, an excusal or an extension", run_adjust);
+  add("export", "Fill in the LMS's grade sheet", run_export);
+  add("similar", "List pairs of submissions that are much alike", run_similar);
+  add("gradescope", "Make a Gradescope autograder", run_gradescope);
+  add("validate", "Prove a rubric on this machine, before the lab is released", run_validate);
+  add("bench", "Time the baseline, reference and tuned kernels against the GPU's limits", run_bench);
   app.add_subcommand("labs", "List the labs and their functions")->callback([&] { code = run_labs(context); });
   app.add_subcommand("doctor", "Say what this machine has, and how to get what is missing")->callback([&] {
     code = run_doctor(context);
   });
-  GradingOptions validate;
-  add_validate(app, validate)->callback([&] { code = run_validate(context, validate); });
-  BenchOptions bench;
-  add_bench(app, bench)->callback([&] { code = run_bench(context, bench); });
   app.add_subcommand("worker")->group("")->callback([] { serve(kChannelFd); });
 
   try {

@@ -6,6 +6,7 @@
 
 #include "cli/console.h"
 #include "examine/station.h"
+#include "term/adjustments.h"
 
 namespace gridmark {
 
@@ -14,22 +15,58 @@ struct Context {
   Console& console;
 };
 
-/// What `check` and `grade` share.
-struct GradingOptions {
-  std::string lab;
-  std::string rubric;
+/// Which lab, under which rubric. Either may be empty.
+struct LabOptions {
+  std::string lab, rubric;
+};
+
+struct MachineOptions {
   std::optional<Backend> backend;
   int jobs = 1;
 };
 
-struct CheckOptions : GradingOptions {
-  std::string file, json, html;
+struct ValidateOptions : LabOptions, MachineOptions {};
+
+struct CheckOptions : LabOptions, MachineOptions {
+  std::string file, json, html, gradescope, junit;
   bool all = false;
 };
 
-struct GradeOptions : GradingOptions {
-  std::string submissions, out;
+struct BatchOptions : MachineOptions {
   bool no_sandbox = false;
+  int parts = 0;  ///< of a Slurm array; 0 if it is not given
+};
+
+struct GradeOptions : LabOptions, BatchOptions {
+  std::string submissions, out, roster, course_seed;
+  bool slurm = false;
+  std::vector<std::string> sbatch_options;
+};
+
+struct ResumeOptions : BatchOptions {
+  std::string run;
+  int part = 0;
+};
+
+struct AdjustOptions {
+  std::string run, student, lab, reason, from;
+  std::vector<std::pair<Action, std::string>> actions;
+};
+
+struct ExportOptions {
+  std::string run, format, sheet, out, column, mapping;
+  std::vector<std::string> labs;
+  bool missing_is_zero = false, no_scale = false;
+};
+
+struct SimilarOptions {
+  std::string run;
+  std::vector<std::string> earlier;
+  int least_percent = 80;
+};
+
+struct GradescopeOptions : LabOptions {
+  std::string out;
 };
 
 struct BenchOptions {
@@ -38,9 +75,14 @@ struct BenchOptions {
 
 ExitCode run_check(const Context& context, const CheckOptions& options);
 ExitCode run_grade(const Context& context, const GradeOptions& options);
+ExitCode run_resume(const Context& context, const ResumeOptions& options);
+ExitCode run_adjust(const Context& context, const AdjustOptions& options);
+ExitCode run_export(const Context& context, const ExportOptions& options);
+ExitCode run_similar(const Context& context, const SimilarOptions& options);
+ExitCode run_gradescope(const Context& context, const GradescopeOptions& options);
 ExitCode run_labs(const Context& context);
 ExitCode run_doctor(const Context& context);
-ExitCode run_validate(const Context& context, const GradingOptions& options);
+ExitCode run_validate(const Context& context, const ValidateOptions& options);
 ExitCode run_bench(const Context& context, const BenchOptions& options);
 
 }  // namespace gridmark

@@ -2,54 +2,122 @@
 
 #include <algorithm>
 
-#include "batch/batch.h"
+#include "batch/admission.h"
+#include "batch/slurm.h"
+#include "batch/tables.h"
+#include "cli/batch_progress.h"
 #include "cli/choices.h"
-#include "report/phrases.h"
+#include "people/roster.h"
 #include "support/errors.h"
 #include "support/text.h"
 
 namespace gridmark {
+namespace {
 
-ExitCode run_grade(const Context& context, const GradeOptions& options) {
-  const Installation& installation = context.installation;
-  Console& console = context.console;
+/// Few enough that a part is short, and enough that starting its workers is a small share of it.
+constexpr std::size_t kHandinsPerPart = 25;
+constexpr std::size_t kMostParts = 1000;
+
+StationOptions station_options(const BatchOptions& options) {
   if (const auto obstacle = sandbox_obstacle(); obstacle && !options.no_sandbox) {
     throw SetupError("students' code cannot be confined here, because " + *obstacle +
                      "; add --no-sandbox to run it with your own rights all the same");
   }
-  const std::vector<std::string> labs = chosen_labs(installation, options);
-  for (const std::string& id : labs) installation.lab(id);
-  const Intake intake = read_class_folder(options.submissions, labs);
-  if (intake.handins.empty()) {
+  return {options.backend, options.jobs, !options.no_sandbox};
+}
+
+/// Takes the download, the roster and the rubrics into the run. From then on, grading needs only the run.
+void take_in(const Context& context, const GradeOptions& options, const std::vector<Lab>& labs, RunFolder& run) {
+  Manifest& manifest = run.manifest;
+  if (!options.roster.empty()) manifest.roster = read_roster(options.roster).people;
+  if (!options.course_seed.empty()) manifest.course_seed = digest({options.course_seed});
+  const auto [download, found] = admit_download(options.submissions, labs, context.installation.lab_ids(), run);
+  for (const std::string& stray : download.strays)
+    context.console.note("note: " + stray + " is no student's, and is left out");
+  if (found.empty()) {
     throw SetupError(
-        fmt::format("no student folder in {} holds {}.cu", options.submissions, fmt::join(labs, ".cu or ")));
+        fmt::format("no one in {} ({}) has a file for {}", options.submissions, name_of(download.lms),
+                    labs.size() == 1 ? labs[0].id : "any lab; if the files have other names, add `--lab ID`"));
   }
-
-  Station station(installation, {options.backend, options.jobs, !options.no_sandbox});
-  std::map<std::string, Examiner> examiners;
-  for (const Handin& handin : intake.handins) {
-    if (examiners.contains(handin.lab)) continue;
-    const Lab lab = installation.lab(handin.lab);
-    examiners.try_emplace(lab.id, station, lab, load_rubric(chosen_rubric(installation, options, lab.id), lab));
+  manifest.finished = false;
+  if (fs::exists(run.path() / "run.json")) run.save_manifest();
+  for (const std::string& lab : found) {
+    // Without --rubric, a run keeps to the one that it was last given.
+    if (!options.rubric.empty()) manifest.own_rubrics.insert(lab);
+    if (options.rubric.empty() && manifest.own_rubrics.contains(lab)) continue;
+    run.put(run.rubric_file(lab).lexically_relative(run.path()),
+            read_file(chosen_rubric(context.installation, options, lab)));
+    manifest.labs.insert(lab);
   }
-  const RunFolder run(options.out);
-  console.note(fmt::format("grading {} in the simulator{}", counted(intake.handins.size(), "submission"),
-                           station.card() ? " and on the " + station.card()->name : ""));
+  run.save_manifest();
+}
 
-  std::map<Verdict, int> tally;
-  std::size_t done = 0;
-  grade_class(intake, examiners, run, options.jobs, [&](const Handin& handin, const Result& result) {
-    ++tally[result.verdict];
-    const std::string why = !result.faults.empty()     ? result.faults.front()
-                            : !result.findings.empty() ? std::string(name_of(result.findings.front().kind))
-                                                       : "";
-    console.note(fmt::format("[{}/{}] {} {}: {}, {}{}", ++done, intake.handins.size(), handin.student, handin.lab,
-                             name_of(result.verdict), score_text(result), why.empty() ? "" : " (" + why + ")"));
-  });
-  console.print(printable(fmt::format("{} pass, {} fail, {} unjudged; see {} and {}\n", tally[Verdict::pass],
-                                      tally[Verdict::fail], tally[Verdict::unjudged],
-                                      (run.path() / "index.html").string(), (run.path() / "gradebook.csv").string())));
-  return tally[Verdict::unjudged] > 0 ? ExitCode::unjudged : ExitCode::done;
+ExitCode finish(const Context& context, const BatchOptions& options, RunFolder& run, Station& station) {
+  run.manifest.finished = false;
+  run.manifest.toolkit = station.builder.toolkit().version;
+  run.manifest.card = station.card() ? station.card()->name : "";
+  run.save_manifest();
+  const std::vector<StudentLab> handins = handins_of(run, run.manifest.labs);
+  BatchProgress progress(context.console, station, handins.size());
+  grade_handins(handins, run, station, options.jobs, std::ref(progress));
+  run.manifest.finished = true;
+  const Gradebook gradebook = read_gradebook(run, context.installation, run.adjustments());
+  write_tables(gradebook, run, context.installation);
+  run.save_manifest();
+  return progress.conclude(gradebook, run.path());
+}
+
+ExitCode hand_to_slurm(const Context& context, const GradeOptions& options, std::size_t handins) {
+  SlurmPlan plan{
+      fs::absolute(options.out),
+      {},
+      options.sbatch_options,
+      static_cast<int>(std::clamp<std::size_t>((handins + kHandinsPerPart - 1) / kHandinsPerPart, 1, kMostParts))};
+  if (options.parts > 0) plan.parts = options.parts;
+  plan.command = {context.installation.program, "resume", plan.run, "--backend",
+                  options.backend ? std::string(name_of(*options.backend)) : "auto"};
+  if (options.no_sandbox) plan.command.emplace_back("--no-sandbox");
+  const SlurmJobs jobs = submit_to_slurm(plan);
+  context.console.print(
+      printable(fmt::format("submitted array {} of {}; job {} then writes {}\n", jobs.array,
+                            counted(plan.parts, "part"), jobs.collector, (plan.run / "gradebook.csv").string())));
+  return ExitCode::done;
+}
+
+}  // namespace
+
+ExitCode run_grade(const Context& context, const GradeOptions& options) {
+  const Installation& installation = context.installation;
+  std::vector<Lab> labs;
+  for (const std::string& id : chosen_labs(installation, options)) {
+    load_rubric(chosen_rubric(installation, options, id), labs.emplace_back(installation.lab(id)));
+  }
+  const fs::path out = fs::weakly_canonical(fs::absolute(options.out)), from = fs::canonical(options.submissions);
+  if (std::ranges::mismatch(from, out).in1 == from.end())
+    throw SetupError("the run would lie among the submissions; give --out a folder outside them");
+  // A login node need not have what the jobs' nodes have.
+  std::optional<Station> station;
+  if (!options.slurm) station.emplace(installation, station_options(options));
+
+  std::optional<RunFolder> run(std::in_place, options.out, RunAccess::create);
+  take_in(context, options, labs, *run);
+  if (station) return finish(context, options, *run, *station);
+  const std::size_t handins = handins_of(*run, run->manifest.labs).size();
+  run.reset();
+  return hand_to_slurm(context, options, handins);
+}
+
+ExitCode run_resume(const Context& context, const ResumeOptions& options) {
+  RunFolder run(options.run, options.parts > 0 ? RunAccess::share : RunAccess::change);
+  Station station(context.installation, station_options(options));
+  if (options.parts == 0) return finish(context, options, run, station);
+
+  const std::vector<StudentLab> all = handins_of(run, run.manifest.labs);
+  std::vector<StudentLab> share;
+  for (std::size_t i = options.part; i < all.size(); i += options.parts) share.push_back(all[i]);
+  BatchProgress progress(context.console, station, share.size());
+  grade_handins(share, run, station, options.jobs, std::ref(progress));
+  return ExitCode::done;
 }
 
 }  // namespace gridmark

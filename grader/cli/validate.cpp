@@ -9,7 +9,7 @@
 
 namespace gridmark {
 
-ExitCode run_validate(const Context& context, const GradingOptions& options) {
+ExitCode run_validate(const Context& context, const ValidateOptions& options) {
   const Installation& installation = context.installation;
   Station station(installation, trusting_station(context.console, options.backend, options.jobs));
   bool failed = false;

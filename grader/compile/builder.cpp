@@ -120,10 +120,9 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
 }
 
 BuildResult Builder::build(const Source& source, const EntryPoint& entry, int architecture, int cpu_seconds) const {
-  const std::string target = std::to_string(architecture);
-  std::vector<std::string_view> key{kRecipe, toolkit_.identity, target, entry.signature, source.name, source.text};
-  for (const auto& [path, text] : source.headers) key.insert(key.end(), {path.native(), text});
-  const Build build{cache_ / digest(key), source.name, architecture};
+  const std::string key = digest(
+      {kRecipe, toolkit_.identity, std::to_string(architecture), entry.signature, source.name, digest_of(source)});
+  const Build build{cache_ / key, source.name, architecture};
   if (fs::exists(build.program())) return build;
 
   const TempFolder draft(cache_);

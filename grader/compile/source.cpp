@@ -36,6 +36,12 @@ void add_headers(const fs::path& root, const fs::path& from, const std::string& 
 
 }  // namespace
 
+std::string digest_of(const Source& source) {
+  std::vector<std::string_view> parts{source.text};
+  for (const auto& [path, text] : source.headers) parts.insert(parts.end(), {path.native(), text});
+  return digest(parts);
+}
+
 Finding source_too_large() {
   return {.kind = FindingKind::resource_limit,
           .message = "the source, with its own headers, is larger than the limit of 1 MB",

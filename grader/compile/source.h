@@ -19,6 +19,9 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
+/// Of its text and its headers, but not its name.
+std::string digest_of(const Source& source);
+
 /// What is said of a submission past the limit of size.
 Finding source_too_large();
 

@@ -26,10 +26,8 @@ Examiner::Examination::Examination(const Examiner& examiner, const Source& sourc
     : examiner_(examiner), source_(source), options_(options), evidence_(examiner.blank_evidence()) {
   const std::string settings =
       std::to_string(examiner.rubric.architecture) + " " + std::to_string(examiner.rubric.limits.compile_seconds);
-  std::vector<std::string_view> parts{kEvidenceRevision, evidence_.toolkit, examiner.lab_digest_, settings,
-                                      source.text};
-  for (const auto& [path, text] : source.headers) parts.insert(parts.end(), {path.native(), text});
-  evidence_.conditions = digest(parts);
+  evidence_.conditions =
+      digest({kEvidenceRevision, evidence_.toolkit, examiner.lab_digest_, settings, digest_of(source)});
   if (options.earlier != nullptr && options.earlier->conditions == evidence_.conditions) earlier_ = options.earlier;
 }
 

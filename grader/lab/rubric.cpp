@@ -27,6 +27,17 @@ Limits read_limits(const Field& field) {
   return limits;
 }
 
+LatePolicy read_late_policy(const Field& field) {
+  field.with_keys({"due", "percent_per_day", "most_percent", "grace_minutes"});
+  const std::optional<Moment> due = parse_moment(field["due"].text());
+  if (!due) field["due"].fail("this is not a time; write it as in 2031-03-04 23:59");
+  LatePolicy policy{*due, field["percent_per_day"].number(0, 100)};
+  if (const auto most = field.find("most_percent")) policy.most_percent = most->number(0, 100);
+  if (const auto grace = field.find("grace_minutes"))
+    policy.grace_minutes = static_cast<int>(grace->integer(0, 100000));
+  return policy;
+}
+
 /// The cases or groups that a criterion names. Without a list, all that it can judge.
 std::vector<std::size_t> read_selection(const Field& field, CriterionKind kind, const std::vector<Case>& cases) {
   const bool needs_simulator = kind == CriterionKind::safety || kind == CriterionKind::technique;
@@ -95,7 +106,8 @@ std::string lab_of_rubric(const fs::path& file) { return Field::load(file)["lab"
 
 Rubric load_rubric(const fs::path& file, const Lab& lab) {
   const Field root = Field::load(file);
-  root.with_keys({"version", "lab", "architecture", "seed", "tolerance", "limits", "cases", "criteria"});
+  root.with_keys({"version", "lab", "architecture", "seed", "tolerance", "limits", "cases", "criteria",
+                  "hidden_feedback", "manual_points", "late"});
   root["version"].integer(1, 1);
   if (root["lab"].text() != lab.id)
     root["lab"].fail(
@@ -113,6 +125,9 @@ Rubric load_rubric(const fs::path& file, const Lab& lab) {
     if (const auto largest = field->find("largest")) rubric.tolerance.largest = largest->number(0, 1e15);
     if (const auto rms = field->find("rms")) rubric.tolerance.rms = rms->number(0, 1e15);
   }
+  if (const auto field = root.find("hidden_feedback")) rubric.hidden_feedback = field->choice<HiddenFeedback>();
+  if (const auto field = root.find("manual_points")) rubric.manual_points = field->number(0, 1e6);
+  if (const auto field = root.find("late")) rubric.late = read_late_policy(*field);
   rubric.cases = read_cases(root["cases"], lab);
   for (const Field& field : root["criteria"].items()) {
     Criterion criterion = read_criterion(field, rubric.cases);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lab/lab.h"
+#include "support/moment.h"
 
 namespace gridmark {
 
@@ -76,6 +77,19 @@ struct Criterion {
   std::vector<Requirement> requirements;  ///< the one that is met least decides
 };
 
+struct LatePolicy {
+  Moment due;
+  double percent_per_day = 0, most_percent = 100;
+  int grace_minutes = 0;
+};
+
+/// What students are told of hidden cases: whether they pass; also the kind and line of a finding; or all there is.
+enum class HiddenFeedback : std::uint8_t { status, kinds, everything };
+
+constexpr auto enum_names(HiddenFeedback /*tag*/) {
+  return std::to_array<std::string_view>({"status", "kinds", "everything"});
+}
+
 struct Rubric {
   fs::path file;
   int architecture = 80;
@@ -84,6 +98,9 @@ struct Rubric {
   Limits limits;
   std::vector<Case> cases;  ///< smallest first
   std::vector<Criterion> criteria;
+  HiddenFeedback hidden_feedback = HiddenFeedback::kinds;
+  double manual_points = 0;  ///< that the staff give, on top of the criteria's
+  std::optional<LatePolicy> late;
 };
 
 /// These throw SetupError.

@@ -8,7 +8,7 @@
 namespace gridmark {
 namespace {
 
-/// One finding for each cause, from the smallest case in which it is gravest.
+/// One finding for each cause, from the smallest case in which it is gravest and its message may be shown.
 std::vector<Finding> merge_findings(const Rubric& rubric, const Evidence& evidence) {
   std::vector<Finding> merged;
   for (const Case& c : rubric.cases) {
@@ -21,7 +21,8 @@ std::vector<Finding> merge_findings(const Rubric& rubric, const Evidence& eviden
             std::ranges::find_if(merged, [&](const Finding& other) { return same_cause(other, finding); });
         if (known == merged.end()) {
           merged.push_back(std::move(finding));
-        } else if (finding.severity < known->severity) {
+        } else if (std::pair(finding.severity, finding.message.empty()) <
+                   std::pair(known->severity, known->message.empty())) {
           *known = std::move(finding);
         } else if (finding.severity == known->severity && backend == (c.large ? Backend::gpu : Backend::sim)) {
           ++known->cases;

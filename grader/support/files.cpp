@@ -44,6 +44,8 @@ void write_file(const fs::path& path, std::string_view content) {
   if (!in_place) fs::rename(draft, path);
 }
 
+bool is_draft(const fs::path& path) { return path.extension().native().starts_with(".draft"); }
+
 Descriptor::~Descriptor() {
   if (fd_ >= 0) close(fd_);
 }

@@ -15,6 +15,9 @@ std::string read_file(const fs::path& path);
 /// Replaces `path` in one step, so that a reader or a crash never sees half of it. Makes missing folders.
 void write_file(const fs::path& path, std::string_view content);
 
+/// Whether this is what a killed `write_file` leaves behind.
+bool is_draft(const fs::path& path);
+
 /// Throws std::system_error for the current errno.
 [[noreturn]] void throw_errno(const std::string& doing);
 

@@ -1,2 +1,10 @@
-gridmark_tests(gridmark::evidence gridmark::sandbox)
-add_dependencies(test_cli gridmark)
+gridmark_tests(gridmark::evidence gridmark::sandbox gridmark::intake)
+
+add_executable(without_landlock tools/without_landlock.cpp)
+target_link_libraries(without_landlock PRIVATE ${SECCOMP})
+set_target_properties(without_landlock PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_dependencies(test_cli gridmark without_landlock)
+
+add_test(NAME slurm_cluster COMMAND ${PROJECT_SOURCE_DIR}/scripts/with-slurm env GRIDMARK_TEST_SLURM=1
+                                    $<TARGET_FILE:test_cli> --gtest_filter=Slurm.*)
+set_tests_properties(slurm_cluster PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)

@@ -1,0 +1,49 @@
+#include "batch/admission.h"
+
+#include <algorithm>
+
+#include "people/names.h"
+
+namespace gridmark {
+namespace {
+
+void admit(const StudentLab& of, const Handin& handin, RunFolder& run) {
+  Receipt& receipt = run.manifest.accounts[of.student].receipts[of.lab];
+  if (receipt.time && handin.time && handin.time->since(*receipt.time).count() < 0) return;
+  const Pick& pick = handin.pick;
+  receipt = {pick.source ? run.store_source(of, *pick.source) : "",
+             composed(pick.origin),
+             composed(pick.problem),
+             pick.too_large,
+             handin.time,
+             handin.marked_late};
+}
+
+}  // namespace
+
+Admitted admit_download(const fs::path& path, const std::vector<Lab>& labs, const std::vector<std::string>& all_labs,
+                        RunFolder& run) {
+  Admitted admitted;
+  // An archive that cannot be read might hold any lab. It counts against those that the download turns out to be for.
+  std::vector<std::pair<StudentLab, Handin>> unreadable;
+  admitted.download = read_download(path, labs, all_labs, [&](const Submitter& submitter) {
+    Account& account = run.manifest.accounts[submitter.student];
+    account.members = submitter.members;
+    account.file_names.clear();
+    std::ranges::transform(submitter.file_names, std::back_inserter(account.file_names), composed);
+    for (const auto& [lab, handin] : submitter.handins) {
+      if (handin.pick.origin.empty() && labs.size() > 1) {
+        unreadable.push_back({{submitter.student, lab}, handin});
+        continue;
+      }
+      admit({submitter.student, lab}, handin, run);
+      admitted.labs.insert(lab);
+    }
+  });
+  for (const auto& [of, handin] : unreadable) {
+    if (admitted.labs.contains(of.lab)) admit(of, handin, run);
+  }
+  return admitted;
+}
+
+}  // namespace gridmark

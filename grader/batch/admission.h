@@ -1,0 +1,18 @@
+#pragma once
+
+#include "batch/run_folder.h"
+#include "intake/intake.h"
+
+namespace gridmark {
+
+struct Admitted {
+  Download download;
+  std::set<std::string> labs;  ///< those that someone in it handed in
+};
+
+/// Merges a download into the run and its manifest, which the caller saves. A lab that a student did not hand in this
+/// time, or handed in later before, stays as it was.
+Admitted admit_download(const fs::path& path, const std::vector<Lab>& labs, const std::vector<std::string>& all_labs,
+                        RunFolder& run);
+
+}  // namespace gridmark

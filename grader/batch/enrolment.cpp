@@ -1,0 +1,81 @@
+#include "batch/enrolment.h"
+
+#include <algorithm>
+
+#include "intake/layout.h"
+#include "people/names.h"
+
+namespace gridmark {
+namespace {
+
+std::string key_of(const Person& person) { return folder_name(person.ids.empty() ? person.name : person.ids.front()); }
+
+/// Everyone whom a download names. An account that a group of the roster is named for is no one.
+std::vector<Enrolment> from_downloads(const Manifest& manifest,
+                                      std::map<std::string, std::vector<std::string>>& groups) {
+  std::map<std::string, Enrolment> found;
+  for (const auto& [student, account] : manifest.accounts) {
+    const auto group = groups.find(plain_letters(account.members.at(0).name));
+    if (group != groups.end()) {
+      group->second.push_back(student);
+      continue;
+    }
+    for (std::size_t i = 0; i < account.members.size(); ++i) {
+      const std::string key = i == 0 ? student : key_of(account.members[i]);
+      Enrolment& enrolment = found.try_emplace(key, Enrolment{key, account.members[i]}).first->second;
+      enrolment.submitters.insert(i == 0 ? enrolment.submitters.begin() : enrolment.submitters.end(), student);
+    }
+  }
+  std::vector<Enrolment> enrolments;
+  enrolments.reserve(found.size());
+  for (auto& [key, enrolment] : found) enrolments.push_back(std::move(enrolment));
+  return enrolments;
+}
+
+void join_roster(const std::vector<Person>& roster, std::vector<Enrolment>& enrolments) {
+  std::vector<Person> known;
+  std::set<std::string> keys;
+  for (Enrolment& enrolment : enrolments) {
+    known.push_back(enrolment.person);
+    keys.insert(enrolment.student);
+    enrolment.remark = "matches no one on the roster, or more than one";
+  }
+  const std::vector<std::optional<std::size_t>> matches = match_people(roster, known);
+  for (std::size_t i = 0; i < roster.size(); ++i) {
+    Person listed = roster[i];
+    if (!matches[i]) {
+      std::string key = key_of(listed);
+      while (!keys.insert(key).second) key += "+";
+      enrolments.push_back({key, listed});
+      continue;
+    }
+    Enrolment& enrolment = enrolments[*matches[i]];
+    listed.ids.insert(listed.ids.end(), enrolment.person.ids.begin(), enrolment.person.ids.end());
+    if (listed.name.empty()) listed.name = enrolment.person.name;
+    enrolment.person = listed;
+    enrolment.remark.clear();
+  }
+}
+
+}  // namespace
+
+std::vector<Enrolment> enrol(const Manifest& manifest) {
+  std::map<std::string, std::vector<std::string>> groups;
+  for (const Person& person : manifest.roster) groups[plain_letters(person.group)];
+  groups.erase("");
+  std::vector<Enrolment> enrolments = from_downloads(manifest, groups);
+  if (!manifest.roster.empty()) join_roster(manifest.roster, enrolments);
+
+  for (const Enrolment& enrolment : enrolments) {
+    const auto group = groups.find(plain_letters(enrolment.person.group));
+    if (group != groups.end()) std::ranges::copy(enrolment.submitters, std::back_inserter(group->second));
+  }
+  for (Enrolment& enrolment : enrolments) {
+    const auto group = groups.find(plain_letters(enrolment.person.group));
+    if (group != groups.end()) std::ranges::copy(group->second, std::back_inserter(enrolment.submitters));
+  }
+  std::ranges::sort(enrolments, {}, &Enrolment::student);
+  return enrolments;
+}
+
+}  // namespace gridmark

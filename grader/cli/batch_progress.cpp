@@ -1,0 +1,73 @@
+#include "cli/batch_progress.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/phrases.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+std::string section(const char* title, std::vector<std::string> lines) {
+  std::ranges::sort(lines);
+  std::string text = lines.empty() ? "" : fmt::format("{}:\n", title);
+  for (const std::string& line : lines) text += "  " + line + "\n";
+  return text;
+}
+
+std::string first_cause(const Result& result) {
+  if (!result.faults.empty()) return result.faults.front();
+  if (result.findings.empty()) return "";
+  return result.verdict == Verdict::unjudged ? result.findings.front().message
+                                             : std::string(name_of(result.findings.front().kind));
+}
+
+}  // namespace
+
+BatchProgress::BatchProgress(Console& console, const Station& station, std::size_t total)
+    : console_(console), total_(total) {
+  console.note(fmt::format("grading {} in the simulator{}", counted(total, "submission"),
+                           station.card() ? " and on the " + station.card()->name : ""));
+}
+
+std::string BatchProgress::time_left() const {
+  if (ran_ < 3 || done_ == total_) return "";
+  const auto left = std::chrono::ceil<std::chrono::seconds>((Clock::now() - start_) / ran_ * (total_ - done_)).count();
+  return fmt::format(", {}:{:02} left", left / 60, left % 60);
+}
+
+void BatchProgress::operator()(const Graded& graded) {
+  const Result& result = graded.result;
+  const std::string who = graded.of.student + " " + graded.of.lab, cause = first_cause(result);
+  ++done_;
+  ++tally_[result.verdict];
+  if (const auto& before = graded.before;
+      before && (before->score != result.score || before->max_score != result.max_score)) {
+    moved_.push_back(fmt::format(
+        "{}: {} -> {}", who, score_text({.score = before->score, .max_score = before->max_score}), score_text(result)));
+  }
+  if (result.verdict == Verdict::unjudged) unsettled_.push_back(who + " is unjudged: " + cause);
+  for (const CaseResult& c : result.cases) {
+    if (c.timing && c.timing->status == TimingStatus::not_measured)
+      unsettled_.push_back(who + " was not timed: " + c.timing->reason);
+  }
+  if (!graded.ran) return;
+  ++ran_;
+  console_.note(fmt::format("[{}/{}{}] {}: {}, {}{}", done_, total_, time_left(), who, name_of(result.verdict),
+                            score_text(result), cause.empty() ? "" : " (" + cause + ")"));
+}
+
+ExitCode BatchProgress::conclude(const Gradebook& gradebook, const fs::path& run) {
+  for (const GradebookRow& row : gradebook.rows) {
+    if (!row.remark.empty()) unsettled_.push_back(row.student + ": " + row.remark);
+  }
+  console_.print(printable(section("scores that moved", moved_) + section("to look at", unsettled_) +
+                           fmt::format("{} pass, {} fail, {} unjudged ({} run now); see {} and {}\n",
+                                       tally_[Verdict::pass], tally_[Verdict::fail], tally_[Verdict::unjudged], ran_,
+                                       (run / "index.html").string(), (run / "gradebook.csv").string())));
+  return tally_[Verdict::unjudged] > 0 ? ExitCode::unjudged : ExitCode::done;
+}
+
+}  // namespace gridmark

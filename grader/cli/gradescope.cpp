@@ -1,0 +1,23 @@
+#include <fmt/core.h>
+
+#include "cli/choices.h"
+#include "lms/autograder.h"
+#include "support/errors.h"
+
+namespace gridmark {
+
+ExitCode run_gradescope(const Context& context, const GradescopeOptions& options) {
+  const Installation& installation = context.installation;
+  if (chosen_lab(options).empty()) throw SetupError("say which lab, with `--lab ID`");
+  const Lab lab = installation.lab(chosen_lab(options));
+  const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
+  const Toolkit toolkit = find_toolkit(installation.search_path, installation.runtime_library(), true);
+  context.console.deliver(options.out, autograder_zip(installation, lab, rubric.file, toolkit.version));
+  double points = 0;
+  for (const Criterion& criterion : rubric.criteria)
+    points += criterion.kind == CriterionKind::speed || criterion.extra ? 0 : criterion.points;
+  context.console.note(fmt::format("wrote {}; set the assignment's autograder points to {:g}", options.out, points));
+  return ExitCode::done;
+}
+
+}  // namespace gridmark

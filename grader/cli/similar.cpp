@@ -1,0 +1,64 @@
+#include <fmt/core.h>
+
+#include "batch/batch.h"
+#include "cli/commands.h"
+#include "people/table.h"
+#include "similarity/pairs.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+constexpr std::size_t kPairsShown = 20;
+
+void add_specimens(const RunFolder& run, const std::string& lab, const std::string& prefix,
+                   std::vector<Specimen>& specimens) {
+  for (const StudentLab& handin : handins_of(run, {lab})) {
+    const Source source = run.source(handin);
+    std::string text = source.text;
+    for (const auto& [path, header] : source.headers) text += "\n" + header;
+    specimens.push_back({prefix + handin.student, fingerprint_of(text)});
+  }
+}
+
+std::vector<SimilarPair> pairs_of(const Context& context, const SimilarOptions& options, const RunFolder& run,
+                                  const std::string& lab) {
+  std::vector<Specimen> students, outside;
+  add_specimens(run, lab, "", students);
+  for (const std::string& earlier : options.earlier)
+    add_specimens(RunFolder(earlier, RunAccess::share), lab, earlier + ": ", outside);
+  Fingerprint stub;
+  for (const Solution which : {Solution::stub, Solution::baseline, Solution::reference, Solution::tuned}) {
+    const std::optional<fs::path> file = context.installation.solution_file(lab, which);
+    if (!file) continue;
+    if (which == Solution::stub) {
+      stub = fingerprint_of(read_file(*file));
+    } else {
+      outside.push_back({"the shipped " + file->filename().string(), fingerprint_of(read_file(*file))});
+    }
+  }
+  return similar_pairs(std::move(students), std::move(outside), stub, options.least_percent);
+}
+
+}  // namespace
+
+ExitCode run_similar(const Context& context, const SimilarOptions& options) {
+  const RunFolder run(options.run, RunAccess::share);
+  std::string csv = csv_line({"lab", "student", "similar to", "percent shared", "rare runs shared"}), report;
+  for (const std::string& lab : run.manifest.labs) {
+    const std::vector<SimilarPair> pairs = pairs_of(context, options, run, lab);
+    report += fmt::format("{}: {}\n", lab, counted(pairs.size(), "pair"));
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
+      const auto& [first, second, percent, rare_runs] = pairs[i];
+      csv += csv_line({lab, first, second, std::to_string(percent), std::to_string(rare_runs)});
+      if (i < kPairsShown) report += fmt::format("  {:3}% ({} rare)  {} and {}\n", percent, rare_runs, first, second);
+    }
+  }
+  run.put("similar.csv", csv);
+  context.console.print(
+      printable(fmt::format("{}Short labs have few solutions, so read the files before you conclude anything; see {}\n",
+                            report, (run.path() / "similar.csv").string())));
+  return ExitCode::done;
+}
+
+}  // namespace gridmark

@@ -1,0 +1,144 @@
+#include "intake/bundle.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evidence/finding_log.h"
+#include "intake/notebook.h"
+#include "people/names.h"
+#include "support/pattern.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+constexpr std::uint64_t kMostEntries = 20000;
+constexpr std::uint64_t kMostExpandedBytes = 512 << 20;
+constexpr std::uint64_t kLargestContainerBytes = 64 << 20;
+constexpr std::uint64_t kMostKeptBytes = 32 << 20;
+constexpr int kDeepestNesting = 3;
+constexpr std::size_t kMostNames = 6;
+
+bool is_source_name(const fs::path& name) {
+  constexpr auto kExtensions = std::to_array<std::string_view>(
+      {".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc", ".ipp", ".tpp", ".c", ".cc", ".cpp", ".def"});
+  return std::ranges::count(kExtensions, lower_case(name.extension())) > 0;
+}
+
+bool escapes(const fs::path& name) { return name.is_absolute() || std::ranges::count(name, fs::path("..")) > 0; }
+
+/// Without the "-1", " (2)" or "-<uuid>" that an LMS or a browser adds to a name that it has seen before.
+std::string original_stem(const fs::path& name) {
+  static const Pattern kRenamed(R"((.+?)(?:-\d+| ?\(\d+\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})*)");
+  const auto parts = kRenamed.match(name.stem());
+  return parts ? (*parts)[1] : name.stem().string();
+}
+
+bool is_named_for(const fs::path& name, const std::string& lab) {
+  return plain_letters(name.stem()) == plain_letters(lab) || plain_letters(original_stem(name)) == plain_letters(lab);
+}
+
+bool mentions_entry(std::string text, const Lab& lab) {
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; });
+  return contains(text, "void" + lab.function + "(");
+}
+
+}  // namespace
+
+void Bundle::add(const fs::path& name, const TreeEntry& entry) {
+  if (entry.type == TreeEntry::Type::folder) return;
+  if (names_.size() < kMostNames) names_.push_back(name);
+  const std::size_t known = programs_.size();
+  try {
+    take({}, name, entry, 0);
+  } catch (const Unreadable& unreadable) {
+    programs_.resize(known);
+    problems_.push_back(name.string() + " " + unreadable.what());
+  }
+}
+
+void Bundle::take(const fs::path& within, const fs::path& name, const TreeEntry& entry, int depth) {
+  const std::string subject = depth == 0 ? "" : "holds " + name.string() + ", which ";
+  if (escapes(name)) throw Unreadable(subject + "reaches outside its folder");
+  if (depth > 0 && (++entries_ > kMostEntries ||
+                    (expanded_bytes_ += std::min(entry.bytes, kMostExpandedBytes + 1)) > kMostExpandedBytes)) {
+    throw Unreadable("expands past the limit of 20,000 files or 512 MB");
+  }
+  if (entry.type == TreeEntry::Type::folder || is_clutter(name)) return;
+  if (entry.type == TreeEntry::Type::other) throw Unreadable(subject + "is a link, or else not a readable file");
+
+  const fs::path path = within / name;
+  if (is_source_name(name)) return keep(path, entry.read(kLargestSourceBytes + 1));
+  const bool notebook = lower_case(name.extension()) == ".ipynb";
+  if (!notebook && !is_archive_name(name)) return;
+  if (depth == kDeepestNesting) throw Unreadable("nests archives more than 3 deep");
+  const std::string bytes = entry.bytes > kLargestContainerBytes ? "" : entry.read(kLargestContainerBytes + 1);
+  if (std::max<std::uint64_t>(entry.bytes, bytes.size()) > kLargestContainerBytes)
+    throw Unreadable(subject + "is larger than the limit of 64 MB");
+  if (notebook) {
+    for (const auto& [file, text] : notebook_files(bytes)) {
+      if (is_source_name(file) && !escapes(file)) keep(path / file, text);
+    }
+  } else {
+    visit_archive_bytes(bytes, [&](const TreeEntry& inner) { take(path, inner.path, inner, depth + 1); });
+  }
+}
+
+void Bundle::keep(fs::path name, const std::string& text) {
+  if ((kept_bytes_ += text.size()) > kMostKeptBytes) throw Unreadable("is past the limit of 32 MB of source code");
+  try {
+    // An archive can hold one name twice, as when two attempts share a minute.
+    const fs::path first = name;
+    for (int copy = 2; fs::exists(folder_ / name); ++copy) {
+      name.replace_filename(fmt::format("{} ({}){}", first.stem().string(), copy, first.extension().string()));
+    }
+    write_file(folder_ / name, text);
+  } catch (const std::system_error& error) {
+    const std::error_code cause = error.code();
+    if (cause != std::errc::filename_too_long && cause != std::errc::not_a_directory && cause != std::errc::file_exists)
+      throw;
+    throw Unreadable("holds a name that no file can have");
+  }
+  if (lower_case(name.extension()) == ".cu") programs_.push_back(std::move(name));
+}
+
+void Bundle::restore_header_names() const {
+  if (!fs::exists(folder_)) return;
+  for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder_), {})) {
+    const fs::path original = folder_ / (original_stem(file) + file.extension().string());
+    if (fs::is_regular_file(file) && !fs::exists(original)) fs::copy_file(file, original);
+  }
+}
+
+Pick Bundle::pick(const Lab& lab, const std::vector<std::string>& rivals, bool by_function) const {
+  std::vector<fs::path> candidates;
+  std::ranges::copy_if(programs_, std::back_inserter(candidates),
+                       [&](const fs::path& name) { return is_named_for(name, lab.id); });
+  if (candidates.empty() && by_function) {
+    std::ranges::copy_if(programs_, std::back_inserter(candidates), [&](const fs::path& name) {
+      return std::ranges::none_of(rivals, [&](const std::string& rival) { return is_named_for(name, rival); }) &&
+             mentions_entry(read_file(folder_ / name), lab);
+    });
+  }
+  if (candidates.empty()) return {.problem = problems_.empty() ? "" : problems_.front()};
+
+  Pick pick{.origin = candidates[0]};
+  try {
+    pick.source = read_source(folder_ / candidates[0], lab.file_name());
+    for (const fs::path& other : candidates) {
+      if (read_source(folder_ / other, lab.file_name()) == *pick.source) continue;
+      return {
+          .origin = pick.origin,
+          .problem = fmt::format("{} and {} differ, and either could be the submission", pick.origin, other.string())};
+    }
+  } catch (const Stopped&) {
+    if (candidates.size() > 1)
+      return {.origin = pick.origin,
+              .problem = "several files could be the submission, and one is past the limit of size"};
+    pick.too_large = true;
+  }
+  return pick;
+}
+
+}  // namespace gridmark

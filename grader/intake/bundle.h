@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "compile/source.h"
+#include "intake/tree.h"
+#include "lab/lab.h"
+
+namespace gridmark {
+
+/// The search for one lab's file among what was handed in.
+struct Pick {
+  std::optional<Source> source;
+  std::string origin;   ///< where the file was; empty if it may be in something that cannot be read
+  std::string problem;  ///< why there is no source, if there may have been one
+  bool too_large = false;
+
+  bool empty() const { return !source && problem.empty() && !too_large; }
+};
+
+/// What one student handed in at one time: its text files, with archives and notebooks unpacked, in a scratch folder.
+class Bundle {
+ public:
+  explicit Bundle(fs::path folder) : folder_(std::move(folder)) {}
+
+  /// Takes the entry under this name. What is wrong with it is kept for `pick` to report.
+  void add(const fs::path& name, const TreeEntry& entry);
+  /// Canvas renames a file that it has seen before, which would break the line that includes it.
+  void restore_header_names() const;
+
+  /// The file named after the lab or, failing that, the one that defines its function. `rivals` are all the labs there
+  /// are, whose files it never takes. `by_function` is false if another lab being graded has the same function.
+  Pick pick(const Lab& lab, const std::vector<std::string>& rivals, bool by_function) const;
+  /// The first few names, for someone who has to settle a missing file.
+  const std::vector<std::string>& names() const { return names_; }
+
+ private:
+  void take(const fs::path& within, const fs::path& name, const TreeEntry& entry, int depth);
+  void keep(fs::path name, const std::string& text);
+
+  fs::path folder_;
+  std::vector<fs::path> programs_;  ///< the .cu files
+  std::vector<std::string> names_, problems_;
+  std::uint64_t entries_ = 0, expanded_bytes_ = 0, kept_bytes_ = 0;
+};
+
+}  // namespace gridmark

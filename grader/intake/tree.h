@@ -1,0 +1,40 @@
+// A folder or an archive, read as a list of files.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <stdexcept>
+#include <string>
+
+#include "support/files.h"
+
+namespace gridmark {
+
+/// An archive or a notebook that cannot be read, or must not be. The message follows its name.
+class Unreadable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct TreeEntry {
+  enum class Type : std::uint8_t { file, folder, other };
+
+  fs::path path;  ///< as stored, so it may be absolute or hold ".."
+  Type type = Type::file;
+  std::uint64_t bytes = 0;  ///< as declared
+  /// Up to that many bytes from its start. Call it at most once. Throws Unreadable.
+  std::function<std::string(std::size_t)> read;
+};
+
+using EntryVisitor = std::function<void(const TreeEntry&)>;
+
+bool is_archive_name(const fs::path& path);
+
+/// Visits a folder's or an archive file's entries, and follows no link. Throws Unreadable.
+void visit_tree(const fs::path& path, const EntryVisitor& visit);
+void visit_archive_bytes(const std::string& bytes, const EntryVisitor& visit);
+
+/// What file managers, editors and version control leave behind.
+bool is_clutter(const fs::path& path);
+
+}  // namespace gridmark

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "people/roster.h"
+#include "support/enum_names.h"
+
+namespace gridmark {
+
+enum class SheetFormat : std::uint8_t { canvas, moodle, d2l, csv };
+
+constexpr auto enum_names(SheetFormat /*tag*/) {
+  return std::to_array<std::string_view>({"canvas", "moodle", "d2l", "csv"});
+}
+
+/// An LMS's own grade sheet, with the one column that is to be filled in.
+class Sheet {
+ public:
+  /// The column is the one that `titles` name, tried in turn; if there is none it is added, under the first.
+  /// Throws SetupError if the sheet is not of this format.
+  Sheet(SheetFormat format, Roster roster, const std::vector<std::string>& titles, double max_score);
+
+  const std::vector<Person>& people() const { return roster_.people; }
+  const std::string& heading() const { return roster_.table.header[column_]; }
+  bool column_is_new() const { return column_is_new_; }
+  /// What the LMS takes the column to be out of, if the sheet says.
+  std::optional<double> maximum() const { return maximum_; }
+
+  /// `person` is an index into `people`.
+  void fill(std::size_t person, const std::string& text) {
+    roster_.table.rows[roster_.rows[person]].cells[column_] = text;
+  }
+  std::string csv() const;
+
+ private:
+  void choose_column(const std::vector<std::string>& titles, const std::string& new_heading, std::size_t new_place);
+  void prepare_canvas(const std::vector<std::string>& titles, double max_score);
+  void prepare_moodle(const std::vector<std::string>& titles);
+  void prepare_d2l(const std::vector<std::string>& titles);
+  void require(bool holds, const char* what) const;
+
+  Roster roster_;
+  std::size_t column_ = 0;
+  bool column_is_new_ = false;
+  std::optional<double> maximum_;
+};
+
+}  // namespace gridmark

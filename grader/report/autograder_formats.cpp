@@ -1,0 +1,88 @@
+#include "report/autograder_formats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "evidence/json.h"
+#include "report/html.h"
+#include "report/phrases.h"
+
+namespace gridmark {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// XML allows no bytes that are not UTF-8, and a program may print any.
+std::string valid_utf8(const std::string& text) { return Json::parse(json_text(Json(text))); }
+
+/// What was found in one case or, since a cause is reported only where it first shows, in the whole file.
+std::string explanation(const Result& result, const std::string& case_name) {
+  if (!result.faults.empty()) return result.faults.front();
+  auto finding = std::ranges::find(result.findings, case_name, &Finding::case_name);
+  if (finding == result.findings.end()) finding = result.findings.begin();
+  if (finding == result.findings.end()) return "";
+  return fmt::format("{} ({}): {}", name_of(finding->kind), place_text(*finding), finding->message);
+}
+
+}  // namespace
+
+std::string gradescope_json(const Result& result, const std::string& report) {
+  Json json{{"output", report},
+            {"output_format", "text"},
+            {"test_output_format", "text"},
+            {"stdout_visibility", "hidden"},
+            {"extra_data", {{"verdict", result.verdict}}},
+            {"tests", Json::array()}};
+  if (!result.score) {
+    json["output"] = "NOT GRADED. This is no fault of the submission; please tell the course staff.\n\n" + report;
+    return json_text(json, 2);
+  }
+  json["score"] = *result.score;
+  for (const CriterionResult& criterion : result.criteria) {
+    if (criterion.status == CriterionStatus::not_measured) continue;
+    json["tests"].push_back(
+        {{"name", criterion.title},
+         {"score", criterion.points},
+         {"max_score", criterion.max_points()},
+         {"status", criterion.extra || criterion.status == CriterionStatus::earned ? "passed" : "failed"},
+         {"output", criterion.detail + (criterion.hint.empty() ? "" : "\nhint: " + criterion.hint)}});
+  }
+  return json_text(json, 2);
+}
+
+std::string junit_xml(const Result& result) {
+  Html tests = "\n";
+  std::map<std::string_view, int> counts;
+  const auto add = [&](const std::string& name, const char* outcome, const std::string& message) {
+    const Html detail = outcome == nullptr ? Html() : Html::element(outcome, {{"message", valid_utf8(message)}});
+    tests += Html::element("testcase", {{"name", name}, {"classname", result.lab}}, detail) + "\n";
+    ++counts["all"];
+    if (outcome != nullptr) ++counts[outcome];
+  };
+  const bool builds = result.findings.empty() || !result.findings.front().case_name.empty();
+  add("build",
+      result.cases.empty()                         ? "error"
+      : !builds && result.verdict == Verdict::fail ? "failure"
+                                                   : nullptr,
+      explanation(result, ""));
+  for (const CaseResult& c : result.cases) {
+    switch (c.status) {
+      case CaseStatus::pass: add(c.name, nullptr, ""); break;
+      case CaseStatus::fail: add(c.name, "failure", explanation(result, c.name)); break;
+      case CaseStatus::unjudged: add(c.name, "error", explanation(result, c.name)); break;
+      default: add(c.name, "skipped", std::string(name_of(c.status)));
+    }
+  }
+  const auto count = [&](const char* outcome) { return std::to_string(counts[outcome]); };
+  const Html suite = Html::element("testsuite",
+                                   {{"name", result.lab},
+                                    {"tests", count("all")},
+                                    {"failures", count("failure")},
+                                    {"errors", count("error")},
+                                    {"skipped", count("skipped")}},
+                                   tests);
+  return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + Html::element("testsuites", suite).markup() + "\n";
+}
+
+}  // namespace gridmark

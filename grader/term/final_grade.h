@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+
+#include "score/result.h"
+#include "term/adjustments.h"
+
+namespace gridmark {
+
+/// What the class's tables need of one result.
+struct RawGrade {
+  Verdict verdict = Verdict::unjudged;
+  std::optional<double> score;
+  double max_score = 0;
+  std::string first_finding;  ///< or the reason why it is unjudged
+  std::optional<Moment> time;
+  bool marked_late = false;
+};
+
+struct FinalGrade {
+  std::optional<RawGrade> raw;  ///< nothing if the lab was not handed in
+  std::optional<double> score;  ///< nothing if it is missing, unjudged or excused
+  double max_score = 0;
+  bool excused = false;
+  std::vector<std::string> notes;  ///< how the score came from the raw one
+};
+
+/// `class_max` is the raw maximum that an override is taken against. Throws SetupError if lateness cannot be told.
+FinalGrade final_grade(const std::optional<RawGrade>& raw, const Rubric& rubric,
+                       std::span<const Adjustment> adjustments, double class_max);
+
+}  // namespace gridmark

@@ -1,0 +1,191 @@
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <random>
+#include <thread>
+
+#include "cli/class_test.h"
+#include "common/archives.h"
+#include "sandbox/process.h"
+
+namespace gridmark::testing {
+namespace {
+
+using Grade = ClassTest;
+
+TEST_F(Grade, GivesEveryoneARowAndExitsZeroHoweverTheyDid) {
+  hand_in("s1", right());
+  hand_in("=s2 <b>", half_right());
+  hand_in("s3", "this is not CUDA");
+  write("class/s4/report.pdf", "");
+  const Ran ran = grade({"--roster", write("roster.csv", "id\ns1\n=s2 <b>\ns3\ns4\ns5\n")});
+  EXPECT_EQ(ran.code, 0) << ran.output;
+  EXPECT_EQ(gradebook(), R"(student,name,indexing,indexing max,indexing status,indexing raw,indexing notes,remark
+'=s2 <b>,'=s2 <b>,5,10,fail,5,,
+s1,s1,10,10,pass,10,,
+s3,s3,0,10,fail,0,,
+s4,s4,,10,missing,,,no lab's file is among report.pdf
+s5,,,10,missing,,,nothing handed in
+)");
+  EXPECT_EQ(json::parse(read_file(place("run/results/s1/indexing.json"))),
+            check(place("class/s1/indexing.cu"), {"--rubric", rubric_}).result());
+  EXPECT_THAT(read_file(place("run/index.html")), HasSubstr("=s2 &lt;b&gt;"));
+}
+
+TEST_F(Grade, LeavesAnAmbiguousFileUnjudged) {
+  hand_in("s1", right());
+  hand_in("s1/old", half_right());
+  const Ran ran = grade();
+  EXPECT_EQ(ran.code, 3);
+  EXPECT_THAT(ran.output, HasSubstr("indexing.cu and old/indexing.cu differ"));
+  EXPECT_THAT(gradebook(), HasSubstr("s1,s1,,10,unjudged,"));
+}
+
+TEST_F(Grade, MergesALaterDownloadAndRunsOnlyWhatChanged) {
+  hand_in("s1", right());
+  hand_in("s2", half_right());
+  hand_in("s3", half_right());
+  EXPECT_THAT(grade().output, HasSubstr("(3 run now)"));
+  EXPECT_THAT(grade().output, HasSubstr("(0 run now)"));
+  fs::remove_all(place("class/s1"));
+  hand_in("s2", right());
+  const Ran ran = grade();
+  EXPECT_THAT(ran.output, HasSubstr("s2 indexing: 5 of 10 -> 10 of 10\n2 pass, 1 fail, 0 unjudged (1 run now)"));
+  EXPECT_EQ(std::distance(fs::directory_iterator(place("run/sources/s2/indexing")), {}), 2);
+}
+
+TEST_F(Grade, RescoresFromEvidenceAndKeepsTheStaffsDecisions) {
+  hand_in("s1", half_right());
+  hand_in("s2", half_right());
+  grade();
+  EXPECT_EQ(gridmark({"adjust", place("run"), "s2", "--override", "9", "--reason", "shown in person"}).output,
+            "s2 indexing: 5 -> 9\n");
+  EXPECT_EQ(gridmark({"adjust", place("run"), "--from",
+                      write("style.csv", "Style marks\r\nStudent;Points\r\nS1;1,5\r\ns2;\r\n")})
+                .output,
+            "s1 indexing: 5 -> 6.5\n");
+  EXPECT_EQ(gridmark({"adjust", place("run"), "s9", "--excuse"}).code, 2);
+
+  rubric_ = short_rubric(folder_.path(), "  - {id: safe, kind: safety, points: 4}\n");
+  const Ran ran = grade();
+  EXPECT_THAT(ran.output, HasSubstr("s1 indexing: 5 of 10 -> 7 of 14"));
+  EXPECT_THAT(ran.output, HasSubstr("(0 run now)"));
+  EXPECT_THAT(
+      gradebook(),
+      HasSubstr("s1,s1,8.5,14,fail,7,+1.5 from the staff,\ns2,s2,9,14,fail,7,set by the staff (shown in person),"));
+  rubric_ = short_rubric(folder_.path(), "seed: 2\n");
+  EXPECT_THAT(grade().output, HasSubstr("(2 run now)"));
+}
+
+TEST_F(Grade, GoesFromACanvasDownloadToACanvasUpload) {
+  download_ = write("submissions.zip",
+                    zip_of({{"samplea_41_1_indexing.cu", right()}, {"sampleb_LATE_42_2_Indexing-1.cu", right()}}));
+  rubric_ = short_rubric(folder_.path(), "late: {due: 2031-03-04 23:59, percent_per_day: 20}\n");
+  EXPECT_EQ(grade().code, 0);
+  const fs::path sheet =
+      write("sheet.csv", "Student,ID,indexing (5)\nPoints Possible,,10\n\"B, Sample\",42,\n\"A, Sample\",41,\n");
+  EXPECT_EQ(
+      gridmark({"export", place("run"), "--format", "canvas", "--sheet", sheet, "--out", place("upload.csv")}).code, 0);
+  EXPECT_EQ(read_file(place("upload.csv")),
+            "Student,ID,indexing (5)\nPoints Possible,,10\n\"B, Sample\",42,8\n\"A, Sample\",41,10\n");
+  EXPECT_THAT(read_file(place("run/feedback/sampleb_42.txt")), HasSubstr("1 day late, 20% off\ngrade: 8 of 10"));
+  EXPECT_THAT(gridmark({"similar", place("run")}).output, HasSubstr("samplea_41 and sampleb_42"));
+}
+
+TEST_F(Grade, TellsStudentsOnlyWhatTheRubricAllowsOfHiddenCases) {
+  hand_in("s1", half_right());
+  const auto feedback = [&](const std::string& level) {
+    rubric_ = write("hidden.yaml", "version: 1\nlab: indexing\nhidden_feedback: " + level +
+                                       "\ncases: [{group: open, sizes: [3x5]}, {group: secret, hidden: true, sizes: "
+                                       "[33x17]}]\ncriteria: [{id: results, kind: correctness, points: 10}]\n");
+    grade();
+    return read_file(place("run/feedback/s1.txt"));
+  };
+  EXPECT_THAT(feedback("everything"), HasSubstr("case 33x17"));
+  EXPECT_THAT(feedback("kinds"), ::testing::AllOf(HasSubstr("error[wrong-result] case hidden 1"),
+                                                  Not(HasSubstr("33x17")), Not(HasSubstr("561"))));
+  EXPECT_THAT(feedback("status"), ::testing::AllOf(HasSubstr("grade: 5 of 10"), Not(HasSubstr("wrong-result"))));
+}
+
+TEST_F(Grade, RefusesAFolderThatIsInUseOrNotARun) {
+  hand_in("s1", right());
+  write("run/thesis.tex", "");
+  EXPECT_THAT(grade().output, HasSubstr("holds other files"));
+  fs::remove(place("run/thesis.tex"));
+  ASSERT_EQ(grade().code, 0);
+  const Descriptor lock(open(place("run/.lock").c_str(), O_RDWR | O_CLOEXEC));
+  ASSERT_EQ(flock(lock.get(), LOCK_EX), 0);
+  const Ran ran = grade();
+  EXPECT_EQ(ran.code, 2);
+  EXPECT_THAT(ran.output, HasSubstr("another gridmark is working on"));
+}
+
+TEST_F(Grade, ResumesAfterAWriteFails) {
+  for (const char* student : {"s1", "s2", "s3"}) hand_in(student, right());
+  write("run/.lock", "");
+  fs::create_directories(place("run/results/s2/indexing.json"));
+  const Ran stopped = grade({"--jobs", "1"});
+  EXPECT_NE(stopped.code, 0);
+  EXPECT_THAT(stopped.output, HasSubstr("results/s2/indexing.json"));
+  EXPECT_THAT(gridmark({"export", place("run"), "--format", "csv", "--out", "-"}).output,
+              HasSubstr("not fully graded"));
+  fs::remove(place("run/results/s2/indexing.json"));
+  EXPECT_THAT(grade().output, HasSubstr("3 pass, 0 fail, 0 unjudged (1 run now)"));
+}
+
+TEST_F(Grade, EndsTheSameAfterTwentyKills) {
+  for (int i = 0; i < 120; ++i) hand_in("s" + std::to_string(i), i % 3 == 0 ? half_right() : right());
+  gridmark(grade_arguments("warm"));
+  const Clock::time_point start = Clock::now();
+  ASSERT_EQ(gridmark(grade_arguments("alone")).code, 0);
+  const Clock::duration whole = Clock::now() - start;
+
+  std::mt19937 random(1);
+  const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+  for (int kill = 0; kill < 20; ++kill) {
+    const Process doomed({.arguments = gridmark_command(grade_arguments("run"), {"TMPDIR=" + folder_.path().string()}),
+                          .output_fd = nowhere.get()});
+    std::this_thread::sleep_for(whole * (random() % 1000) / 3000);
+  }
+  ASSERT_EQ(grade().code, 0);
+  EXPECT_EQ(gradebook(), gradebook("alone"));
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(place("run"))) {
+    if (file.is_regular_file()) {
+      EXPECT_EQ(read_file(file), read_file(place("alone") / fs::relative(file, place("run")))) << file;
+    }
+  }
+}
+
+TEST_F(Grade, KeepsStudentsFromTheRunAndTheGradersEnvironment) {
+  const std::string canary = write("canary.txt", "CANARY_TEXT");
+  hand_in("reads", indexing_solution("#include <cstdio>", "char text[20] = {}; if (FILE* f = fopen(\"" + canary +
+                                                              "\", \"r\")) fread(text, 1, 19, f); puts(text);"));
+  hand_in("looks", indexing_solution("#include <cstdio>\n#include <cstdlib>",
+                                     "const char* value = getenv(\"CANARY\"); puts(value ? value : \"unset\");"));
+  gridmark(grade_arguments("run"), {"CANARY=CANARY_TEXT"});
+  const std::string reads = read_file(place("run/results/reads/indexing.json")),
+                    looks = read_file(place("run/results/looks/indexing.json"));
+  EXPECT_THAT(reads, HasSubstr("forbidden"));
+  EXPECT_THAT(looks, HasSubstr("unset"));
+  EXPECT_THAT(reads + looks, Not(HasSubstr("CANARY_TEXT")));
+}
+
+TEST_F(Grade, StopsWhereTheKernelCannotConfine) {
+  hand_in("s1", right());
+  const auto without_landlock = [&](const std::vector<std::string>& arguments) {
+    std::vector<std::string> command = gridmark_command(arguments);
+    command.insert(command.begin(), build_folder() / "tests/without_landlock");
+    return run_to_end({.arguments = command}, std::chrono::minutes(10));
+  };
+  const Completed refused = without_landlock(grade_arguments("run"));
+  EXPECT_EQ(refused.status.code, 2);
+  EXPECT_THAT(refused.output, HasSubstr("--no-sandbox"));
+  EXPECT_EQ(without_landlock(grade_arguments("run", {"--no-sandbox"})).status.code, 0);
+  const Completed own =
+      without_landlock({"check", place("class/s1/indexing.cu"), "--rubric", rubric_, "--backend", "sim"});
+  EXPECT_EQ(own.status.code, 0);
+  EXPECT_THAT(own.output, HasSubstr("running without a sandbox"));
+}
+
+}  // namespace
+}  // namespace gridmark::testing

@@ -1,0 +1,1 @@
+gridmark_tests(gridmark::batch gridmark::lms gridmark::similarity)
