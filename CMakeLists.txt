@@ -36,7 +36,8 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-add_link_options(-static-libstdc++ -static-libgcc)
+# Unused sections go, and with them the parts of libarchive that would need libxml2.
+add_link_options(-static-libstdc++ -static-libgcc -Wl,--gc-sections)
 
 # The build tree is laid out as an installation is, so the program finds its data from its own place.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridmark)

@@ -58,4 +58,4 @@ criteria:
     points: 5
     extra: true
     cases: timed
-    require: {measure: speedup_over_reference, full: 4, zero: 1.3}
+    require: {measure: speedup_over_reference, full: 5, zero: 1.3}

@@ -56,4 +56,4 @@ criteria:
     points: 5
     extra: true
     cases: timed
-    require: {measure: speedup_over_reference, full: 3, zero: 1.3}
+    require: {measure: speedup_over_reference, full: 6, zero: 2.2}  # a plain kernel with no texture makes 1.8

@@ -10,7 +10,7 @@ limits: {million_instructions: 300, host_seconds: 10, gpu_seconds: 15}
 
 cases:
   - {group: smallest, sizes: [3x3x3, 3x4x5, 5x3x4, 4x5x3]}
-  - {group: whole-tiles, sizes: [8x8x8, 32x32x4, 64x16x16]}
+  - {group: whole-tiles, sizes: [8x8x8, 32x32x4, 64x16x16, 8x64x4, 8x4x64]}
   - {group: whole-interiors, sizes: [10x18x10, 34x10x18, 18x66x4, 66x34x5]}
   - group: tile-edges
     sizes: [7x9x15, 9x7x17, 15x17x7, 17x15x9, 31x33x5, 33x31x4, 63x65x4, 65x63x5, 127x129x3, 129x127x4,
@@ -51,4 +51,4 @@ criteria:
     points: 5
     extra: true
     cases: timed
-    require: {measure: speedup_over_reference, full: 1.6, zero: 1.15}
+    require: {measure: speedup_over_reference, full: 1.5, zero: 1.15}

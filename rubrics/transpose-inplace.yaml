@@ -57,4 +57,4 @@ criteria:
     points: 5
     extra: true
     cases: timed
-    require: {measure: speedup_over_reference, full: 1.25, zero: 1.08}
+    require: {measure: speedup_over_reference, full: 1.3, zero: 1.1}

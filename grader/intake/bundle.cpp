@@ -76,6 +76,7 @@ void Bundle::take(const fs::path& within, const fs::path& name, const TreeEntry&
   const std::string bytes = entry.bytes > kLargestContainerBytes ? "" : entry.read(kLargestContainerBytes + 1);
   if (std::max<std::uint64_t>(entry.bytes, bytes.size()) > kLargestContainerBytes)
     throw Unreadable(subject + "is larger than the limit of 64 MB");
+  if (depth > 0) expanded_bytes_ += bytes.size() - std::min<std::uint64_t>(entry.bytes, bytes.size());  // it may lie
   if (notebook) {
     for (const auto& [file, text] : notebook_files(bytes)) {
       if (is_source_name(file) && !escapes(file)) keep(path / file, text);

@@ -201,7 +201,8 @@ INSTANTIATE_TEST_SUITE_P(Forms, Intake, ::testing::Values(Form::folder, Form::zi
 
 TEST(Bundle, RefusesAnArchiveThatExpandsHugelyWithoutExpandingIt) {
   std::string bomb = zip_of({{"big.dat", "x"}, {"matmul.cu", "x"}});
-  // The size in the first entry of the central directory.
+  // The first entry's size, in its own header and in the central directory.
+  bomb.replace(22, 4, "\xff\xff\xff\x7f");
   bomb.replace(bomb.find("PK\x01\x02") + 24, 4, "\xff\xff\xff\x7f");
   const TempFolder folder;
   write_file(folder.path() / "a.zip", bomb);

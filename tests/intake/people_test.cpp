@@ -27,7 +27,7 @@ TEST(Roster, ReadsTheSameHoweverItWasSaved) {
   for (const char* saved : {"name,id\n\"Sample, A\",1\nÉchantillon B,2\n",
                             "\xef\xbb\xbfNAME;Student ID\r\nSample, A;1\r\n;\r\nÉchantillon B;2",
                             "Class list, spring\t\n\nName\tid\t\nSample, A\t 1 \t\nÉchantillon B\t2\t\n",
-                            "sep=;\nid;full_name\r1;\"Sample, A\"\r2;E\u0301chantillon B\r"}) {
+                            "sep=;\rid;full_name\r1;\"Sample, A\"\r2;E\u0301chantillon B\r"}) {
     EXPECT_EQ(described(saved), "Sample, A/1 Échantillon B/2 ") << saved;
   }
 }
