@@ -55,5 +55,5 @@ criteria:
     title: well beyond the reference
     points: 5
     extra: true
-    cases: [timed, pulse]
+    cases: timed
     require: {measure: speedup_over_reference, full: 15, zero: 1.5}

@@ -40,7 +40,8 @@ struct SharedTraffic {
 struct Counters {
   Traffic global_loads, global_stores;
   SharedTraffic shared_loads, shared_stores;
-  std::uint64_t texture_fetches = 0;     ///< thread by thread
+  std::uint64_t texture_fetches = 0;  ///< thread by thread
+  std::uint64_t texture_bytes = 0;
   std::uint64_t shuffles = 0;            ///< thread by thread
   std::uint64_t divergent_branches = 0;  ///< warp by warp
   std::uint64_t barriers = 0;            ///< block by block
@@ -52,6 +53,7 @@ struct Counters {
     shared_loads += other.shared_loads;
     shared_stores += other.shared_stores;
     texture_fetches += other.texture_fetches;
+    texture_bytes += other.texture_bytes;
     shuffles += other.shuffles;
     divergent_branches += other.divergent_branches;
     barriers += other.barriers;

@@ -21,10 +21,11 @@ enum class Outcome : std::uint8_t {
   too_slow,  ///< past the time limit of a large case, which costs only speed points
   skipped,   ///< not run, because the file did not build or an earlier case hung
   unjudged,  ///< gridmark's fault or limit
+  withheld,  ///< a large case of a file with a race or a stray access, whose outcome on a GPU would be chance
 };
 
 constexpr auto enum_names(Outcome /*tag*/) {
-  return std::to_array<std::string_view>({"right", "wrong", "hung", "too-slow", "skipped", "unjudged"});
+  return std::to_array<std::string_view>({"right", "wrong", "hung", "too-slow", "skipped", "unjudged", "withheld"});
 }
 
 struct TimeSample {

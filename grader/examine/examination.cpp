@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "simulate/safety.h"
 #include "support/errors.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -15,7 +16,14 @@ constexpr std::string_view kEvidenceRevision = "1";
 
 bool is_settled(const CaseRun& run) {
   const bool unmeasured = run.timing && run.timing->status == TimingStatus::not_measured;
-  return run.outcome != Outcome::skipped && run.outcome != Outcome::unjudged && !unmeasured;
+  return run.outcome != Outcome::skipped && run.outcome != Outcome::unjudged && run.outcome != Outcome::withheld &&
+         !unmeasured;
+}
+
+bool has_safety_error(const CaseRun& run) {
+  return std::ranges::any_of(run.findings, [](const Finding& finding) {
+    return finding.severity == Severity::error && concerns_safety(finding);
+  });
 }
 
 bool has_hung(const CaseRun& run) { return run.outcome == Outcome::hung; }
@@ -112,6 +120,7 @@ void Examiner::Examination::run_on_gpu() {
   std::optional<WorkRequest> each;
   std::shared_ptr<Worker> worker;
   bool hung = std::ranges::any_of(evidence_.runs, has_hung), too_slow = false;
+  const bool unsafe = std::ranges::any_of(evidence_.runs, has_safety_error);
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const Case& c = cases[i];
     const CaseRun* simulated = evidence_.find(c.name, Backend::sim);
@@ -120,8 +129,8 @@ void Examiner::Examination::run_on_gpu() {
     if (c.large && !evidence_.has_reference) continue;
     CaseRun& run = evidence_.runs.emplace_back(pending(c, Backend::gpu));
     if (hung) continue;
-    if (too_slow && c.large) {
-      run.outcome = Outcome::too_slow;
+    if (c.large && (unsafe || too_slow)) {
+      run.outcome = unsafe ? Outcome::withheld : Outcome::too_slow;
       continue;
     }
     if (!recall(run)) {

@@ -37,6 +37,7 @@ Share least_met(const Criterion& criterion, const CaseResult& c, CriterionResult
 
 Share speed_share(const Criterion& criterion, const CaseResult& c, CriterionResult& result) {
   if (c.on_gpu == Outcome::too_slow) return {0, "past the time limit of " + c.name};
+  if (c.on_gpu == Outcome::withheld) return {0, "timed only once there are no races or stray accesses"};
   if (c.status == CaseStatus::unjudged) return {std::nullopt, c.name + " could not be judged"};
   if (!c.right) return {0, "needs right results on " + c.name};
   if (!c.timing) return {0, c.name + " is timed only once it has no errors"};
@@ -54,6 +55,8 @@ Share share_of(const Criterion& criterion, const Lab& lab, const Case& spec, con
   if (criterion.kind == CriterionKind::speed) return speed_share(criterion, c, result);
   if (c.status == CaseStatus::unjudged) return {std::nullopt, "its cases could not be judged"};
   if (c.status == CaseStatus::too_slow) return {std::nullopt, "its cases were too slow to finish"};
+  if (c.on_gpu == Outcome::withheld)
+    return {std::nullopt, "its cases run only once there are no races or stray accesses"};
   // Or else an untouched stub would earn points.
   if (c.trivial && c.status == CaseStatus::pass) return {std::nullopt, "its cases ask for no work"};
   if (criterion.kind == CriterionKind::correctness) return {c.right && !c.trivial ? 1 : 0};

@@ -17,7 +17,7 @@ double waste(const Traffic& traffic) { return ratio(kSectorBytes * traffic.secto
 double measure_of(Measure measure, const Counters& counters, const Lab& lab, const Case& c) {
   const double points = lab.point_count(c.sim_values);
   const double element = bytes_of(std::ranges::find_if(lab.arguments, &Argument::is_result)->type);
-  const double loads = counters.global_loads.bytes / element + counters.texture_fetches;
+  const double fetched = counters.texture_bytes / element, loads = counters.global_loads.bytes / element + fetched;
   SharedTraffic shared = counters.shared_loads;
   shared += counters.shared_stores;
   switch (measure) {
@@ -26,7 +26,7 @@ double measure_of(Measure measure, const Counters& counters, const Lab& lab, con
     case Measure::load_waste: return waste(counters.global_loads);
     case Measure::store_waste: return waste(counters.global_stores);
     case Measure::bank_conflicts: return ratio(shared.wavefronts, shared.wavefronts - shared.conflicts, 1);
-    case Measure::texture_share: return ratio(counters.texture_fetches, loads, 0);
+    case Measure::texture_share: return ratio(fetched, loads, 0);
     case Measure::on_chip_reads_per_point: return (counters.shared_loads.bytes / element + counters.shuffles) / points;
     case Measure::launches: return counters.launches;
     default: throw std::logic_error("a speed measure has no counter");

@@ -60,7 +60,7 @@ FinalGrade final_grade(const std::optional<RawGrade>& raw, const Rubric& rubric,
   double score = *raw->score;
   if (const Adjustment* manual = find(adjustments, Action::points)) {
     score = std::max(0.0, score + manual->number);
-    grade.notes.push_back(with_reason(fmt::format("{:+g} from the staff", manual->number), *manual));
+    grade.notes.push_back(with_reason(fmt::format("staff points {:+g}", manual->number), *manual));
   } else if (rubric.manual_points > 0) {
     grade.notes.emplace_back("waiting for the staff's points");
     return grade;

@@ -72,7 +72,7 @@ TEST_F(Grade, RescoresFromEvidenceAndKeepsTheStaffsDecisions) {
   EXPECT_THAT(ran.output, HasSubstr("(0 run now)"));
   EXPECT_THAT(
       gradebook(),
-      HasSubstr("s1,s1,8.5,14,fail,7,+1.5 from the staff,\ns2,s2,9,14,fail,7,set by the staff (shown in person),"));
+      HasSubstr("s1,s1,8.5,14,fail,7,staff points +1.5,\ns2,s2,9,14,fail,7,set by the staff (shown in person),"));
   rubric_ = short_rubric(folder_.path(), "seed: 2\n");
   EXPECT_THAT(grade().output, HasSubstr("(2 run now)"));
 }

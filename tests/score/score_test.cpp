@@ -129,6 +129,17 @@ TEST_F(Scoring, ARaceWithRightResultsCostsSafety) {
   expect(Verdict::fail, 80, 90);
 }
 
+TEST_F(Scoring, AWithheldCaseCostsSpeedButNotCorrectness) {
+  add_finding(1, Outcome::right, {.kind = FindingKind::race});
+  time_on_gpu(1) = {.name = "big", .backend = Backend::gpu, .outcome = Outcome::withheld};
+  expect(Verdict::fail, 80, 100);
+}
+
+TEST_F(Scoring, AWideTexelCountsAsTheElementsThatItHolds) {
+  evidence_.runs[1].counters = {{5, {.texture_fetches = 75, .texture_bytes = 1200}}};
+  EXPECT_EQ(result().criteria[2].measurements.at(0).value, 3);
+}
+
 TEST_F(Scoring, AWarningCostsNothing) {
   add_finding(1, Outcome::right, {.kind = FindingKind::race, .severity = Severity::warning});
   expect(Verdict::pass, 90, 90);

@@ -44,7 +44,7 @@ TEST(Adjustments, ApplyInTheirOrderOfPrecedence) {
   std::vector<Adjustment> all{decision(Action::points, "10"), decision(Action::extend, "2031-03-05 23:59")};
   EXPECT_EQ(grade_of(late, all).score, 81);
   EXPECT_THAT(grade_of(late, all).notes,
-              ElementsAre("+10 from the staff (why)", "due 2031-03-05 23:59:00 (why)", "1 day late, 10% off"));
+              ElementsAre("staff points +10 (why)", "due 2031-03-05 23:59:00 (why)", "1 day late, 10% off"));
   all.push_back(decision(Action::override, "95"));
   EXPECT_EQ(grade_of(late, all).score, 95);
   EXPECT_EQ(grade_of(std::nullopt, all).score, 95);

@@ -42,6 +42,7 @@ void LineCounter::on_access(const Access& access) {
   if (!access.counted) return;
   if (access.kind == AccessKind::texture) {
     at(access.line).texture_fetches += access.lane_count;
+    at(access.line).texture_bytes += std::uint64_t{access.lane_count} * access.width;
   } else if (access.region->space == ptx::Space::shared) {
     count_shared(access, access.writes ? at(access.line).shared_stores : at(access.line).shared_loads);
   } else {
