@@ -159,10 +159,7 @@ class Generator:
 
 def source() -> str:
     kernels = "".join(
-        KERNEL.format(
-            seed=seed, body="\n".join(Generator(seed).block(STATEMENTS_PER_KERNEL, 0))
-        )
-        for seed in SEEDS
+        KERNEL.format(seed=seed, body="\n".join(Generator(seed).block(STATEMENTS_PER_KERNEL, 0))) for seed in SEEDS
     )
     runs = "".join(f"  run({seed}, random_{seed});\n" for seed in SEEDS)
     return f"{PROLOGUE}{kernels}\nvoid probe() {{\n{runs}}}\n"

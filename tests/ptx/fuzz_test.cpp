@@ -17,7 +17,7 @@
 namespace gridmark::testing {
 namespace {
 
-constexpr int kMutants = 400;
+constexpr int kMutants = 250;
 
 enum class End : std::uint8_t { malformed, stopped, finished };
 

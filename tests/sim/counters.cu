@@ -29,7 +29,7 @@ SCENARIO(unpadded_transpose) { transpose<32>(); }
 SCENARIO(padded_transpose) { transpose<33>(); }
 
 __global__ void share_addresses(const double* in, double* out) {
-  const double same = in[3];                // one address
+  const double same = in[3];                       // one address
   const double paired = in[threadIdx.x % 2 * 64];  // two addresses
   out[threadIdx.x] = same + paired;
 }

@@ -7,11 +7,10 @@
 namespace gridmark::sim {
 namespace {
 
-using ptx::Instruction;
 using ptx::Operand;
 using Kind = Operand::Kind;
 
-bool is(const Instruction& instruction, std::string_view opcode, std::initializer_list<std::string_view> modifiers,
+bool is(const ptx::Instruction& instruction, std::string_view opcode, std::initializer_list<std::string_view> modifiers,
         std::size_t operands) {
   return instruction.opcode == opcode && instruction.operands.size() == operands &&
          std::ranges::equal(instruction.modifiers, modifiers);
@@ -21,7 +20,7 @@ bool is_register(const Operand& operand, u32 index) { return operand.kind == Kin
 
 // Each rule is given the register that links the two, and rewrites `second` to do the work of both.
 
-bool fuse_negated_branch(const Instruction& first, Instruction& second, u32 link) {
+bool fuse_negated_branch(const ptx::Instruction& first, ptx::Instruction& second, u32 link) {
   if (!is(first, "not", {"pred"}, 2) || first.operands[1].kind != Kind::reg || first.operands[1].negated ||
       second.opcode != "bra" || second.guard != static_cast<int>(link)) {
     return false;
@@ -31,7 +30,7 @@ bool fuse_negated_branch(const Instruction& first, Instruction& second, u32 link
   return true;
 }
 
-bool fuse_scaling(const Instruction& first, Instruction& second, u32 link) {
+bool fuse_scaling(const ptx::Instruction& first, ptx::Instruction& second, u32 link) {
   const bool is_signed = is(first, "cvt", {"s64", "s32"}, 2);
   const bool shifts = is(second, "shl", {"b64"}, 3);
   if (!(is_signed || is(first, "cvt", {"u64", "u32"}, 2)) || !(shifts || is(second, "mul", {"lo", "s64"}, 3)) ||
@@ -47,7 +46,7 @@ bool fuse_scaling(const Instruction& first, Instruction& second, u32 link) {
   return true;
 }
 
-bool fuse_indexing(const Instruction& first, Instruction& second, u32 link) {
+bool fuse_indexing(const ptx::Instruction& first, ptx::Instruction& second, u32 link) {
   if (!(is(first, "mul", {"wide", "s32"}, 3) || is(first, "mul", {"wide", "u32"}, 3)) ||
       !is(second, "add", {"s64"}, 3) || !is_register(second.operands[2], link)) {
     return false;
@@ -58,7 +57,8 @@ bool fuse_indexing(const Instruction& first, Instruction& second, u32 link) {
   return true;
 }
 
-bool fuse_copy(const Instruction& first, Instruction& second, u32 link, const std::vector<ptx::Register>& registers) {
+bool fuse_copy(const ptx::Instruction& first, ptx::Instruction& second, u32 link,
+               const std::vector<ptx::Register>& registers) {
   if (!is_register_copy(second) || second.operands[1].index != link || second.operands[1].negated ||
       registers[second.operands[0].index].type != registers[link].type) {
     return false;
@@ -72,16 +72,16 @@ bool fuse_copy(const Instruction& first, Instruction& second, u32 link, const st
 }  // namespace
 
 void fuse_instructions(ptx::Function& function) {
-  std::vector<Instruction>& body = function.body;
+  std::vector<ptx::Instruction>& body = function.body;
   std::vector<u32> mentions(function.registers.size());
   std::vector<bool> is_target(body.size() + 1);
-  for (const Instruction& instruction : body) {
+  for (const ptx::Instruction& instruction : body) {
     for (const u32 reg : registers_read(instruction)) ++mentions[reg];
     for (const u32 reg : registers_written(instruction)) ++mentions[reg];
     for (const u32 label : labels_of(instruction)) is_target[label] = true;
   }
   for (std::size_t i = 0; i + 1 < body.size(); ++i) {
-    Instruction &first = body[i], &second = body[i + 1];
+    ptx::Instruction &first = body[i], &second = body[i + 1];
     if (is_target[i + 1] || first.guard >= 0 || !writes_first_operand(first) || first.operands[0].kind != Kind::reg) {
       continue;
     }

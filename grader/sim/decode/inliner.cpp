@@ -15,6 +15,7 @@ namespace {
 using Kind = ptx::Operand::Kind;
 
 constexpr std::size_t kLargestProgram = 2000000;
+constexpr std::size_t kMostCopies = 200000;
 constexpr std::size_t kDeepestCall = 256;
 /// Recursion is unrolled, as deep as this many nested copies of a function, and in at most this many copies in all.
 constexpr std::size_t kDeepestRecursion = 32;
@@ -56,7 +57,9 @@ class Inliner {
     if (depth > 0 && (depth >= deepest || ++recursive_copies_ > kMostRecursiveCopies)) {
       throw Unsupported("recursion this deep in `" + plain_name(function.name) + "`");
     }
-    if (code().size() > kLargestProgram || active_.size() > kDeepestCall) throw Unsupported("a kernel this large");
+    if (code().size() > kLargestProgram || ++copies_ > kMostCopies || active_.size() > kDeepestCall) {
+      throw Unsupported("a kernel this large");
+    }
     return frames_.try_emplace({&function, depth}, builder_, function).first->second;
   }
 
@@ -247,7 +250,7 @@ class Inliner {
   ProgramBuilder builder_;
   std::map<std::pair<const ptx::Function*, std::size_t>, Frame> frames_;
   std::vector<const ptx::Function*> active_;
-  std::size_t recursive_copies_ = 0;
+  std::size_t copies_ = 0, recursive_copies_ = 0;
 };
 
 }  // namespace

@@ -21,8 +21,8 @@ struct Scenario {
   Scenario(int line, void (*run)()) : line(line), run(run) { first = this; }
 };
 
-#define SCENARIO(name)                                         \
-  static void scenario_##name();                               \
+#define SCENARIO(name)                                           \
+  static void scenario_##name();                                 \
   static const Scenario entry_##name(__LINE__, scenario_##name); \
   static void scenario_##name()
 
