@@ -18,6 +18,13 @@ shift
 exec "$@" --part "$SLURM_ARRAY_TASK_ID" --parts "$parts"
 )";
 
+/// Slurm reads a % anywhere in the path as a pattern.
+std::string log_option(const SlurmPlan& plan, const char* pattern) {
+  std::string option = "--output=";
+  for (const char letter : (plan.run / "slurm/").string()) option.append(letter == '%' ? 2 : 1, letter);
+  return option + pattern;
+}
+
 std::string submit(const SlurmPlan& plan, const std::vector<std::string>& own_options, int parts) {
   const fs::path folder = plan.run / "slurm";
   std::vector<std::string> arguments{
@@ -40,9 +47,9 @@ std::string submit(const SlurmPlan& plan, const std::vector<std::string>& own_op
 SlurmJobs submit_to_slurm(const SlurmPlan& plan) {
   write_file(plan.run / "slurm/job.sh", kScript);
   const std::string array =
-      submit(plan, {fmt::format("--array=0-{}", plan.parts - 1), "--output=part-%A_%a.log"}, plan.parts);
+      submit(plan, {fmt::format("--array=0-{}", plan.parts - 1), log_option(plan, "part-%A_%a.log")}, plan.parts);
   // After any end, not only success: the collector grades what a failed part left.
-  return {array, submit(plan, {"--dependency=afterany:" + array, "--output=collect-%j.log"}, 0)};
+  return {array, submit(plan, {"--dependency=afterany:" + array, log_option(plan, "collect-%j.log")}, 0)};
 }
 
 }  // namespace gridmark
