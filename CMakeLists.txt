@@ -26,7 +26,7 @@ execute_process(COMMAND ${NVCC} --version OUTPUT_VARIABLE nvcc_banner COMMAND_ER
 string(REGEX REPLACE ".*release ([0-9]+).*" "\\1" cuda_major "${nvcc_banner}")
 
 # Static libraries, so that a binary built on one machine runs on a cluster's nodes.
-foreach(name archive bz2 csv lzma nettle seccomp utf8proc yaml-cpp z zstd)
+foreach(name archive bz2 csv lzma nettle png seccomp utf8proc yaml-cpp z zstd)
   string(MAKE_C_IDENTIFIER ${name} variable)
   string(TOUPPER ${variable} variable)
   find_library(${variable} NAMES lib${name}.a ${name} REQUIRED)

@@ -68,7 +68,7 @@ configure() {
   need 'libcli11-dev:<CLI/CLI.hpp>' 'libfmt-dev:<fmt/core.h>' 'libseccomp-dev:<seccomp.h>' \
     'libyaml-cpp-dev:<yaml-cpp/yaml.h>' 'nettle-dev:<nettle/sha2.h>' 'nlohmann-json3-dev:<nlohmann/json.hpp>' \
     'libarchive-dev:<archive.h>' 'libbz2-dev:<bzlib.h>' 'liblzma-dev:<lzma.h>' 'zlib1g-dev:<zlib.h>' \
-    'libzstd-dev:<zstd.h>' 'libcsv-dev:<csv.h>' 'libutf8proc-dev:<utf8proc.h>'
+    'libzstd-dev:<zstd.h>' 'libcsv-dev:<csv.h>' 'libutf8proc-dev:<utf8proc.h>' 'libpng-dev:<png.h>'
   local nvcc
   nvcc=$(usable_nvcc) || nvcc=$(fetch_nvcc; usable_nvcc) ||
     fail "nvcc 12 or 13 is missing (it needs no GPU). Install NVIDIA's CUDA Toolkit and put nvcc on PATH, or install

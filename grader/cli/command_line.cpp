@@ -34,10 +34,13 @@ void add_machine_options(CLI::App& command, MachineOptions& options) {
       ->check(quietly(CLI::Range(1, 1024)));
 }
 
+void add_sandbox_option(CLI::App& command, bool& no_sandbox) {
+  command.add_flag("--no-sandbox", no_sandbox, "Run students' code unconfined, where the kernel cannot confine it");
+}
+
 void add_batch_options(CLI::App& command, BatchOptions& options) {
   add_machine_options(command, options);
-  command.add_flag("--no-sandbox", options.no_sandbox,
-                   "Run students' code unconfined, where the kernel cannot confine it");
+  add_sandbox_option(command, options.no_sandbox);
   add_text(command, "--parts", "N", options.parts,
            "How many jobs Slurm's array has (default: one for every 25 submissions)")
       ->check(quietly(CLI::Range(1, 100000)));
@@ -57,7 +60,73 @@ void describe(CLI::App& command, CheckOptions& options) {
   add_text(command, "--gradescope", "PATH", options.gradescope, "Write it as Gradescope's results.json");
   add_text(command, "--junit", "PATH", options.junit, "Write it as JUnit XML");
   command.add_flag("--all", options.all, "Show every finding, not only the first few");
+  command.add_flag("--watch", options.watch, "Check again whenever the file is saved");
   command.footer("Example: gridmark check matmul.cu\nExit status: 0 pass, 1 fail, 2 bad usage or set-up, 3 unjudged");
+}
+
+void add_size_options(CLI::App& command, std::string& size, int& steps) {
+  add_text(command, "--size", "SIZE", size, "The extents, in the order of the function's arguments, as in 33x17");
+  add_text(command, "--steps", "N", steps, "How many steps, in a lab that takes steps")
+      ->check(quietly(CLI::Range(1, 1000000000)));
+}
+
+void describe(CLI::App& command, TryOptions& options) {
+  add_text(command, "FILE", "", options.file, "The submission")->required();
+  add_size_options(command, options.size, options.steps);
+  command.get_option("--size")->required();
+  add_text(command, "--set", "NAME=VALUE", options.settings, "Another of the function's numbers; repeat it for more");
+  add_lab_options(command, options, "The lab, if the file is not named after it");
+  add_machine_options(command, options);
+  add_text(command, "--html", "PATH", options.html, "Write the result as a page, with pictures");
+  command.footer("Example: gridmark run heat-global.cu --size 33x17 --steps 2");
+}
+
+void describe(CLI::App& command, ExplainOptions& options) {
+  add_text(command, "KIND", "", options.kind, "The kind of finding (default: list them)");
+  command.footer("Example: gridmark explain race");
+}
+
+void describe(CLI::App& command, HandoutOptions& options) {
+  add_text(command, "--out", "DIR", options.out, "The folder to publish")->required();
+  add_lab_options(command, options, "This lab only (default: all)");
+  command.add_flag("--solutions", options.solutions, "Add the solutions and the hidden cases, for after the deadline");
+  command.footer("Example: gridmark handout --out handout --lab matmul");
+}
+
+void describe(CLI::App& command, ReproOptions& options) {
+  add_text(command, "RUN", "", options.run, "The folder that `grade` wrote, or a result of `check --json`")->required();
+  add_text(command, "STUDENT", "", options.student, "As in the gradebook; with a result, the student's file")
+      ->required();
+  add_text(command, "--out", "DIR", options.out, "The folder to write")->required();
+  add_lab_options(command, options, "The lab, if the student handed in several");
+  add_text(command, "--case", "NAME", options.case_name, "The case to start from (default: that of the first finding)");
+  add_machine_options(command, options);
+  add_sandbox_option(command, options.no_sandbox);
+  command.footer("Example: gridmark repro run student-03 --lab matmul --out bug");
+}
+
+void describe(CLI::App& command, TraceOptions& options) {
+  add_text(command, "TARGET", "", options.target, "A folder that `repro` wrote, or a submission with --size")
+      ->required()
+      ->check(quietly(CLI::ExistingPath));
+  CLI::Option* thread = add_text(command, "--thread", "X,Y,Z", options.thread, "Follow this thread, line by line");
+  add_text(command, "--block", "X,Y,Z", options.block, "Its block (default: 0)")->needs(thread);
+  add_text(command, "--element", "ARRAY[I][J]", options.element, "List who wrote and read this element")
+      ->excludes(thread);
+  add_text(command, "--launch", "N", options.launch, "Only this launch, counted from 1")
+      ->check(quietly(CLI::Range(1, 1000000000)));
+  add_size_options(command, options.size, options.steps);
+  add_lab_options(command, options, "The lab, if the file is not named after it");
+  add_sandbox_option(command, options.no_sandbox);
+  command.footer(
+      "Examples: gridmark trace bug --thread 3,1\n          gridmark trace matmul.cu --size 33x17x5 --element "
+      "'c[32][0]'");
+}
+
+void describe(CLI::App& command, NewLabOptions& options) {
+  add_text(command, "NAME", "", options.name, "The lab's id, as in vector-add")->required();
+  add_text(command, "--from", "ID", options.from, "Start from a copy of this lab");
+  command.footer("Example: gridmark new-lab vector-add --course my-course");
 }
 
 void describe(CLI::App& command, GradeOptions& options) {
@@ -162,7 +231,7 @@ void describe(CLI::App& command, BenchOptions& options) {
 
 }  // namespace
 
-ExitCode run_command_line(const Context& context, int count, const char* const* arguments) {
+ExitCode run_command_line(Context context, int count, const char* const* arguments) {
   CLI::App app("Grades CUDA labs, with a GPU or without one.", "gridmark");
   app.set_version_flag("--version", "gridmark " GRIDMARK_VERSION);
   app.require_subcommand(0, 1);
@@ -173,18 +242,33 @@ ExitCode run_command_line(const Context& context, int count, const char* const* 
     describe(*app.add_subcommand(name, help)->callback([&, run, options] { code = run(context, *options); }), *options);
   };
   add("check", "Judge and score one submission", run_check);
+  add("run", "Try a submission at one size, and show what it prints", run_try);
+  add("explain", "Explain a kind of finding, with a wrong and a right example", run_explain);
+  add("repro", "Shrink a student's failure into a folder that stands alone", run_repro);
+  add("trace", "Follow one thread or one element in the simulator", run_trace);
+  add("handout", "Make the folder that students get", run_handout);
   add("grade", "Grade a class", run_grade);
   add("resume", "Grade whatever a run still lacks, from its own copies", run_resume);
   add("adjust", "Record manual points, an override, an excusal or an extension", run_adjust);
   add("export", "Fill in the LMS's grade sheet", run_export);
   add("similar", "List pairs of submissions that are much alike", run_similar);
   add("gradescope", "Make a Gradescope autograder", run_gradescope);
+  add("new-lab", "Start a lab of your own, in your course's folder", run_new_lab);
   add("validate", "Prove a rubric on this machine, before the lab is released", run_validate);
   add("bench", "Time the baseline, reference and tuned kernels against the GPU's limits", run_bench);
   app.add_subcommand("labs", "List the labs and their functions")->callback([&] { code = run_labs(context); });
   app.add_subcommand("doctor", "Say what this machine has, and how to get what is missing")->callback([&] {
     code = run_doctor(context);
   });
+  for (CLI::App* command : app.get_subcommands({})) {
+    command
+        ->add_option_function<std::string>(
+            "--course", [&](const std::string& folder) { context.installation.course = fs::absolute(folder); },
+            "A folder of your own labs and rubrics")
+        ->type_name("DIR")
+        ->check(quietly(command->get_name() == "new-lab" ? CLI::Validator(CLI::ExistingDirectory | CLI::NonexistentPath)
+                                                         : CLI::ExistingDirectory));
+  }
   app.add_subcommand("worker")->group("")->callback([] { serve(kChannelFd); });
 
   try {

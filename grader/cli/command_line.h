@@ -5,6 +5,6 @@
 namespace gridmark {
 
 /// Parses the arguments and runs their command.
-ExitCode run_command_line(const Context& context, int count, const char* const* arguments);
+ExitCode run_command_line(Context context, int count, const char* const* arguments);
 
 }  // namespace gridmark

@@ -29,7 +29,42 @@ struct ValidateOptions : LabOptions, MachineOptions {};
 
 struct CheckOptions : LabOptions, MachineOptions {
   std::string file, json, html, gradescope, junit;
-  bool all = false;
+  bool all = false, watch = false;
+};
+
+struct TryOptions : LabOptions, MachineOptions {
+  std::string file, size, html;
+  int steps = 0;                      ///< 0 if it is not given
+  std::vector<std::string> settings;  ///< NAME=VALUE
+};
+
+struct ExplainOptions {
+  std::string kind;
+};
+
+struct HandoutOptions : LabOptions {
+  std::string out;
+  bool solutions = false;
+};
+
+/// Which failure: a run and a student in it, or a result of `check --json` and its file.
+struct FailureOptions : LabOptions, MachineOptions {
+  std::string run, student, case_name;
+  bool no_sandbox = false;
+};
+
+struct ReproOptions : FailureOptions {
+  std::string out;
+};
+
+struct TraceOptions : LabOptions {
+  std::string target, size, thread, block, element;
+  int steps = 0, launch = 0;  ///< 0 if they are not given
+  bool no_sandbox = false;
+};
+
+struct NewLabOptions {
+  std::string name, from;
 };
 
 struct BatchOptions : MachineOptions {
@@ -74,6 +109,12 @@ struct BenchOptions {
 };
 
 ExitCode run_check(const Context& context, const CheckOptions& options);
+ExitCode run_try(const Context& context, const TryOptions& options);
+ExitCode run_explain(const Context& context, const ExplainOptions& options);
+ExitCode run_handout(const Context& context, const HandoutOptions& options);
+ExitCode run_repro(const Context& context, const ReproOptions& options);
+ExitCode run_trace(const Context& context, const TraceOptions& options);
+ExitCode run_new_lab(const Context& context, const NewLabOptions& options);
 ExitCode run_grade(const Context& context, const GradeOptions& options);
 ExitCode run_resume(const Context& context, const ResumeOptions& options);
 ExitCode run_adjust(const Context& context, const AdjustOptions& options);

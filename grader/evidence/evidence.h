@@ -5,8 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "evidence/card.h"
 #include "evidence/counters.h"
 #include "evidence/finding.h"
+#include "evidence/picture.h"
 
 namespace gridmark {
 
@@ -64,6 +66,7 @@ struct CaseRun {
   std::string output;      ///< the start of what it printed
   std::string fault;       ///< what went wrong in gridmark, if anything did
   std::string conditions;  ///< a digest of all that it depends on besides the build; a run with the same is reused
+  std::vector<Picture> pictures;
 };
 
 struct Evidence {
@@ -74,7 +77,8 @@ struct Evidence {
   std::string conditions;      ///< a digest of the source and all else that its build depends on
   std::vector<Finding> build_findings;
   std::vector<CaseRun> runs;
-  std::string fault;  ///< what went wrong in gridmark before any case ran, if anything did
+  std::string fault;           ///< what went wrong in gridmark before any case ran, if anything did
+  std::optional<Peaks> peaks;  ///< of the card, if anything was timed on it
 
   /// Null if that back end has no run of the case.
   const CaseRun* find(const std::string& case_name, Backend on) const {

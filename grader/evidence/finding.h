@@ -43,17 +43,50 @@ constexpr auto enum_names(Severity /*tag*/) {
   return std::to_array<std::string_view>({"error", "unjudged", "warning"});
 }
 
+/// The shape of the errors in a wrong result.
+enum class Symptom : std::uint8_t {
+  none,
+  nothing_written,
+  tail_unwritten,  ///< the last rows, columns or planes
+  head_unwritten,
+  gaps_unwritten,
+  border_changed,
+  beside_border,  ///< only the interior's outermost elements
+  on_seams,
+  in_partial_tiles,
+  transposed,
+  not_transposed,  ///< the result is the input, as it came
+  shifted,
+  scaled,
+  steps_behind,
+  steps_ahead,
+  rounding,
+  not_a_number,
+  scattered,
+  everywhere,
+};
+
+constexpr auto enum_names(Symptom /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"none", "nothing-written", "tail-unwritten", "head-unwritten", "gaps-unwritten", "border-changed",
+       "beside-border", "on-seams", "in-partial-tiles", "transposed", "not-transposed", "shifted", "scaled",
+       "steps-behind", "steps-ahead", "rounding", "not-a-number", "scattered", "everywhere"});
+}
+
 struct Finding {
   FindingKind kind = FindingKind::wrong_result;
   Severity severity = Severity::error;
-  int line = 0;             ///< in the student's file; 0 if there is none
-  int other_line = 0;       ///< the other access of a race, or the other barrier
-  std::string subject;      ///< the array, kernel or call concerned
-  std::string message;      ///< what happened: lower case, no full stop
-  std::string help;         ///< how to go about fixing it
-  std::string case_name;    ///< the smallest case that shows it
-  std::uint64_t count = 1;  ///< how often it happened in that case
-  int cases = 1;            ///< how many cases show it
+  int line = 0;                    ///< in the student's file; 0 if there is none
+  int other_line = 0;              ///< the other access of a race, or the other barrier
+  std::string subject;             ///< the array, kernel or call concerned
+  std::string message;             ///< what happened: lower case, no full stop
+  std::string help;                ///< how to go about fixing it
+  std::string case_name;           ///< the smallest case that shows it
+  std::uint64_t count = 1;         ///< how often it happened in that case
+  int cases = 1;                   ///< how many cases show it
+  std::string label, other_label;  ///< a few words on what each of the two lines does
+  Symptom symptom = Symptom::none;
+  std::string note;  ///< what the cases that show it have in common
 };
 
 /// Whether two findings have one cause, and so are reported as one.

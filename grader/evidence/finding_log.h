@@ -21,6 +21,7 @@ struct Cause {
 
 struct Wording {
   std::string message, help;
+  std::string label, other_label;
 };
 
 /// Collects the findings of one run. Repeats of a cause only raise its count.
@@ -33,6 +34,8 @@ class FindingLog {
       Wording wording = describe();
       finding->message = std::move(wording.message);
       finding->help = std::move(wording.help);
+      finding->label = std::move(wording.label);
+      finding->other_label = std::move(wording.other_label);
     }
   }
   void add(const Finding& finding);
@@ -54,7 +57,11 @@ class Stopped : public std::exception {
  public:
   explicit Stopped(Finding why) : finding(std::move(why)) {}
   Stopped(FindingKind kind, int line, Wording wording)
-      : finding{.kind = kind, .line = line, .message = std::move(wording.message), .help = std::move(wording.help)} {}
+      : finding{.kind = kind,
+                .line = line,
+                .message = std::move(wording.message),
+                .help = std::move(wording.help),
+                .label = std::move(wording.label)} {}
   const char* what() const noexcept override { return finding.message.c_str(); }
 
   Finding finding;

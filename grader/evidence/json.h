@@ -38,7 +38,16 @@ struct adl_serializer<std::optional<T>, void> {
 
 namespace gridmark {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, line, other_line, subject, message, help, count)
+/// In base 64.
+void to_json(nlohmann::json& value, const Raster& raster);
+void from_json(const nlohmann::json& value, Raster& raster);
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, title, width, height, cell_width, cell_height, low, high, largest_error,
+                                   expected, actual, errors, seams)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Peaks, copy_gb_s, fp32_gflop_s, fp64_gflop_s)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, line, other_line, subject, message, help, count, label,
+                                   other_label, symptom)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traffic, requests, sectors, bytes, unique_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SharedTraffic, requests, wavefronts, conflicts, bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, global_loads, global_stores, shared_loads, shared_stores, texture_fetches,
@@ -46,11 +55,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, global_loads, global_stores, shared
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSample, median_ms, spread, runs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, status, reason, submission, reference, baseline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseRun, name, backend, outcome, trivial, through_host, findings, counters, timing,
-                                   resized_to, output, fault, conditions)
+                                   resized_to, output, fault, conditions, pictures)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Evidence, backend, toolkit, card, has_reference, conditions, build_findings, runs,
-                                   fault)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Peaks, copy_gb_s, fp32_gflop_s, fp64_gflop_s)
+                                   fault, peaks)
 
 /// Bytes that are not UTF-8, as students' programs may print, become U+FFFD.
 template <class Json>

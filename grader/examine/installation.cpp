@@ -1,32 +1,45 @@
 #include "examine/installation.h"
 
 #include <algorithm>
+#include <set>
 
 #include "support/errors.h"
 #include "support/text.h"
 
 namespace gridmark {
 
+fs::path Installation::home_of(const std::string& lab) const {
+  return !course.empty() && fs::exists(course / "labs" / lab / "lab.yaml") ? course : data();
+}
+
+fs::path Installation::rubric_file(const std::string& lab) const {
+  const fs::path file = fs::path("rubrics") / (lab + ".yaml");
+  return (!course.empty() && fs::exists(course / file) ? course : home_of(lab)) / file;
+}
+
 std::optional<fs::path> Installation::solution_file(const std::string& lab, Solution which) const {
-  const fs::path file = which == Solution::stub ? data() / "student_template" / (lab + ".cu")
-                                                : data() / "reference" / lab / (std::string(name_of(which)) + ".cu");
+  const fs::path file = which == Solution::stub
+                            ? home_of(lab) / "student_template" / (lab + ".cu")
+                            : home_of(lab) / "reference" / lab / (std::string(name_of(which)) + ".cu");
   return fs::exists(file) ? std::optional(file) : std::nullopt;
 }
 
 std::vector<std::string> Installation::lab_ids() const {
   if (!fs::is_directory(labs_folder())) throw SetupError("the labs are missing from " + labs_folder().string());
-  std::vector<std::string> ids;
-  for (const fs::directory_entry& entry : fs::directory_iterator(labs_folder())) {
-    if (fs::exists(entry.path() / "lab.yaml")) ids.push_back(entry.path().filename());
+  std::set<std::string> ids;
+  for (const fs::path& home : {data(), course}) {
+    if (home.empty() || !fs::is_directory(home / "labs")) continue;
+    for (const fs::directory_entry& entry : fs::directory_iterator(home / "labs")) {
+      if (fs::exists(entry.path() / "lab.yaml")) ids.insert(entry.path().filename());
+    }
   }
-  std::ranges::sort(ids);
-  return ids;
+  return {ids.begin(), ids.end()};
 }
 
 Lab Installation::lab(const std::string& id) const {
   const std::vector<std::string> ids = lab_ids();
   if (std::ranges::count(ids, id) == 0) throw SetupError("there is no lab `" + id + "`" + suggestion(id, ids));
-  return load_lab(labs_folder() / id);
+  return load_lab(home_of(id) / "labs" / id);
 }
 
 std::optional<std::string> Installation::lab_of_file(const fs::path& file) const {

@@ -20,11 +20,19 @@ struct Installation {
   fs::path program;
   fs::path cache;
   std::string search_path;  ///< as in PATH
+  fs::path course;          ///< an instructor's own labs and rubrics, laid out as `data()` is; may be empty
 
   std::vector<std::string> worker_command() const { return {program, "worker"}; }
   fs::path runtime_library() const { return prefix() / "lib/gridmark/libgridmark_runtime.a"; }
+  fs::path prefix() const { return program.parent_path().parent_path(); }
+  fs::path data() const { return prefix() / "share/gridmark"; }
+  /// The shipped labs, and the interface of every oracle.
   fs::path labs_folder() const { return data() / "labs"; }
-  fs::path rubric_file(const std::string& lab) const { return data() / "rubrics" / (lab + ".yaml"); }
+
+  /// The course's folder if it has this lab, and else `data()`. A lab's solutions never come from the other.
+  fs::path home_of(const std::string& lab) const;
+  /// A course may have a rubric of its own for a shipped lab.
+  fs::path rubric_file(const std::string& lab) const;
   /// Nothing if this installation leaves it out.
   std::optional<fs::path> solution_file(const std::string& lab, Solution which) const;
 
@@ -33,10 +41,6 @@ struct Installation {
   Lab lab(const std::string& id) const;
   /// The lab that a file is named for, in any letter case.
   std::optional<std::string> lab_of_file(const fs::path& file) const;
-
- private:
-  fs::path prefix() const { return program.parent_path().parent_path(); }
-  fs::path data() const { return prefix() / "share/gridmark"; }
 };
 
 }  // namespace gridmark

@@ -18,13 +18,13 @@ void Entrant::attempt(const Assignment& assignment, const std::vector<MemoryRang
   const Program& program = device.program();
   FindingLog log;
   LineFinder lines(assignment.toolkit, program.build());
-  PrintedOutput output(kKeptOutputBytes, assignment.rubric.limits.output_mb);
+  PrintedOutput output(assignment.rubric.limits.kept_output_bytes, assignment.rubric.limits.output_mb);
   Attempt attempt(assignment, device, program.module(), arguments, lines, log);
 
   std::unique_ptr<DeviceOutput> printed = capture_for(program);
   const bool returned = attempt.run(program.build(), output);
   device.settle();
-  run.output = (output.text() + (printed ? printed->text() : "")).substr(0, kKeptOutputBytes);
+  run.output = (output.text() + (printed ? printed->text() : "")).substr(0, assignment.rubric.limits.kept_output_bytes);
   printed.reset();
 
   attempt.conclude(returned ? judge() : std::vector<Finding>(), run);

@@ -101,6 +101,7 @@ Lab load_lab(const fs::path& folder) {
   if (const auto flops = root.find("flops_per_point")) lab.flops_per_point = flops->number(0, 1e9);
   std::vector<std::string> names;
   for (const Argument& argument : lab.arguments) names.push_back(argument.name);
+  if (const auto steps = std::ranges::find(names, "steps"); steps != names.end()) lab.steps = steps - names.begin();
   for (const Field& array : root["traffic"].items()) {
     lab.traffic.push_back(array.index_in(names));
     if (!lab.arguments[lab.traffic.back()].is_array()) array.fail("this is not an array");

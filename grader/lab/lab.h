@@ -73,6 +73,8 @@ struct Lab {
   double flops_per_point = 0;
   std::vector<std::size_t> traffic;  ///< the arrays that any solution reads or writes in full, once for each time
 
+  std::optional<std::size_t> steps;  ///< the argument named `steps`, if there is one
+
   std::string file_name() const { return id + ".cu"; }
   std::string signature() const;
   /// "33x17"

@@ -34,6 +34,7 @@ struct Limits {
   std::uint64_t host_memory_mb = 4096;
   std::uint64_t device_memory_mb = 4096;
   std::uint64_t output_mb = 64;
+  std::uint64_t kept_output_bytes = 4096;  ///< of what a case prints
 };
 
 enum class CriterionKind : std::uint8_t { correctness, safety, technique, speed };

@@ -19,6 +19,12 @@ constexpr auto enum_names(CaseStatus /*tag*/) {
   return std::to_array<std::string_view>({"pass", "fail", "skipped", "too-slow", "unjudged"});
 }
 
+/// A scalar argument of the lab's function, in one case.
+struct Setting {
+  std::string name;
+  double value = 0, in_simulator = 0;
+};
+
 /// One case, on all the back ends that ran it.
 struct CaseResult {
   std::string name;
@@ -30,6 +36,9 @@ struct CaseResult {
   std::optional<LineCounters> counters;
   std::optional<Timing> timing;
   std::string resized_to, output;
+  std::vector<Setting> settings;  ///< with `start` and the result's seed, all that its inputs depend on
+  std::string start;
+  std::vector<Picture> pictures;
 };
 
 enum class CriterionStatus : std::uint8_t { earned, partial, missed, not_measured };
@@ -70,6 +79,10 @@ struct Result {
   std::vector<CriterionResult> criteria;
   std::vector<Finding> findings;    ///< the first is the one to fix first
   std::vector<std::string> faults;  ///< gridmark's own
+  int architecture = 0;
+  std::optional<std::uint64_t> seed;  ///< the rubric's; nothing where it is not the student's to know
+  Tolerance tolerance;
+  std::optional<Peaks> peaks;
 };
 
 }  // namespace gridmark

@@ -42,12 +42,21 @@ void add_run(const CaseRun& run, CaseResult& result) {
   result.through_host = result.through_host || run.through_host;
   if (run.counters) result.counters = run.counters;
   if (run.timing) result.timing = run.timing;
+  if (!run.pictures.empty()) result.pictures = run.pictures;
   if (result.output.empty()) result.output = run.output;
   result.resized_to = run.resized_to;
 }
 
-CaseResult judge_case(const Case& c, const Evidence& evidence) {
-  CaseResult result{.name = c.name, .hidden = c.hidden};
+std::vector<Setting> settings_of(const Lab& lab, const Case& c) {
+  std::vector<Setting> settings;
+  for (std::size_t i = 0; i < c.values.size(); ++i) {
+    if (!lab.arguments[i].is_array()) settings.push_back({lab.arguments[i].name, c.values[i], c.sim_values[i]});
+  }
+  return settings;
+}
+
+CaseResult judge_case(const Lab& lab, const Case& c, const Evidence& evidence) {
+  CaseResult result{.name = c.name, .hidden = c.hidden, .settings = settings_of(lab, c), .start = c.start};
   bool error = false, unsupported = false;
   for (const Backend backend : {Backend::sim, Backend::gpu}) {
     const CaseRun* run = evidence.find(c.name, backend);
@@ -113,11 +122,15 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
                 .toolkit = evidence.toolkit,
                 .card = evidence.card,
                 .findings = merge_findings(rubric, evidence),
-                .faults = faults_in(evidence)};
+                .faults = faults_in(evidence),
+                .architecture = rubric.architecture,
+                .seed = rubric.seed,
+                .tolerance = rubric.tolerance,
+                .peaks = evidence.peaks};
   const bool runs_large = speed_obstacle(evidence).empty();
   std::vector<std::optional<CaseResult>> cases;
   for (const Case& c : rubric.cases) {
-    cases.push_back(c.large && !runs_large ? std::nullopt : std::optional(judge_case(c, evidence)));
+    cases.push_back(c.large && !runs_large ? std::nullopt : std::optional(judge_case(lab, c, evidence)));
     if (!cases.back()) result.cases_not_run.push_back(c.name);
   }
   discount_untraced(rubric, result, cases);

@@ -11,6 +11,7 @@ namespace {
 void redact(CaseRun& run) {
   run.output.clear();
   run.resized_to.clear();
+  run.pictures.clear();
   for (Finding& finding : run.findings) {
     if (finding.kind == FindingKind::unsupported) continue;
     finding.message.clear();
@@ -35,8 +36,11 @@ Result score_for_student(const Lab& lab, Rubric rubric, Evidence evidence) {
   }
   Result result = score(lab, rubric, evidence);
   for (CaseResult& c : result.cases) {
-    if (c.hidden) c.counters.reset();
+    if (!c.hidden) continue;
+    c.counters.reset();
+    c.settings.clear();
   }
+  result.seed.reset();
   if (rubric.hidden_feedback == HiddenFeedback::status) {
     std::erase_if(result.findings, [](const Finding& finding) { return finding.message.empty(); });
   }

@@ -39,7 +39,7 @@ sim::Image& Simulation::image(Code code) {
 Simulation::Pass Simulation::run_pass(Code code, const Case& c, const Problem& problem, const Expectation& expectation,
                                       std::uint64_t instruction_limit) {
   const Rubric& rubric = assignment_.rubric;
-  PrintedOutput output(kKeptOutputBytes, rubric.limits.output_mb);
+  PrintedOutput output(rubric.limits.kept_output_bytes, rubric.limits.output_mb);
   FindingLog log;
   sim::FaultReporter faults(log);
   sim::RaceChecker races(log);

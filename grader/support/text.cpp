@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 #include <fmt/format.h>
 #include <nettle/base16.h>
+#include <nettle/base64.h>
 #include <nettle/sha2.h>
 
 #include <algorithm>
@@ -90,6 +91,25 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ch
     return fmt::format("; did you mean `{}`?", closest);
   }
   return fmt::format("; the choices are {}", fmt::join(choices, ", "));
+}
+
+std::string to_base64(std::string_view bytes) {
+  std::string text(BASE64_ENCODE_RAW_LENGTH(bytes.size()), '\0');
+  base64_encode_raw(text.data(), bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data()));
+  return text;
+}
+
+std::string from_base64(std::string_view text) {
+  base64_decode_ctx state{};
+  base64_decode_init(&state);
+  std::string bytes(BASE64_DECODE_LENGTH(text.size()), '\0');
+  std::size_t size = bytes.size();
+  if (base64_decode_update(&state, &size, reinterpret_cast<std::uint8_t*>(bytes.data()), text.size(), text.data()) ==
+      0) {
+    throw std::invalid_argument("this is not base 64");
+  }
+  bytes.resize(size);
+  return bytes;
 }
 
 std::string digest(const std::vector<std::string_view>& parts) {

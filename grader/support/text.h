@@ -26,6 +26,10 @@ std::string printable(std::string_view text);
 /// "; did you mean `x`?" if one of `choices` is close to `word`, or else a list of them all.
 std::string suggestion(std::string_view word, const std::vector<std::string>& choices);
 
+std::string to_base64(std::string_view bytes);
+/// Throws std::invalid_argument.
+std::string from_base64(std::string_view text);
+
 /// A 128-bit digest of the parts and their boundaries, in hexadecimal.
 std::string digest(const std::vector<std::string_view>& parts);
 

@@ -10,9 +10,6 @@
 
 namespace gridmark {
 
-/// How much of what a case prints is kept.
-constexpr std::uint64_t kKeptOutputBytes = 4096;
-
 /// One run of a submission's function, in a fresh process, against a device that holds its arguments.
 class Attempt {
  public:

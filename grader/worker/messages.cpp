@@ -19,7 +19,7 @@ namespace gridmark {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, name, values, sim_values, start, large, counted, timed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, largest, rms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, million_instructions, calls, host_seconds, gpu_seconds, compile_seconds,
-                                   host_memory_mb, device_memory_mb, output_mb)
+                                   host_memory_mb, device_memory_mb, output_mb, kept_output_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rubric, architecture, seed, tolerance, limits, cases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, nvcc, host_compiler, runtime_library, version, identity, isolate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, folder, source_name, architecture)

@@ -49,7 +49,7 @@ TEST_F(HonestWork, EveryKindOfMemoryWorksAndReplays) {
     EXPECT_EQ(leaked, "");
     EXPECT_EQ(small.outcome, Outcome::right) << describe(small);
     EXPECT_THAT(small.output, HasSubstr("has nothing to say"));
-    EXPECT_LE(small.output.size(), kKeptOutputBytes);
+    EXPECT_LE(small.output.size(), Limits().kept_output_bytes);
 
     const CaseRun timed = runner.run(assignment, contenders, timed_case(assignment.lab, {2049, 2047}));
     EXPECT_EQ(timing_of(timed).status, TimingStatus::measured) << describe(timed);
