@@ -3,37 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+
+#include "lab/case_values.h"
 
 namespace gridmark {
 namespace {
 
-/// Beyond these, the oracle or the simulator would take minutes on a right solution.
-constexpr double kMostSimulatedPoints = 5e7;
-constexpr double kMostOraclePoints = 5e9;
-
-bool is_setting(const Lab& lab, std::size_t index) {
-  return !lab.arguments[index].is_array() && std::ranges::count(lab.size, index) == 0;
-}
-
 void read_size(const Field& field, const Lab& lab, Values& values) {
-  const std::vector<std::string> parts = split(field.text(), 'x');
-  std::vector<std::string> axes;
-  for (const std::size_t axis : lab.size) axes.push_back(lab.arguments[axis].name);
-  for (std::size_t i = 0; i < axes.size(); ++i) {
-    int extent = 0;
-    const std::string part = parts.size() == axes.size() ? parts[i] : "";
-    const auto [end, error] = std::from_chars(part.data(), part.data() + part.size(), extent);
-    if (error != std::errc() || end != part.data() + part.size()) {
-      field.fail(fmt::format("`{}` is not a size of {}; write {}, as in {}", field.text(), lab.id,
-                             fmt::join(axes, " x "), lab.size_name(Values(values.size(), 33))));
-    }
-    if (extent < lab.smallest_extent) {
-      field.fail(
-          fmt::format("{} is {} in `{}`, but must be at least {}", axes[i], extent, field.text(), lab.smallest_extent));
-    }
-    values[lab.size[i]] = extent;
-  }
+  if (const std::optional<std::string> mistake = set_size(field.text(), lab, values)) field.fail(*mistake);
 }
 
 /// A list of values is dealt out to the group's sizes in turn.
@@ -67,24 +44,17 @@ Case read_case(const Field& group, const Field& size, std::size_t turn, const La
   c.sim_values = c.values;
   read_settings(group.find("in_simulator"), turn, lab, c.sim_values);
 
-  c.name = lab.size_name(c.values);
+  if (const std::optional<std::string> mistake = oversized_array(lab, c.values)) size.fail(*mistake);
   for (std::size_t i = 0; i < c.values.size(); ++i) {
     const Argument& argument = lab.arguments[i];
-    if (element_count(argument, c.values) > INT32_MAX)
-      size.fail(
-          fmt::format("at `{}`, {} would have 2^31 elements or more; use a smaller size", size.text(), argument.name));
-    if (!is_setting(lab, i)) continue;
-    if (!argument.fallback && !(settings && settings->find(argument.name)))
+    if (is_setting(lab, i) && !argument.fallback && !(settings && settings->find(argument.name)))
       group.fail(fmt::format("this group needs `with: {{{}: ...}}`", argument.name));
-    if (argument.type == ElementType::int32) c.name += fmt::format(",{}={:.0f}", argument.name, c.values[i]);
   }
-  c.name = group.text_or("name", c.name);
+  c.name = group.text_or("name", default_case_name(lab, c.values));
   if (c.large && !c.start.empty())
     group["start"].fail("a large case starts from random values; remove `start` or `large`");
-  if (!c.large &&
-      (lab.point_count(c.sim_values) > kMostSimulatedPoints || lab.point_count(c.values) > kMostOraclePoints)) {
+  if (!c.large && is_beyond_simulator(lab, c))
     size.fail(fmt::format("`{}` is too much work for the simulator; give its group `large: true`", c.name));
-  }
   return c;
 }
 

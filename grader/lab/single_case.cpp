@@ -1,0 +1,87 @@
+#include "lab/single_case.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "lab/case_values.h"
+#include "support/errors.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+/// More than any card does in the time that a case is given.
+constexpr double kMostPoints = 1e14;
+constexpr double kLargestSetting = 1e30;
+
+std::size_t setting_named(const Lab& lab, const std::string& name) {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
+    if (!is_setting(lab, i)) continue;
+    if (lab.arguments[i].name == name) return i;
+    names.push_back(lab.arguments[i].name);
+  }
+  if (names.empty()) throw SetupError(lab.id + " has no numbers to set besides its size; leave out --set");
+  throw SetupError(fmt::format("--set cannot set `{}` in {}{}", name, lab.id, suggestion(name, names)));
+}
+
+double setting_value(const Argument& argument, const std::string& text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || !(std::fabs(value) <= kLargestSetting)) {
+    throw SetupError(fmt::format("{} must be a number such as 12 or 0.5, between -{} and {}, not `{}`", argument.name,
+                                 kLargestSetting, kLargestSetting, text));
+  }
+  if (argument.type == ElementType::int32 && (value != std::floor(value) || value < 1 || value > INT32_MAX))
+    throw SetupError(fmt::format("{} must be a whole number from 1 to {}, not `{}`", argument.name, INT32_MAX, text));
+  return value;
+}
+
+void apply_settings(const Lab& lab, int steps, const std::vector<std::string>& settings, Values& values) {
+  std::vector<std::size_t> given;
+  if (steps != 0) {
+    if (!lab.steps || !is_setting(lab, *lab.steps)) throw SetupError(lab.id + " takes no steps; leave out --steps");
+    values[given.emplace_back(*lab.steps)] = steps;
+  }
+  for (const std::string& setting : settings) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) throw SetupError(fmt::format("--set takes NAME=VALUE, not `{}`", setting));
+    const std::size_t index = setting_named(lab, setting.substr(0, equals));
+    if (std::ranges::count(given, index) > 0)
+      throw SetupError(lab.arguments[index].name + " is given twice; remove one");
+    values[given.emplace_back(index)] = setting_value(lab.arguments[index], setting.substr(equals + 1));
+  }
+}
+
+void refuse_if_absurd(const Lab& lab, const Limits& limits, const Case& c) {
+  if (const std::optional<std::string> mistake = oversized_array(lab, c.values)) throw SetupError(*mistake);
+  std::uint64_t bytes = 0;
+  for (const Argument& argument : lab.arguments) bytes += element_count(argument, c.values) * bytes_of(argument.type);
+  if (bytes > limits.device_memory_mb << 20) {
+    throw SetupError(fmt::format("at `{}`, the arrays take {} MB, and the rubric allows {} MB; use a smaller size",
+                                 lab.size_name(c.values), (bytes + (1 << 20) - 1) >> 20, limits.device_memory_mb));
+  }
+  if (lab.point_count(c.values) > kMostPoints)
+    throw SetupError(fmt::format("`{}` is too much work even for a GPU; ask for less", c.name));
+}
+
+}  // namespace
+
+Case single_case(const Lab& lab, const Rubric& rubric, const std::string& size, int steps,
+                 const std::vector<std::string>& settings) {
+  Case c{.group = "chosen"};
+  for (std::size_t i = 0; i < lab.arguments.size(); ++i)
+    c.values.push_back(lab.arguments[i].fallback.value_or(rubric.cases.at(0).sim_values[i]));
+  if (const std::optional<std::string> mistake = set_size(size, lab, c.values)) throw SetupError(*mistake);
+  apply_settings(lab, steps, settings, c.values);
+  c.sim_values = c.values;
+  c.name = default_case_name(lab, c.values);
+  refuse_if_absurd(lab, rubric.limits, c);
+  c.large = is_beyond_simulator(lab, c);
+  return c;
+}
+
+}  // namespace gridmark
