@@ -266,8 +266,7 @@ ExitCode run_command_line(Context context, int count, const char* const* argumen
             "--course", [&](const std::string& folder) { context.installation.course = fs::absolute(folder); },
             "A folder of your own labs and rubrics")
         ->type_name("DIR")
-        ->check(quietly(command->get_name() == "new-lab" ? CLI::Validator(CLI::ExistingDirectory | CLI::NonexistentPath)
-                                                         : CLI::ExistingDirectory));
+        ->check(quietly(CLI::Validator(CLI::ExistingDirectory).active(command->get_name() != "new-lab")));
   }
   app.add_subcommand("worker")->group("")->callback([] { serve(kChannelFd); });
 
