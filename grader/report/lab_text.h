@@ -1,0 +1,15 @@
+// A lab's text is Markdown. Its account of the grading is written from the rubric, so that the two cannot disagree.
+#pragma once
+
+#include <string>
+
+#include "lab/rubric.h"
+
+namespace gridmark {
+
+/// Replaces what stands between the lines `<!-- rubric -->` and `<!-- /rubric -->` with the rubric's criteria,
+/// tolerance, limits and visible cases. Of hidden cases it gives only the number. A text without the marks comes back
+/// unchanged. Throws SetupError if the first mark has no second.
+std::string with_rubric(const std::string& lab_text, const Lab& lab, const Rubric& rubric);
+
+}  // namespace gridmark
