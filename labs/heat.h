@@ -1,19 +1,19 @@
 // The oracle of both heat labs.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "oracle.h"
 
 namespace heat {
 
+using gridmark::oracle::LargeProblem;
 using gridmark::oracle::Problem;
 
-inline void solve(const Problem& p) {
-  const long nx = p.integer("nx"), ny = p.integer("ny");
+inline void advance(const Problem& p, double* u, double* old, long nx, long ny) {
   const double r = p["r"].value;
-  double* u = p["u"].data;
-  double* old = p["scratch"].data;
   for (long step = p.integer("steps"); step > 0; --step) {
     std::memcpy(old, u, nx * ny * sizeof(double));
     for (long y = 1; y < ny - 1; ++y) {
@@ -22,6 +22,26 @@ inline void solve(const Problem& p) {
       }
     }
   }
+}
+
+inline void solve(const Problem& p) { advance(p, p["u"].data, p["scratch"].data, p.integer("nx"), p.integer("ny")); }
+
+/// Heat travels one point a step, so only a window around the point matters. Holding the window's own border fixed is
+/// wrong, but that error has not reached the middle when the steps end.
+inline double sample(const LargeProblem& p, const char* /*array*/, long index) {
+  const long nx = p.integer("nx"), ny = p.integer("ny"), steps = p.integer("steps");
+  const long x = index % nx, left = std::max(x - steps, 0L), width = std::min(x + steps + 1, nx) - left;
+  const long y = index / nx, top = std::max(y - steps, 0L), height = std::min(y + steps + 1, ny) - top;
+  const gridmark::oracle::Input starting = p.input("u");
+  std::vector<double> u(width * height), old(u.size());
+  for (long i = 0; i < width * height; ++i) u[i] = starting[(top + i / width) * nx + left + i % width];
+  advance(p, u.data(), old.data(), width, height);
+  return u[(y - top) * width + x - left];
+}
+
+inline double sample_work(const Problem& p) {
+  const double steps = p["steps"].value, reach = 2 * steps + 1;
+  return steps * std::min(reach, p["nx"].value) * std::min(reach, p["ny"].value);
 }
 
 /// A stable step averages, so it never enlarges an error. Each adds a few roundings, which add up like a random walk.

@@ -1,5 +1,5 @@
-// The interface between gridmark and a lab's oracle.cpp, version 1. The oracle is compiled on first use and loaded into
-// the executor, never into a student's process. It defines `gridmark_oracle`, declared at the end.
+// The interface between gridmark and a lab's oracle.cpp. The oracle is compiled on first use and loaded into gridmark,
+// never into a student's process. It defines `gridmark_oracle`, declared at the end.
 #pragma once
 
 #include <cstddef>
@@ -32,8 +32,23 @@ struct Problem {
   long integer(const char* name) const { return static_cast<long>((*this)[name].value); }
 };
 
+/// The random starting values of an `input` or `inout` array that is too large to hold. Each is made when it is read.
+struct Input {
+  double (*make)(const void* source, long index);
+  const void* source;
+
+  double operator[](long index) const { return make(source, index); }
+};
+
+/// A problem whose arguments have no `data`.
+struct LargeProblem : Problem {
+  const Input* inputs;  ///< one for each argument
+
+  Input input(const char* name) const { return inputs[&(*this)[name] - arguments]; }
+};
+
 struct Oracle {
-  int version;
+  int version;  ///< 1 ends at `start`; 2 has all that follows it too
   /// Does what the lab's function should, in place.
   void (*solve)(const Problem& problem);
   /// The size of the rounding error that honest arithmetic leaves in a result array. The rubric's tolerances are
@@ -42,6 +57,11 @@ struct Oracle {
   /// Fills the arrays, which arrive zeroed, for a case with `start: name`. False if there is no such start. May be
   /// null.
   bool (*start)(const Problem& problem, const char* name);
+  /// What `solve` would leave at one index of a result array. With it, a GPU runs the large cases where there is no
+  /// reference, as on a student's machine. May be null.
+  double (*sample)(const LargeProblem& problem, const char* array, long index);
+  /// About how many values one sample reads or updates, which decides how many are taken. Null if it is a handful.
+  double (*sample_work)(const Problem& problem);
 };
 
 }  // namespace gridmark::oracle

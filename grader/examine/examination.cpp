@@ -28,6 +28,8 @@ bool has_safety_error(const CaseRun& run) {
 
 bool has_hung(const CaseRun& run) { return run.outcome == Outcome::hung; }
 
+bool was_timed(const CaseRun& run) { return run.timing && run.timing->status == TimingStatus::measured; }
+
 }  // namespace
 
 Examiner::Examination::Examination(const Examiner& examiner, const Source& source, const ExamineOptions& options)
@@ -44,6 +46,7 @@ Evidence Examiner::Examination::run() {
     evidence_.build_findings = earlier_->build_findings;
   } else if (simulate() && examiner_.station_.card()) {
     run_on_gpu();
+    evidence_.peaks = peaks();
   }
   return std::move(evidence_);
 }
@@ -89,7 +92,8 @@ bool Examiner::Examination::simulate() {
     const bool after_hang = std::ranges::any_of(runs, has_hung);
     if (!recall(runs.emplace_back(pending(cases[i], Backend::sim))) && !after_hang) due.push_back(i);
   }
-  if (!due.empty()) {
+  // With no case to simulate, this is still where the errors of a build are found.
+  if (!due.empty() || runs.empty()) {
     options_.progress("compiling", 0, 0);
     BuildResult built = examiner_.build(source_, examiner_.rubric.architecture);
     if (auto* findings = std::get_if<std::vector<Finding>>(&built)) {
@@ -126,7 +130,7 @@ void Examiner::Examination::run_on_gpu() {
     const CaseRun* simulated = evidence_.find(c.name, Backend::sim);
     // What a GPU makes of a race or a stray access is chance, and a grade must not be.
     if (simulated != nullptr && (hung || has_error(simulated->findings))) continue;
-    if (c.large && !evidence_.has_reference) continue;
+    if (c.large && !examiner_.can_judge_large(c)) continue;
     CaseRun& run = evidence_.runs.emplace_back(pending(c, Backend::gpu));
     if (hung) continue;
     if (c.large && (unsafe || too_slow)) {
@@ -148,10 +152,16 @@ void Examiner::Examination::run_on_gpu() {
       }
       options_.progress(c.timed ? "timing on the GPU" : "running on the GPU", i, cases.size());
       carry_out(*worker, *each, c, run);
+      timed_afresh_ = timed_afresh_ || was_timed(run);
     }
     hung = has_hung(run);
     too_slow = too_slow || (c.large && run.outcome == Outcome::too_slow);
   }
+}
+
+std::optional<Peaks> Examiner::Examination::peaks() const {
+  if (timed_afresh_) return examiner_.station_.peaks();
+  return std::ranges::any_of(evidence_.runs, was_timed) ? earlier_->peaks : std::nullopt;
 }
 
 }  // namespace gridmark

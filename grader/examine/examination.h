@@ -22,12 +22,15 @@ class Examiner::Examination {
   /// False if the submission does not build.
   bool simulate();
   void run_on_gpu();
+  /// The card's limits, if anything was timed. Times that are all recalled keep the limits that they came with.
+  std::optional<Peaks> peaks() const;
 
   const Examiner& examiner_;
   const Source& source_;
   const ExamineOptions& options_;
   Evidence evidence_;
   const Evidence* earlier_ = nullptr;
+  bool timed_afresh_ = false;
 };
 
 }  // namespace gridmark

@@ -1,6 +1,7 @@
 #include "examine/examiner.h"
 
 #include "examine/examination.h"
+#include "lab/sampling.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -72,6 +73,11 @@ Evidence Examiner::give_up(const std::string& why) const {
   Evidence evidence = blank_evidence();
   evidence.fault = why;
   return evidence;
+}
+
+bool Examiner::can_judge_large(const Case& c) const {
+  return station_.installation.solution_file(lab.id, Solution::reference) ||
+         sample_count({lab, OracleLibrary(oracle_.get()), c.values, {}}) > 0;
 }
 
 Evidence Examiner::examine(const Source& source, const ExamineOptions& options) const {

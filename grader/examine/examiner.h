@@ -33,6 +33,8 @@ class Examiner {
   Evidence refuse(const Finding& why) const;
   /// For one that cannot be judged, through no fault of its own.
   Evidence give_up(const std::string& why) const;
+  /// Whether a GPU's results on this large case can be judged, by the reference or by samples of the oracle.
+  bool can_judge_large(const Case& c) const;
 
  private:
   class Examination;

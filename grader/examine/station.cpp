@@ -20,4 +20,13 @@ Station::Station(Installation installed, const StationOptions& options)
   }
 }
 
+const std::optional<Peaks>& Station::peaks() {
+  const std::lock_guard lock(peaks_mutex_);
+  if (!std::exchange(peaks_tried_, true)) {
+    const WorkReply reply = gpu.lease()->ask({.task = Task::measure_peaks});
+    if (reply.fault.empty()) peaks_ = reply.peaks;
+  }
+  return peaks_;
+}
+
 }  // namespace gridmark

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 
 #include "compile/builder.h"
@@ -28,10 +29,15 @@ class Station {
   const std::optional<Card>& card() const { return card_; }
   /// Why the GPU is not used, if one was looked for.
   const std::string& gpu_obstacle() const { return gpu_obstacle_; }
+  /// The card's limits, measured on first use; nothing if that fails. The caller must not hold the GPU's worker.
+  const std::optional<Peaks>& peaks();
 
  private:
   std::optional<Card> card_;
   std::string gpu_obstacle_;
+  std::mutex peaks_mutex_;
+  bool peaks_tried_ = false;
+  std::optional<Peaks> peaks_;
 };
 
 }  // namespace gridmark

@@ -10,7 +10,7 @@
 namespace gridmark::gpu {
 namespace {
 
-constexpr off_t kBufferBytes = 64 << 10;
+constexpr std::uint64_t kLeastBytes = 64 << 10;
 
 void flush_standard_streams() {
   for (std::FILE* stream : {stdout, stderr}) {
@@ -21,11 +21,12 @@ void flush_standard_streams() {
 
 }  // namespace
 
-DeviceOutput::DeviceOutput()
+DeviceOutput::DeviceOutput(std::uint64_t bytes)
     : buffer_(memfd_create("device output", MFD_CLOEXEC | MFD_ALLOW_SEALING)),
       own_stdout_(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)),
       own_stderr_(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)) {
-  if (!buffer_ || !own_stdout_ || !own_stderr_ || ftruncate(buffer_.get(), kBufferBytes) != 0 ||
+  if (!buffer_ || !own_stdout_ || !own_stderr_ ||
+      ftruncate(buffer_.get(), static_cast<off_t>(std::max(bytes, kLeastBytes))) != 0 ||
       fcntl(buffer_.get(), F_ADD_SEALS, F_SEAL_GROW) != 0) {
     throw_errno("cannot capture what kernels print");
   }

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "support/files.h"
 
 namespace gridmark::gpu {
 
-/// The driver prints for kernels on this process's own stdout and stderr. While one of these lives, both go to a small
+/// The driver prints for kernels on this process's own stdout and stderr. While one of these lives, both go to a
 /// buffer instead, and what does not fit is dropped.
 class DeviceOutput {
  public:
-  DeviceOutput();
+  /// The buffer holds 64 KB, or `bytes` if that is more.
+  explicit DeviceOutput(std::uint64_t bytes = 0);
   DeviceOutput(const DeviceOutput&) = delete;
   DeviceOutput& operator=(const DeviceOutput&) = delete;
   ~DeviceOutput();

@@ -2,8 +2,15 @@
 
 #include "evidence/finding_log.h"
 #include "gpu/verdicts.h"
+#include "lab/sampling.h"
 
 namespace gridmark::gpu {
+namespace {
+
+/// Samples take the host far longer than a round takes the card, so replays get a small share of them.
+constexpr std::size_t kFewerInReplays = 64;
+
+}  // namespace
 
 Duel::Duel(Rig& rig, const Assignment& assignment, const Case& c, Stage& stage, std::shared_ptr<Program> reference)
     : problem(assignment.lab, assignment.oracle, stage.values(), {}),
@@ -38,11 +45,24 @@ Duel::Round Duel::replay(Entrant& contender, const ReplayOptions& options) {
 }
 
 std::vector<Finding> Duel::judge() {
-  const Tolerance& tolerance = assignment_.rubric.tolerance;
   std::vector<Finding> findings = stage_.check_inputs(problem, seed_);
+  const std::vector<Finding> wrong = has_reference() ? compare_with_reference() : compare_with_samples();
+  stage_.wipe(problem);
+  findings.insert(findings.end(), wrong.begin(), wrong.end());
+  return findings;
+}
+
+std::vector<Finding> Duel::compare_with_samples() const {
+  const std::size_t count = sample_count(problem);
+  return stage_.compare_samples(problem, assignment_.rubric.tolerance, seed_,
+                                rounds_ == 1 ? count : std::max(count / kFewerInReplays, kFewestSamples));
+}
+
+std::vector<Finding> Duel::compare_with_reference() {
+  const Tolerance& tolerance = assignment_.rubric.tolerance;
   stage_.set_results_aside();
   run_reference();
-  const std::vector<Finding> wrong = stage_.compare(problem, tolerance, seed_);
+  std::vector<Finding> wrong = stage_.compare(problem, tolerance, seed_);
   if (!wrong.empty()) {
     // Before the contender is blamed, the reference must at least agree with itself.
     stage_.set_results_aside();
@@ -50,9 +70,7 @@ std::vector<Finding> Duel::judge() {
     if (!stage_.compare(problem, tolerance, seed_).empty())
       throw ReferenceFault("gives different results from one run to the next");
   }
-  stage_.wipe(problem);
-  findings.insert(findings.end(), wrong.begin(), wrong.end());
-  return findings;
+  return wrong;
 }
 
 void Duel::run_reference() {

@@ -7,7 +7,8 @@
 namespace gridmark::gpu {
 
 /// Runs a contender against the reference on one stage, in rounds. Each round has fresh inputs. The contender goes
-/// first and the answers are wiped last, so none is on the card while the contender runs.
+/// first and the answers are wiped last, so none is on the card while the contender runs. Without a reference,
+/// the contender runs alone, and samples of the oracle judge it.
 ///
 /// Anything here throws ReferenceFault if the reference fails.
 class Duel {
@@ -17,6 +18,7 @@ class Duel {
     std::vector<Finding> findings;
   };
 
+  /// `reference` may be null if the problem can be sampled.
   Duel(Rig& rig, const Assignment& assignment, const Case& c, Stage& stage, std::shared_ptr<Program> reference);
 
   const Problem problem;
@@ -29,10 +31,13 @@ class Duel {
   Round replay(Entrant& contender, const ReplayOptions& options = {});
   /// Of its last run; 0 if that was not timed.
   double reference_ms() const { return reference_ms_; }
+  bool has_reference() const { return reference_ != nullptr; }
 
  private:
   void begin_round();
   std::vector<Finding> judge();
+  std::vector<Finding> compare_with_reference();
+  std::vector<Finding> compare_with_samples() const;
   void run_reference();
   void record_reference();
 

@@ -7,8 +7,8 @@
 namespace gridmark::gpu {
 namespace {
 
-std::unique_ptr<DeviceOutput> capture_for(const Program& program) {
-  return program.prints() ? std::make_unique<DeviceOutput>() : nullptr;
+std::unique_ptr<DeviceOutput> capture_for(const Program& program, std::uint64_t bytes = 0) {
+  return program.prints() ? std::make_unique<DeviceOutput>(bytes) : nullptr;
 }
 
 }  // namespace
@@ -21,7 +21,7 @@ void Entrant::attempt(const Assignment& assignment, const std::vector<MemoryRang
   PrintedOutput output(assignment.rubric.limits.kept_output_bytes, assignment.rubric.limits.output_mb);
   Attempt attempt(assignment, device, program.module(), arguments, lines, log);
 
-  std::unique_ptr<DeviceOutput> printed = capture_for(program);
+  std::unique_ptr<DeviceOutput> printed = capture_for(program, assignment.rubric.limits.kept_output_bytes);
   const bool returned = attempt.run(program.build(), output);
   device.settle();
   run.output = (output.text() + (printed ? printed->text() : "")).substr(0, assignment.rubric.limits.kept_output_bytes);

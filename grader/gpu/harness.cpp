@@ -47,6 +47,7 @@ double random_value(ElementType type, RandomRange range, std::uint64_t index) {
 Harness::Harness(const Context& context, MemoryPool& pool)
     : context_(context),
       driver_(context.driver),
+      pool_(pool),
       module_(driver_.new_module(gridmark_harness_fatbin)),
       fill_(find_by_type("fill_")),
       compare_(find_by_type("compare_")),
@@ -114,6 +115,18 @@ Difference Harness::compare(Address actual, Address expected, ElementType type, 
   difference.actual = first_wrong_in(actual);
   difference.poisoned = std::ranges::all_of(element, [](std::byte b) { return b == std::byte{kPoison}; });
   return difference;
+}
+
+std::vector<std::uint64_t> Harness::suspects(Address array, ElementType type, RandomRange range, bool filled,
+                                             unsigned count) const {
+  static_assert(kPoison == 0xff, "the kernel knows poison as -1 or NaN, and fresh memory must read as kNoSuspect");
+  std::vector<std::uint64_t> picks(count);
+  const Block block = pool_.take(count * sizeof(std::uint64_t));
+  launch_wide(find("suspects_" + std::string(name_of(type))), array, range, filled ? 1 : 0, count, block.address());
+  read(std::as_writable_bytes(std::span(picks)), block.address());
+  std::erase(picks, kNoSuspect);
+  for (std::uint64_t& pick : picks) pick &= UINT32_MAX;
+  return picks;
 }
 
 // It reads rather than writes, or the timed kernel would pay for writing the dirty lines back.

@@ -16,6 +16,11 @@ class Harness {
   void fill(Address array, ElementType type, RandomRange range) const;
   /// If `expected` is 0, the array should hold `range` itself. Leaves `starting` unset.
   Difference compare(Address actual, Address expected, ElementType type, RandomRange range, double largest) const;
+  /// Up to `count` indices, spread over the array, of elements that look unwritten: poison, NaN or, if it arrived
+  /// `filled`, the value that `range` put there.
+  std::vector<std::uint64_t> suspects(Address array, ElementType type, RandomRange range, bool filled,
+                                      unsigned count) const;
+  void read(std::span<std::byte> into, Address from) const;
 
   /// Leaves the L2 cache full of clean lines that nobody wants.
   void flush_l2() const;
@@ -37,10 +42,10 @@ class Harness {
   void launch_wide(CUfunction kernel, Arguments... arguments) const;
   template <class... Arguments>
   void launch_one(CUfunction kernel, CUstream stream, Arguments... arguments) const;
-  void read(std::span<std::byte> into, Address from) const;
 
   const Context& context_;
   const Driver& driver_;
+  MemoryPool& pool_;
   Owned<CUmodule> module_;
   ByType fill_, compare_;
   CUfunction read_all_, watch_clock_, gate_;

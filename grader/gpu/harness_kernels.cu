@@ -1,5 +1,7 @@
 // The kernels that gridmark itself runs. Each has C linkage, so that the driver finds it by name.
 
+#include <type_traits>
+
 #include "gpu/harness_kernels.h"
 #include "lab/random_values.h"
 
@@ -58,6 +60,20 @@ __device__ void compare(const T* actual, const T* expected, const RandomRange& r
   atomicMin(&tally->first_index, own.first_index);
 }
 
+/// Splits the array into stretches, and from each picks one suspect at random, by the least of hashed keys.
+template <class T>
+__device__ void suspects(const T* array, const RandomRange& range, int filled, unsigned stretches,
+                         unsigned long long* picks) {
+  for (std::uint64_t i = first_index(); i < range.count; i += stride()) {
+    const T value = array[i];
+    const bool poison = std::is_integral_v<T> ? value == T(-1) : isnan(static_cast<double>(value));
+    if (!poison && (filled == 0 || value != random_like(T{}, range, i))) continue;
+    const unsigned long long key = mix_bits(range.seed + i) << 32 | i;
+    unsigned long long* pick = picks + i * stretches / range.count;
+    if (key < *pick) atomicMin(pick, key);  // a stale read costs only a needless atomic
+  }
+}
+
 /// Independent chains, so that the arithmetic units never wait. The store keeps them alive, and never happens.
 template <class T>
 __device__ void multiply_add(int turns, T* never) {
@@ -93,6 +109,19 @@ __global__ void compare_float(const float* actual, const float* expected, Random
 __global__ void compare_double(const double* actual, const double* expected, RandomRange range, double largest,
                                Tally* tally) {
   compare(actual, expected, range, largest, tally);
+}
+
+__global__ void suspects_int(const int* array, RandomRange range, int filled, unsigned stretches,
+                             unsigned long long* picks) {
+  suspects(array, range, filled, stretches, picks);
+}
+__global__ void suspects_float(const float* array, RandomRange range, int filled, unsigned stretches,
+                               unsigned long long* picks) {
+  suspects(array, range, filled, stretches, picks);
+}
+__global__ void suspects_double(const double* array, RandomRange range, int filled, unsigned stretches,
+                                unsigned long long* picks) {
+  suspects(array, range, filled, stretches, picks);
 }
 
 __global__ void multiply_add_float(int turns, float* never) { multiply_add(turns, never); }

@@ -14,6 +14,9 @@ struct RandomRange {
   std::uint64_t seed, first_position, count;
 };
 
+/// What a stretch of an array keeps if it has no suspect. Any other value holds an index in its low 32 bits.
+constexpr unsigned long long kNoSuspect = ~0ULL;
+
 /// In host memory that the card can reach.
 struct Mailbox {
   std::uint64_t opened_gates = 0;

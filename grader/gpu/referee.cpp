@@ -2,6 +2,7 @@
 
 #include "gpu/staged_trial.h"
 #include "gpu/verdicts.h"
+#include "lab/sampling.h"
 #include "support/errors.h"
 
 namespace gridmark::gpu {
@@ -35,21 +36,24 @@ CaseRun Referee::run(const Assignment& assignment, const Contenders& contenders,
     run = small_.run(assignment, submission_, c);
     if (!c.timed || run.outcome != Outcome::right) return run;
   }
-  if (!contenders.reference) {
+  if (!contenders.reference && sample_count({assignment.lab, assignment.oracle, c.values, {}}) == 0) {
     if (c.timed) run.timing = Timing{TimingStatus::not_measured, "there is no reference to time it against"};
     return run;
   }
   try {
-    return run_fitted(assignment, *contenders.reference, contenders.baseline, c, run);
+    return run_fitted(assignment, contenders, c, run);
   } catch (const ReferenceFault& fault) {
     stages_.clear();
     return excused(run, c, fault.what());
   }
 }
 
-CaseRun Referee::run_fitted(const Assignment& assignment, const Build& reference, const std::optional<Build>& baseline,
-                            const Case& c, const CaseRun& before) {
-  const std::shared_ptr<Program> proven = proven_reference(assignment, reference, reference_overdue(before, c));
+CaseRun Referee::run_fitted(const Assignment& assignment, const Contenders& contenders, const Case& c,
+                            const CaseRun& before) {
+  const std::optional<Build>& reference = contenders.reference;
+  const std::optional<Build>& baseline = contenders.baseline;
+  const std::shared_ptr<Program> proven =
+      reference ? proven_reference(assignment, *reference, reference_overdue(before, c)) : nullptr;
   for (std::uint64_t caution = 1;; caution *= 2) {
     try {
       Stage& stage = stages_.stage_for(assignment, reference, c, caution);

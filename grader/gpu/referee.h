@@ -22,8 +22,7 @@ class Referee {
   /// Holds it to the oracle the first time. Throws ReferenceFault.
   std::shared_ptr<Program> proven_reference(const Assignment& assignment, const Build& build, const Overdue& overdue);
   std::string disprove(const Assignment& assignment, const std::shared_ptr<Program>& program, const Overdue& overdue);
-  CaseRun run_fitted(const Assignment& assignment, const Build& reference, const std::optional<Build>& baseline,
-                     const Case& c, const CaseRun& before);
+  CaseRun run_fitted(const Assignment& assignment, const Contenders& contenders, const Case& c, const CaseRun& before);
 
   Rig& rig_;
   std::shared_ptr<Program> submission_;

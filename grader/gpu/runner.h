@@ -13,7 +13,8 @@
 
 namespace gridmark::gpu {
 
-/// The builds that one case needs, each assembled for the card. Large and timed cases need the reference.
+/// The builds that one case needs, each assembled for the card. Large and timed cases need the reference, or
+/// else an oracle that takes samples.
 struct Contenders {
   Build submission;
   std::optional<Build> reference, baseline;

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "gpu/verdicts.h"
+#include "lab/sampling.h"
 
 namespace gridmark::gpu {
 namespace {
@@ -74,6 +75,30 @@ std::vector<Finding> Stage::compare(const Problem& problem, const Tolerance& tol
     if (!std::isfinite(difference.expected)) throw ReferenceFault("leaves NaN or infinity in " + argument.name);
     if (argument.is_filled()) difference.starting = random_value(argument.type, range, difference.first_index);
     if (auto finding = judge_difference(problem, i, difference, bounds)) findings.push_back(std::move(*finding));
+  }
+  return findings;
+}
+
+std::vector<Finding> Stage::compare_samples(const Problem& problem, const Tolerance& tolerance, std::uint64_t seed,
+                                            std::size_t count) const {
+  std::vector<Finding> findings;
+  for (const auto& [i, block] : arrays_) {
+    const Argument& argument = problem.lab.arguments[i];
+    if (!argument.is_result()) continue;
+    const Address array = block.address();
+    std::vector<std::uint64_t> places = sample_places(extents_of(argument, values_), count, seed);
+    for (const std::uint64_t suspect :
+         rig_.harness.suspects(array, argument.type, range_of(problem, i, seed), argument.is_filled(), count / 4 + 1)) {
+      places.push_back(suspect);
+    }
+    // Only NaN and infinity differ from themselves. Among the suspects, one alone could be lost in a fixed border.
+    const Difference unnumbered = rig_.harness.compare(array, array, argument.type, range_of(problem, i, seed), 0);
+    if (unnumbered.wrong > 0) places.push_back(unnumbered.first_index);
+    const auto read = [&](std::uint64_t index, std::span<std::byte> element) {
+      rig_.harness.read(element, array + index * element.size());
+    };
+    if (auto finding = judge_samples(problem, i, std::move(places), read, tolerance, seed))
+      findings.push_back(std::move(*finding));
   }
   return findings;
 }

@@ -24,6 +24,10 @@ class Stage {
   void set_results_aside() const;
   /// Judges the results that were set aside by those now in the arrays. Throws ReferenceFault if one of these is NaN.
   std::vector<Finding> compare(const Problem& problem, const Tolerance& tolerance, std::uint64_t seed) const;
+  /// Judges the results in the arrays by `count` samples of each, and by as many more that look unwritten as the card
+  /// finds, up to a quarter of that.
+  std::vector<Finding> compare_samples(const Problem& problem, const Tolerance& tolerance, std::uint64_t seed,
+                                       std::size_t count) const;
   /// Poisons all that could hold an answer: results, their copies, scratch and the reference's own memory.
   void wipe(const Problem& problem) const;
 

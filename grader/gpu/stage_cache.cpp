@@ -17,10 +17,10 @@ std::uint64_t StageCache::available_bytes() const {
   return free - std::min(free, kReserveBytes);
 }
 
-Stage& StageCache::stage_for(const Assignment& assignment, const Build& reference, const Case& c,
+Stage& StageCache::stage_for(const Assignment& assignment, const std::optional<Build>& reference, const Case& c,
                              std::uint64_t caution) {
   const Lab& lab = assignment.lab;
-  const std::tuple key{lab.id, reference.folder, c.values};
+  const std::tuple key{lab.id, reference ? reference->folder : fs::path(), c.values};
   if (const auto kept = stages_.find(key); kept != stages_.end()) return kept->second;
 
   const std::uint64_t wanted = footprint(lab, c.values);

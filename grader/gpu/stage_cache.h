@@ -10,7 +10,8 @@ class StageCache {
   explicit StageCache(Rig& rig) : rig_(rig) {}
 
   /// A new stage is shrunk to fit the free memory, divided by `caution`. Throws if too little is free.
-  Stage& stage_for(const Assignment& assignment, const Build& reference, const Case& c, std::uint64_t caution);
+  Stage& stage_for(const Assignment& assignment, const std::optional<Build>& reference, const Case& c,
+                   std::uint64_t caution);
   /// Returns all of their memory to the driver.
   void clear();
 

@@ -112,9 +112,11 @@ Timing StagedTrial::time(Entrant& entrant, CaseRun& run) {
     }
     return round.times;
   };
-  return measure({run_round, [&] { return rig_.neighbours.present(); },
-                  [](std::chrono::milliseconds pause) { std::this_thread::sleep_for(pause); }},
-                 duel_.reference_ms());
+  Timing timing = measure({run_round, [&] { return rig_.neighbours.present(); },
+                           [](std::chrono::milliseconds pause) { std::this_thread::sleep_for(pause); }},
+                          duel_.reference_ms());
+  if (!duel_.has_reference()) timing.reference = {};
+  return timing;
 }
 
 std::optional<TimeSample> StagedTrial::time_baseline(std::shared_ptr<Program> baseline, const CaseRun& measured) {

@@ -4,7 +4,8 @@
 
 namespace gridmark::gpu {
 
-/// One submission's large or timed case: its results against the reference's, who made them, and how fast.
+/// One submission's large or timed case: its results against the reference's, who made them, and how fast. With a null
+/// reference, its results are sampled and it is timed alone.
 class StagedTrial {
  public:
   StagedTrial(Rig& rig, const Assignment& assignment, const Case& c, Stage& stage, std::shared_ptr<Program> reference);

@@ -46,6 +46,18 @@ double magnitude_of(const Arrays& arrays) {
   return magnitude;
 }
 
+/// One array's stretch of the sequence of random values.
+struct RandomArray {
+  ElementType type;
+  std::uint64_t seed, first_position;
+
+  double at(std::uint64_t index) const {
+    const std::uint64_t position = first_position + index;
+    if (type == ElementType::int32) return random_int(seed, position);
+    return type == ElementType::float32 ? random_float(seed, position) : random_double(seed, position);
+  }
+};
+
 }  // namespace
 
 OracleLibrary::OracleLibrary(const fs::path& library) {
@@ -53,8 +65,8 @@ OracleLibrary::OracleLibrary(const fs::path& library) {
   if (handle == nullptr) throw SetupError(std::string("cannot load the lab's oracle: ") + dlerror());
   handle_.reset(handle, dlclose);
   functions_ = static_cast<const oracle::Oracle*>(dlsym(handle, "gridmark_oracle"));
-  if (functions_ == nullptr || functions_->version != 1)
-    throw SetupError("the lab's oracle.cpp must define `gridmark_oracle`, version 1");
+  if (functions_ == nullptr || functions_->version < 1 || functions_->version > 2)
+    throw SetupError("the lab's oracle.cpp must define `gridmark_oracle`, version 1 or 2");
 }
 
 Problem::Problem(const Lab& lab, const OracleLibrary& oracle, Values values, std::string start)
@@ -82,16 +94,9 @@ Arrays Problem::starting_values(std::uint64_t seed) const {
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
     if (!lab.arguments[i].is_filled()) continue;
-    const ElementType type = lab.arguments[i].type;
-    std::uint64_t position = first_position(i);
-    for (double& value : arrays[i]) {
-      if (!start.empty())
-        value = rounded(value, type);
-      else if (type == ElementType::int32)
-        value = random_int(seed, position++);
-      else
-        value = type == ElementType::float32 ? random_float(seed, position++) : random_double(seed, position++);
-    }
+    const RandomArray random{lab.arguments[i].type, seed, first_position(i)};
+    std::uint64_t index = 0;
+    for (double& value : arrays[i]) value = start.empty() ? random.at(index++) : rounded(value, random.type);
   }
   return arrays;
 }
@@ -106,6 +111,29 @@ double Problem::error_unit(std::size_t argument, const Arrays& starting) const {
   Arrays none;
   return as_oracle_sees(*this, none, magnitude_of(starting),
                         [&](const auto& p) { return oracle_.error_unit(p, lab.arguments[argument].name.c_str()); });
+}
+
+double Problem::random_value(std::size_t argument, std::uint64_t index, std::uint64_t seed) const {
+  return RandomArray{lab.arguments[argument].type, seed, first_position(argument)}.at(index);
+}
+
+std::optional<double> Problem::sample_work() const {
+  if (oracle_.version < 2 || oracle_.sample == nullptr) return std::nullopt;
+  Arrays none;
+  return oracle_.sample_work == nullptr ? 1 : as_oracle_sees(*this, none, 1, oracle_.sample_work);
+}
+
+double Problem::sample(std::size_t argument, std::uint64_t index, std::uint64_t seed) const {
+  std::vector<RandomArray> arrays(values.size());
+  std::vector<oracle::Input> inputs(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    arrays[i] = {lab.arguments[i].type, seed, first_position(i)};
+    inputs[i] = {[](const void* array, long at) { return static_cast<const RandomArray*>(array)->at(at); }, &arrays[i]};
+  }
+  Arrays none;
+  return as_oracle_sees(*this, none, 1, [&](const oracle::Problem& p) {
+    return oracle_.sample({p, inputs.data()}, lab.arguments[argument].name.c_str(), static_cast<long>(index));
+  });
 }
 
 std::vector<std::byte> encode(std::span<const double> values, ElementType type) {

@@ -49,6 +49,13 @@ class Problem {
   /// `starting` may be empty for random values.
   double error_unit(std::size_t argument, const Arrays& starting) const;
 
+  /// One element of an array that arrives filled with random values.
+  double random_value(std::size_t argument, std::uint64_t index, std::uint64_t seed) const;
+  /// About how many values one `sample` reads or updates. Nothing if the oracle takes no samples.
+  std::optional<double> sample_work() const;
+  /// One element of a result, from random starting values, without solving for the rest.
+  double sample(std::size_t argument, std::uint64_t index, std::uint64_t seed) const;
+
  private:
   const oracle::Oracle& oracle_;
 };

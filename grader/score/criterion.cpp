@@ -83,6 +83,7 @@ CriterionResult judge_criterion(const Criterion& criterion, const Lab& lab, cons
                          .detail = speed_obstacle(evidence)};
   const bool is_speed = criterion.kind == CriterionKind::speed;
   if (is_speed && !result.detail.empty()) return result;
+  if (criterion.cases.empty()) result.detail = "its cases are hidden";
 
   std::vector<Share> shares;
   for (const std::size_t index : criterion.cases) {

@@ -130,7 +130,9 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
   const bool runs_large = speed_obstacle(evidence).empty();
   std::vector<std::optional<CaseResult>> cases;
   for (const Case& c : rubric.cases) {
-    cases.push_back(c.large && !runs_large ? std::nullopt : std::optional(judge_case(lab, c, evidence)));
+    // Without the reference, only the large cases that the oracle can sample have a run.
+    const bool counts = !c.large || runs_large || evidence.find(c.name, Backend::gpu) != nullptr;
+    cases.push_back(counts ? std::optional(judge_case(lab, c, evidence)) : std::nullopt);
     if (!cases.back()) result.cases_not_run.push_back(c.name);
   }
   discount_untraced(rubric, result, cases);

@@ -4,6 +4,7 @@
 
 namespace {
 
+using gridmark::oracle::LargeProblem;
 using gridmark::oracle::Problem;
 
 void solve(const Problem& p) {
@@ -26,6 +27,15 @@ double error_unit(const Problem& p, const char* /*array*/) {
   return gridmark::oracle::kFloatRounding * p.magnitude * (std::fabs(p["c0"].value) + 6 * std::fabs(p["c1"].value));
 }
 
+double sample(const LargeProblem& p, const char* /*array*/, long i) {
+  const long nx = p.integer("nx"), ny = p.integer("ny"), nz = p.integer("nz"), plane = nx * ny;
+  const long x = i % nx, y = i / nx % ny, z = i / plane;
+  if (x == 0 || x == nx - 1 || y == 0 || y == ny - 1 || z == 0 || z == nz - 1) return p.input("out")[i];
+  const gridmark::oracle::Input in = p.input("in");
+  return p["c0"].value * in[i] +
+         p["c1"].value * (in[i - 1] + in[i + 1] + in[i - nx] + in[i + nx] + in[i - plane] + in[i + plane]);
+}
+
 }  // namespace
 
-const gridmark::oracle::Oracle gridmark_oracle{1, solve, error_unit, nullptr};
+const gridmark::oracle::Oracle gridmark_oracle{2, solve, error_unit, nullptr, sample, nullptr};

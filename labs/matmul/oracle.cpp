@@ -2,6 +2,7 @@
 
 namespace {
 
+using gridmark::oracle::LargeProblem;
 using gridmark::oracle::Problem;
 
 void solve(const Problem& p) {
@@ -22,6 +23,16 @@ double error_unit(const Problem& p, const char* /*array*/) {
   return gridmark::oracle::kFloatRounding * p.magnitude * p.magnitude * p["k"].value;
 }
 
+double sample(const LargeProblem& p, const char* /*array*/, long index) {
+  const long n = p.integer("n"), k = p.integer("k");
+  const gridmark::oracle::Input a = p.input("a"), b = p.input("b");
+  double sum = 0;
+  for (long term = 0; term < k; ++term) sum += a[index / n * k + term] * b[term * n + index % n];
+  return sum;
+}
+
+double sample_work(const Problem& p) { return 2 * p["k"].value; }
+
 }  // namespace
 
-const gridmark::oracle::Oracle gridmark_oracle{1, solve, error_unit, nullptr};
+const gridmark::oracle::Oracle gridmark_oracle{2, solve, error_unit, nullptr, sample, sample_work};

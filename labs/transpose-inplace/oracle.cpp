@@ -4,6 +4,7 @@
 
 namespace {
 
+using gridmark::oracle::LargeProblem;
 using gridmark::oracle::Problem;
 
 void solve(const Problem& p) {
@@ -14,6 +15,11 @@ void solve(const Problem& p) {
   }
 }
 
+double sample(const LargeProblem& p, const char* /*array*/, long index) {
+  const long n = p.integer("n");
+  return p.input("a")[index % n * n + index / n];
+}
+
 }  // namespace
 
-const gridmark::oracle::Oracle gridmark_oracle{1, solve, nullptr, nullptr};
+const gridmark::oracle::Oracle gridmark_oracle{2, solve, nullptr, nullptr, sample, nullptr};

@@ -2,6 +2,7 @@
 
 namespace {
 
+using gridmark::oracle::LargeProblem;
 using gridmark::oracle::Problem;
 
 void solve(const Problem& p) {
@@ -13,6 +14,11 @@ void solve(const Problem& p) {
   }
 }
 
+double sample(const LargeProblem& p, const char* /*array*/, long index) {
+  const long rows = p.integer("rows"), cols = p.integer("cols");
+  return p.input("in")[index % rows * cols + index / rows];
+}
+
 }  // namespace
 
-const gridmark::oracle::Oracle gridmark_oracle{1, solve, nullptr, nullptr};
+const gridmark::oracle::Oracle gridmark_oracle{2, solve, nullptr, nullptr, sample, nullptr};

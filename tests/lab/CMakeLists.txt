@@ -1,1 +1,1 @@
-gridmark_tests(gridmark::lab)
+gridmark_tests(gridmark::lab gridmark::sandbox)

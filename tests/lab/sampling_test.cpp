@@ -1,0 +1,119 @@
+#include "lab/sampling.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+#include "common/places.h"
+#include "lab/single_case.h"
+#include "sandbox/process.h"
+
+namespace gridmark::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::IsSupersetOf;
+
+constexpr std::uint64_t kSeed = 7;
+
+OracleLibrary compiled(const fs::path& oracle) {
+  const TempFolder folder;
+  const fs::path library = folder.path() / "oracle.so";
+  const Completed run = run_to_end({.arguments = {"/usr/bin/env", "g++", "-std=c++17", "-ffp-contract=off", "-shared",
+                                                  "-fPIC", "-I", source_folder() / "labs", oracle, "-o", library}},
+                                   std::chrono::minutes(5));
+  EXPECT_TRUE(run.status.ok()) << run.output;
+  return OracleLibrary(library);
+}
+
+struct Shipped {
+  explicit Shipped(const std::string& id)
+      : lab(load_lab(source_folder() / "labs" / id)),
+        rubric(load_rubric(source_folder() / "rubrics" / (id + ".yaml"), lab)),
+        oracle(compiled(lab.folder / "oracle.cpp")) {}
+
+  Problem at(const std::string& size, int steps = 0) const {
+    return {lab, oracle, single_case(lab, rubric, size, steps, {}).values, {}};
+  }
+
+  Lab lab;
+  Rubric rubric;
+  OracleLibrary oracle;
+};
+
+/// Judges an array that is on the host.
+std::optional<Finding> judged(const Problem& problem, std::size_t argument, const std::vector<double>& values) {
+  const std::vector<std::byte> bytes = encode(values, problem.lab.arguments[argument].type);
+  const auto read = [&](std::uint64_t index, std::span<std::byte> element) {
+    std::memcpy(element.data(), &bytes.at(index * element.size()), element.size());
+  };
+  return judge_samples(problem, argument,
+                       sample_places(extents_of(problem.lab.arguments[argument], problem.values), 256, kSeed), read, {},
+                       kSeed);
+}
+
+class SampledOracle : public ::testing::TestWithParam<const char*> {};
+
+TEST_P(SampledOracle, AgreesWithTheWholeSolutionAndCanJudgeTheLargeCases) {
+  const Shipped shipped(GetParam());
+  const Lab& lab = shipped.lab;
+  for (const Case& c : shipped.rubric.cases) {
+    const Problem problem(lab, shipped.oracle, c.values, {});
+    if (c.large) {
+      EXPECT_GE(sample_count(problem), 400) << c.name;
+    }
+    if (lab.point_count(c.values) > 4000) continue;
+    const Arrays solved = problem.solve(problem.starting_values(kSeed));
+    for (std::size_t array = 0; array < solved.size(); ++array) {
+      if (!lab.arguments[array].is_result()) continue;
+      for (std::size_t i = 0; i < solved[array].size(); ++i)
+        ASSERT_EQ(problem.sample(array, i, kSeed), solved[array][i]) << c.name << " at " << i;
+      EXPECT_FALSE(judged(problem, array, solved[array])) << c.name;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, SampledOracle,
+                         ::testing::Values("indexing", "heat-global", "heat-texture", "laplacian", "matmul", "wave",
+                                           "transpose", "transpose-inplace"));
+
+TEST(Sampling, ReachesEveryCornerAndTheLastSeamWithFewSamples) {
+  const std::vector<std::uint64_t> places = sample_places({1000, 1000}, 400, kSeed);
+  EXPECT_THAT(places, IsSupersetOf({0, 999, 999000, 999999, 1001, 1998, 998001, 998998}));
+  std::set<std::uint64_t> columns;
+  for (const std::uint64_t place : places) columns.insert(place % 1000);
+  EXPECT_THAT(columns, IsSupersetOf({991, 992, 993}));
+  EXPECT_GT(columns.size(), 150);
+  EXPECT_LT(std::ranges::max(places), 1000000);
+  EXPECT_THAT(sample_places({1, 1, 1}, 64, kSeed), ::testing::Each(0));
+}
+
+TEST(Sampling, NamesAWrongElementAndCountsOnlySamples) {
+  const Shipped heat("heat-global");
+  const Problem problem = heat.at("301x200", 3);
+  const Arrays starting = problem.starting_values(kSeed);
+  std::vector<double> u = problem.solve(starting)[0];
+  u[198 * 301 + 299] = starting[0][198 * 301 + 299];
+  const Finding finding = judged(problem, 0, u).value_or(Finding{});
+  EXPECT_EQ(finding.kind, FindingKind::wrong_result);
+  EXPECT_THAT(finding.message, HasSubstr("u[198][299] still has its starting value"));
+  EXPECT_THAT(finding.message, ::testing::ContainsRegex("1 of [0-9]{3} samples wrong"));
+
+  u = problem.solve(starting)[0];
+  for (double& value : u) value += 10 * problem.error_unit(0, {});
+  EXPECT_THAT(judged(problem, 0, u).value_or(Finding{}).message, HasSubstr("RMS"));
+  EXPECT_EQ(sample_count(heat.at("8000x8000", 4000)), 0);
+}
+
+TEST(Sampling, AnOracleOfVersionOneLoadsAndTakesNone) {
+  const TempFolder folder;
+  write_file(folder.path() / "oracle.cpp",
+             "#include \"oracle.h\"\nconst gridmark::oracle::Oracle gridmark_oracle{1, nullptr, nullptr, nullptr};\n");
+  const Lab lab = load_lab(source_folder() / "labs/indexing");
+  EXPECT_EQ(sample_count({lab, compiled(folder.path() / "oracle.cpp"), {0, 0, 9, 9}, {}}), 0);
+}
+
+}  // namespace
+}  // namespace gridmark::testing
