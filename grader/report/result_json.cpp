@@ -23,8 +23,10 @@ Json timing_json(const Timing& timing) {
   json["ms"] = timing.submission.median_ms;
   json["spread"] = timing.submission.spread;
   json["runs"] = timing.submission.runs;
-  json["reference_ms"] = timing.reference.median_ms;
-  json["speedup_over_reference"] = measure_of(Measure::speedup_over_reference, timing);
+  if (timing.reference.runs > 0) {
+    json["reference_ms"] = timing.reference.median_ms;
+    json["speedup_over_reference"] = measure_of(Measure::speedup_over_reference, timing);
+  }
   if (timing.baseline.runs > 0) {
     json["baseline_ms"] = timing.baseline.median_ms;
     json["speedup_over_baseline"] = measure_of(Measure::speedup_over_baseline, timing);
