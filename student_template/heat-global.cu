@@ -9,6 +9,7 @@
 // nx * ny floats of unspecified contents. Both arrays are in device memory, dense and row-major,
 // x fastest. Each extent is at least 3, and steps is at least 1.
 //
+// labs/heat-global/README.md leads you there in steps, and says what is graded.
 // Check your work with: gridmark check heat-global.cu
 
 __global__ void heat_step(const float* current, float* next, int nx, int ny, float r) {

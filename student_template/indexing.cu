@@ -4,6 +4,7 @@
 // Both arrays are in device memory, dense and row-major. Each extent is at least 1, and need not
 // be a multiple of your block's.
 //
+// labs/indexing/README.md leads you there in steps, and says what is graded.
 // Check your work with: gridmark check indexing.cu
 
 __global__ void copy_kernel(const double* in, double* out, int rows, int cols) {

@@ -8,6 +8,7 @@
 // The border of out keeps the values it came with. Both arrays are in device memory and dense,
 // x fastest, then y, then z. Each extent is at least 3.
 //
+// labs/laplacian/README.md leads you there in steps, and says what is graded.
 // Check your work with: gridmark check laplacian.cu
 
 __global__ void laplacian_kernel(const float* in, float* out, int nx, int ny, int nz, float c0, float c1) {

@@ -7,6 +7,7 @@
 // All three are in device memory, dense and row-major; c arrives with unspecified contents.
 // Each extent is at least 1, and need not be a multiple of your tile's.
 //
+// labs/matmul/README.md leads you there in steps, and says what is graded.
 // Check your work with: gridmark check matmul.cu
 
 __global__ void matmul_kernel(const float* a, const float* b, float* c, int m, int n, int k) {

@@ -4,6 +4,7 @@
 // reads and the writes of global memory are coalesced. a is in device memory, dense and
 // row-major. n is at least 1, and need not be a multiple of your tile's side.
 //
+// labs/transpose-inplace/README.md leads you there in steps, and says what is graded.
 // Check your work with: gridmark check transpose-inplace.cu
 
 __global__ void transpose_kernel(int* a, int n) {

@@ -4,6 +4,7 @@
 // global memory are coalesced. Both arrays are in device memory, dense and row-major. Each
 // extent is at least 1, and need not be a multiple of your tile's.
 //
+// labs/transpose/README.md leads you there in steps, and says what is graded.
 // Check your work with: gridmark check transpose.cu
 
 __global__ void transpose_kernel(const float* in, float* out, int rows, int cols) {

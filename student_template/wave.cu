@@ -10,6 +10,7 @@
 // holds 2 * n doubles of unspecified contents. All three arrays are in device memory. n is at
 // least 3, and steps is at least 1.
 //
+// labs/wave/README.md leads you there in steps, and says what is graded.
 // Check your work with: gridmark check wave.cu
 
 __global__ void wave_step(double* y, double* v, double* scratch, int n, double dt, double dx2inv) {

@@ -3,11 +3,11 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "common/places.h"
 #include "support/errors.h"
-#include "support/text.h"
 
 namespace gridmark::testing {
 namespace {
@@ -83,6 +83,56 @@ TEST(LabText, KeepsWindowsLineEnds) {
   std::erase(text, '\r');
   EXPECT_EQ(text, written_from(kRubric));
 }
+
+std::vector<std::string> shipped_labs() {
+  std::vector<std::string> ids;
+  for (const fs::directory_entry& entry : fs::directory_iterator(source_folder() / "labs")) {
+    if (entry.is_directory()) ids.push_back(entry.path().filename());
+  }
+  std::ranges::sort(ids);
+  return ids;
+}
+
+class ShippedText : public ::testing::TestWithParam<std::string> {
+ protected:
+  const Lab lab_ = load_lab(source_folder() / "labs" / GetParam());
+  const Rubric rubric_ = load_rubric(source_folder() / "rubrics" / (GetParam() + ".yaml"), lab_);
+  const fs::path file_ = lab_.folder / "README.md";
+};
+
+TEST_P(ShippedText, AgreesWithItsRubricAndItsLab) {
+  if (std::getenv("GRIDMARK_UPDATE_TEXTS") != nullptr) write_file(file_, with_rubric(read_file(file_), lab_, rubric_));
+  const std::string text = read_file(file_);
+  EXPECT_THAT(text, HasSubstr("<!-- rubric -->"));
+  EXPECT_EQ(text, with_rubric(text, lab_, rubric_)) << "run this test with GRIDMARK_UPDATE_TEXTS=1 to rewrite the text";
+  EXPECT_THAT(text, HasSubstr(lab_.signature()));
+}
+
+TEST_P(ShippedText, HasNoHiddenSize) {
+  const std::string text = read_file(file_);
+  for (const Case& c : rubric_.cases) {
+    if (!c.hidden) continue;
+    std::string pattern = "[^0-9]";
+    for (const char letter : lab_.size_name(c.values)) pattern += letter == 'x' ? " ?x ?" : std::string(1, letter);
+    EXPECT_THAT(text, Not(ContainsRegex(pattern + "[^0-9]")));
+  }
+}
+
+TEST_P(ShippedText, IsInTheContentsAndLinksOnlyToOtherTexts) {
+  EXPECT_THAT(read_file(source_folder() / "labs/README.md"), HasSubstr("(" + GetParam() + "/README.md)"));
+  const std::string text = read_file(file_);
+  for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
+    const std::string target = text.substr(at + 2, text.find(')', at) - at - 2);
+    EXPECT_THAT(target, ::testing::MatchesRegex(R"(\.\./([a-z-]+/)?README\.md)"));
+    EXPECT_TRUE(fs::exists(lab_.folder / target)) << target;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Labs, ShippedText, ::testing::ValuesIn(shipped_labs()), [](const auto& info) {
+  std::string name = info.param;
+  std::ranges::replace(name, '-', '_');
+  return name;
+});
 
 }  // namespace
 }  // namespace gridmark::testing
