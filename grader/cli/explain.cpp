@@ -1,10 +1,94 @@
+// The explanations are data. Each kind of finding has a folder with text.md, whose first line is a summary, and with
+// wrong.cu and right.cu. Those solve the one lab of the course folder that lies beside them.
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "cli/commands.h"
+#include "evidence/finding.h"
 #include "support/errors.h"
+#include "support/text.h"
 
 namespace gridmark {
+namespace {
 
-ExitCode run_explain(const Context& /*context*/, const ExplainOptions& /*options*/) {
-  throw SetupError("this command is not written yet");
+using Lines = std::vector<std::string>;
+
+constexpr std::size_t kContextLines = 2;
+
+Lines lines_of(const fs::path& file) {
+  if (!fs::exists(file)) throw SetupError("the explanations are incomplete: " + file.string() + " is missing");
+  std::string text = read_file(file);
+  std::erase(text, '\r');
+  if (text.ends_with('\n')) text.pop_back();
+  return split(text, '\n');
+}
+
+/// The lines of one example that lie between what it shares with the other at its start and at its end.
+struct Difference {
+  std::size_t begin = 0, end = 0;
+};
+
+Difference difference_of(const Lines& example, const Lines& other) {
+  const auto [start, other_start] = std::ranges::mismatch(example, other);
+  const auto stop = std::mismatch(example.rbegin(), std::make_reverse_iterator(start), other.rbegin(),
+                                  std::make_reverse_iterator(other_start))
+                        .first;
+  return {static_cast<std::size_t>(start - example.begin()), static_cast<std::size_t>(example.rend() - stop)};
+}
+
+/// Marks the lines that differ from `other`, and shows `context` more on each side of them.
+std::string listing(const Lines& example, const Lines& other, std::size_t context) {
+  const auto [begin, end] = difference_of(example, other);
+  std::string text;
+  for (std::size_t i = begin - std::min(begin, context); i < std::min(example.size(), end + context); ++i) {
+    text += fmt::format("  {} {:2} |{}{}\n", i >= begin && i < end ? '>' : ' ', i + 1, example[i].empty() ? "" : " ",
+                        example[i]);
+  }
+  return text;
+}
+
+Lab lab_of_examples(const fs::path& folder) {
+  const fs::path labs = folder / "course/labs";
+  if (fs::is_directory(labs)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(labs)) {
+      if (entry.is_directory()) return load_lab(entry.path());
+    }
+  }
+  throw SetupError("the explanations are incomplete: there is no lab in " + labs.string());
+}
+
+std::string list_of_kinds(const fs::path& folder) {
+  std::string text;
+  for (const std::string& kind : all_names<FindingKind>())
+    text += fmt::format("{:19} {}\n", kind, lines_of(folder / kind / "text.md").front());
+  return text + "\nFor one of them, with a wrong and a right example: gridmark explain KIND\n";
+}
+
+std::string explanation_of(const std::string& kind, const fs::path& folder) {
+  std::string text = kind + ": ";
+  for (const std::string& line : lines_of(folder / kind / "text.md")) text += line + "\n";
+  const Lines wrong = lines_of(folder / kind / "wrong.cu"), right = lines_of(folder / kind / "right.cu");
+  const Lab lab = lab_of_examples(folder);
+  text += fmt::format("\nThe task: {}. Lines that differ are marked with >.\n", lower_case(lab.title));
+  text += "\nWrong:\n" + listing(wrong, right, wrong.size());
+  text += "\nRight:\n" + listing(right, wrong, kContextLines);
+  return text +
+         fmt::format("\nTo see the finding, go to {} and run:\n  gridmark check {}/wrong.cu --lab {} --course course\n",
+                     printable(folder.string()), kind, lab.id);
+}
+
+}  // namespace
+
+ExitCode run_explain(const Context& context, const ExplainOptions& options) {
+  const fs::path folder = context.installation.data() / "explanations";
+  const std::string kind = lower_case(options.kind);
+  if (!kind.empty() && !parse_enum<FindingKind>(kind)) {
+    throw SetupError(
+        fmt::format("there is no kind of finding `{}`{}", options.kind, suggestion(kind, all_names<FindingKind>())));
+  }
+  context.console.print(kind.empty() ? list_of_kinds(folder) : explanation_of(kind, folder));
+  return ExitCode::done;
 }
 
 }  // namespace gridmark

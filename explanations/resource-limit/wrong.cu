@@ -1,0 +1,14 @@
+#include <cstdio>
+
+__global__ void reverse_kernel(const float* in, float* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int j = 0; j < n; ++j) printf("in[%d] = %g\n", j, in[j]);
+  if (i < n) out[i] = in[n - 1 - i];
+}
+
+void reverse(const float* in, float* out, int n) {
+  reverse_kernel<<<(n + 63) / 64, 64>>>(in, out, n);
+  float first = 0;
+  cudaMemcpy(&first, out, sizeof(float), cudaMemcpyDeviceToHost);
+  printf("out[0] = %g\n", first);
+}

@@ -1,0 +1,12 @@
+__global__ void reverse_kernel(const float* in, float* out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = in[n - 1 - i];
+}
+
+void reverse(const float* in, float* out, int n) {
+  float* work = nullptr;
+  cudaMalloc(&work, n * sizeof(float));
+  reverse_kernel<<<(n + 63) / 64, 64>>>(in, work, n);
+  cudaMemcpy(out, work, n * sizeof(float), cudaMemcpyDeviceToDevice);
+  cudaFree(work);
+}
