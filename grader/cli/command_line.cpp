@@ -110,7 +110,7 @@ void describe(CLI::App& command, TraceOptions& options) {
       ->required()
       ->check(quietly(CLI::ExistingPath));
   CLI::Option* thread = add_text(command, "--thread", "X,Y,Z", options.thread, "Follow this thread, line by line");
-  add_text(command, "--block", "X,Y,Z", options.block, "Its block (default: 0)")->needs(thread);
+  add_text(command, "--block", "X,Y,Z", options.block, "The block of that thread, or of a shared element (default: 0)");
   add_text(command, "--element", "ARRAY[I][J]", options.element, "List who wrote and read this element")
       ->excludes(thread);
   add_text(command, "--launch", "N", options.launch, "Only this launch, counted from 1")
