@@ -1,5 +1,6 @@
 #include "report/result_json.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "evidence/json.h"
@@ -10,7 +11,12 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json points(double value) { return value == std::floor(value) ? Json(static_cast<std::int64_t>(value)) : Json(value); }
+Json number(double value) {
+  const bool whole = value == std::floor(value) && std::fabs(value) < 0x1p53;
+  return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
+}
+/// As text, because many readers of JSON would round 64 bits.
+Json seed_or_null(std::optional<std::uint64_t> seed) { return seed ? Json(std::to_string(*seed)) : Json(); }
 Json line_or_null(int line) { return line != 0 ? Json(line) : Json(); }
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
@@ -44,9 +50,19 @@ Json counters_json(const LineCounters& lines) {
   return list;
 }
 
+Json settings_json(const std::vector<Setting>& settings, double Setting::*which) {
+  Json json = Json::object();
+  for (const Setting& setting : settings) json[setting.name] = number(setting.*which);
+  return json;
+}
+
 Json case_json(const CaseResult& c) {
   Json json{{"name", c.name}, {"status", c.status}};
   if (c.hidden) json["hidden"] = true;
+  if (!c.settings.empty()) json["settings"] = settings_json(c.settings, &Setting::value);
+  if (std::ranges::any_of(c.settings, [](const Setting& setting) { return setting.value != setting.in_simulator; }))
+    json["sim_settings"] = settings_json(c.settings, &Setting::in_simulator);
+  if (!c.start.empty()) json["start"] = c.start;
   if (c.in_simulator) json["sim"] = *c.in_simulator;
   if (c.on_gpu) json["gpu"] = *c.on_gpu;
   if (!c.resized_to.empty()) json["resized_to"] = c.resized_to;
@@ -60,9 +76,9 @@ Json criterion_json(const CriterionResult& criterion) {
   Json json{{"id", criterion.id},
             {"kind", criterion.kind},
             {"status", criterion.status},
-            {"points", points(criterion.points)},
-            {"max_points", points(criterion.max_points())}};
-  if (criterion.extra) json["extra_points"] = points(criterion.worth);
+            {"points", number(criterion.points)},
+            {"max_points", number(criterion.max_points())}};
+  if (criterion.extra) json["extra_points"] = number(criterion.worth);
   json["title"] = criterion.title;
   json["detail"] = criterion.detail;
   if (!criterion.hint.empty()) json["hint"] = criterion.hint;
@@ -77,15 +93,21 @@ Json criterion_json(const CriterionResult& criterion) {
 }
 
 Json finding_json(const Finding& finding) {
-  return {{"kind", finding.kind},
-          {"severity", finding.severity},
-          {"line", line_or_null(finding.line)},
-          {"other_line", line_or_null(finding.other_line)},
-          {"case", text_or_null(finding.case_name)},
-          {"message", finding.message},
-          {"help", finding.help},
-          {"count", finding.count},
-          {"cases", finding.cases}};
+  Json json{{"kind", finding.kind},
+            {"severity", finding.severity},
+            {"line", line_or_null(finding.line)},
+            {"other_line", line_or_null(finding.other_line)},
+            {"case", text_or_null(finding.case_name)},
+            {"message", finding.message},
+            {"help", finding.help},
+            {"count", finding.count},
+            {"cases", finding.cases}};
+  if (!finding.subject.empty()) json["subject"] = finding.subject;
+  if (!finding.label.empty()) json["label"] = finding.label;
+  if (!finding.other_label.empty()) json["other_label"] = finding.other_label;
+  if (!finding.note.empty()) json["note"] = finding.note;
+  if (finding.symptom != Symptom::none) json["symptom"] = finding.symptom;
+  return json;
 }
 
 template <class T>
@@ -98,20 +120,24 @@ Json list_of(const std::vector<T>& items, Json (*convert)(const T&)) {
 }  // namespace
 
 std::string result_json(const Result& result) {
-  return json_text(Json{{"schema", 1},
-                        {"lab", result.lab},
-                        {"backend", result.backend},
-                        {"verdict", result.verdict},
-                        {"score", result.score ? points(*result.score) : Json()},
-                        {"max_score", points(result.max_score)},
-                        {"toolkit", result.toolkit},
-                        {"card", text_or_null(result.card)},
-                        {"criteria", list_of(result.criteria, criterion_json)},
-                        {"findings", list_of(result.findings, finding_json)},
-                        {"faults", result.faults},
-                        {"cases", list_of(result.cases, case_json)},
-                        {"cases_not_run", result.cases_not_run}},
-                   2);
+  return json_text(
+      Json{{"schema", 1},
+           {"lab", result.lab},
+           {"backend", result.backend},
+           {"verdict", result.verdict},
+           {"score", result.score ? number(*result.score) : Json()},
+           {"max_score", number(result.max_score)},
+           {"toolkit", result.toolkit},
+           {"card", text_or_null(result.card)},
+           {"architecture", result.architecture},
+           {"seed", seed_or_null(result.seed)},
+           {"tolerance", {{"largest", number(result.tolerance.largest)}, {"rms", number(result.tolerance.rms)}}},
+           {"criteria", list_of(result.criteria, criterion_json)},
+           {"findings", list_of(result.findings, finding_json)},
+           {"faults", result.faults},
+           {"cases", list_of(result.cases, case_json)},
+           {"cases_not_run", result.cases_not_run}},
+      2);
 }
 
 }  // namespace gridmark
