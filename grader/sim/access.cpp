@@ -20,9 +20,10 @@ std::optional<FaultKind> fault_of(const Region* region, Address address, const R
 
 void report_unwritten(const Access& access, Mask lanes) {
   const Region& region = *access.region;
-  const Address address = region.base + access.offsets[first_lane(lanes)] % region.size;
-  access.warp->machine().report(
-      MemoryFault{FaultKind::unwritten, &region, address, access.warp, lanes, access.width, access.line, false});
+  Lanes<Address> addresses;
+  for (const unsigned lane : lanes_of(lanes)) addresses[lane] = region.base + access.offsets[lane] % region.size;
+  access.warp->machine().report(MemoryFault{FaultKind::unwritten, &region, addresses[first_lane(lanes)], access.warp,
+                                            lanes, access.width, access.line, false, &addresses});
 }
 
 Lanes<Address> AddressOperand::generic(const Warp& warp) const {
@@ -53,8 +54,8 @@ void resolve_apart(const Warp& warp, const Lanes<Address>& addresses, Request re
       }
     }
     if (fault) {
-      warp.machine().report(
-          MemoryFault{*fault, region, lead, &warp, request.lanes, request.width, request.line, request.writes});
+      warp.machine().report(MemoryFault{*fault, region, lead, &warp, request.lanes, request.width, request.line,
+                                        request.writes, &addresses});
     } else if (resolve_together(warp, addresses.data(), 0, request, access)) {
       use(access);
     }

@@ -62,6 +62,7 @@ struct MemoryFault {
   u32 width;
   int line;
   bool writes;
+  const Lanes<Address>* addresses;  ///< of each of the lanes
 };
 
 enum class WarpFaultKind : u8 {

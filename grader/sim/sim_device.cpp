@@ -160,9 +160,14 @@ void SimDevice::fill(const call::Fill& fill) {
   machine_.executed += fill.height * (1 + fill.width / kTransferBytesPerInstruction);
 }
 
+const Program& SimDevice::program(std::size_t kernel) {
+  if (!line_hook_) return image_.program(kernel);
+  if (!marked_programs_.contains(kernel)) marked_programs_[kernel] = mark_lines(image_.program(kernel), line_hook_);
+  return marked_programs_[kernel];
+}
+
 void SimDevice::launch(const call::Launch& launch, std::span<const std::byte> parameters) {
-  const Program& program = image_.program(launch.kernel);
-  runners_.try_emplace(launch.kernel, machine_, program).first->second.run(launch, parameters);
+  runners_.try_emplace(launch.kernel, machine_, program(launch.kernel)).first->second.run(launch, parameters);
 }
 
 CudaError SimDevice::submit(const Command& command, std::span<std::byte> data) {

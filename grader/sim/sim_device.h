@@ -5,6 +5,7 @@
 #include "executor/kernel_resources.h"
 #include "sim/image.h"
 #include "sim/kernel_runner.h"
+#include "sim/line_marks.h"
 
 namespace gridmark::sim {
 
@@ -25,6 +26,8 @@ class SimDevice : public Device {
 
   /// Observers must outlive their use. The same ones must see every command from their first on.
   void observe(std::vector<Observer*> observers) { machine_.observers = std::move(observers); }
+  /// Tells `hook` of every line that is run, which is slow. Call it before the first launch.
+  void follow_lines(LineHook hook) { line_hook_ = std::move(hook); }
   u64 executed() const { return machine_.executed; }
 
   const DeviceInfo& info() const override { return info_; }
@@ -49,6 +52,7 @@ class SimDevice : public Device {
   std::pair<Region*, u64> row(const call::CopyEnd& end, u64 y, u64 z) const;
   void copy(const call::Copy& copy, std::span<std::byte> host);
   void fill(const call::Fill& fill);
+  const Program& program(std::size_t kernel);
   void launch(const call::Launch& launch, std::span<const std::byte> parameters);
 
   Image& image_;
@@ -56,6 +60,8 @@ class SimDevice : public Device {
   DeviceInfo info_;
   Machine machine_;
   std::map<Handle, call::AllocateArray> arrays_;  ///< an array's handle is its region's address
+  LineHook line_hook_;
+  std::map<std::size_t, Program> marked_programs_;
   std::map<std::size_t, KernelRunner> runners_;
   Handle next_handle_ = 0x100;
 };
