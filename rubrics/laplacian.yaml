@@ -44,7 +44,7 @@ criteria:
     title: about as fast as the reference
     points: 15
     cases: timed
-    require: {measure: speedup_over_reference, full: 0.4, zero: 0.2}
+    require: {measure: speedup_over_reference, full: 0.3, zero: 0.15}  # textbook tiles make 0.36 to 0.64
   - id: tuned
     kind: speed
     title: well beyond the reference

@@ -105,6 +105,12 @@ std::optional<RawGrade> RunFolder::raw_grade(const StudentLab& of) const {
     } else if (!result.at("findings").empty()) {
       const json& first = result["findings"][0];
       grade.first_finding = first.at("kind").get<std::string>() + ": " + first.at("message").get<std::string>();
+      if (first.at("severity") == "error") grade.bug = Bug{first.at("kind"), first.at("help")};
+    }
+    for (const json& c : result.at("cases")) {
+      const CaseStatus status = c.at("status");
+      if (status == CaseStatus::pass || status == CaseStatus::fail)
+        grade.cases.push_back({c.at("name"), status == CaseStatus::pass});
     }
     return grade;
   });

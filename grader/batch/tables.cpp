@@ -12,6 +12,7 @@
 #include "support/errors.h"
 #include "support/parallel.h"
 #include "support/text.h"
+#include "term/class_page.h"
 
 namespace gridmark {
 namespace {

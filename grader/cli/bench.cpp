@@ -7,14 +7,14 @@
 #include "support/errors.h"
 #include "support/parallel.h"
 #include "support/text.h"
-#include "yardstick/roofline.h"
+#include "yardstick/benchmark.h"
 
 namespace gridmark {
 namespace {
 
 /// One run times all three, since each submission is timed beside the reference and the baseline.
 /// False if a case could not be timed.
-bool bench_lab(const Context& context, const Examiner& examiner, std::vector<BenchRow>& rows) {
+bool bench_lab(const Context& context, const Examiner& examiner, std::vector<TimedRun>& rows) {
   const Lab& lab = examiner.lab;
   const std::optional<fs::path> tuned = context.installation.solution_file(lab.id, Solution::tuned),
                                 reference = context.installation.solution_file(lab.id, Solution::reference);
@@ -27,7 +27,7 @@ bool bench_lab(const Context& context, const Examiner& examiner, std::vector<Ben
     if (!c.timed) continue;
     const CaseResult& ran = *std::ranges::find(result.cases, c.name, &CaseResult::name);
     if (ran.timing && ran.timing->status == TimingStatus::measured) {
-      std::ranges::copy(bench_rows(lab, c, ran, tuned.has_value()), std::back_inserter(rows));
+      std::ranges::copy(bench_rows(lab.id, ran, tuned.has_value()), std::back_inserter(rows));
       continue;
     }
     complete = false;
@@ -57,7 +57,8 @@ ExitCode run_bench(const Context& context, const BenchOptions& options) {
 
   if (options.json != "-" && options.svg != "-") console.print(printable(bench_table(benchmark)));
   if (!options.json.empty()) console.deliver(options.json, bench_json(benchmark));
-  if (!options.svg.empty()) console.deliver(options.svg, roofline_svg(benchmark));
+  if (!options.svg.empty())
+    console.deliver(options.svg, roofline_svg(benchmark.card.name, benchmark.peaks, benchmark.rows).markup());
   return complete ? ExitCode::done : ExitCode::unjudged;
 }
 

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cstdlib>
 
+#include "compile/compile_help.h"
 #include "support/text.h"
 
 namespace gridmark {
@@ -34,7 +35,7 @@ Finding compiler_finding(const std::string& place, const std::string& message, c
                   .line = line_in(place, source),
                   .subject = message,
                   .message = message,
-                  .help = "fix the first error first; later ones often follow from it"};
+                  .help = compile_help(message)};
   const std::string header = message.substr(0, message.find(':'));
   if (message.ends_with("Permission denied")) {
     finding.kind = FindingKind::forbidden;
@@ -45,10 +46,6 @@ Finding compiler_finding(const std::string& place, const std::string& message, c
               starts_with_any(header, {"cuda_profiler_api", "nvtx", "nvToolsExt", "thrust/", "cub/", "cuda/"}))) {
     return unsupported_finding("code that includes " + header + ", which this machine's CUDA toolkit lacks",
                                finding.line);
-  } else if (contains(message, "texture is not a template") || contains(message, "cudaBindTexture")) {
-    finding.help =
-        "CUDA 12 removed texture references: make a cudaTextureObject_t with cudaCreateTextureObject, and pass it to "
-        "the kernel";
   }
   return finding;
 }
@@ -93,8 +90,13 @@ Finding missing_entry(const Source& source, const EntryPoint& entry) {
     const std::size_t at = line.find(" " + entry.name + "(");
     return at != std::string::npos && contains(line.substr(0, at), "void") && !contains(line.substr(0, at), "//");
   };
-  if (const auto found = std::ranges::find_if(lines, defines); found != lines.end())
+  if (const auto found = std::ranges::find_if(lines, defines); found != lines.end()) {
     finding.line = static_cast<int>(found - lines.begin()) + 1;
+    finding.label = "this is another function";
+    if (contains(entry.signature, "const ") && !contains(*found, "const") && contains(*found, "*")) {
+      finding.help = "without const on its inputs it is another function: copy the line above exactly";
+    }
+  }
   return finding;
 }
 

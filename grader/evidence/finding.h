@@ -43,35 +43,42 @@ constexpr auto enum_names(Severity /*tag*/) {
   return std::to_array<std::string_view>({"error", "unjudged", "warning"});
 }
 
-/// The shape of the errors in a wrong result.
+/// What the shape of a wrong result points to. Those up to `scattered` point to nothing in particular.
 enum class Symptom : std::uint8_t {
   none,
+  follows,  ///< the same case has an error that would explain it
+  everywhere,
+  scattered,
   nothing_written,
-  tail_unwritten,  ///< the last rows, columns or planes
+  grid_rounded_down,
+  grid_too_small,
+  grid_swapped,
+  halo_counted,  ///< the grid would do if halo threads wrote too
+  only_diagonal,
   head_unwritten,
   gaps_unwritten,
   border_changed,
-  beside_border,  ///< only the interior's outermost elements
+  beside_border,  ///< only the outermost of the interior
   on_seams,
-  in_partial_tiles,
+  in_last_tiles,
   transposed,
-  not_transposed,  ///< the result is the input, as it came
   shifted,
   scaled,
+  filtered,  ///< a texture blends neighbouring elements
   steps_behind,
   steps_ahead,
   rounding,
   not_a_number,
-  scattered,
-  everywhere,
 };
 
 constexpr auto enum_names(Symptom /*tag*/) {
   return std::to_array<std::string_view>(
-      {"none", "nothing-written", "tail-unwritten", "head-unwritten", "gaps-unwritten", "border-changed",
-       "beside-border", "on-seams", "in-partial-tiles", "transposed", "not-transposed", "shifted", "scaled",
-       "steps-behind", "steps-ahead", "rounding", "not-a-number", "scattered", "everywhere"});
+      {"none",           "follows",       "everywhere",   "scattered",     "nothing-written", "grid-rounded-down",
+       "grid-too-small", "grid-swapped",  "halo-counted", "only-diagonal", "head-unwritten",  "gaps-unwritten",
+       "border-changed", "beside-border", "on-seams",     "in-last-tiles", "transposed",      "shifted",
+       "scaled",         "filtered",      "steps-behind", "steps-ahead",   "rounding",        "not-a-number"});
 }
+constexpr bool is_telling(Symptom symptom) { return symptom > Symptom::scattered; }
 
 struct Finding {
   FindingKind kind = FindingKind::wrong_result;

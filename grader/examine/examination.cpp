@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "diagnose/across_cases.h"
 #include "simulate/safety.h"
 #include "support/errors.h"
 #include "support/parallel.h"
@@ -48,6 +49,7 @@ Evidence Examiner::Examination::run() {
     run_on_gpu();
     evidence_.peaks = peaks();
   }
+  keep_telling_pictures(examiner_.rubric, evidence_);
   return std::move(evidence_);
 }
 

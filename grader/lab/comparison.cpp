@@ -47,6 +47,11 @@ std::pair<std::string, const char*> account(const Difference& d, ElementType typ
 
 }  // namespace
 
+bool is_poison(std::span<const std::byte> array, std::size_t index, ElementType type) {
+  return std::ranges::all_of(array.subspan(index * bytes_of(type), bytes_of(type)),
+                             [](std::byte b) { return b == ~std::byte{}; });
+}
+
 Bounds bounds_for(const Problem& problem, std::size_t argument, const Tolerance& tolerance, const Arrays& starting) {
   const double unit = problem.lab.arguments[argument].is_result() ? problem.error_unit(argument, starting) : 0;
   return {tolerance.largest * unit, tolerance.rms * unit};
@@ -63,8 +68,7 @@ Difference compare(std::span<const std::byte> actual, ElementType type, std::spa
     difference.actual = value;
     difference.expected = expected[i];
     if (!starting.empty()) difference.starting = starting[i];
-    difference.poisoned = std::ranges::all_of(actual.subspan(i * bytes_of(type), bytes_of(type)),
-                                              [](std::byte b) { return b == ~std::byte{}; });
+    difference.poisoned = is_poison(actual, i, type);
   }
   return difference;
 }

@@ -22,6 +22,9 @@ struct Bounds {
   double largest = 0, rms = 0;
 };
 
+/// Whether an element still has the bits that outputs and scratch arrive with.
+bool is_poison(std::span<const std::byte> array, std::size_t index, ElementType type);
+
 /// Exact for an input.
 Bounds bounds_for(const Problem& problem, std::size_t argument, const Tolerance& tolerance, const Arrays& starting);
 

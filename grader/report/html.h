@@ -22,8 +22,8 @@ class Html {
   static Html element(const char* tag, const Html& content) { return element(tag, {}, content); }
   /// A table row with a cell for each entry.
   static Html row(const char* cell_tag, std::initializer_list<Html> cells);
-  /// A whole page that needs no other file.
-  static std::string page(const std::string& title, const Html& body);
+  /// A whole page that needs no other file. `script` is gridmark's own, and is not escaped.
+  static std::string page(const std::string& title, const Html& body, const char* script = nullptr);
 
   Html& operator+=(const Html& more) {
     markup_ += more.markup_;

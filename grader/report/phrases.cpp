@@ -31,14 +31,27 @@ std::string place_text(const Finding& finding) {
     place = fmt::format("line {}", finding.line);
   }
   if (finding.case_name.empty()) return place;
-  place += (place.empty() ? "case " : ", case ") + finding.case_name;
-  return finding.cases > 1 ? fmt::format("{} and {} more", place, finding.cases - 1) : place;
+  return place + (place.empty() ? "" : ", ") + cases_text(finding);
 }
 
-std::string timing_text(const Timing& timing) {
+std::string cases_text(const Finding& finding) {
+  return "case " + finding.case_name + (finding.cases > 1 ? fmt::format(" and {} more", finding.cases - 1) : "");
+}
+
+std::string timing_text(const CaseResult& c, const std::optional<Peaks>& peaks) {
+  if (!c.timing) return "";
+  const Timing& timing = *c.timing;
   if (timing.status != TimingStatus::measured) return "not timed: " + timing.reason;
-  std::string text = fmt::format("{:.4g} ms (spread {:.1f}%), {:.2f}x the reference", timing.submission.median_ms,
-                                 100 * timing.submission.spread, measure_of(Measure::speedup_over_reference, timing));
+  std::string text =
+      fmt::format("{:.4g} ms (spread {:.1f}%)", timing.submission.median_ms, 100 * timing.submission.spread);
+  if (peaks) {
+    text += fmt::format(", {:.3g}% of this card's {} limit",
+                        c.workload.percent_of_limit(*peaks, timing.submission.median_ms),
+                        c.workload.compute_bound(*peaks) ? "arithmetic" : "memory");
+  }
+  if (timing.reference.runs > 0) {
+    text += fmt::format(", {:.2f}x the reference", measure_of(Measure::speedup_over_reference, timing));
+  }
   if (timing.baseline.runs > 0) {
     text += fmt::format(", {:.2f}x the baseline", measure_of(Measure::speedup_over_baseline, timing));
   }

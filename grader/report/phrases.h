@@ -17,7 +17,9 @@ std::string criterion_points_text(const CriterionResult& criterion);
 std::string backend_text(const Result& result);
 /// "line 14, case 33x17 and 20 more"; empty if it has neither.
 std::string place_text(const Finding& finding);
-/// The time and the speedups, or why there are none.
-std::string timing_text(const Timing& timing);
+/// "case 33x17 and 20 more"
+std::string cases_text(const Finding& finding);
+/// The time, its share of the card's limit and the speedups, or why there are none. Empty for an untimed case.
+std::string timing_text(const CaseResult& c, const std::optional<Peaks>& peaks);
 
 }  // namespace gridmark

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
+#include "report/excerpt.h"
 #include "report/phrases.h"
 #include "support/text.h"
 
@@ -19,22 +19,18 @@ enum class Colour : std::uint8_t { red = 31, green = 32, yellow = 33 };
 
 class Report {
  public:
-  Report(const Result& result, const std::string& source, TerminalStyle style)
-      : result_(result), lines_(split(source, '\n')), style_(style) {}
+  Report(const Result& result, std::string file_name, const std::string& source, TerminalStyle style)
+      : result_(result), file_name_(std::move(file_name)), lines_(source_lines(source)), style_(style) {}
 
-  std::string write(const std::string& file_name) && {
-    for (const std::string& fault : result_.faults) {
-      put("not judged", Colour::yellow);
-      put(": " + fault + "\n  this says nothing about the code\n\n");
-    }
-    const std::size_t shown =
-        style_.all_findings ? result_.findings.size() : std::min(result_.findings.size(), kFirstFindings);
-    for (std::size_t i = 0; i < shown; ++i) put_finding(result_.findings[i]);
-    if (shown < result_.findings.size()) {
-      put(counted(result_.findings.size() - shown, "more finding") + "; --all shows every one\n\n");
-    }
+  std::string findings() && {
+    put_findings();
+    return std::move(text_);
+  }
+
+  std::string whole() && {
+    put_findings();
     if (result_.verdict != Verdict::unjudged) put_sheet();
-    put(file_name + ": ");
+    put(file_name_ + ": ");
     const Verdict verdict = result_.verdict;
     put(name_of(verdict), verdict == Verdict::pass   ? Colour::green
                           : verdict == Verdict::fail ? Colour::red
@@ -49,18 +45,33 @@ class Report {
     text_ += style_.colour ? fmt::format("\x1b[1;{}m{}\x1b[0m", static_cast<int>(colour), text) : std::string(text);
   }
 
+  void put_findings() {
+    for (const std::string& fault : result_.faults) {
+      put("not judged", Colour::yellow);
+      put(": " + fault + "\n  this says nothing about the code\n\n");
+    }
+    const std::size_t shown =
+        style_.all_findings ? result_.findings.size() : std::min(result_.findings.size(), kFirstFindings);
+    for (std::size_t i = 0; i < shown; ++i) put_finding(result_.findings[i]);
+    if (shown < result_.findings.size()) {
+      put(counted(result_.findings.size() - shown, "more finding") + "; --all shows every one\n\n");
+    }
+  }
+
   void put_finding(const Finding& finding) {
-    put(fmt::format("{}[{}]", name_of(finding.severity), name_of(finding.kind)),
-        finding.severity == Severity::error ? Colour::red : Colour::yellow);
-    const std::string place = place_text(finding);
-    put(fmt::format("{}{}\n  {}\n", place.empty() ? "" : " ", place, finding.message));
-    for (const int line : std::set{finding.line, finding.other_line}) {
-      if (line < 1 || line > std::ssize(lines_)) continue;
-      const std::string& text = lines_[line - 1];
-      put(fmt::format("{:6} | {}\n", line, text.substr(0, std::min(text.find('\r'), kLongestLine))));
+    const Colour colour = finding.severity == Severity::error ? Colour::red : Colour::yellow;
+    put(fmt::format("{}[{}]", name_of(finding.severity), name_of(finding.kind)), colour);
+    put(fmt::format(": {}\n   --> {}", finding.message, file_name_));
+    if (finding.line != 0) put(fmt::format(":{}", finding.line));
+    put((finding.case_name.empty() ? "" : ", " + cases_text(finding)) + "\n");
+    for (const QuotedLine& line : excerpt(finding, lines_)) {
+      put(fmt::format("{:4} | {}\n     | {:{}}", line.number, line.text, "", line.from));
+      put(std::string(line.to - line.from, '^'), colour);
+      put((line.label.empty() ? "" : " " + line.label) + "\n");
     }
     if (finding.kind == FindingKind::crash) put_output(finding.case_name);
-    put(fmt::format("  help: {}\n\n", finding.help));
+    if (!finding.note.empty()) put("     = note: " + finding.note + "\n");
+    put("     = help: " + finding.help + "\n\n");
   }
 
   void put_output(const std::string& case_name) {
@@ -69,7 +80,7 @@ class Report {
     std::vector<std::string> lines = split(c->output, '\n');
     std::erase(lines, "");
     for (std::size_t i = lines.size() - std::min(lines.size(), kOutputLines); i < lines.size(); ++i) {
-      put("  it printed: " + lines[i].substr(0, kLongestLine) + "\n");
+      put("     = it printed: " + lines[i].substr(0, kLongestLine) + "\n");
     }
   }
 
@@ -84,12 +95,13 @@ class Report {
     }
     for (const CaseResult& c : result_.cases) {
       if (!c.timing || c.timing->status != TimingStatus::measured) continue;
-      put(fmt::format("  {}: {}\n", c.resized_to.empty() ? c.name : c.resized_to, timing_text(*c.timing)));
+      put(fmt::format("  {}: {}\n", c.resized_to.empty() ? c.name : c.resized_to, timing_text(c, result_.peaks)));
     }
     put("\n");
   }
 
   const Result& result_;
+  std::string file_name_;
   std::vector<std::string> lines_;
   TerminalStyle style_;
   std::string text_;
@@ -99,7 +111,12 @@ class Report {
 
 std::string terminal_report(const Result& result, const std::string& file_name, const std::string& source,
                             TerminalStyle style) {
-  return Report(result, source, style).write(file_name);
+  return Report(result, file_name, source, style).whole();
+}
+
+std::string findings_report(const Result& result, const std::string& file_name, const std::string& source,
+                            TerminalStyle style) {
+  return Report(result, file_name, source, style).findings();
 }
 
 }  // namespace gridmark

@@ -6,6 +6,7 @@
 
 #include "evidence/evidence.h"
 #include "lab/rubric.h"
+#include "score/workload.h"
 
 namespace gridmark {
 
@@ -39,6 +40,7 @@ struct CaseResult {
   std::vector<Setting> settings;  ///< with `start` and the result's seed, all that its inputs depend on
   std::string start;
   std::vector<Picture> pictures;
+  Workload workload;  ///< at the size that ran
 };
 
 enum class CriterionStatus : std::uint8_t { earned, partial, missed, not_measured };

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "diagnose/across_cases.h"
 #include "score/criterion.h"
 
 namespace gridmark {
 namespace {
 
 /// One finding for each cause, from the smallest case in which it is gravest and its message may be shown.
-std::vector<Finding> merge_findings(const Rubric& rubric, const Evidence& evidence) {
+std::vector<Finding> merge_findings(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
   std::vector<Finding> merged;
   for (const Case& c : rubric.cases) {
     for (const Backend backend : {Backend::sim, Backend::gpu}) {
@@ -30,6 +31,7 @@ std::vector<Finding> merge_findings(const Rubric& rubric, const Evidence& eviden
       }
     }
   }
+  diagnose_across_cases(lab, rubric, evidence, merged);
   std::ranges::stable_sort(
       merged, {}, [](const Finding& finding) { return std::tuple(finding.severity, finding.kind, -finding.cases); });
   merged.insert(merged.begin(), evidence.build_findings.begin(), evidence.build_findings.end());
@@ -66,6 +68,7 @@ CaseResult judge_case(const Lab& lab, const Case& c, const Evidence& evidence) {
     unsupported = unsupported || run->outcome == Outcome::unjudged ||
                   std::ranges::count(run->findings, Severity::unjudged, &Finding::severity) > 0;
   }
+  result.workload = workload_of(lab, c, result.resized_to);
   const std::optional<Outcome> first = c.large ? result.on_gpu : result.in_simulator;
   const bool gpu_disagrees = result.on_gpu == Outcome::wrong || result.on_gpu == Outcome::hung;
   result.right = first == Outcome::right && !gpu_disagrees;
@@ -121,7 +124,7 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
                 .backend = evidence.backend,
                 .toolkit = evidence.toolkit,
                 .card = evidence.card,
-                .findings = merge_findings(rubric, evidence),
+                .findings = merge_findings(lab, rubric, evidence),
                 .faults = faults_in(evidence),
                 .architecture = rubric.architecture,
                 .seed = rubric.seed,

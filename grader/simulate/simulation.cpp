@@ -6,6 +6,7 @@
 #include "sim/checks/line_counter.h"
 #include "sim/checks/race_checker.h"
 #include "sim/sim_device.h"
+#include "simulate/inspection.h"
 #include "simulate/safety.h"
 #include "support/errors.h"
 #include "trial/attempt.h"
@@ -47,6 +48,8 @@ Simulation::Pass Simulation::run_pass(Code code, const Case& c, const Problem& p
   const bool counts = c.counted && code == Code::optimised;
   std::vector<sim::Observer*> observers{&faults, &races};
   if (counts) observers.push_back(&counter);
+  WriteTracker writes;
+  if (code == Code::optimised) observers.push_back(&writes);
 
   sim::SimDevice device(image(code), resources_, {rubric.architecture, instruction_limit}, output);
   Workspace workspace(device, problem);
@@ -59,6 +62,10 @@ Simulation::Pass Simulation::run_pass(Code code, const Case& c, const Problem& p
   Pass pass{{.name = c.name, .output = output.text()}, device.executed()};
   attempt.conclude(returned ? workspace.judge(expectation, rubric.tolerance) : std::vector<Finding>(), pass.run);
   if (counts) pass.run.counters = counter.lines();
+  // A lone case is one that someone asked to see.
+  const bool worth_a_look = has_error(pass.run.findings) || c.counted || !c.start.empty() || rubric.cases.size() == 1;
+  if (code == Code::optimised && returned && worth_a_look)
+    inspect({assignment_, problem, expectation, workspace, writes}, pass.run);
   if (code == Code::optimised && pass.run.outcome == Outcome::right) {
     const Provenance provenance = trace_provenance(problem, rubric.tolerance, case_seed(rubric.seed, c.name, 1),
                                                    attempt.recording(), device, workspace);
@@ -88,6 +95,7 @@ CaseRun Simulation::run(const Case& c) {
       const std::uint64_t budget = run.outcome == Outcome::hung ? limit / 10 : limit;
       take_safety_from(run_pass(Code::debug, c, problem, expectation, budget).run, run);
     }
+    defer_to_causes(run);
     return run;
   } catch (const Unsupported& unsupported) {
     return {.name = c.name, .outcome = Outcome::unjudged, .findings = {unsupported_finding(unsupported.what())}};

@@ -7,6 +7,19 @@
 
 namespace gridmark {
 
+/// What students with the same bug have in common: their first error, less its particulars.
+struct Bug {
+  FindingKind kind = FindingKind::wrong_result;
+  std::string help;
+
+  auto operator<=>(const Bug&) const = default;
+};
+
+struct CaseMark {
+  std::string name;
+  bool passed = false;
+};
+
 /// What the class's tables need of one result.
 struct RawGrade {
   Verdict verdict = Verdict::unjudged;
@@ -15,6 +28,8 @@ struct RawGrade {
   std::string first_finding;  ///< or the reason why it is unjudged
   std::optional<Moment> time;
   bool marked_late = false;
+  std::optional<Bug> bug;
+  std::vector<CaseMark> cases;  ///< those that passed or failed
 };
 
 struct FinalGrade {

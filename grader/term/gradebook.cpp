@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "people/table.h"
-#include "report/html.h"
 #include "report/phrases.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -15,22 +14,6 @@ namespace {
 
 std::string points_or_blank(std::optional<double> points) { return points ? points_text(*points) : ""; }
 std::string notes_of(const FinalGrade& grade) { return fmt::format("{}", fmt::join(grade.notes, "; ")); }
-
-Html standing_row(const GradebookRow& row, const std::string& lab, const Standing& standing) {
-  const std::string status(status_of(standing));
-  const Html link = Html::element("a", {{"href", link_to({"results", standing.submitter, lab + ".html"})}}, lab);
-  return Html::row("td",
-                   {row.student, standing.raw ? link : Html(lab), Html::element("span", {{"class", status}}, status),
-                    standing.score ? points_text(*standing.score) + " / " + points_text(standing.max_score) : "",
-                    standing.raw ? standing.raw->first_finding : "", notes_of(standing)});
-}
-
-Html lab_summary(const Gradebook& gradebook, const std::string& lab) {
-  std::map<std::string_view, int> counts;
-  for (const GradebookRow& row : gradebook.rows) ++counts[status_of(row.labs.at(lab))];
-  const auto count = [&](const char* status) { return std::to_string(counts[status]); };
-  return Html::row("td", {lab, count("pass"), count("fail"), count("unjudged"), count("missing"), count("excused")});
-}
 
 }  // namespace
 
@@ -71,20 +54,6 @@ std::string gradebook_csv(const Gradebook& gradebook) {
     csv += csv_line(cells);
   }
   return csv;
-}
-
-std::string class_page(const Gradebook& gradebook) {
-  Html labs = Html::row("th", {"lab", "pass", "fail", "unjudged", "missing", "excused"});
-  for (const auto& [lab, max_score] : gradebook.labs) labs += lab_summary(gradebook, lab);
-  Html students = Html::row("th", {"student", "lab", "status", "score", "first finding", "notes"});
-  for (const GradebookRow& row : gradebook.rows) {
-    for (const auto& [lab, standing] : row.labs) {
-      if (standing.raw || !standing.notes.empty()) students += standing_row(row, lab, standing);
-    }
-    if (!row.remark.empty()) students += Html::row("td", {row.student, "", "", "", "", row.remark});
-  }
-  return Html::page("Class results", Html::element("h1", "Class results") + Html::element("table", labs) +
-                                         Html::element("h2", "Students") + Html::element("table", students));
 }
 
 }  // namespace gridmark

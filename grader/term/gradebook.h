@@ -32,6 +32,5 @@ std::string_view status_of(const FinalGrade& grade);
 const GradebookRow& find_row(const std::vector<GradebookRow>& rows, const std::string& who);
 
 std::string gradebook_csv(const Gradebook& gradebook);
-std::string class_page(const Gradebook& gradebook);
 
 }  // namespace gridmark

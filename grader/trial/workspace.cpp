@@ -38,14 +38,18 @@ void Workspace::load(const Arrays& starting) {
   device_.synchronize();
 }
 
+std::vector<std::byte> Workspace::contents(std::size_t argument) {
+  std::vector<std::byte> bytes(arguments_[argument].bytes);
+  device_.download(bytes, arguments_[argument].base);
+  return bytes;
+}
+
 std::vector<Finding> Workspace::judge(const Expectation& expectation, const Tolerance& tolerance) {
   std::vector<Finding> findings;
-  std::vector<std::byte> actual;
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
     const Argument& argument = problem_.lab.arguments[i];
     if (!argument.is_filled() && !argument.is_result()) continue;
-    actual.resize(arguments_[i].bytes);
-    device_.download(actual, arguments_[i].base);
+    const std::vector<std::byte> actual = contents(i);
     const Bounds bounds = bounds_for(problem_, i, tolerance, expectation.starting);
     const auto starting = argument.is_filled() ? std::span(expectation.starting[i]) : std::span<const double>();
     const Difference difference = compare(actual, argument.type, expectation.expected[i], starting, bounds.largest);

@@ -27,6 +27,7 @@ class Workspace {
 
   /// Fills the arrays that arrive filled.
   void load(const Arrays& starting);
+  std::vector<std::byte> contents(std::size_t argument);
   /// Compares every result with the oracle's, and every input with what it was.
   std::vector<Finding> judge(const Expectation& expectation, const Tolerance& tolerance);
 

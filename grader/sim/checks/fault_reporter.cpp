@@ -85,7 +85,11 @@ void FaultReporter::on_fault(const MemoryFault& fault) {
         local && (label.extents.empty() ? label.element_bytes != fault.width : label.element_bytes > fault.width);
     cause.weight = in_struct ? Weight::only_if_wrong : Weight::error_if_wrong;
   }
-  log_.add(cause, std::popcount(fault.lanes), [&] { return word(fault); });
+  log_.add(cause, std::popcount(fault.lanes), [&] {
+    Wording wording = word(fault);
+    wording.label = fault.writes ? "written here" : "read here";
+    return wording;
+  });
 }
 
 void FaultReporter::on_fault(const WarpFault& fault) {
@@ -124,8 +128,10 @@ void FaultReporter::on_barrier(const Barrier& barrier) {
         fmt::format("in block {}, this barrier is reached by {}", describe_position(launch.block_index, launch.grid),
                     counted(barrier.waiting, "thread"));
     const char* help = "every thread of a block should reach the same __syncthreads(): guard the work, not the barrier";
-    if (barrier.elsewhere == 0) return Wording{fmt::format("{}, after {} exited", start, barrier.exited), help};
-    return Wording{fmt::format("{}, and the one on line {} by {}", start, barrier.other_line, barrier.elsewhere), help};
+    if (barrier.elsewhere == 0)
+      return Wording{fmt::format("{}, after {} exited", start, barrier.exited), help, "the rest wait here"};
+    return Wording{fmt::format("{}, and the one on line {} by {}", start, barrier.other_line, barrier.elsewhere), help,
+                   "some wait here", "others wait here"};
   });
 }
 

@@ -26,7 +26,7 @@ bool repeats_earlier_lane(const Access& access, unsigned lane, u32 part, u32 cou
   return holds(*access.region, access.offsets[lane] + part, value(lane), count);
 }
 
-Wording explain(Relation relation, bool through_texture, bool shared) {
+Wording explain(Relation relation, bool two_writes, bool through_texture, bool shared) {
   if (relation == Relation::other_stream) {
     return {"on streams that nothing orders", "put both on one stream, or make one wait with cudaStreamWaitEvent"};
   }
@@ -38,11 +38,14 @@ Wording explain(Relation relation, bool through_texture, bool shared) {
     return {"and nothing orders two blocks",
             "only the end of a launch orders blocks: give each element one owner, or write to a second buffer"};
   }
+  const char* help = two_writes ? "give each element one thread that writes it, or combine the values with an atomic"
+                     : !shared  ? "a thread must not overwrite what others still read: write to a second buffer, or "
+                                  "split the step into two launches"
+                               : "a tile needs a __syncthreads() between filling it and reading it, and another before "
+                                 "it is filled again: which of the two is missing between these lines?";
   return {relation == Relation::same_warp ? "in one warp, whose lanes need not run in step"
                                           : "with no barrier between them",
-          shared ? "put a __syncthreads() between filling a tile and reading it, and another before filling it again"
-                 : "a thread must not overwrite what others still read: write to a second buffer, or split the step "
-                   "into two launches"};
+          help};
 }
 
 }  // namespace
@@ -213,14 +216,19 @@ void RaceChecker::log_repeats(const Region& region) {
       return is_write ? "writes" : stamp.is(AccessKind::texture) ? "fetches" : "reads";
     };
     const auto place = [](int at) { return at == 0 ? "" : fmt::format(" on line {}", at); };
-    Wording wording = explain(order_.relation(earlier.time(), earlier.thread(), touch.stamp.thread()),
-                              earlier.is(AccessKind::texture) || touch.stamp.is(AccessKind::texture),
-                              touch.region.space == ptx::Space::shared);
+    Wording wording =
+        explain(order_.relation(earlier.time(), earlier.thread(), touch.stamp.thread()), writes && earlier_writes,
+                earlier.is(AccessKind::texture) || touch.stamp.is(AccessKind::texture),
+                touch.region.space == ptx::Space::shared);
     wording.message = fmt::format(
         "{} {} {}{}, which {} {}{}, {}{}", order_.describe(touch.stamp.time(), touch.stamp.thread()),
         verb(touch.stamp, writes), touch.region.describe_element(touch.offset, shadow_of(touch.region).cell_bytes()),
         place(line), order_.describe(earlier.time(), earlier.thread()), verb(earlier, earlier_writes),
         place(earlier_line), wording.message, harmless ? "; the value is the same either way" : "");
+    // The labels read from the top of the file down.
+    const bool first = line <= earlier_line;
+    wording.label = fmt::format("{} {} it", first ? "one thread" : "another", verb(touch.stamp, writes));
+    wording.other_label = fmt::format("{} {} it", first ? "another" : "one thread", verb(earlier, earlier_writes));
     return wording;
   });
 }

@@ -1,0 +1,70 @@
+#include "report/excerpt.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+constexpr std::size_t kLongestLine = 160;
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+bool in_name(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
+
+/// Past the subscripts that start at `at`.
+std::size_t end_of_subscripts(const std::string& text, std::size_t at) {
+  for (int depth = 0; at < text.size() && (depth > 0 || text[at] == '['); ++at) {
+    depth += text[at] == '[' ? 1 : text[at] == ']' ? -1 : 0;
+  }
+  return at;
+}
+
+/// The subject with its subscripts if the line names it once, and else all of the line's code.
+void point_at(const std::string& subject, QuotedLine& line) {
+  const std::string& text = line.text;
+  const std::string code = text.substr(0, text.find("//"));
+  std::vector<std::size_t> uses;
+  for (std::size_t at = code.find(subject); !subject.empty() && at != std::string::npos;
+       at = code.find(subject, at + 1)) {
+    if ((at == 0 || !in_name(code[at - 1])) && !in_name(code[at + subject.size()])) uses.push_back(at);
+  }
+  if (uses.size() == 1) {
+    line.from = uses[0];
+    line.to = end_of_subscripts(code, uses[0] + subject.size());
+  } else {
+    line.to = code.find_last_not_of(' ') + 1;
+    line.from = std::min(code.find_first_not_of(' '), line.to);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> source_lines(const std::string& source) {
+  std::string plain;
+  for (const char letter :
+       std::string_view(source).substr(source.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0)) {
+    if (letter != '\r') plain.append(letter == '\t' ? 4 : 1, letter == '\t' ? ' ' : letter);
+  }
+  if (plain.ends_with('\n')) plain.pop_back();
+  return split(plain, '\n');
+}
+
+std::vector<QuotedLine> excerpt(const Finding& finding, const std::vector<std::string>& lines) {
+  std::vector<QuotedLine> quoted;
+  for (const auto& [number, label] :
+       {std::pair(finding.line, finding.label), {finding.other_line, finding.other_label}}) {
+    if (number < 1 || number > std::ssize(lines)) continue;
+    if (!quoted.empty() && quoted[0].number == number) {
+      if (!label.empty()) quoted[0].label += ", and " + label;
+      continue;
+    }
+    point_at(finding.subject,
+             quoted.emplace_back(QuotedLine{number, lines[number - 1].substr(0, kLongestLine), 0, 0, label}));
+  }
+  std::ranges::sort(quoted, {}, &QuotedLine::number);
+  return quoted;
+}
+
+}  // namespace gridmark
