@@ -45,15 +45,23 @@ foreach(folder labs rubrics reference student_template explanations)
   file(RELATIVE_PATH target ${PROJECT_BINARY_DIR}/share/gridmark ${PROJECT_SOURCE_DIR}/${folder})
   file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/share/gridmark/${folder} SYMBOLIC)
 endforeach()
+# A handout carries these, to build from where the program cannot run. They hold no solution and no rubric.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridmark/source/scripts)
+foreach(part CMakeLists.txt grader scripts/build scripts/setup.sh)
+  set(link ${PROJECT_BINARY_DIR}/share/gridmark/source/${part})
+  cmake_path(GET link PARENT_PATH link_folder)
+  file(RELATIVE_PATH target ${link_folder} ${PROJECT_SOURCE_DIR}/${part})
+  file(CREATE_LINK ${target} ${link} SYMBOLIC)
+endforeach()
 
 add_subdirectory(grader)
 
-# gridmark compiles the oracles itself. This target only puts them before the compiler's warnings and clang-tidy.
-file(GLOB oracles CONFIGURE_DEPENDS labs/*/oracle.cpp explanations/course/labs/*/oracle.cpp)
-add_library(gridmark_oracles OBJECT ${oracles})
-target_include_directories(gridmark_oracles PRIVATE labs)
-
 if(GRIDMARK_TESTS)
+  # gridmark compiles the oracles itself. This target only puts them before the compiler's warnings and clang-tidy.
+  file(GLOB oracles CONFIGURE_DEPENDS labs/*/oracle.cpp explanations/course/labs/*/oracle.cpp)
+  add_library(gridmark_oracles OBJECT ${oracles})
+  target_include_directories(gridmark_oracles PRIVATE labs)
+
   enable_testing()
   add_subdirectory(tests)
   add_subdirectory(bench)

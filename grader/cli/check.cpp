@@ -1,11 +1,12 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
 #include "cli/choices.h"
-#include "evidence/finding_log.h"
-#include "examine/examiner.h"
-#include "intake/intake.h"
+#include "cli/save_watcher.h"
+#include "cli/submission.h"
+#include "handout/remainder.h"
+#include "handout/student_rubric.h"
 #include "report/autograder_formats.h"
 #include "report/result_json.h"
 #include "report/result_page.h"
@@ -17,29 +18,8 @@
 namespace gridmark {
 namespace {
 
-std::string lab_to_check(const Installation& installation, const CheckOptions& options) {
-  if (!options.lab.empty()) return options.lab;
-  if (std::optional<std::string> named = installation.lab_of_file(options.file)) return *named;
-  if (!options.rubric.empty()) return chosen_lab(options);
-  throw SetupError(fmt::format("{} is not named after a lab; add `--lab ID`, with one of {}", options.file,
-                               fmt::join(installation.lab_ids(), ", ")));
-}
-
-Pick read_submission(const fs::path& path, const Lab& lab, const Installation& installation) {
-  if (!fs::exists(path)) throw SetupError(path.string() + " does not exist");
-  if (fs::is_directory(path) || is_archive_name(path) || path.extension() == ".ipynb") {
-    Pick pick = read_handin(path, lab, installation.lab_ids());
-    if (pick.empty()) throw SetupError(fmt::format("{} holds no {}", path.string(), lab.file_name()));
-    if (!pick.problem.empty()) throw SetupError(pick.problem);
-    return pick;
-  }
-  try {
-    return {read_source(path, lab.file_name()), path};
-  } catch (const Stopped&) {
-    return {.origin = path, .too_large = true};
-  } catch (const std::system_error& unreadable) {
-    throw SetupError(unreadable.what());
-  }
+std::ptrdiff_t reports_to_stdout(const CheckOptions& options) {
+  return std::ranges::count(std::array{options.json, options.html, options.gradescope, options.junit}, "-");
 }
 
 /// These go to students by way of another system, so `result` must be the student's view.
@@ -51,39 +31,46 @@ void deliver_to_autograders(Console& console, const CheckOptions& options, const
   if (!options.junit.empty()) console.deliver(options.junit, junit_xml(result));
 }
 
-Verdict check(const Context& context, const CheckOptions& options) {
-  Console& console = context.console;
-  const auto to_stdout =
-      std::ranges::count(std::array{options.json, options.html, options.gradescope, options.junit}, "-");
-  if (to_stdout > 1) throw SetupError("only one report can go to stdout");
-  const Lab lab = context.installation.lab(lab_to_check(context.installation, options));
-  const Rubric rubric = load_rubric(chosen_rubric(context.installation, options, lab.id), lab);
-  const Pick pick = read_submission(options.file, lab, context.installation);
+Verdict report(Console& console, const CheckOptions& options, const Examiner& examiner, const Pick& pick) {
+  const Lab& lab = examiner.lab;
+  const Rubric& rubric = examiner.rubric;
   const Source source = pick.source.value_or(Source{lab.file_name()});
-
-  Station station(context.installation, trusting_station(console, options.backend, options.jobs));
-  const Examiner examiner(station, lab, rubric);
-  const Progress progress = [&](std::string_view stage, std::size_t done, std::size_t total) {
-    console.status(total == 0 ? std::string(stage) : fmt::format("{}: {} of {}", stage, done, total));
-  };
-  const Evidence evidence = pick.too_large ? examiner.refuse(source_too_large())
-                                           : examiner.examine(source, {options.jobs, nullptr, progress});
+  const Evidence evidence = examine_submission(console, examiner, pick, options.jobs);
   const Result result = score(lab, rubric, evidence);
 
-  if (to_stdout == 0) console.print(terminal_report(result, pick.origin, source.text, {console.colour(), options.all}));
+  if (reports_to_stdout(options) == 0) {
+    console.print(terminal_report(result, pick.origin, source.text, {console.colour(), options.all}) +
+                  what_remains(rubric, staff_cases_of(rubric.file), evidence, result));
+  }
   if (!options.json.empty()) console.deliver(options.json, result_json(result));
   if (!options.html.empty()) console.deliver(options.html, result_page(result, lab.file_name(), source.text));
   deliver_to_autograders(console, options, score_for_student(lab, rubric, evidence), source);
   return result.verdict;
 }
 
+Verdict check(const Context& context, const CheckOptions& options) {
+  const Installation& installation = context.installation;
+  Console& console = context.console;
+  if (reports_to_stdout(options) > 1) throw SetupError("only one report can go to stdout");
+  const Lab lab = installation.lab(lab_of_submission(installation, options, options.file));
+  const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
+  SaveWatcher watcher(options.file, [&] { return read_submission(options.file, lab, installation); });
+
+  Station station(installation, trusting_station(console, options.backend, options.jobs));
+  const Examiner examiner(station, lab, rubric);
+  while (true) {
+    const Verdict verdict = report(console, options, examiner, watcher.current());
+    if (!options.watch) return verdict;
+    console.note(fmt::format("\nwatching {}: save it to check again, or press Ctrl-C to stop\n", options.file));
+    watcher.wait_for_save();
+  }
+}
+
 }  // namespace
 
 ExitCode run_check(const Context& context, const CheckOptions& options) {
   try {
-    const Verdict verdict = check(context, options);
-    if (verdict == Verdict::unjudged) return ExitCode::unjudged;
-    return verdict == Verdict::pass ? ExitCode::done : ExitCode::failed;
+    return exit_code_of(check(context, options));
   } catch (const std::exception& error) {
     // An autograder that finds no file tells the student nothing.
     deliver_to_autograders(context.console, options, {.lab = options.lab, .faults = {error.what()}}, {options.file});

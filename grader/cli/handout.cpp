@@ -1,10 +1,27 @@
-#include "cli/commands.h"
+#include "handout/handout.h"
+
+#include <fmt/core.h>
+
+#include "cli/choices.h"
 #include "support/errors.h"
+#include "support/text.h"
 
 namespace gridmark {
 
-ExitCode run_handout(const Context& /*context*/, const HandoutOptions& /*options*/) {
-  throw SetupError("this command is not written yet");
+ExitCode run_handout(const Context& context, const HandoutOptions& options) {
+  const Installation& installation = context.installation;
+  if (options.out.empty()) throw SetupError("--out needs the name of a folder");
+  std::vector<AssignedLab> labs;
+  for (const std::string& id : chosen_labs(installation, options)) {
+    const Lab lab = installation.lab(id);
+    labs.push_back({lab, load_rubric(chosen_rubric(installation, options, id), lab)});
+  }
+  if (labs.empty()) throw SetupError("there are no labs in " + installation.labs_folder().string());
+  write_package(handout(installation, labs, options.solutions), options.out);
+  context.console.note(fmt::format(
+      "wrote {}: {}, {}", options.out, counted(labs.size(), "lab"),
+      options.solutions ? "WITH the solutions and the hidden cases" : "with no solutions and no hidden cases"));
+  return ExitCode::done;
 }
 
 }  // namespace gridmark

@@ -1,10 +1,118 @@
-#include "cli/commands.h"
+// `gridmark run`: one case of the user's choosing, with all that it prints and no score.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/choices.h"
+#include "cli/submission.h"
+#include "lab/single_case.h"
+#include "report/result_page.h"
+#include "report/terminal.h"
+#include "score/score.h"
 #include "support/errors.h"
+#include "support/text.h"
 
 namespace gridmark {
+namespace {
 
-ExitCode run_try(const Context& /*context*/, const TryOptions& /*options*/) {
-  throw SetupError("this command is not written yet");
+Rubric narrowed_to(const Case& c, Rubric rubric) {
+  rubric.cases = {c};
+  rubric.criteria.clear();
+  rubric.limits.kept_output_bytes = rubric.limits.output_mb << 20;
+  return rubric;
+}
+
+/// The rubric's limits leave room for its own cases. On more work than those, passing one shows no hang.
+bool limits_allow_for(const Case& c, const Lab& lab, const Rubric& rubric) {
+  return std::ranges::any_of(rubric.cases, [&](const Case& known) {
+    return !known.large && lab.point_count(known.sim_values) >= lab.point_count(c.values);
+  });
+}
+
+bool is_timeout(const Finding& finding) { return finding.kind == FindingKind::timeout; }
+
+/// Turns a limit that was passed into a limit of gridmark's. False if none was.
+bool excuse_timeout(CaseRun& run) {
+  const auto timeout = std::ranges::find_if(run.findings, is_timeout);
+  // Loading and reading back the arrays count as work too, and passing the limit there is a fault.
+  const bool on_own_copies = contains(run.fault, "limit of work");
+  if (timeout == run.findings.end() && run.outcome != Outcome::too_slow && !on_own_copies) return false;
+  run.fault.clear();
+  Finding limit = unsupported_finding(fmt::format("a case as large as {} to its end", run.name));
+  if (timeout != run.findings.end()) limit.message += ": " + timeout->message;
+  limit.help = "right code can reach the limit too at this size; try a smaller one, or fewer steps";
+  std::erase_if(run.findings, is_timeout);
+  for (Finding& finding : run.findings) {
+    // These are errors only beside wrong results, and there are none.
+    if (finding.kind == FindingKind::uninitialized_read || finding.kind == FindingKind::api_error)
+      finding.severity = Severity::warning;
+  }
+  run.findings.push_back(std::move(limit));
+  run.outcome = Outcome::unjudged;
+  return true;
+}
+
+std::string printed_text(const CaseResult& c) {
+  return c.output.empty() ? "" : printable(c.output) + (c.output.ends_with('\n') ? "\n" : "\n\n");
+}
+
+std::string outcome_text(const Result& result, const Case& c, const Evidence& evidence) {
+  if (result.cases.empty() || has_error(evidence.build_findings)) return "";
+  const CaseResult& ran = result.cases.front();
+  const bool compared = std::ranges::count(result.findings, FindingKind::wrong_result, &Finding::kind) > 0;
+  std::string text = fmt::format("at {}, {}", c.name,
+                                 ran.right  ? "the result is right"
+                                 : compared ? "the result is wrong"
+                                            : "there is no result to judge");
+  if (!ran.resized_to.empty()) text += fmt::format("; it ran as {}, to fit the GPU's memory", ran.resized_to);
+  if (c.large) {
+    text += fmt::format("; too large for the simulator, it ran on the GPU alone, where races go unseen{}",
+                        evidence.has_reference ? "" : " and only samples of the result are compared");
+  }
+  return text + "\n";
+}
+
+}  // namespace
+
+ExitCode run_try(const Context& context, const TryOptions& options) {
+  const Installation& installation = context.installation;
+  Console& console = context.console;
+  const Lab lab = installation.lab(lab_of_submission(installation, options, options.file));
+  const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
+  Case c = single_case(lab, rubric, options.size, options.steps, options.settings);
+  const Pick pick = read_submission(options.file, lab, installation);
+  Station station(installation, trusting_station(console, options.backend, options.jobs));
+
+  if (c.large && !station.card()) {
+    throw SetupError(
+        fmt::format("{} is too much work for the simulator, and there is no GPU in use; ask for less", c.name));
+  }
+  const Examiner examiner(station, lab, narrowed_to(c, rubric));
+  if (c.large && !examiner.can_judge_large(c)) {
+    throw SetupError(
+        fmt::format("{} is too much work for the simulator, and for the lab's oracle; ask for less", c.name));
+  }
+  Evidence evidence = examine_submission(console, examiner, pick, options.jobs);
+  if (!evidence.runs.empty() && (c.large || !limits_allow_for(c, lab, rubric))) {
+    const bool stopped_short = excuse_timeout(evidence.runs.front());
+    if (stopped_short && !c.large && station.card() && !has_error(evidence.runs.front().findings) &&
+        examiner.can_judge_large(c)) {
+      c.large = true;
+      evidence = examine_submission(console, Examiner(station, lab, narrowed_to(c, rubric)), pick, options.jobs);
+      if (!evidence.runs.empty()) excuse_timeout(evidence.runs.front());
+    }
+  }
+
+  Result result = score(lab, narrowed_to(c, rubric), evidence);
+  result.score.reset();
+  const std::string source = pick.source ? pick.source->text : "";
+  if (options.html != "-") {
+    if (!result.cases.empty()) console.print(printed_text(result.cases.front()));
+    console.print(terminal_report(result, pick.origin, source, {console.colour(), true}) +
+                  outcome_text(result, c, evidence));
+  }
+  if (!options.html.empty()) console.deliver(options.html, result_page(result, lab.file_name(), source));
+  return exit_code_of(result.verdict);
 }
 
 }  // namespace gridmark

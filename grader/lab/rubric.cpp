@@ -81,14 +81,18 @@ Requirement read_requirement(const Field& field, CriterionKind kind) {
 }
 
 Criterion read_criterion(const Field& field, std::vector<Case>& cases) {
-  field.with_keys({"id", "kind", "title", "points", "cases", "require", "hint", "extra"});
+  field.with_keys({"id", "kind", "title", "points", "cases", "require", "hint", "extra", "staff_only"});
   Criterion criterion{field["id"].text(),
                       field.text_or("title", field["id"].text()),
                       field.text_or("hint", ""),
                       field["kind"].choice<CriterionKind>(),
                       field["points"].number(0, 1e6),
                       field.flag("extra")};
-  criterion.cases = read_selection(field, criterion.kind, cases);
+  if (!field.flag("staff_only")) {
+    criterion.cases = read_selection(field, criterion.kind, cases);
+  } else if (field.find("cases")) {
+    field["cases"].fail("`staff_only` stands for cases that a handout leaves out; remove one of the two");
+  }
   if (criterion.kind == CriterionKind::correctness || criterion.kind == CriterionKind::safety) {
     if (field.find("require")) field["require"].fail("only technique and speed criteria have `require`; remove it");
     return criterion;
@@ -107,7 +111,7 @@ std::string lab_of_rubric(const fs::path& file) { return Field::load(file)["lab"
 Rubric load_rubric(const fs::path& file, const Lab& lab) {
   const Field root = Field::load(file);
   root.with_keys({"version", "lab", "architecture", "seed", "tolerance", "limits", "cases", "criteria",
-                  "hidden_feedback", "manual_points", "late"});
+                  "hidden_feedback", "manual_points", "late", "staff_cases"});
   root["version"].integer(1, 1);
   if (root["lab"].text() != lab.id)
     root["lab"].fail(
@@ -128,6 +132,7 @@ Rubric load_rubric(const fs::path& file, const Lab& lab) {
   if (const auto field = root.find("hidden_feedback")) rubric.hidden_feedback = field->choice<HiddenFeedback>();
   if (const auto field = root.find("manual_points")) rubric.manual_points = field->number(0, 1e6);
   if (const auto field = root.find("late")) rubric.late = read_late_policy(*field);
+  if (const auto field = root.find("staff_cases")) field->integer(0, INT32_MAX);
   rubric.cases = read_cases(root["cases"], lab);
   for (const Field& field : root["criteria"].items()) {
     Criterion criterion = read_criterion(field, rubric.cases);

@@ -7,6 +7,8 @@
 #include <memory>
 #include <stdexcept>
 
+#include "handout/kit.h"
+
 namespace gridmark {
 namespace {
 
@@ -74,19 +76,11 @@ class ZipWriter {
 
 std::string autograder_zip(const Installation& installation, const Lab& lab, const fs::path& rubric,
                            const std::string& toolkit_version) {
-  const Installation packed{"gridmark/bin/gridmark"};
   ZipWriter zip;
   zip.add("setup.sh", fmt::format(kSetup, toolkit_version.substr(0, toolkit_version.rfind('.'))), 0755);
   zip.add("run_autograder", fmt::format(kRun, lab.id), 0755);
-  zip.add(packed.program, read_file(installation.program), 0755);
-  zip.add(packed.runtime_library(), read_file(installation.runtime_library()));
-  zip.add(packed.rubric_file(lab.id), read_file(rubric));
-  for (const fs::path& within : {fs::path(), fs::path(lab.id)}) {
-    for (const fs::directory_entry& file : fs::directory_iterator(installation.labs_folder() / within)) {
-      if (file.is_regular_file())
-        zip.add(packed.labs_folder() / within / file.path().filename(), read_file(file.path()));
-    }
-  }
+  for (const auto& [path, file] : autograder_kit(installation, lab, rubric))
+    zip.add("gridmark" / path, file.content, file.executable ? 0755 : 0644);
   return zip.finish();
 }
 

@@ -45,7 +45,8 @@ TEST_F(Check, PutsTheCauseFirstWithBothItsLines) {
   EXPECT_EQ(ran.code, 1);
   EXPECT_THAT(ran.output, ::testing::StartsWith("error[race] lines "));
   EXPECT_THAT(ran.output, ::testing::ContainsRegex("[0-9]+ \\| .*\n +[0-9]+ \\| .*\n  help: "));
-  EXPECT_THAT(ran.output, ::testing::ContainsRegex("transpose.cu: fail, [0-9.]+ of 85, in the simulator\n$"));
+  EXPECT_THAT(ran.output,
+              ::testing::ContainsRegex("transpose.cu: fail, [0-9.]+ of 85, in the simulator\nleft for [^\n]*\n$"));
 }
 
 TEST_F(Check, SkipsTheCasesAfterAHang) {

@@ -77,6 +77,17 @@ TEST_F(Scoring, LeavesOutSpeedWithoutTheReference) {
   expect(Verdict::pass, 90, 90);
 }
 
+TEST_F(Scoring, CountsASampledLargeCaseButNotItsSpeed) {
+  evidence_.has_reference = false;
+  CaseRun& big = time_on_gpu(10);
+  expect(Verdict::pass, 90, 90);
+  EXPECT_TRUE(result().cases_not_run.empty());
+  EXPECT_EQ(result().criteria[3].status, CriterionStatus::not_measured);
+  big.outcome = Outcome::wrong;
+  big.findings = {{.kind = FindingKind::wrong_result}};
+  EXPECT_EQ(result().verdict, Verdict::fail);
+}
+
 TEST_F(Scoring, RampsTechnique) {
   load_per_point(3);
   expect(Verdict::pass, 75, 90);

@@ -1,0 +1,50 @@
+#include "cli/submission.h"
+
+#include <fmt/format.h>
+
+#include "cli/choices.h"
+#include "evidence/finding_log.h"
+#include "intake/intake.h"
+#include "support/errors.h"
+
+namespace gridmark {
+
+std::string lab_of_submission(const Installation& installation, const LabOptions& options, const fs::path& file) {
+  if (!options.lab.empty()) return options.lab;
+  if (std::optional<std::string> named = installation.lab_of_file(file)) return *named;
+  if (!options.rubric.empty()) return chosen_lab(options);
+  throw SetupError(fmt::format("{} is not named after a lab; add `--lab ID`, with one of {}", file.string(),
+                               fmt::join(installation.lab_ids(), ", ")));
+}
+
+Pick read_submission(const fs::path& path, const Lab& lab, const Installation& installation) {
+  if (!fs::exists(path)) throw SetupError(path.string() + " does not exist");
+  if (fs::is_directory(path) || is_archive_name(path) || path.extension() == ".ipynb") {
+    Pick pick = read_handin(path, lab, installation.lab_ids());
+    if (pick.empty()) throw SetupError(fmt::format("{} holds no {}", path.string(), lab.file_name()));
+    if (!pick.problem.empty()) throw SetupError(pick.problem);
+    return pick;
+  }
+  try {
+    return {read_source(path, lab.file_name()), path};
+  } catch (const Stopped&) {
+    return {.origin = path, .too_large = true};
+  } catch (const std::system_error& unreadable) {
+    throw SetupError(unreadable.what());
+  }
+}
+
+Evidence examine_submission(Console& console, const Examiner& examiner, const Pick& pick, int jobs) {
+  if (!pick.source) return examiner.refuse(source_too_large());
+  const Progress progress = [&](std::string_view stage, std::size_t done, std::size_t total) {
+    console.status(total == 0 ? std::string(stage) : fmt::format("{}: {} of {}", stage, done, total));
+  };
+  return examiner.examine(*pick.source, {jobs, nullptr, progress});
+}
+
+ExitCode exit_code_of(Verdict verdict) {
+  if (verdict == Verdict::unjudged) return ExitCode::unjudged;
+  return verdict == Verdict::pass ? ExitCode::done : ExitCode::failed;
+}
+
+}  // namespace gridmark

@@ -1,0 +1,22 @@
+// What the commands that take one submission share.
+#pragma once
+
+#include "cli/commands.h"
+#include "examine/examiner.h"
+#include "intake/bundle.h"
+#include "score/result.h"
+
+namespace gridmark {
+
+/// The lab that `--lab` names, that the file is named for, or that `--rubric` is for. Throws SetupError.
+std::string lab_of_submission(const Installation& installation, const LabOptions& options, const fs::path& file);
+
+/// From a file, a folder, an archive or a notebook. It has a source unless it is too large. Throws SetupError.
+Pick read_submission(const fs::path& path, const Lab& lab, const Installation& installation);
+
+/// Shows its progress on the console.
+Evidence examine_submission(Console& console, const Examiner& examiner, const Pick& pick, int jobs);
+
+ExitCode exit_code_of(Verdict verdict);
+
+}  // namespace gridmark

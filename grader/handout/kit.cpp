@@ -1,0 +1,84 @@
+#include "handout/kit.h"
+
+#include "compile/source.h"
+#include "evidence/finding_log.h"
+#include "handout/student_rubric.h"
+#include "support/errors.h"
+
+namespace gridmark {
+namespace {
+
+/// Its paths are relative to a kit's top.
+Installation kit_layout() { return {"bin/gridmark"}; }
+
+fs::path rubric_in_kit(const Lab& lab) { return kit_layout().rubric_file(lab.id); }
+
+Package engine(const Installation& installation) {
+  const Installation kit = kit_layout();
+  Package package;
+  pack(package, kit.program, installation.program);
+  pack(package, kit.runtime_library(), installation.runtime_library());
+  for (const fs::directory_entry& file : fs::directory_iterator(installation.labs_folder())) {
+    if (file.path().extension() == ".h") pack(package, kit.labs_folder() / file.path().filename(), file.path());
+  }
+  return package;
+}
+
+void pack_lab(Package& package, const Lab& lab) {
+  const fs::path folder = kit_layout().labs_folder() / lab.id;
+  pack(package, folder / "lab.yaml", lab.folder / "lab.yaml");
+  pack_source(package, folder / "oracle.cpp", lab.folder / "oracle.cpp");
+}
+
+Package learners_kit(const Installation& installation, const std::vector<AssignedLab>& labs, HiddenCases hidden) {
+  const fs::path data = kit_layout().data();
+  Package package = engine(installation);
+  pack(package, data / "explanations", installation.data() / "explanations");
+  for (const auto& [lab, rubric] : labs) {
+    pack_lab(package, lab);
+    package[rubric_in_kit(lab)] = {student_rubric(rubric, hidden)};
+    if (const auto stub = installation.solution_file(lab.id, Solution::stub))
+      pack_source(package, data / "student_template" / lab.file_name(), *stub);
+  }
+  return package;
+}
+
+}  // namespace
+
+void pack_source(Package& package, const fs::path& to, const fs::path& file) {
+  try {
+    const Source source = read_source(file, file.filename());
+    package[to] = {source.text};
+    for (const auto& [path, text] : source.headers) package[to.parent_path() / path] = {text};
+  } catch (const Stopped& stopped) {
+    throw SetupError(file.string() + ": " + stopped.finding.message);
+  } catch (const std::system_error& unreadable) {
+    throw SetupError(unreadable.what());
+  }
+}
+
+void pack_solutions(Package& package, const fs::path& to, const Installation& installation, const Lab& lab) {
+  for (const Solution which : {Solution::baseline, Solution::reference, Solution::tuned}) {
+    if (const auto file = installation.solution_file(lab.id, which)) pack_source(package, to / file->filename(), *file);
+  }
+}
+
+Package student_kit(const Installation& installation, const std::vector<AssignedLab>& labs) {
+  return learners_kit(installation, labs, HiddenCases::left_out);
+}
+
+Package solved_kit(const Installation& installation, const std::vector<AssignedLab>& labs) {
+  Package package = learners_kit(installation, labs, HiddenCases::kept);
+  for (const AssignedLab& assigned : labs)
+    pack_solutions(package, kit_layout().data() / "reference" / assigned.lab.id, installation, assigned.lab);
+  return package;
+}
+
+Package autograder_kit(const Installation& installation, const Lab& lab, const fs::path& rubric) {
+  Package package = engine(installation);
+  pack_lab(package, lab);
+  package[rubric_in_kit(lab)] = {read_file(rubric)};
+  return package;
+}
+
+}  // namespace gridmark
