@@ -18,7 +18,7 @@ struct Share {
 
 std::string describe(const Measurement& measurement) {
   const Requirement& wanted = measurement.requirement;
-  const std::string found = fmt::format("{:.3g} {}", measurement.value, phrase_of(wanted.measure));
+  std::string found = fmt::format("{:.3g} {}", measurement.value, phrase_of(wanted.measure));
   if (credit_for(wanted, measurement.value) == 1) return found;
   return fmt::format("{}; full marks at {:g} or {}", found, wanted.full, wanted.full > wanted.zero ? "more" : "less");
 }
