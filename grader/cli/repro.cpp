@@ -1,10 +1,109 @@
-#include "cli/commands.h"
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "batch/tables.h"
+#include "cli/choices.h"
+#include "cli/student_code.h"
+#include "repro/account.h"
+#include "repro/folder.h"
 #include "support/errors.h"
+#include "support/text.h"
 
 namespace gridmark {
+namespace {
 
-ExitCode run_repro(const Context& /*context*/, const ReproOptions& /*options*/) {
-  throw SetupError("this command is not written yet");
+std::string lab_in_question(const GradebookRow& row, const std::string& wanted) {
+  std::vector<std::string> labs, handed_in;
+  for (const auto& [lab, standing] : row.labs) {
+    labs.push_back(lab);
+    if (standing.raw) handed_in.push_back(lab);
+  }
+  if (!wanted.empty() && !row.labs.contains(wanted))
+    throw SetupError("this run has no lab `" + wanted + "`" + suggestion(wanted, labs));
+  if (wanted.empty() ? handed_in.empty() : std::ranges::count(handed_in, wanted) == 0)
+    throw SetupError(fmt::format("{} handed in no file for {}", row.student, wanted.empty() ? "any lab" : wanted));
+  if (wanted.empty() && handed_in.size() > 1)
+    throw SetupError(fmt::format("{} handed in {}; choose one with --lab", row.student, fmt::join(handed_in, ", ")));
+  return wanted.empty() ? handed_in[0] : wanted;
+}
+
+Complaint complaint_in_run(const Context& context, const ReproOptions& options) {
+  if (!options.rubric.empty()) throw SetupError("a run is reproduced under its own rubric; leave out --rubric");
+  const RunFolder run(options.run, RunAccess::share);
+  const Gradebook gradebook = read_gradebook(run, context.installation, {});
+  const GradebookRow& row = find_row(gradebook.rows, options.student);
+  const Lab lab = context.installation.lab(lab_in_question(row, options.lab));
+  const Standing& standing = row.labs.at(lab.id);
+  const StudentLab of{standing.submitter, lab.id};
+  if (of.student != row.student)
+    context.console.note(fmt::format("note: {} is graded on the group's file, from {}", row.student, of.student));
+
+  const Receipt& receipt = run.manifest.accounts.at(of.student).receipts.at(of.lab);
+  if (receipt.source.empty()) {
+    throw SetupError(fmt::format("the run kept no file of {} to reproduce: {}", of.student,
+                                 receipt.too_large ? source_too_large().message : receipt.problem));
+  }
+  Complaint complaint =
+      read_graded_result(run.path() / "results" / of.student / (lab.id + ".json"), lab, run.rubric(lab));
+  if (standing.raw && standing.raw->verdict != complaint.verdict)
+    context.console.note("note: " + standing.raw->first_finding);
+  try {
+    complaint.source = run.source(of);
+  } catch (const std::system_error& missing) {
+    throw SetupError(std::string("the run has lost its copy of the file: ") + missing.what());
+  }
+  return complaint;
+}
+
+Complaint complaint_in_result(const Context& context, const ReproOptions& options) {
+  const Installation& installation = context.installation;
+  Complaint complaint = read_complaint(installation, options, options.run);
+  complaint.source = read_student_source(installation, options.student, complaint.lab);
+  const Rubric ours = load_rubric(chosen_rubric(installation, options, complaint.lab.id), complaint.lab);
+  const Tolerance& theirs = complaint.rubric.tolerance;
+  if (theirs.largest != ours.tolerance.largest || theirs.rms != ours.tolerance.rms)
+    context.console.note("note: the result has other tolerances than the rubric, and the rerun keeps to the result's");
+  return complaint;
+}
+
+void note_differences(Console& console, const Complaint& complaint, const Lead& lead, const Station& station) {
+  if (const std::string& ours = station.builder.toolkit().version; ours != complaint.toolkit) {
+    console.note(fmt::format("note: the result is from nvcc {}, and this is nvcc {}, which may make other code",
+                             complaint.toolkit, ours));
+  }
+  if (lead.on_gpu && station.card() && !complaint.card.empty() && station.card()->name != complaint.card)
+    console.note(
+        fmt::format("note: the result is from the {}, and this is the {}", complaint.card, station.card()->name));
+}
+
+std::string next_steps(const Reproduction& reproduction, const std::string& folder) {
+  std::string text = "\nwrote " + folder + "; its README.md says more\n";
+  for (const std::string& command : trace_commands(reproduction, folder)) text += "  " + command + "\n";
+  return printable(text + "  " + make_command(reproduction, folder) + "\n");
+}
+
+}  // namespace
+
+ExitCode run_repro(const Context& context, const ReproOptions& options) {
+  if (!fs::exists(options.run)) throw SetupError(options.run + " does not exist");
+  require_vacant(options.out);
+  const Complaint complaint =
+      fs::is_directory(options.run) ? complaint_in_run(context, options) : complaint_in_result(context, options);
+  const Lead lead = choose_lead(complaint, options.case_name);
+
+  MachineOptions machine = options;
+  if (!lead.on_gpu && !machine.backend) machine.backend = Backend::sim;
+  Station station(context.installation, confining_station(machine, options.no_sandbox));
+  note_differences(context.console, complaint, lead, station);
+  const Reproduction reproduction =
+      reproduce(station, complaint, lead, [&](const std::string& name) { context.console.status("running " + name); });
+
+  write_folder(options.out, context.installation, complaint, reproduction);
+  context.console.print(account_of(complaint, reproduction) + next_steps(reproduction, options.out));
+  const bool unjudged =
+      reproduction.recurrence != Recurrence::needs_gpu && reproduction.result.verdict == Verdict::unjudged;
+  return unjudged ? ExitCode::unjudged : ExitCode::done;
 }
 
 }  // namespace gridmark

@@ -1,10 +1,100 @@
-#include "cli/commands.h"
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/choices.h"
+#include "cli/student_code.h"
+#include "lab/case_values.h"
+#include "lab/single_case.h"
+#include "repro/folder.h"
 #include "support/errors.h"
+#include "support/text.h"
+#include "trace/element_trace.h"
+#include "trace/thread_trace.h"
 
 namespace gridmark {
+namespace {
 
-ExitCode run_trace(const Context& /*context*/, const TraceOptions& /*options*/) {
-  throw SetupError("this command is not written yet");
+constexpr std::size_t kMostFindings = 5;
+
+struct Target {
+  Lab lab;
+  Rubric rubric;
+  Source source;
+  Case c;
+};
+
+/// The folder's case, unless --size or --steps changes it.
+Target target_in_folder(const Installation& installation, const TraceOptions& options) {
+  const Complaint complaint = read_complaint(installation, options, case_file(options.target));
+  const Lab& lab = complaint.lab;
+  Target target{lab, complaint.rubric,
+                read_student_source(installation, student_folder(options.target) / lab.file_name(), lab),
+                complaint.rubric.cases[0]};
+  if (options.size.empty() && options.steps == 0) return target;
+
+  std::vector<std::string> settings;
+  for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
+    if (is_setting(lab, i) && (i != lab.steps || options.steps == 0))
+      settings.push_back(fmt::format("{}={}", lab.arguments[i].name, target.c.sim_values[i]));
+  }
+  const std::string size = options.size.empty() ? lab.size_name(target.c.values) : options.size;
+  const std::string start = target.c.start;
+  target.c = single_case(lab, target.rubric, size, options.steps, settings);
+  target.c.start = start;
+  return target;
+}
+
+Target target_in_file(const Installation& installation, const TraceOptions& options) {
+  if (options.size.empty())
+    throw SetupError(options.target + " is not a folder that `repro` wrote; to trace a submission, add --size");
+  const std::string id =
+      options.lab.empty() ? installation.lab_of_file(options.target).value_or(chosen_lab(options)) : options.lab;
+  if (id.empty()) throw SetupError(options.target + " is not named after a lab; add `--lab ID`");
+  const Lab lab = installation.lab(id);
+  const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
+  return {lab, rubric, read_student_source(installation, options.target, lab),
+          single_case(lab, rubric, options.size, options.steps, {})};
+}
+
+std::string findings_text(std::vector<Finding> findings) {
+  if (findings.empty()) return "\nthis run has no findings\n";
+  std::ranges::stable_sort(findings, {}, [](const Finding& f) { return std::pair(f.severity, f.kind); });
+  std::string text = "\nthe findings of this run, in all threads:\n";
+  for (std::size_t i = 0; i < std::min(findings.size(), kMostFindings); ++i)
+    text += "  " + finding_line(findings[i]) + "\n";
+  return findings.size() > kMostFindings ? text + fmt::format("  and {} more\n", findings.size() - kMostFindings)
+                                         : text;
+}
+
+}  // namespace
+
+ExitCode run_trace(const Context& context, const TraceOptions& options) {
+  const Dim3 thread = parse_position(options.thread.empty() ? "0" : options.thread, "--thread");
+  const Dim3 block = parse_position(options.block.empty() ? "0" : options.block, "--block");
+  const Element element = parse_element(options.element);
+  const auto [lab, rubric, source, c] = fs::exists(case_file(options.target))
+                                            ? target_in_folder(context.installation, options)
+                                            : target_in_file(context.installation, options);
+  if (is_beyond_simulator(lab, c))
+    throw SetupError("`" + c.name + "` is too much work for the simulator; give a smaller --size, or fewer --steps");
+
+  const Station station(context.installation, confining_station({Backend::sim}, options.no_sandbox));
+  DebugRun debug(station, lab, rubric, source);
+  std::string text = fmt::format("{} at {}, built with -G\n\n", source.name, default_case_name(lab, c.sim_values));
+  CaseRun run;
+  if (options.element.empty()) {
+    ThreadTrace trace(lab, thread, block, options.launch);
+    run = debug.run(c, trace, std::bind_front(&ThreadTrace::on_line, &trace)).run;
+    text += trace.text(source.text);
+  } else {
+    ElementTrace trace(lab, element, options.block.empty() ? std::nullopt : std::optional(block), options.launch);
+    const Observed observed = debug.run(c, trace);
+    run = observed.run;
+    text += trace.text(observed);
+  }
+  context.console.print(printable(text + findings_text(run.findings)));
+  return run.outcome == Outcome::unjudged ? ExitCode::unjudged : ExitCode::done;
 }
 
 }  // namespace gridmark

@@ -1,0 +1,33 @@
+#include "cli/student_code.h"
+
+#include "cli/choices.h"
+#include "evidence/finding_log.h"
+#include "support/errors.h"
+
+namespace gridmark {
+
+StationOptions confining_station(const MachineOptions& machine, bool no_sandbox) {
+  if (const auto obstacle = sandbox_obstacle(); obstacle && !no_sandbox) {
+    throw SetupError("students' code cannot be confined here, because " + *obstacle +
+                     "; add --no-sandbox to run it with your own rights all the same");
+  }
+  return {machine.backend, machine.jobs, !no_sandbox};
+}
+
+Source read_student_source(const Installation& /*installation*/, const fs::path& file, const Lab& lab) {
+  if (!fs::is_regular_file(file)) throw SetupError(file.string() + " is not a file");
+  try {
+    return read_source(file, lab.file_name());
+  } catch (const Stopped& too_large) {
+    throw SetupError(file.string() + ": " + too_large.what());
+  } catch (const std::system_error& unreadable) {
+    throw SetupError(unreadable.what());
+  }
+}
+
+Complaint read_complaint(const Installation& installation, const LabOptions& options, const fs::path& result) {
+  const Lab lab = installation.lab(options.lab.empty() ? lab_of_result(result) : options.lab);
+  return read_foreign_result(result, lab, load_rubric(chosen_rubric(installation, options, lab.id), lab));
+}
+
+}  // namespace gridmark

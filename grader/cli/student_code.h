@@ -1,0 +1,18 @@
+// What the commands that run someone else's file share.
+#pragma once
+
+#include "cli/commands.h"
+#include "repro/complaint.h"
+
+namespace gridmark {
+
+/// Throws SetupError where the kernel cannot confine students' code, unless the user has chosen to go without.
+StationOptions confining_station(const MachineOptions& machine, bool no_sandbox);
+
+/// Throws SetupError, also for a file past the limit of size.
+Source read_student_source(const Installation& installation, const fs::path& file, const Lab& lab);
+
+/// From a result of `check --json`, under the limits of the rubric that `options` choose. It has no source yet.
+Complaint read_complaint(const Installation& installation, const LabOptions& options, const fs::path& result);
+
+}  // namespace gridmark

@@ -1,0 +1,61 @@
+NVCC ?= nvcc
+SANITIZER ?= compute-sanitizer
+DEBUGGER ?= cuda-gdb
+PROFILER ?= ncu
+
+# Machine code for CARDS, and PTX for any newer card.
+TARGETS = $(foreach code,$(addprefix sm_,$(CARDS)) compute_$(ARCH),-gencode=arch=compute_$(ARCH),code=$(code))
+# The linker sends the call of main to the driver, and drops the student's own main with all that only it uses.
+COMPILE = $(NVCC) -std=c++17 $(TARGETS) -Xcompiler=-ffunction-sections,-fdata-sections -c
+LINK = $(NVCC) $(TARGETS) -Xlinker=--wrap=main,--gc-sections
+DRIVER = driver/main.o driver/oracle.o
+SANITIZE = $(SANITIZER) --error-exitcode 1 --print-limit 10
+
+all: repro repro-debug
+
+repro: student.o $(DRIVER)
+	$(LINK) $^ $(LIBS) -o $@
+
+repro-debug: student-debug.o $(DRIVER)
+	$(LINK) $^ $(LIBS) -o $@
+
+student.o: $(SOURCE) $(HEADERS) Makefile
+	$(COMPILE) -lineinfo $(SOURCE) -o $@
+
+# With 64 registers, a block of 1,024 threads still launches.
+student-debug.o: $(SOURCE) $(HEADERS) Makefile
+	$(COMPILE) -G -g -maxrregcount=64 $(SOURCE) -o $@
+
+driver/%.o: driver/%.cpp $(wildcard driver/*.h)
+	$(COMPILE) -O2 -g -Xcompiler=-ffp-contract=off -Idriver $< -o $@
+
+run: repro
+	./repro
+
+# It stops at the first tool that reports an error; `make -k sanitize` goes on.
+sanitize: $(TOOLS)
+
+memcheck: repro-debug
+	$(SANITIZE) --tool memcheck --padding 4096 ./repro-debug --no-check
+
+memcheck-optimised: repro
+	$(SANITIZE) --tool memcheck --padding 4096 ./repro --no-check
+
+racecheck synccheck: repro-debug
+	$(SANITIZE) --tool $@ ./repro-debug --no-check
+
+# Poison would count as a write.
+initcheck: repro-debug
+	$(SANITIZE) --tool initcheck ./repro-debug --no-check --no-poison
+
+debug: repro-debug
+	$(DEBUGGER) -ex 'set breakpoint pending on' -ex 'break $(BREAK)' -ex run ./repro-debug
+
+profile: repro
+	$(PROFILER) --launch-count 4 ./repro --no-check
+
+clean:
+	rm -f repro repro-debug student.o student-debug.o $(DRIVER)
+
+.PHONY: all run sanitize memcheck memcheck-optimised racecheck synccheck initcheck debug profile clean
+.NOTPARALLEL:
