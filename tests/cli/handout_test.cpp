@@ -168,6 +168,25 @@ TEST_F(Handout, BuildsOnceWhereItsProgramCannotRun) {
   EXPECT_THAT(second.output, Not(HasSubstr("compiling")));
 }
 
+TEST_F(Handout, ItsSourceConfiguresAndHasEveryHeaderThatItIncludes) {
+  ASSERT_EQ(make().code, 0);
+  const fs::path source = out_ / "kit/share/gridmark/source";
+  int includes = 0;
+  for (const auto& [path, content] : files_in(source)) {
+    if (path.extension() != ".cpp" && path.extension() != ".h") continue;
+    for (const std::string& line : split(content, '\n')) {
+      // The project's own headers are named with their folder.
+      if (!line.starts_with("#include \"") || !contains(line, "/")) continue;
+      const std::string header = split(line, '"')[1];
+      EXPECT_TRUE(fs::exists(source / "grader" / header) || fs::exists(source / header)) << path << ": " << line;
+      ++includes;
+    }
+  }
+  EXPECT_GT(includes, 100);
+  const Ran ran = as_student({"bash", "-c", "source scripts/setup.sh && configure"}, source);
+  EXPECT_EQ(ran.code, 0) << ran.output;
+}
+
 TEST_F(Handout, ItsNotebookInstallsFromAnUploadedZip) {
   ASSERT_EQ(make().code, 0);
   const std::string notebook = read_file(out_ / "labs.ipynb");
