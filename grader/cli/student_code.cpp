@@ -1,7 +1,7 @@
 #include "cli/student_code.h"
 
 #include "cli/choices.h"
-#include "evidence/finding_log.h"
+#include "cli/submission.h"
 #include "support/errors.h"
 
 namespace gridmark {
@@ -14,15 +14,10 @@ StationOptions confining_station(const MachineOptions& machine, bool no_sandbox)
   return {machine.backend, machine.jobs, !no_sandbox};
 }
 
-Source read_student_source(const Installation& /*installation*/, const fs::path& file, const Lab& lab) {
-  if (!fs::is_regular_file(file)) throw SetupError(file.string() + " is not a file");
-  try {
-    return read_source(file, lab.file_name());
-  } catch (const Stopped& too_large) {
-    throw SetupError(file.string() + ": " + too_large.what());
-  } catch (const std::system_error& unreadable) {
-    throw SetupError(unreadable.what());
-  }
+Source read_student_source(const Installation& installation, const fs::path& file, const Lab& lab) {
+  const Pick pick = read_submission(file, lab, installation);
+  if (!pick.source) throw SetupError(file.string() + ": " + source_too_large().message);
+  return *pick.source;
 }
 
 Complaint read_complaint(const Installation& installation, const LabOptions& options, const fs::path& result) {

@@ -4,6 +4,7 @@
 
 #include "cli/choices.h"
 #include "cli/student_code.h"
+#include "cli/submission.h"
 #include "lab/case_values.h"
 #include "lab/single_case.h"
 #include "repro/folder.h"
@@ -48,10 +49,7 @@ Target target_in_folder(const Installation& installation, const TraceOptions& op
 Target target_in_file(const Installation& installation, const TraceOptions& options) {
   if (options.size.empty())
     throw SetupError(options.target + " is not a folder that `repro` wrote; to trace a submission, add --size");
-  const std::string id =
-      options.lab.empty() ? installation.lab_of_file(options.target).value_or(chosen_lab(options)) : options.lab;
-  if (id.empty()) throw SetupError(options.target + " is not named after a lab; add `--lab ID`");
-  const Lab lab = installation.lab(id);
+  const Lab lab = installation.lab(lab_of_submission(installation, options, options.target));
   const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
   return {lab, rubric, read_student_source(installation, options.target, lab),
           single_case(lab, rubric, options.size, options.steps, {})};
