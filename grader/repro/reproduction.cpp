@@ -79,6 +79,8 @@ class Investigation {
     out.smallest = smallest.c;
     out.result = smallest.result;
     out.finding = smallest.finding;
+    // A few elements say less about the cause than the whole pattern did.
+    if (is_telling(first_.symptom) && smallest.finding.symptom != first_.symptom) out.finding->help = first_.help;
     out.witness = smallest.witness;
     out.sizes_tried = sizes_tried_;
     out.cut_short = is_spent();
@@ -177,11 +179,11 @@ class Investigation {
     return start;
   }
 
-  /// The same cause in the same shape, with no new kind of error that could be the true cause at this size, and still
+  /// The same cause, with no new kind of error that could be the true cause at this size, and still
   /// visible to compute-sanitizer if it was.
   std::optional<Sighting> sighting_like(const Sighting& start, const Case& c, const Result& result) const {
     const std::optional<Finding> again = find_again(start.finding, result);
-    if (!again || again->symptom != start.finding.symptom || !find_again(first_, result)) return std::nullopt;
+    if (!again || !find_again(first_, result)) return std::nullopt;
     const bool new_cause = std::ranges::any_of(result.findings, [&](const Finding& finding) {
       return finding.severity == Severity::error && (finding.kind < again->kind || is_limit(finding.kind)) &&
              !error_of_kind(finding.kind, start.result);
