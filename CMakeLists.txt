@@ -41,7 +41,7 @@ add_link_options(-static-libstdc++ -static-libgcc -Wl,--gc-sections)
 
 # The build tree is laid out as an installation is, so the program finds its data from its own place.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridmark)
-foreach(folder labs rubrics reference student_template explanations)
+foreach(folder labs rubrics reference student_template explanations starter_course)
   file(RELATIVE_PATH target ${PROJECT_BINARY_DIR}/share/gridmark ${PROJECT_SOURCE_DIR}/${folder})
   file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/share/gridmark/${folder} SYMBOLIC)
 endforeach()
@@ -58,7 +58,7 @@ add_subdirectory(grader)
 
 if(GRIDMARK_TESTS)
   # gridmark compiles the oracles itself. This target only puts them before the compiler's warnings and clang-tidy.
-  file(GLOB oracles CONFIGURE_DEPENDS labs/*/oracle.cpp explanations/course/labs/*/oracle.cpp)
+  file(GLOB oracles CONFIGURE_DEPENDS labs/*/oracle.cpp starter_course/labs/*/oracle.cpp explanations/course/labs/*/oracle.cpp)
   add_library(gridmark_oracles OBJECT ${oracles})
   target_include_directories(gridmark_oracles PRIVATE labs)
 

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=rubric.schema.json
 # See docs/rubrics.md for every key. After a change, run `gridmark validate matmul`.
 version: 1
 lab: matmul
@@ -11,6 +12,7 @@ limits: {million_instructions: 300, host_seconds: 10, gpu_seconds: 15}
 cases:
   - {group: smallest, sizes: [1x1x1, 1x2x3, 3x1x2, 5x3x1]}
   - {group: whole-tiles, sizes: [8x8x8, 32x32x32, 64x64x64, 128x32x16]}
+  - {group: one-ragged-axis, sizes: [33x32x32, 32x33x32, 32x32x33, 48x16x16]}
   - group: tile-edges
     sizes: [7x9x15, 9x15x7, 15x7x9, 17x31x33, 31x33x17, 33x17x31, 33x17x65, 63x65x16, 65x16x63, 16x63x65,
             127x129x9, 129x127x7, 9x17x127, 17x9x129]

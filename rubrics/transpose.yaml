@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=rubric.schema.json
 # See docs/rubrics.md for every key. After a change, run `gridmark validate transpose`.
 version: 1
 lab: transpose
@@ -11,6 +12,7 @@ limits: {million_instructions: 300, host_seconds: 10, gpu_seconds: 15}
 cases:
   - {group: smallest, sizes: [1x1, 1x2, 2x1, 3x5]}
   - {group: whole-tiles, sizes: [8x8, 32x32, 16x64, 128x64]}
+  - {group: one-ragged-axis, sizes: [33x32, 32x33, 48x16]}
   - {group: tile-edges, sizes: [7x9, 9x7, 15x17, 17x15, 31x33, 33x31, 63x65, 65x63, 127x129, 129x127]}
   - {group: thin, sizes: [1x131, 131x1, 3x1031, 1031x3]}
   - {group: counted, sizes: [191x257]}

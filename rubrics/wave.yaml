@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=rubric.schema.json
 # See docs/rubrics.md for every key. After a change, run `gridmark validate wave`.
 version: 1
 lab: wave

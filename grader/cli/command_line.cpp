@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "batch/kept_course.h"
+#include "cli/completion.h"
 #include "lms/sheet.h"
 #include "support/parallel.h"
 #include "worker/serve.h"
@@ -229,6 +231,31 @@ void describe(CLI::App& command, BenchOptions& options) {
   command.footer("Example: gridmark bench transpose --svg roofline.svg");
 }
 
+std::vector<CommandWords> words_of(CLI::App& app, const Installation& installation) {
+  const std::map<std::string, std::vector<std::string>> choices{
+      {"ID", installation.lab_ids()}, {"--backend", {"auto", "sim", "gpu"}}, {"--format", all_names<SheetFormat>()}};
+  std::vector<CommandWords> commands;
+  for (CLI::App* command : app.get_subcommands([](CLI::App* each) { return !each->get_group().empty(); })) {
+    CommandWords& words = commands.emplace_back(CommandWords{command->get_name()});
+    for (const CLI::Option* option : command->get_options()) {
+      const std::string name = option->get_name();
+      if (name == "KIND") words.arguments = all_names<FindingKind>();
+      if (name == "LAB") words.arguments = choices.at("ID");
+      const auto known = choices.find(option->get_type_name() == "ID" ? "ID" : name);
+      if (option->nonpositional())
+        words.flags[name] = known == choices.end() ? std::vector<std::string>() : known->second;
+    }
+  }
+  return commands;
+}
+
+/// A run keeps a copy of the course's labs that it grades, so that commands on it need no --course.
+Context on_its_run(Context context, const auto& options) {
+  if constexpr (requires { options.run; }) use_kept_course(options.run, context.installation);
+  if constexpr (requires { options.submissions; }) use_kept_course(options.out, context.installation);
+  return context;
+}
+
 }  // namespace
 
 ExitCode run_command_line(Context context, int count, const char* const* arguments) {
@@ -239,7 +266,10 @@ ExitCode run_command_line(Context context, int count, const char* const* argumen
   const auto add = [&]<class Options>(const char* name, const char* help,
                                       ExitCode (*run)(const Context&, const Options&)) {
     const auto options = std::make_shared<Options>();
-    describe(*app.add_subcommand(name, help)->callback([&, run, options] { code = run(context, *options); }), *options);
+    describe(*app.add_subcommand(name, help)->callback([&, run, options] {
+      code = run(on_its_run(context, *options), *options);
+    }),
+             *options);
   };
   add("check", "Judge and score one submission", run_check);
   add("run", "Try a submission at one size, and show what it prints", run_try);
@@ -260,6 +290,12 @@ ExitCode run_command_line(Context context, int count, const char* const* argumen
   app.add_subcommand("doctor", "Say what this machine has, and how to get what is missing")->callback([&] {
     code = run_doctor(context);
   });
+  app.add_subcommand("completion", "Print the completion script for bash and zsh")
+      ->callback([&] { context.console.print(completion_script(words_of(app, context.installation))); })
+      ->footer("Example: source <(gridmark completion)");
+  app.footer(
+      "Examples: gridmark check matmul.cu\n          gridmark grade submissions.zip --out run\n          gridmark "
+      "grade --help");
   for (CLI::App* command : app.get_subcommands({})) {
     command
         ->add_option_function<std::string>(

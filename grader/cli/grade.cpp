@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "batch/admission.h"
+#include "batch/kept_course.h"
 #include "batch/slurm.h"
 #include "batch/tables.h"
 #include "cli/batch_progress.h"
@@ -42,6 +43,7 @@ void take_in(const Context& context, const GradeOptions& options, const std::vec
   manifest.finished = false;
   if (fs::exists(run.path() / "run.json")) run.save_manifest();
   for (const std::string& lab : found) {
+    keep_course(context.installation, lab, run);
     // Without --rubric, a run keeps to the one that it was last given.
     if (!options.rubric.empty()) manifest.own_rubrics.insert(lab);
     if (options.rubric.empty() && manifest.own_rubrics.contains(lab)) continue;

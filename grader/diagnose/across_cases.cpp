@@ -75,9 +75,10 @@ void note_sizes(const Lab& lab, const Tally& tally, Finding& finding) {
     if (unexplained)
       finding.help =
           "look for a fixed grid or loop bound, a product that overflows an int, or a path that only large sizes take";
-  } else if (const std::optional<SizePattern> pattern = size_pattern(lab, failing, tally.clean)) {
-    finding.note = "it shows only where " + pattern->condition;
-    if (unexplained && finding.symptom != Symptom::follows) finding.help = pattern->advice;
+  } else if (const std::optional<SizePattern> pattern = size_pattern(lab, failing, tally.clean);
+             pattern && finding.symptom != Symptom::grid_swapped) {
+    finding.note = "the only cases that show it are those where " + pattern->condition;
+    if (unexplained) finding.help = pattern->advice;
   }
   if (const std::string& smallest = tally.sightings.front().c->name;
       smallest != finding.case_name && !tally.sightings.front().c->hidden) {
@@ -95,6 +96,8 @@ const CaseRun* most_telling(const Rubric& rubric, const Evidence& evidence) {
     if (finding != run->findings.end()) wrong.push_back({&c, &*finding});
   }
   const Symptom symptom = wrong.empty() ? Symptom::none : prevalent(wrong);
+  const bool lab_is_flat = std::ranges::all_of(
+      evidence.runs, [](const CaseRun& run) { return run.pictures.empty() || run.pictures.front().height == 1; });
   const CaseRun* best = nullptr;
   std::tuple<bool, bool, bool, int> best_rank;
   for (const Case& c : rubric.cases) {
@@ -103,10 +106,9 @@ const CaseRun* most_telling(const Rubric& rubric, const Evidence& evidence) {
     const auto sighting = std::ranges::find(wrong, &c, &Sighting::c);
     const Picture& picture = run->pictures.front();
     const int side = std::min(picture.width, picture.height), area = picture.width * picture.height;
-    const std::tuple rank(
-        sighting != wrong.end(), !c.hidden, sighting != wrong.end() && sighting->finding->symptom == symptom,
-        std::min(picture.height == 1 && picture.title == run->pictures.back().title ? area : side * side,
-                 kEnoughCells));
+    const std::tuple rank(sighting != wrong.end(), !c.hidden,
+                          sighting != wrong.end() && sighting->finding->symptom == symptom,
+                          std::min(lab_is_flat ? area : side * side, kEnoughCells));
     if (best != nullptr && rank <= best_rank) continue;
     best = run;
     best_rank = rank;
@@ -123,7 +125,7 @@ void diagnose_across_cases(const Lab& lab, const Rubric& rubric, const Evidence&
     const Tally cases = tally(rubric, evidence, finding);
     if (cases.sightings.empty()) continue;
     if (finding.kind == FindingKind::wrong_result) choose_example(cases.sightings, finding);
-    note_sizes(lab, cases, finding);
+    if (finding.symptom != Symptom::follows) note_sizes(lab, cases, finding);
   }
 }
 

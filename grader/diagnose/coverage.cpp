@@ -55,16 +55,11 @@ std::optional<Tiling> tiling_of(const Scene& scene) {
   return tiling;
 }
 
-std::string shape_text(const std::array<std::int64_t, 3>& extents) {
-  return fmt::format("{}", fmt::join(extents.begin(),
-                                     extents.end() - (extents[2] > 1   ? 0
-                                                      : extents[1] > 1 ? 1
-                                                                       : 2),
-                                     " x "));
-}
-
 std::string launch_text(const LaunchShape& launch) {
-  return fmt::format("the grid is {} and a block is {}", shape_text(launch.grid), shape_text(launch.block));
+  const auto& [grid, block, filters] = launch;
+  const int rank = grid[2] * block[2] > 1 ? 3 : grid[1] * block[1] > 1 ? 2 : 1;
+  return fmt::format("the grid is {} blocks of {} threads", fmt::join(grid.begin(), grid.begin() + rank, " x "),
+                     fmt::join(block.begin(), block.begin() + rank, " x "));
 }
 
 /// "the last 3 columns and the last row of c were never written"

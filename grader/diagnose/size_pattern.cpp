@@ -24,7 +24,7 @@ struct Candidate {
 
 using Axes = std::vector<std::size_t>;
 
-/// More axes come first: where the cases cannot tell two claims apart, the weaker one is the true one.
+/// The larger sets first.
 std::vector<Axes> sets_of_axes(const Lab& lab) {
   std::vector<Axes> sets;
   const std::size_t count = std::min<std::size_t>(lab.size.size(), 4);
@@ -48,6 +48,7 @@ Candidate on_any(const Lab& lab, const Axes& axes, const char* suffix, const std
           }};
 }
 
+/// Weaker claims come first: where the cases cannot tell two apart, the weaker is true either way.
 std::vector<Candidate> candidates(const Lab& lab) {
   std::vector<Candidate> all;
   if (lab.steps) {
@@ -60,14 +61,14 @@ std::vector<Candidate> candidates(const Lab& lab) {
       all.push_back({{lab.arguments[axes[0]].name + " and " + lab.arguments[axes[1]].name + " differ", kRectangle},
                      [axes](const Values& values) { return values[axes[0]] != values[axes[1]]; }});
     }
-    for (std::int64_t tile = 4; tile <= 1024; tile *= 2) {
+    for (std::int64_t tile = 1024; tile >= 4; tile /= 2) {
       const std::string ragged = fmt::format("not a multiple of {}", tile);
       all.push_back(on_any(lab, axes, "", ragged, kPartialTile, [tile](std::int64_t n) { return n % tile != 0; }));
-      if (lab.smallest_extent >= 3) {
-        all.push_back(
-            on_any(lab, axes, " - 2", ragged, kPartialTile, [tile](std::int64_t n) { return (n - 2) % tile != 0; }));
-      }
-      if (tile < 8) continue;
+      if (lab.smallest_extent < 3) continue;
+      all.push_back(
+          on_any(lab, axes, " - 2", ragged, kPartialTile, [tile](std::int64_t n) { return (n - 2) % tile != 0; }));
+    }
+    for (std::int64_t tile = 8; tile <= 1024; tile *= 2) {
       all.push_back(on_any(lab, axes, "", fmt::format("one more than a multiple of {}", tile), kPartialTile,
                            [tile](std::int64_t n) { return n % tile == 1; }));
       all.push_back(on_any(lab, axes, "", fmt::format("more than {}", tile), kSeveralBlocks,

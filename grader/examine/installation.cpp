@@ -24,6 +24,20 @@ std::optional<fs::path> Installation::solution_file(const std::string& lab, Solu
   return fs::exists(file) ? std::optional(file) : std::nullopt;
 }
 
+std::map<fs::path, fs::path> Installation::files_of(const std::string& lab) const {
+  std::map<fs::path, fs::path> files{{fs::path("rubrics") / (lab + ".yaml"), rubric_file(lab)}};
+  const fs::path home = home_of(lab);
+  if (const auto stub = solution_file(lab, Solution::stub)) files[stub->lexically_relative(home)] = *stub;
+  for (const fs::path& folder : {home / "labs" / lab, home / "reference" / lab}) {
+    if (!fs::is_directory(folder)) continue;
+    for (const fs::directory_entry& file : fs::recursive_directory_iterator(folder)) {
+      if (file.is_regular_file()) files[file.path().lexically_relative(home)] = file;
+    }
+  }
+  std::erase_if(files, [](const auto& file) { return !fs::exists(file.second); });
+  return files;
+}
+
 std::vector<std::string> Installation::lab_ids() const {
   if (!fs::is_directory(labs_folder())) throw SetupError("the labs are missing from " + labs_folder().string());
   std::set<std::string> ids;

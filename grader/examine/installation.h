@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,9 @@ struct Installation {
   fs::path rubric_file(const std::string& lab) const;
   /// Nothing if this installation leaves it out.
   std::optional<fs::path> solution_file(const std::string& lab, Solution which) const;
+
+  /// All of a lab's files, by their path in a course's folder.
+  std::map<fs::path, fs::path> files_of(const std::string& lab) const;
 
   std::vector<std::string> lab_ids() const;
   /// Throws SetupError, naming the labs that there are.

@@ -1,6 +1,7 @@
 #include "simulate/inspection.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "diagnose/advice.h"
 #include "diagnose/drawing.h"
@@ -51,6 +52,11 @@ Neighbours neighbours_of(const Aftermath& after, std::size_t index) {
   return {after_steps(-1), after_steps(1)};
 }
 
+/// The account of these says all there is, and the first wrong element would add nothing.
+bool is_about_coverage(Symptom symptom) {
+  return symptom >= Symptom::grid_rounded_down && symptom <= Symptom::head_unwritten;
+}
+
 void explain(const Aftermath& after, std::size_t index, const Scene& scene, Finding& finding) {
   std::size_t first = 0;
   while (first < scene.size() && !scene.is_wrong(first)) ++first;
@@ -62,8 +68,7 @@ void explain(const Aftermath& after, std::size_t index, const Scene& scene, Find
   // If no one element is wrong, it is the RMS error that is too large.
   const Shape shape = first < scene.size() ? shape_of(scene, neighbours_of(after, index)) : Shape{Symptom::rounding};
   finding.symptom = shape.symptom;
-  if (!shape.account.empty()) finding.message = shape.account + ": " + finding.message;
-  if (const char* advice = advice_for(shape.symptom)) finding.help = advice;
+  finding.note = shape.account;
 }
 
 }  // namespace
@@ -82,14 +87,25 @@ void inspect(const Aftermath& aftermath, CaseRun& run) {
   }
 }
 
-void defer_to_causes(CaseRun& run) {
+void conclude_diagnosis(CaseRun& run) {
   const bool caused = std::ranges::any_of(run.findings, [](const Finding& finding) {
     return finding.severity == Severity::error && finding.kind < FindingKind::input_modified;
   });
+  const bool exits_early = std::ranges::any_of(run.findings, [](const Finding& finding) {
+    return finding.kind == FindingKind::barrier_divergence && finding.severity == Severity::warning;
+  });
   for (Finding& finding : run.findings) {
-    if (!caused || finding.kind != FindingKind::wrong_result) continue;
-    finding.symptom = Symptom::follows;
-    finding.help = advice_for(Symptom::follows);
+    if (finding.kind == FindingKind::uninitialized_read && exits_early) {
+      finding.help += "; threads that return before a barrier no longer fill their slots, so guard the work instead";
+    }
+    if (finding.kind != FindingKind::wrong_result) continue;
+    const std::string account = std::exchange(finding.note, "");
+    if (caused) {
+      finding.symptom = Symptom::follows;
+    } else if (!account.empty()) {
+      finding.message = account + (is_about_coverage(finding.symptom) ? "" : ": " + finding.message);
+    }
+    if (const char* advice = advice_for(finding.symptom)) finding.help = advice;
   }
 }
 

@@ -16,10 +16,11 @@ struct Aftermath {
   const WriteTracker& writes;
 };
 
-/// Gives the run's wrong results and changed inputs their line, symptom and help, and draws the results.
+/// Gives the run's wrong results and changed inputs their line and symptom, and draws the results. What the errors look
+/// like waits in the finding's note.
 void inspect(const Aftermath& aftermath, CaseRun& run);
 
-/// Marks the wrong results of a run as mere effects, if it has an error that would cause them.
-void defer_to_causes(CaseRun& run);
+/// Once the run has all of its findings: words each wrong result by its shape, or as the mere effect of another error.
+void conclude_diagnosis(CaseRun& run);
 
 }  // namespace gridmark

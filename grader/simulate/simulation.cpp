@@ -95,7 +95,7 @@ CaseRun Simulation::run(const Case& c) {
       const std::uint64_t budget = run.outcome == Outcome::hung ? limit / 10 : limit;
       take_safety_from(run_pass(Code::debug, c, problem, expectation, budget).run, run);
     }
-    defer_to_causes(run);
+    conclude_diagnosis(run);
     return run;
   } catch (const Unsupported& unsupported) {
     return {.name = c.name, .outcome = Outcome::unjudged, .findings = {unsupported_finding(unsupported.what())}};

@@ -10,7 +10,7 @@ namespace {
 struct Labels {
   std::vector<std::string> words;  ///< after "expect:"
   std::set<int> marked_lines;
-  std::string bare_source;
+  std::string help, bare_source;
 };
 
 Labels read_labels(const fs::path& file) {
@@ -19,8 +19,10 @@ Labels read_labels(const fs::path& file) {
   for (std::string line : split(read_file(file), '\n')) {
     ++number;
     if (line.starts_with("// expect: ")) labels.words = split(line.substr(line.find(':') + 2), ' ');
+    if (line.starts_with("// help: ")) labels.help = line.substr(line.find(':') + 2);
     if (line.ends_with("// here")) labels.marked_lines.insert(number);
-    line = line.substr(0, std::min({line.find("// expect:"), line.find("// about:"), line.find("// here")}));
+    line = line.substr(
+        0, std::min({line.find("// expect:"), line.find("// about:"), line.find("// here"), line.find("// help:")}));
     labels.bare_source += line + "\n";
   }
   return labels;
@@ -62,6 +64,7 @@ TEST_P(Labelled, IsJudgedAsLabelled) {
     EXPECT_EQ(ran.code, 1);
     EXPECT_TRUE(has_finding(result, "error", detail, labels.marked_lines));
     EXPECT_LT(result["score"], result["max_score"]);
+    EXPECT_THAT(result["findings"][0]["help"].get<std::string>(), HasSubstr(labels.help));
   } else if (verdict == "unjudged") {
     EXPECT_EQ(ran.code, 3);
     EXPECT_TRUE(has_finding(result, "unjudged", detail, labels.marked_lines));

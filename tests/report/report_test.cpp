@@ -19,19 +19,27 @@ Result failing_result() {
           .findings = {{.kind = FindingKind::race,
                         .line = 3,
                         .other_line = 1,
+                        .subject = "tile",
                         .message = "two threads meet",
                         .help = "order them",
                         .case_name = "3x5",
-                        .cases = 3}}};
+                        .cases = 3,
+                        .label = "reads",
+                        .other_label = "writes",
+                        .note = "only odd sizes"}}};
 }
 
 TEST(Terminal, ShowsFindingsThenTheSheetThenTheVerdict) {
-  EXPECT_EQ(terminal_report(failing_result(), "lab.cu", "write();\r\nwait();\r\nread(\"\x1b[2J\");\r\n", {}),
-            R"(error[race] lines 1 and 3, case 3x5 and 2 more
-  two threads meet
-     1 | write();
-     3 | read("?[2J");
-  help: order them
+  EXPECT_EQ(terminal_report(failing_result(), "lab.cu",
+                            "\xef\xbb\xbf\ttile[at[1]] = tiles;\r\nwait();\r\n  read(\"\x1b[2J\");  // last\r\n", {}),
+            R"(error[race]: two threads meet
+   --> lab.cu:3, case 3x5 and 2 more
+   1 |     tile[at[1]] = tiles;
+     |     ^^^^^^^^^^^ writes
+   3 |   read("?[2J");  // last
+     |   ^^^^^^^^^^^^^ reads
+     = note: only odd sizes
+     = help: order them
 
   right results   12.5 / 50  1 of 4 cases
   fast                    -  needs a GPU

@@ -34,7 +34,8 @@ Wording outside(const MemoryFault& fault, const std::string& doing) {
       region.space == ptx::Space::global
           ? "guard the access, even if its value goes unused: threads at the edges have no neighbour there, and the "
             "last blocks reach past the array"
-          : "work out the index for the first and last thread of a block, and compare it with the array's size"};
+          : "work out the index for the first and last thread of a block, and compare it with the array's size; "
+            "threads that are there to load a halo have no neighbours, and must not compute"};
 }
 
 Wording word(const MemoryFault& fault) {
@@ -58,13 +59,12 @@ Wording word(const MemoryFault& fault) {
       return {doing + " as if it were in another kind of memory",
               "a pointer to shared or local memory is valid only in the block or thread that took it"};
     default:
-      return {
-          doing + ", which nothing has written",
-          region.space == ptx::Space::shared
-              ? "shared memory starts out undefined: every slot that is read must be filled first, in partial blocks "
-                "and halos too"
-              : "outputs, scratch, new allocations and local arrays start out undefined: write each element before "
-                "reading it"};
+      return {doing + ", which nothing has written",
+              region.space == ptx::Space::shared
+                  ? "shared memory starts out undefined, so every slot that is read must be filled first; in a partial "
+                    "block, the data and its halo end earlier than the tile does"
+                  : "outputs, scratch, new allocations and local arrays start out undefined: write each element before "
+                    "reading it"};
   }
 }
 

@@ -26,7 +26,13 @@ bool repeats_earlier_lane(const Access& access, unsigned lane, u32 part, u32 cou
   return holds(*access.region, access.offsets[lane] + part, value(lane), count);
 }
 
-Wording explain(Relation relation, bool two_writes, bool through_texture, bool shared) {
+enum class Hazard : std::uint8_t {
+  two_writes,
+  read_too_soon,
+  refilled_too_soon,  ///< a barrier stands between the write and the read, so the write is the loop's next
+};
+
+Wording explain(Relation relation, Hazard hazard, bool through_texture, bool shared) {
   if (relation == Relation::other_stream) {
     return {"on streams that nothing orders", "put both on one stream, or make one wait with cudaStreamWaitEvent"};
   }
@@ -36,13 +42,21 @@ Wording explain(Relation relation, bool two_writes, bool through_texture, bool s
   }
   if (relation == Relation::other_block) {
     return {"and nothing orders two blocks",
-            "only the end of a launch orders blocks: give each element one owner, or write to a second buffer"};
+            "only the end of a launch orders blocks: let one block do all the reading and writing of an element, or "
+            "write to a second buffer"};
   }
-  const char* help = two_writes ? "give each element one thread that writes it, or combine the values with an atomic"
-                     : !shared  ? "a thread must not overwrite what others still read: write to a second buffer, or "
-                                  "split the step into two launches"
-                               : "a tile needs a __syncthreads() between filling it and reading it, and another before "
-                                 "it is filled again: which of the two is missing between these lines?";
+  const char* help =
+      "a thread must not overwrite what others still read: write to a second buffer, or split the step into two "
+      "launches";
+  if (hazard == Hazard::two_writes) {
+    help = "give each element one thread that writes it, or combine the values with an atomic";
+  } else if (shared) {
+    help = hazard == Hazard::read_too_soon
+               ? "all threads must have finished with the upper line before any starts on the lower: a __syncthreads() "
+                 "belongs between them"
+               : "a fast thread goes round the loop and fills the tile again while others still read it: each round "
+                 "needs a second __syncthreads(), after the reads";
+  }
   return {relation == Relation::same_warp ? "in one warp, whose lanes need not run in step"
                                           : "with no barrier between them",
           help};
@@ -216,10 +230,14 @@ void RaceChecker::log_repeats(const Region& region) {
       return is_write ? "writes" : stamp.is(AccessKind::texture) ? "fetches" : "reads";
     };
     const auto place = [](int at) { return at == 0 ? "" : fmt::format(" on line {}", at); };
-    Wording wording =
-        explain(order_.relation(earlier.time(), earlier.thread(), touch.stamp.thread()), writes && earlier_writes,
-                earlier.is(AccessKind::texture) || touch.stamp.is(AccessKind::texture),
-                touch.region.space == ptx::Space::shared);
+    const bool barrier_between =
+        std::min(line, earlier_line) < barrier_line_ && barrier_line_ < std::max(line, earlier_line);
+    const Hazard hazard = writes && earlier_writes ? Hazard::two_writes
+                          : barrier_between        ? Hazard::refilled_too_soon
+                                                   : Hazard::read_too_soon;
+    Wording wording = explain(order_.relation(earlier.time(), earlier.thread(), touch.stamp.thread()), hazard,
+                              earlier.is(AccessKind::texture) || touch.stamp.is(AccessKind::texture),
+                              touch.region.space == ptx::Space::shared);
     wording.message = fmt::format(
         "{} {} {}{}, which {} {}{}, {}{}", order_.describe(touch.stamp.time(), touch.stamp.thread()),
         verb(touch.stamp, writes), touch.region.describe_element(touch.offset, shadow_of(touch.region).cell_bytes()),

@@ -17,8 +17,14 @@ class RaceChecker : public Observer {
   void on_command(const Command& command) override { order_.submit(command); }
   void on_transfer(const Region& region, u64 offset, u64 bytes, const std::byte* stored) override;
   void on_launch(const Launch& launch) override { order_.begin_launch(launch); }
-  void on_block(const Launch& /*launch*/) override { order_.begin_block(); }
-  void on_barrier(const Barrier& /*barrier*/) override { order_.pass_barrier(); }
+  void on_block(const Launch& /*launch*/) override {
+    order_.begin_block();
+    barrier_line_ = 0;
+  }
+  void on_barrier(const Barrier& barrier) override {
+    order_.pass_barrier();
+    barrier_line_ = barrier.line;
+  }
   void on_warp_sync(const Warp& warp, Mask lanes) override { order_.sync_warp(warp, lanes); }
   void on_phase_end(Address barrier) override { order_.end_phase(barrier); }
   void on_access(const Access& access) override;
@@ -58,6 +64,7 @@ class RaceChecker : public Observer {
   std::vector<std::unique_ptr<Shadow>> shadows_;  ///< by region id
   std::optional<Clash> last_clash_;
   u64 repeats_ = 0;
+  int barrier_line_ = 0;  ///< of the last one that this block passed
 };
 
 }  // namespace gridmark::sim

@@ -15,3 +15,4 @@ void heat(float* u, float* scratch, int nx, int ny, int steps, float r) {
     step<<<grid, block>>>(scratch, u, nx, ny, r);
   }
 }
+// help: Does the loop take every step

@@ -11,3 +11,4 @@ __global__ void move(const double* in, double* out, int rows, int cols) {
 void copy_matrix(const double* in, double* out, int rows, int cols) {
   move<<<dim3((cols + 31) / 32, (rows + 7) / 8), dim3(32, 8)>>>(in, out, rows, cols);
 }
+// help: precision

@@ -11,3 +11,4 @@ __global__ void points(const float* in, float* out, int nx, int ny, int nz, floa
 void laplacian(const float* in, float* out, int nx, int ny, int nz, float c0, float c1) {
   points<<<(nx * ny * nz + 255) / 256, 256>>>(in, out, nx, ny, nz, c0, c1);
 }
+// help: only the interior

@@ -16,3 +16,4 @@ __global__ void product(const float* a, const float* b, float* c, int m, int n, 
 void matmul(const float* a, const float* b, float* c, int m, int n, int k) {
   product<<<dim3((n + 15) / 16, (m + 15) / 16), dim3(16, 16)>>>(a, b, c, m, n, k);
 }
+// help: precision

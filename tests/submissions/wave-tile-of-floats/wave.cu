@@ -21,3 +21,4 @@ void wave(double* y, double* v, double* scratch, int n, int steps, double dt, do
     displace<<<(n + 255) / 256, 256>>>(y, v, n, dt);
   }
 }
+// help: precision

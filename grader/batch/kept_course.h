@@ -1,0 +1,15 @@
+// A run is self-contained, so it keeps whatever it grades with from an instructor's own course, under course/.
+#pragma once
+
+#include "batch/run_folder.h"
+#include "examine/installation.h"
+
+namespace gridmark {
+
+/// Replaces the run's copy of what the installation's course has for this lab.
+void keep_course(const Installation& installation, const std::string& lab, const RunFolder& run);
+
+/// Makes the run's copy the installation's course, unless it has one.
+void use_kept_course(const fs::path& run, Installation& installation);
+
+}  // namespace gridmark

@@ -1,0 +1,63 @@
+#include "cli/class_test.h"
+#include "sandbox/process.h"
+
+namespace gridmark::testing {
+namespace {
+
+using Course = ClassTest;
+
+TEST_F(Course, ANewLabWorksAndItsRunStandsWithoutTheCourse) {
+  const std::string course = place("my course");
+  ASSERT_EQ(gridmark({"new-lab", "axpy", "--course", course}).code, 0);
+  const Ran validated = gridmark({"validate", "axpy", "--course", course, "--backend", "sim"});
+  EXPECT_EQ(validated.code, 0) << validated.output;
+  EXPECT_THAT(validated.output, HasSubstr("the baseline misses technique points"));
+  EXPECT_THAT(gridmark({"labs"}).output, Not(HasSubstr("axpy")));
+
+  write("class/student-01/axpy.cu", read_file(course + "/reference/axpy/reference.cu"));
+  ASSERT_EQ(gridmark({"grade", download_, "--out", place("run"), "--course", course, "--backend", "sim"}).code, 0);
+  fs::remove_all(course);
+  EXPECT_EQ(gridmark({"resume", place("run"), "--backend", "sim"}).code, 0);
+  EXPECT_EQ(gridmark({"adjust", place("run"), "student-01", "--points", "-5"}).code, 0);
+  EXPECT_THAT(gradebook(), HasSubstr("student-01,student-01,80,85,pass"));
+}
+
+TEST_F(Course, ACopyOfAShippedLabKeepsItsFunctionAndTakesTheNewName) {
+  ASSERT_EQ(gridmark({"new-lab", "product", "--from", "matmul", "--course", place("course")}).code, 0);
+  EXPECT_THAT(read_file(place("course/rubrics/product.yaml")), HasSubstr("lab: product\n"));
+  EXPECT_THAT(gridmark({"labs", "--course", place("course")}).output,
+              ::testing::ContainsRegex("product +Tiled[^\n]*\n +void matmul"));
+  EXPECT_TRUE(fs::exists(place("course/reference/product/tuned.cu")));
+}
+
+TEST_F(Course, ItsRubricReplacesThatOfAShippedLab) {
+  write("course/rubrics/indexing.yaml", read_file(rubric_));
+  EXPECT_EQ(check(write("indexing.cu", right()), {"--course", place("course")}).result()["max_score"], 10);
+}
+
+TEST_F(Course, NewLabOverwritesNothingAndRefusesOddNames) {
+  write("course/student_template/mine.cu", "// a draft");
+  const Ran clash = gridmark({"new-lab", "mine", "--course", place("course")});
+  EXPECT_EQ(clash.code, 2);
+  EXPECT_THAT(clash.output, HasSubstr("mine.cu exists already"));
+  EXPECT_FALSE(fs::exists(place("course/labs")));
+  EXPECT_THAT(gridmark({"new-lab", "../up", "--course", place("course")}).output, HasSubstr("cannot name a lab"));
+  EXPECT_THAT(gridmark({"new-lab", "other"}).output, HasSubstr("--course"));
+}
+
+TEST(Completion, OffersCommandsFlagsAndChoices) {
+  const std::string script = gridmark({"completion"}).output;
+  const auto offers = [&](const std::string& words) {
+    const std::string call =
+        "COMP_WORDS=(gridmark " + words + "); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _gridmark; echo ${COMPREPLY[@]}";
+    return run_to_end({.arguments = {"/bin/bash", "-c", script + call}}, std::chrono::minutes(1)).output;
+  };
+  EXPECT_EQ(offers("ch"), "check\n");
+  EXPECT_EQ(offers("grade --ros"), "--roster\n");
+  EXPECT_EQ(offers("check --lab heat"), "heat-global heat-texture\n");
+  EXPECT_EQ(offers("explain ra"), "race\n");
+  EXPECT_EQ(offers("check matm"), "\n");
+}
+
+}  // namespace
+}  // namespace gridmark::testing
