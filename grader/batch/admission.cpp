@@ -7,16 +7,19 @@
 namespace gridmark {
 namespace {
 
-void admit(const StudentLab& of, const Handin& handin, RunFolder& run) {
-  Receipt& receipt = run.manifest.accounts[of.student].receipts[of.lab];
+void admit(const StudentLab& of, const Handin& handin, Lms lms, RunFolder& run) {
+  Account& account = run.manifest.accounts.at(of.student);
+  Receipt& receipt = account.receipts[of.lab];
   if (receipt.time && handin.time && handin.time->since(*receipt.time).count() < 0) return;
   const Pick& pick = handin.pick;
-  receipt = {pick.source ? run.store_source(of, *pick.source) : "",
-             composed(pick.origin),
-             composed(pick.problem),
-             pick.too_large,
-             handin.time,
-             handin.marked_late};
+  receipt.source = pick.source ? run.store_source(of, *pick.source) : "";
+  receipt.origin = composed(pick.origin);
+  receipt.problem = composed(pick.problem);
+  receipt.too_large = pick.too_large;
+  if (lms == Lms::folders) return;
+  receipt.time = handin.time;
+  receipt.marked_late = handin.marked_late;
+  receipt.partners.assign(account.members.begin() + 1, account.members.end());
 }
 
 }  // namespace
@@ -28,7 +31,7 @@ Admitted admit_download(const fs::path& path, const std::vector<Lab>& labs, cons
   std::vector<std::pair<StudentLab, Handin>> unreadable;
   admitted.download = read_download(path, labs, all_labs, [&](const Submitter& submitter) {
     Account& account = run.manifest.accounts[submitter.student];
-    account.members = submitter.members;
+    if (submitter.lms != Lms::folders || account.members.empty()) account.members = submitter.members;
     account.file_names.clear();
     std::ranges::transform(submitter.file_names, std::back_inserter(account.file_names), composed);
     for (const auto& [lab, handin] : submitter.handins) {
@@ -36,12 +39,12 @@ Admitted admit_download(const fs::path& path, const std::vector<Lab>& labs, cons
         unreadable.push_back({{submitter.student, lab}, handin});
         continue;
       }
-      admit({submitter.student, lab}, handin, run);
+      admit({submitter.student, lab}, handin, submitter.lms, run);
       admitted.labs.insert(lab);
     }
   });
   for (const auto& [of, handin] : unreadable) {
-    if (admitted.labs.contains(of.lab)) admit(of, handin, run);
+    if (admitted.labs.contains(of.lab)) admit(of, handin, admitted.download.lms, run);
   }
   return admitted;
 }

@@ -1,6 +1,7 @@
 #include "batch/enrolment.h"
 
 #include <algorithm>
+#include <span>
 
 #include "intake/layout.h"
 #include "people/names.h"
@@ -10,20 +11,23 @@ namespace {
 
 std::string key_of(const Person& person) { return folder_name(person.ids.empty() ? person.name : person.ids.front()); }
 
+void append(const Submitters& more, Submitters& all) {
+  for (const auto& [lab, submitters] : more) std::ranges::copy(submitters, std::back_inserter(all[lab]));
+}
+
 /// Everyone whom a download names. An account that a group of the roster is named for is no one.
-std::vector<Enrolment> from_downloads(const Manifest& manifest,
-                                      std::map<std::string, std::vector<std::string>>& groups) {
+std::vector<Enrolment> from_downloads(const Manifest& manifest, std::map<std::string, Submitters>& groups) {
   std::map<std::string, Enrolment> found;
+  const auto enrolled = [&](const std::string& key, const Person& person) -> Submitters& {
+    return found.try_emplace(key, Enrolment{key, person}).first->second.submitters;
+  };
   for (const auto& [student, account] : manifest.accounts) {
     const auto group = groups.find(plain_letters(account.members.at(0).name));
-    if (group != groups.end()) {
-      group->second.push_back(student);
-      continue;
-    }
-    for (std::size_t i = 0; i < account.members.size(); ++i) {
-      const std::string key = i == 0 ? student : key_of(account.members[i]);
-      Enrolment& enrolment = found.try_emplace(key, Enrolment{key, account.members[i]}).first->second;
-      enrolment.submitters.insert(i == 0 ? enrolment.submitters.begin() : enrolment.submitters.end(), student);
+    Submitters& own = group != groups.end() ? group->second : enrolled(student, account.members[0]);
+    for (const Person& partner : std::span(account.members).subspan(1)) enrolled(key_of(partner), partner);
+    for (const auto& [lab, receipt] : account.receipts) {
+      own[lab].insert(own[lab].begin(), student);
+      for (const Person& partner : receipt.partners) enrolled(key_of(partner), partner)[lab].push_back(student);
     }
   }
   std::vector<Enrolment> enrolments;
@@ -38,7 +42,7 @@ void join_roster(const std::vector<Person>& roster, std::vector<Enrolment>& enro
   for (Enrolment& enrolment : enrolments) {
     known.push_back(enrolment.person);
     keys.insert(enrolment.student);
-    enrolment.remark = "matches no one on the roster, or more than one";
+    enrolment.off_roster = true;
   }
   const std::vector<std::optional<std::size_t>> matches = match_people(roster, known);
   for (std::size_t i = 0; i < roster.size(); ++i) {
@@ -53,14 +57,14 @@ void join_roster(const std::vector<Person>& roster, std::vector<Enrolment>& enro
     listed.ids.insert(listed.ids.end(), enrolment.person.ids.begin(), enrolment.person.ids.end());
     if (listed.name.empty()) listed.name = enrolment.person.name;
     enrolment.person = listed;
-    enrolment.remark.clear();
+    enrolment.off_roster = false;
   }
 }
 
 }  // namespace
 
 std::vector<Enrolment> enrol(const Manifest& manifest) {
-  std::map<std::string, std::vector<std::string>> groups;
+  std::map<std::string, Submitters> groups;
   for (const Person& person : manifest.roster) groups[plain_letters(person.group)];
   groups.erase("");
   std::vector<Enrolment> enrolments = from_downloads(manifest, groups);
@@ -68,11 +72,11 @@ std::vector<Enrolment> enrol(const Manifest& manifest) {
 
   for (const Enrolment& enrolment : enrolments) {
     const auto group = groups.find(plain_letters(enrolment.person.group));
-    if (group != groups.end()) std::ranges::copy(enrolment.submitters, std::back_inserter(group->second));
+    if (group != groups.end()) append(enrolment.submitters, group->second);
   }
   for (Enrolment& enrolment : enrolments) {
     const auto group = groups.find(plain_letters(enrolment.person.group));
-    if (group != groups.end()) std::ranges::copy(group->second, std::back_inserter(enrolment.submitters));
+    if (group != groups.end()) append(group->second, enrolment.submitters);
   }
   std::ranges::sort(enrolments, {}, &Enrolment::student);
   return enrolments;

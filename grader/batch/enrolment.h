@@ -4,12 +4,15 @@
 
 namespace gridmark {
 
+/// By lab.
+using Submitters = std::map<std::string, std::vector<std::string>>;
+
 /// One person, and the submitters whose work counts for them: themselves first, then their group.
 struct Enrolment {
   std::string student;
   Person person;
-  std::vector<std::string> submitters;
-  std::string remark;
+  Submitters submitters;
+  bool off_roster = false;
 };
 
 /// Joins the downloads with the roster. Everyone in either is there once, ordered by `student`.

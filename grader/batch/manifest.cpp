@@ -9,7 +9,8 @@ void to_json(nlohmann::json& value, const Moment& moment) { value = to_text(mome
 void from_json(const nlohmann::json& value, Moment& moment) { moment = parse_moment(value).value(); }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Person, name, ids, group)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Receipt, source, origin, problem, too_large, time, marked_late)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Receipt, source, origin, problem, too_large, time, marked_late,
+                                                partners)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Account, members, receipts, file_names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, labs, own_rubrics, accounts, roster, course_seed, toolkit, card, finished)
 

@@ -16,10 +16,11 @@ struct Receipt {
   bool too_large = false;
   std::optional<Moment> time;
   bool marked_late = false;
+  std::vector<Person> partners;  ///< the others whom the download names for it; a group may change from lab to lab
 };
 
 struct Account {
-  std::vector<Person> members;
+  std::vector<Person> members;              ///< as the last download names them, the submitter first
   std::map<std::string, Receipt> receipts;  ///< by lab
   std::vector<std::string> file_names;
 };

@@ -36,10 +36,8 @@ RawGrades read_raw_grades(const RunFolder& run, const std::string& lab) {
 /// Someone's own work counts, or else their group's. If the group handed in different files, the staff must choose.
 std::pair<std::string, std::optional<RawGrade>> work_of(const Enrolment& enrolment, const RawGrades& grades,
                                                         const Manifest& manifest, const std::string& lab) {
-  std::vector<std::string> found;
-  std::ranges::copy_if(enrolment.submitters, std::back_inserter(found),
-                       [&](const std::string& who) { return grades.contains(who); });
-  if (found.empty()) return {};
+  if (!enrolment.submitters.contains(lab)) return {};
+  const std::vector<std::string>& found = enrolment.submitters.at(lab);
   RawGrade grade = grades.at(found[0]);
   const auto source_of = [&](const std::string& who) { return manifest.accounts.at(who).receipts.at(lab).source; };
   const auto other =
@@ -51,14 +49,16 @@ std::pair<std::string, std::optional<RawGrade>> work_of(const Enrolment& enrolme
   return {found[0], grade};
 }
 
-std::string remark_on(const Enrolment& enrolment, const GradebookRow& row, const Manifest& manifest) {
-  if (std::ranges::any_of(row.labs, [](const auto& lab) { return lab.second.raw.has_value(); }))
-    return enrolment.remark;
-  const auto account = manifest.accounts.find(enrolment.student);
-  const bool has_files = account != manifest.accounts.end() && !account->second.file_names.empty();
-  return (has_files ? fmt::format("no lab's file is among {}", fmt::join(account->second.file_names, ", "))
-                    : "nothing handed in") +
-         (enrolment.remark.empty() ? "" : "; " + enrolment.remark);
+std::string remark_on(const GradebookRow& row, const Manifest& manifest) {
+  std::vector<std::string> remarks;
+  if (std::ranges::none_of(row.labs, [](const auto& lab) { return lab.second.raw.has_value(); })) {
+    const auto account = manifest.accounts.find(row.student);
+    const bool has_files = account != manifest.accounts.end() && !account->second.file_names.empty();
+    remarks.push_back(has_files ? fmt::format("no lab's file is among {}", fmt::join(account->second.file_names, ", "))
+                                : "nothing handed in");
+  }
+  if (row.off_roster) remarks.emplace_back("matches no one on the roster, or more than one");
+  return fmt::format("{}", fmt::join(remarks, "; "));
 }
 
 std::string lab_feedback(const Standing& standing, const Lab& lab, const Rubric& rubric, const RunFolder& run) {
@@ -87,7 +87,8 @@ Gradebook read_gradebook(const RunFolder& run, const Installation& installation,
     throw SetupError(run.path().string() + " is not fully graded; run `gridmark grade` again to finish it");
   const std::vector<Enrolment> enrolments = enrol(manifest);
   Gradebook gradebook;
-  for (const Enrolment& enrolment : enrolments) gradebook.rows.push_back({enrolment.student, enrolment.person});
+  for (const Enrolment& enrolment : enrolments)
+    gradebook.rows.push_back({enrolment.student, enrolment.person, {}, enrolment.off_roster});
   // An adjustment follows its student, even if a later download gives them another key.
   std::map<std::pair<std::string, std::string>, std::vector<Adjustment>> adjustments;
   for (const Adjustment& adjustment : decided) {
@@ -111,8 +112,7 @@ Gradebook read_gradebook(const RunFolder& run, const Installation& installation,
                                      submitter};
     }
   }
-  for (std::size_t i = 0; i < enrolments.size(); ++i)
-    gradebook.rows[i].remark = remark_on(enrolments[i], gradebook.rows[i], manifest);
+  for (GradebookRow& row : gradebook.rows) row.remark = remark_on(row, manifest);
   return gradebook;
 }
 

@@ -35,8 +35,11 @@ std::string original_stem(const fs::path& name) {
   return parts ? (*parts)[1] : name.stem().string();
 }
 
-bool is_named_for(const fs::path& name, const std::string& lab) {
-  return plain_letters(name.stem()) == plain_letters(lab) || plain_letters(original_stem(name)) == plain_letters(lab);
+/// "sum-2.cu" is a renamed "sum.cu" only if there is no lab `sum-2`.
+bool is_named_for(const fs::path& name, const std::string& lab, const std::vector<std::string>& all_labs) {
+  const std::string stem = plain_letters(name.stem());
+  const bool is_a_labs = std::ranges::count(all_labs, stem, plain_letters) > 0;
+  return stem == plain_letters(lab) || (!is_a_labs && plain_letters(original_stem(name)) == plain_letters(lab));
 }
 
 bool mentions_entry(std::string text, const Lab& lab) {
@@ -115,10 +118,11 @@ void Bundle::restore_header_names() const {
 Pick Bundle::pick(const Lab& lab, const std::vector<std::string>& rivals, bool by_function) const {
   std::vector<fs::path> candidates;
   std::ranges::copy_if(programs_, std::back_inserter(candidates),
-                       [&](const fs::path& name) { return is_named_for(name, lab.id); });
+                       [&](const fs::path& name) { return is_named_for(name, lab.id, rivals); });
   if (candidates.empty() && by_function) {
     std::ranges::copy_if(programs_, std::back_inserter(candidates), [&](const fs::path& name) {
-      return std::ranges::none_of(rivals, [&](const std::string& rival) { return is_named_for(name, rival); }) &&
+      return std::ranges::none_of(rivals,
+                                  [&](const std::string& rival) { return is_named_for(name, rival, rivals); }) &&
              mentions_entry(read_file(folder_ / name), lab);
     });
   }

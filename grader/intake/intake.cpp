@@ -104,7 +104,7 @@ Download read_download(const fs::path& path, const std::vector<Lab>& labs, const
   for (const auto& [student, theirs] : attempts) {
     const Attempt& last = theirs.rbegin()->second;
     if (download.lms == Lms::canvas) last.bundle.restore_header_names();
-    Submitter submitter{student, last.placement.members, {}, last.bundle.names()};
+    Submitter submitter{student, last.placement.members, {}, last.bundle.names(), download.lms};
     for (const Lab& lab : labs) {
       const bool by_function = std::ranges::count(labs, lab.function, &Lab::function) == 1;
       if (auto handin = latest_handin(theirs, lab, all_labs, by_function))

@@ -20,6 +20,7 @@ struct Submitter {
   std::vector<Person> members;
   std::map<std::string, Handin> handins;  ///< by lab; none where nothing could be that lab's file
   std::vector<std::string> file_names;    ///< the first few
+  Lms lms = Lms::folders;
 };
 
 struct Download {

@@ -9,6 +9,12 @@
 #include <system_error>
 
 namespace gridmark {
+namespace {
+
+/// No file of a user's has it, so leftovers are safe to remove.
+constexpr const char* kDraftMark = ".gridmark-draft";
+
+}  // namespace
 
 void throw_errno(const std::string& doing) { throw std::system_error(errno, std::generic_category(), doing); }
 
@@ -29,22 +35,24 @@ void write_file(const fs::path& path, std::string_view content) {
   // A device, a pipe or a link such as /dev/stdout must be written through, not replaced.
   const fs::file_status status = fs::symlink_status(path);
   const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
-  const fs::path draft = in_place ? path : fs::path(path.string() + ".draft" + std::to_string(gettid()));
+  const fs::path draft = in_place ? path : fs::path(path.string() + kDraftMark + std::to_string(gettid()));
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file) throw_errno("cannot write " + path.string());
   while (!content.empty()) {
     const ssize_t put = write(file.get(), content.data(), content.size());
-    if (put < 0) {
-      const int cause = errno;
-      if (!in_place) unlink(draft.c_str());
-      throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
-    }
+    if (put < 0) break;
     content.remove_prefix(put);
+  }
+  // A network file system reports a full disk only when a descriptor is closed.
+  if (!content.empty() || close(fcntl(file.get(), F_DUPFD_CLOEXEC, 0)) != 0) {
+    const int cause = errno;
+    if (!in_place) unlink(draft.c_str());
+    throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
   }
   if (!in_place) fs::rename(draft, path);
 }
 
-bool is_draft(const fs::path& path) { return path.extension().native().starts_with(".draft"); }
+bool is_draft(const fs::path& path) { return path.extension().native().starts_with(kDraftMark); }
 
 Descriptor::~Descriptor() {
   if (fd_ >= 0) close(fd_);

@@ -16,6 +16,7 @@ struct GradebookRow {
   std::string student;
   Person person;
   std::map<std::string, Standing> labs;  ///< all of the gradebook's
+  bool off_roster = false;               ///< there is a roster, and they match no one on it, or several
   std::string remark;
 };
 

@@ -84,13 +84,15 @@ TEST(Enrolment, GivesEveryoneOneRowAndGroupsTheirWork) {
   manifest.accounts["samplea_1"].members = {{"samplea", {"1"}}};
   manifest.accounts["Team Two_9"].members = {{"Team Two", {"Participant 9"}}};
   manifest.accounts["stranger_7"].members = {{"stranger", {"7"}}};
+  for (auto& [student, account] : manifest.accounts) account.receipts["lab"];
   manifest.roster = {{"Sample A", {"1"}, "Team One"},
                      {"Sample B", {"2"}, "team one"},
                      {"Sample C", {"3"}, "Team Two"},
                      {"Sample D", {"4"}}};
   std::vector<std::string> rows;
   for (const Enrolment& e : enrol(manifest)) {
-    rows.push_back(e.student + ":" + (e.submitters.empty() ? "" : e.submitters[0]) + (e.remark.empty() ? "" : "!"));
+    rows.push_back(e.student + ":" + (e.submitters.empty() ? "" : e.submitters.at("lab")[0]) +
+                   (e.off_roster ? "!" : ""));
   }
   EXPECT_THAT(rows, ElementsAre("2:samplea_1", "3:Team Two_9", "4:", "samplea_1:samplea_1", "stranger_7:stranger_7!"));
 }
