@@ -30,9 +30,10 @@ ExitCode run_export(const Context& context, const ExportOptions& options) {
                   .labs = labs_to_export(options, run.manifest),
                   .missing_is_zero = options.missing_is_zero,
                   .scale = !options.no_scale};
-  plan.titles = {options.column.empty() ? fmt::format("{}", fmt::join(plan.labs, " + ")) : options.column};
+  plan.column.titles = {options.column.empty() ? fmt::format("{}", fmt::join(plan.labs, " + ")) : options.column};
   if (options.column.empty() && plan.labs.size() == 1)
-    plan.titles.push_back(context.installation.lab(plan.labs[0]).title);
+    plan.column.titles.push_back(context.installation.lab(plan.labs[0]).title);
+  plan.column.rivals = context.installation.lab_ids();
   if (!options.sheet.empty()) {
     plan.sheet = read_roster(options.sheet);
     if (fs::exists(options.out) && fs::equivalent(options.out, options.sheet))

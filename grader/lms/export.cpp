@@ -45,6 +45,22 @@ Entry entry_of(const GradebookRow& row, const Gradebook& gradebook, const Export
 
 std::string score_cell(double score) { return points_text(std::round(score * 100) / 100); }
 
+bool has_work(const GradebookRow& row, const ExportPlan& plan) {
+  return std::ranges::any_of(plan.labs, [&](const std::string& lab) {
+    const Standing& grade = row.labs.at(lab);
+    return !grade.excused && (grade.raw || grade.score);
+  });
+}
+
+/// Work that matches no one may be that of anyone who seems to have none, so a zero could be a wrong grade.
+void withhold_zeros(const GradebookRow& unmatched, ExportPlan& plan, Exported& exported) {
+  if (!plan.missing_is_zero || !has_work(unmatched, plan)) return;
+  plan.missing_is_zero = false;
+  exported.notes.push_back(
+      fmt::format("missing work gets no 0 while the work of {} matches no one; say whose it is, or excuse them",
+                  unmatched.student));
+}
+
 /// For each row of the gradebook, its person on the sheet.
 std::vector<std::optional<std::size_t>> match_rows(const Gradebook& gradebook, const Sheet& sheet,
                                                    const ExportPlan& plan) {
@@ -65,72 +81,109 @@ std::vector<std::optional<std::size_t>> match_rows(const Gradebook& gradebook, c
   return matches;
 }
 
-void account_for(const GradebookRow& row, const Entry& entry, bool written, Exported& exported) {
-  if (written) {
-    ++exported.filled;
-    return;
-  }
-  exported.left_blank.push_back(row.student + ": " + entry.why_blank);
+void leave_blank(const std::string& who, const Entry& entry, Exported& exported) {
+  exported.left_blank.push_back(who + ": " + entry.why_blank);
   exported.any_unjudged = exported.any_unjudged || entry.unjudged;
 }
 
-Exported plain_csv(const Gradebook& gradebook, const ExportPlan& plan, double max_score) {
+Exported plain_csv(const Gradebook& gradebook, ExportPlan plan, double max_score) {
   Exported exported{csv_line({"student", "name", "score", "max_score", "note"})};
+  for (const GradebookRow& row : gradebook.rows) {
+    if (row.off_roster) withhold_zeros(row, plan, exported);
+  }
   for (const GradebookRow& row : gradebook.rows) {
     const Entry entry = entry_of(row, gradebook, plan, max_score);
     exported.csv += csv_line({row.student, row.person.name, entry.score ? score_cell(*entry.score) : "",
                               points_text(max_score), entry.why_blank});
-    account_for(row, entry, entry.score.has_value(), exported);
+    if (entry.score) {
+      ++exported.filled;
+    } else {
+      leave_blank(row.student, entry, exported);
+    }
   }
   return exported;
 }
+
+/// Fills in an LMS's sheet, and accounts for everyone who is in the run or on the sheet.
+class Filling {
+ public:
+  Filling(const Gradebook& gradebook, ExportPlan plan, const Roster& sheet, double max_score)
+      : gradebook_(gradebook),
+        plan_(std::move(plan)),
+        sheet_(plan_.format, sheet, plan_.column, max_score),
+        out_of_(plan_.scale ? sheet_.maximum().value_or(max_score) : max_score) {
+    exported_.notes = {
+        fmt::format("{} the column `{}`", sheet_.column_is_new() ? "added" : "filled in", sheet_.heading())};
+    if (out_of_ != max_score) {
+      exported_.notes.push_back(
+          fmt::format("scaled scores out of {:g} to the sheet's {:g}; --no-scale keeps them", max_score, out_of_));
+    }
+  }
+
+  Exported run() && {
+    const std::vector<std::optional<std::size_t>> matches = match_rows(gradebook_, sheet_, plan_);
+    for (std::size_t i = 0; i < matches.size(); ++i) {
+      if (!matches[i]) withhold_zeros(gradebook_.rows[i], plan_, exported_);
+    }
+    for (std::size_t i = 0; i < matches.size(); ++i) fill_student(gradebook_.rows[i], matches[i]);
+    for (std::size_t person = 0; person < sheet_.people().size(); ++person) {
+      if (std::ranges::count(matches, std::optional(person)) == 0) fill_stranger(person);
+    }
+    exported_.csv = sheet_.csv();
+    return std::move(exported_);
+  }
+
+ private:
+  void fill(std::size_t person, const std::string& text) {
+    sheet_.fill(person, text);
+    ++exported_.filled;
+  }
+
+  void fill_student(const GradebookRow& row, std::optional<std::size_t> person) {
+    if (!person) {
+      return leave_blank(row.student,
+                         {.why_blank = "matches no one on the sheet, or more than one; say who it is with --map"},
+                         exported_);
+    }
+    Entry entry = entry_of(row, gradebook_, plan_, out_of_);
+    if (entry.excused && plan_.format == SheetFormat::canvas) return fill(*person, "EX");
+    // The staff may have marked or excused them in the LMS.
+    const std::string before = sheet_.cell(*person);
+    if (!entry.excused && !has_work(row, plan_) && !before.empty()) {
+      return leave_blank(row.student, {.why_blank = "handed in nothing, so the sheet's " + before + " stays"},
+                         exported_);
+    }
+    if (!entry.score) {
+      if (!before.empty()) entry.why_blank += " (this clears the sheet's " + before + ")";
+      sheet_.fill(*person, "");
+      return leave_blank(row.student, entry, exported_);
+    }
+    const double most = plan_.format == SheetFormat::moodle ? sheet_.maximum().value_or(*entry.score) : *entry.score;
+    if (*entry.score > most)
+      exported_.notes.push_back(row.student + " gets the maximum, because Moodle skips a grade above it");
+    fill(*person, score_cell(std::min(*entry.score, most)));
+  }
+
+  void fill_stranger(std::size_t person) {
+    if (plan_.missing_is_zero && sheet_.cell(person).empty()) return fill(person, "0");
+    const Person& absent = sheet_.people()[person];
+    leave_blank(absent.name.empty() ? absent.ids.front() : absent.name,
+                {.why_blank = "is on the sheet, but not in the run, so their cell is as it was"}, exported_);
+  }
+
+  const Gradebook& gradebook_;
+  ExportPlan plan_;
+  Sheet sheet_;
+  double out_of_;
+  Exported exported_;
+};
 
 }  // namespace
 
 Exported export_grades(const Gradebook& gradebook, const ExportPlan& plan) {
   double max_score = 0;
   for (const std::string& lab : plan.labs) max_score += gradebook.labs.at(lab);
-  if (!plan.sheet) return plain_csv(gradebook, plan, max_score);
-
-  Sheet sheet(plan.format, *plan.sheet, plan.titles, max_score);
-  Exported exported{
-      .notes = {fmt::format("{} the column `{}`", sheet.column_is_new() ? "added" : "filled in", sheet.heading())}};
-  const double out_of = plan.scale ? sheet.maximum().value_or(max_score) : max_score;
-  if (out_of != max_score)
-    exported.notes.push_back(
-        fmt::format("scaled scores out of {:g} to the sheet's {:g}; --no-scale keeps them", max_score, out_of));
-
-  const std::vector<std::optional<std::size_t>> matches = match_rows(gradebook, sheet, plan);
-  for (std::size_t i = 0; i < gradebook.rows.size(); ++i) {
-    const GradebookRow& row = gradebook.rows[i];
-    Entry entry = entry_of(row, gradebook, plan, out_of);
-    if (!matches[i]) {
-      account_for(row, {.why_blank = "matches no one on the sheet, or more than one; say who it is with --map"}, false,
-                  exported);
-      continue;
-    }
-    if (plan.format == SheetFormat::moodle && sheet.maximum() && entry.score > sheet.maximum()) {
-      exported.notes.push_back(row.student + " gets the maximum, because Moodle skips a grade above it");
-      entry.score = sheet.maximum();
-    }
-    const std::string text = entry.score                                           ? score_cell(*entry.score)
-                             : entry.excused && plan.format == SheetFormat::canvas ? "EX"
-                                                                                   : "";
-    sheet.fill(*matches[i], text);
-    account_for(row, entry, !text.empty(), exported);
-  }
-  // A zero for someone whose work lies unmatched would be a wrong grade.
-  const bool all_matched = std::ranges::count(matches, std::optional<std::size_t>()) == 0;
-  for (std::size_t person = 0; person < sheet.people().size(); ++person) {
-    if (std::ranges::count(matches, std::optional(person)) > 0) continue;
-    const Person& absent = sheet.people()[person];
-    if (plan.missing_is_zero && all_matched) sheet.fill(person, "0");
-    account_for({absent.name.empty() ? absent.ids.front() : absent.name},
-                {.why_blank = "is on the sheet, but not in the run, so their cell is as it was"},
-                plan.missing_is_zero && all_matched, exported);
-  }
-  exported.csv = sheet.csv();
-  return exported;
+  return plan.sheet ? Filling(gradebook, plan, *plan.sheet, max_score).run() : plain_csv(gradebook, plan, max_score);
 }
 
 std::map<std::string, std::string> read_mapping(const fs::path& file) {

@@ -7,8 +7,8 @@ namespace gridmark {
 
 struct ExportPlan {
   SheetFormat format = SheetFormat::csv;
-  std::vector<std::string> labs;               ///< their scores are added up
-  std::vector<std::string> titles;             ///< of the column, as for Sheet
+  std::vector<std::string> labs;  ///< their scores are added up
+  ColumnName column;
   std::optional<Roster> sheet;                 ///< only plain CSV can do without
   std::map<std::string, std::string> mapping;  ///< from a student of the run to an id or a name on the sheet
   bool missing_is_zero = false;

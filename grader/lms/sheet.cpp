@@ -26,15 +26,26 @@ bool takes_points(const std::string& heading) {
   return !kOther.match(heading);
 }
 
+bool mentions(const std::string& text, const std::string& title) {
+  const std::vector<std::string> words = plain_words(text);
+  return !std::ranges::search(words, plain_words(title)).empty();
+}
+
+/// "Lab 5: sum-rows" mentions the lab `sum`, but belongs to `sum-rows`.
+bool is_a_rivals(const std::string& heading, const std::string& title, const std::vector<std::string>& rivals) {
+  return std::ranges::any_of(rivals, [&](const std::string& rival) {
+    return mentions(heading, rival) && mentions(rival, title) && !mentions(title, rival);
+  });
+}
+
 }  // namespace
 
-Sheet::Sheet(SheetFormat format, Roster roster, const std::vector<std::string>& titles, double max_score)
-    : roster_(std::move(roster)) {
+Sheet::Sheet(SheetFormat format, Roster roster, const ColumnName& name, double max_score) : roster_(std::move(roster)) {
   switch (format) {
-    case SheetFormat::canvas: prepare_canvas(titles, max_score); break;
-    case SheetFormat::moodle: prepare_moodle(titles); break;
-    case SheetFormat::d2l: prepare_d2l(titles); break;
-    case SheetFormat::csv: choose_column(titles, titles.front(), roster_.table.header.size()); break;
+    case SheetFormat::canvas: prepare_canvas(name, max_score); break;
+    case SheetFormat::moodle: prepare_moodle(name); break;
+    case SheetFormat::d2l: prepare_d2l(name); break;
+    case SheetFormat::csv: choose_column(name, name.titles.front(), roster_.table.header.size()); break;
   }
   if (maximum_ && *maximum_ <= 0) maximum_.reset();
 }
@@ -43,17 +54,23 @@ void Sheet::require(bool holds, const char* what) const {
   if (!holds) throw SetupError(roster_.table.file.string() + " is not " + what);
 }
 
-void Sheet::choose_column(const std::vector<std::string>& titles, const std::string& new_heading,
-                          std::size_t new_place) {
+void Sheet::read_maximum(const Table::Row& row, std::size_t column) {
+  const std::string text = Table::cell(row, column);
+  maximum_ = parse_number(text);
+  if (!maximum_ && !text.empty())
+    roster_.table.fail(row, fmt::format("`{}` is not a maximum of points; write it as in 7.5", text));
+}
+
+void Sheet::choose_column(const ColumnName& name, const std::string& new_heading, std::size_t new_place) {
   Table& table = roster_.table;
   // A column with exactly the title is taken before one that only has it among its words, as in "Lab 3: matmul".
   for (const bool exact : {true, false}) {
-    for (const std::string& title : titles) {
+    for (const std::string& title : name.titles) {
       std::vector<std::size_t> found;
       for (std::size_t i = 0; i < table.header.size(); ++i) {
-        const std::vector<std::string> words = plain_words(title_of(table.header[i])), wanted = plain_words(title);
-        const bool fits =
-            exact ? words == wanted || table.header[i] == title : !std::ranges::search(words, wanted).empty();
+        const std::string given = title_of(table.header[i]);
+        const bool fits = exact ? plain_words(given) == plain_words(title) || table.header[i] == title
+                                : mentions(given, title) && !is_a_rivals(given, title, name.rivals);
         if (fits && takes_points(table.header[i])) found.push_back(i);
       }
       if (found.size() > 1) {
@@ -72,32 +89,35 @@ void Sheet::choose_column(const std::vector<std::string>& titles, const std::str
   for (Table::Row& row : table.rows) row.cells.insert(row.cells.begin() + place, "");
 }
 
-void Sheet::prepare_canvas(const std::vector<std::string>& titles, double max_score) {
+void Sheet::prepare_canvas(const ColumnName& name, double max_score) {
   Table& table = roster_.table;
   require(table.column({"student", "lastname"}) && table.column({"id"}),
           "a Canvas gradebook export, which has the columns Student and ID");
-  choose_column(titles, titles.front(), table.header.size());
+  choose_column(name, name.titles.front(), table.header.size());
   for (Table::Row& row : table.rows) {
-    if (plain_letters(row.cells[0]) != "pointspossible") continue;
+    if (std::ranges::count(row.cells, "pointspossible", plain_letters) == 0) continue;
     if (column_is_new_) row.cells[column_] = fmt::format("{:g}", max_score);
-    maximum_ = parse_number(row.cells[column_]);
+    read_maximum(row, column_);
   }
 }
 
-void Sheet::prepare_moodle(const std::vector<std::string>& titles) {
+void Sheet::prepare_moodle(const ColumnName& name) {
   const Table& table = roster_.table;
   require(participant_column(table).has_value(), "a Moodle grading worksheet, which has the column Identifier");
   const std::optional<std::size_t> grade =
-      table.column({plain_letters(titles.front()), "grade", "bewertung", "note", "calificacion"});
+      table.column({plain_letters(name.titles.front()), "grade", "bewertung", "note", "calificacion"});
   require(grade.has_value(), "a Moodle grading worksheet with a Grade column; name the column with --column");
   column_ = *grade;
-  // The maximum follows the grade in every language.
-  if (column_ + 1 < table.header.size()) {
-    maximum_ = parse_number(table.rows[roster_.rows[0]].cells[table.column({"maximumgrade"}).value_or(column_ + 1)]);
+  const Table::Row& first = table.rows[roster_.rows[0]];
+  if (const std::optional<std::size_t> maximum = table.column({"maximumgrade"})) {
+    read_maximum(first, *maximum);
+  } else if (column_ + 1 < table.header.size()) {
+    // It follows the grade in every language.
+    maximum_ = parse_number(first.cells[column_ + 1]);
   }
 }
 
-void Sheet::prepare_d2l(const std::vector<std::string>& titles) {
+void Sheet::prepare_d2l(const ColumnName& name) {
   Table& table = roster_.table;
   require(table.column({"orgdefinedid", "username"}).has_value(),
           "a D2L grade export, which has the column OrgDefinedId or Username");
@@ -105,7 +125,7 @@ void Sheet::prepare_d2l(const std::vector<std::string>& titles) {
     table.header.emplace_back("End-of-Line Indicator");
     for (Table::Row& row : table.rows) row.cells.emplace_back("#");
   }
-  choose_column(titles, titles.front() + " Points Grade", *table.column({"endoflineindicator"}));
+  choose_column(name, name.titles.front() + " Points Grade", *table.column({"endoflineindicator"}));
   static const Pattern kMaximum(R"(.*MaxPoints:([\d.]+).*)");
   if (const auto parts = kMaximum.match(heading())) maximum_ = parse_number((*parts)[1]);
 }

@@ -11,12 +11,17 @@ constexpr auto enum_names(SheetFormat /*tag*/) {
   return std::to_array<std::string_view>({"canvas", "moodle", "d2l", "csv"});
 }
 
+/// What the column is called.
+struct ColumnName {
+  std::vector<std::string> titles;  ///< tried in turn; if the sheet has none of them, it is added under the first
+  std::vector<std::string> rivals;  ///< other labs, whose columns may have a title among their words
+};
+
 /// An LMS's own grade sheet, with the one column that is to be filled in.
 class Sheet {
  public:
-  /// The column is the one that `titles` name, tried in turn; if there is none it is added, under the first.
-  /// Throws SetupError if the sheet is not of this format.
-  Sheet(SheetFormat format, Roster roster, const std::vector<std::string>& titles, double max_score);
+  /// Throws SetupError if the sheet is not of this format, or its column or that column's maximum is in doubt.
+  Sheet(SheetFormat format, Roster roster, const ColumnName& name, double max_score);
 
   const std::vector<Person>& people() const { return roster_.people; }
   const std::string& heading() const { return roster_.table.header[column_]; }
@@ -25,16 +30,18 @@ class Sheet {
   std::optional<double> maximum() const { return maximum_; }
 
   /// `person` is an index into `people`.
+  std::string cell(std::size_t person) const { return Table::cell(roster_.table.rows[roster_.rows[person]], column_); }
   void fill(std::size_t person, const std::string& text) {
     roster_.table.rows[roster_.rows[person]].cells[column_] = text;
   }
   std::string csv() const;
 
  private:
-  void choose_column(const std::vector<std::string>& titles, const std::string& new_heading, std::size_t new_place);
-  void prepare_canvas(const std::vector<std::string>& titles, double max_score);
-  void prepare_moodle(const std::vector<std::string>& titles);
-  void prepare_d2l(const std::vector<std::string>& titles);
+  void choose_column(const ColumnName& name, const std::string& new_heading, std::size_t new_place);
+  void prepare_canvas(const ColumnName& name, double max_score);
+  void prepare_moodle(const ColumnName& name);
+  void prepare_d2l(const ColumnName& name);
+  void read_maximum(const Table::Row& row, std::size_t column);
   void require(bool holds, const char* what) const;
 
   Roster roster_;

@@ -14,12 +14,13 @@ namespace {
 using Keys = std::set<std::string>;
 using KeysOf = Keys (*)(const Person&);
 
-/// D2L puts # before an id, and spreadsheets drop a number's leading zeros.
+/// D2L puts # before an id, and spreadsheets drop a number's leading zeros or add ".0".
 Keys id_keys(const Person& person) {
   Keys keys;
   for (const std::string& id : person.ids) {
     std::string key = lower_case(composed(trimmed(id)));
     if (key.starts_with('#')) key.erase(0, 1);
+    if (key.ends_with(".0")) key.resize(key.size() - 2);
     if (key.find_first_not_of("0123456789") == std::string::npos) key.erase(0, key.find_first_not_of('0'));
     if (!key.empty()) keys.insert(key);
   }

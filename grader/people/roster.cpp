@@ -38,8 +38,10 @@ Roster read_roster(const fs::path& file) {
   Roster roster{
       read_table(file, names_people, "a column for names or ids, such as `name`, `id`, `username` or `email`")};
   const Table& table = roster.table;
-  const auto name = name_column(table), first = table.column({"firstname", "givenname"}),
-             last = last_name_column(table);
+  const auto last = last_name_column(table), given = table.column({"firstname", "givenname"});
+  // Beside "Surname" alone, "Name" is the first name.
+  const auto first = given || !last ? given : table.column({"name"});
+  const auto name = name_column(table) == first ? std::nullopt : name_column(table);
   const auto participant = participant_column(table), group = table.column({"group", "groupname", "team"});
   std::vector<std::size_t> id_columns;
   for (const std::string_view heading : kIdHeadings) {

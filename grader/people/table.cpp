@@ -96,7 +96,7 @@ Table read_table(const fs::path& file, const std::function<bool(const Table&)>& 
 }
 
 std::optional<double> parse_number(std::string text) {
-  static const Pattern kNumber(R"([+-]?(\d{1,9}(\.\d*|,\d\d?)?|\.\d+))");
+  static const Pattern kNumber(R"([+-]?(\d{1,9}(\.\d*|,\d\d?)?|\.\d+)([eE][+-]?0?\d)?)");
   text = trimmed(text);
   if (!kNumber.match(text)) return std::nullopt;
   std::ranges::replace(text, ',', '.');

@@ -32,6 +32,11 @@ TEST(Roster, ReadsTheSameHoweverItWasSaved) {
   }
 }
 
+TEST(Roster, JoinsAFirstAndALastName) {
+  EXPECT_EQ(described("First name,Last name,id\nSample,A,1\n"), "Sample A/1 ");
+  EXPECT_EQ(described("Name,Surname,id\nSample,A,1\n"), "Sample A/1 ");
+}
+
 TEST(Roster, NamesWhatIsWrongWithIt) {
   EXPECT_THAT(described("name,id\n\xc9"
                         "chantillon,2\n"),
