@@ -3,15 +3,21 @@
 #include <algorithm>
 
 #include "score/score.h"
+#include "support/text.h"
 
 namespace gridmark {
 namespace {
 
-/// Messages, counts and what a program prints would all give sizes away.
+constexpr const char* kHiddenFault = "gridmark failed on a hidden case";
+constexpr const char* kHiddenReason = "not timed, for a reason that would give a hidden case away";
+
+/// Messages, reasons, counts and what a program prints would all give sizes away.
 void redact(CaseRun& run) {
   run.output.clear();
   run.resized_to.clear();
   run.pictures.clear();
+  if (!run.fault.empty()) run.fault = kHiddenFault;
+  if (run.timing) run.timing->reason = kHiddenReason;
   for (Finding& finding : run.findings) {
     if (finding.kind == FindingKind::unsupported) continue;
     finding.message.clear();
@@ -28,6 +34,9 @@ Result score_for_student(const Lab& lab, Rubric rubric, Evidence evidence) {
     if (!c.hidden) continue;
     const std::string alias = "hidden " + std::to_string(++number);
     for (CaseRun& run : evidence.runs) {
+      // The reference is proved on every case, so why another one was not timed or judged may name this one.
+      if (contains(run.fault, c.name)) run.fault = kHiddenFault;
+      if (run.timing && contains(run.timing->reason, c.name)) run.timing->reason = kHiddenReason;
       if (run.name != c.name) continue;
       run.name = alias;
       redact(run);
@@ -39,6 +48,7 @@ Result score_for_student(const Lab& lab, Rubric rubric, Evidence evidence) {
     if (!c.hidden) continue;
     c.counters.reset();
     c.settings.clear();
+    c.timing.reset();  // with the share of the card's limit, a time gives the size
   }
   result.seed.reset();
   if (rubric.hidden_feedback == HiddenFeedback::status) {

@@ -13,8 +13,10 @@ class Scoring : public ::testing::Test {
   Scoring() {
     lab_.arguments = {{"out", ElementType::float32, Role::output}, {"n"}};
     lab_.points = {1};
-    rubric_.cases = {
-        {.name = "a", .sim_values = {0, 10}}, {.name = "b", .sim_values = {0, 100}}, {.name = "big", .large = true}};
+    rubric_.cases = {{.name = "a", .values = {0, 10}},
+                     {.name = "b", .values = {0, 100}},
+                     {.name = "big", .values = {0, 1000}, .large = true}};
+    for (Case& c : rubric_.cases) c.sim_values = c.values;
     using enum CriterionKind;
     rubric_.criteria = {{.id = "results", .kind = correctness, .points = 40, .cases = {0, 1, 2}},
                         {.id = "safe", .kind = safety, .points = 20, .cases = {0, 1}},

@@ -1,0 +1,69 @@
+#include "score/student_view.h"
+
+#include <gmock/gmock.h>
+
+#include "report/result_json.h"
+#include "report/terminal.h"
+#include "score/score.h"
+
+namespace gridmark {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+/// A visible and a hidden case, both timed.
+class StudentView : public ::testing::Test {
+ protected:
+  StudentView() {
+    lab_.arguments = {{"out", ElementType::float32, Role::output}};
+    rubric_.cases = {{.name = "open", .large = true}, {.name = "977x41", .hidden = true, .large = true}};
+    rubric_.criteria = {{.id = "fast",
+                         .kind = CriterionKind::speed,
+                         .points = 10,
+                         .cases = {0, 1},
+                         .requirements = {{Measure::speedup_over_reference, 1, 0}}}};
+    for (const Case& c : rubric_.cases) {
+      evidence_.runs.push_back({.name = c.name,
+                                .backend = Backend::gpu,
+                                .outcome = Outcome::right,
+                                .timing = Timing{TimingStatus::measured, "", {2, 0, 5}, {2, 0, 5}}});
+    }
+  }
+
+  void expect_only_staff_see(const std::string& secret) const {
+    const auto all_of = [](const Result& result) { return terminal_report(result, "", "", {}) + result_json(result); };
+    const Result staff = score(lab_, rubric_, evidence_), student = score_for_student(lab_, rubric_, evidence_);
+    EXPECT_THAT(all_of(staff), HasSubstr(secret));
+    EXPECT_THAT(all_of(student), Not(HasSubstr(secret)));
+    EXPECT_EQ(student.score, staff.score);
+    EXPECT_EQ(student.verdict, staff.verdict);
+  }
+
+  Lab lab_;
+  Rubric rubric_;
+  Evidence evidence_{.backend = Backend::gpu, .has_reference = true};
+};
+
+TEST_F(StudentView, HidesTheTimeOfAHiddenCase) {
+  evidence_.runs[1].timing = {TimingStatus::measured, "", {3.25, 0, 5}, {2, 0, 5}};
+  expect_only_staff_see("3.25");
+}
+
+TEST_F(StudentView, HidesWhyAHiddenCaseWasNotTimed) {
+  evidence_.runs[1].timing = {TimingStatus::forfeited, "out[0] is NaN (1 of 40057 wrong)"};
+  expect_only_staff_see("40057");
+}
+
+TEST_F(StudentView, HidesACaseThatTheReferenceFails) {
+  evidence_.runs[0].timing = {TimingStatus::not_measured, "the reference fails on 977x41: out[0] is NaN"};
+  expect_only_staff_see("977x41");
+}
+
+TEST_F(StudentView, HidesWhatAFaultSaysOfAHiddenCase) {
+  evidence_.runs[1].fault = "cannot allocate 160228 bytes";
+  expect_only_staff_see("160228");
+}
+
+}  // namespace
+}  // namespace gridmark
