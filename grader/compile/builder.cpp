@@ -6,6 +6,7 @@
 #include <csignal>
 #include <future>
 
+#include "compile/oracle_sources.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -62,7 +63,8 @@ bool entry_is_kernel(const std::string& ptx, const EntryPoint& entry, const std:
 
 }  // namespace
 
-Builder::Builder(Toolkit toolkit, fs::path cache) : toolkit_(std::move(toolkit)), cache_(fs::absolute(cache)) {
+Builder::Builder(Toolkit toolkit, fs::path cache) : toolkit_(std::move(toolkit)), cache_(std::move(cache)) {
+  cache_ = fs::absolute(cache_);
   std::error_code error;
   // It holds compiled references, so it is private.
   if (fs::create_directories(cache_, error)) fs::permissions(cache_, fs::perms::owner_all, error);
@@ -164,18 +166,8 @@ void Builder::assemble(const Build& build, int card, int cpu_seconds) const {
 }
 
 fs::path Builder::build_oracle(const fs::path& lab_folder, const fs::path& interface_folder) const {
-  std::map<fs::path, std::string> files{{lab_folder / "oracle.cpp", {}}};
-  for (const fs::path& folder : {lab_folder, interface_folder}) {
-    for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
-      if (file.path().extension() == ".h") files[file.path()];
-    }
-  }
-  std::vector<std::string_view> key{kRecipe, toolkit_.identity};
-  for (auto& [path, text] : files) {
-    if (!fs::exists(path)) throw SetupError(path.string() + " is missing");
-    key.emplace_back(text = read_file(path));
-  }
-  fs::path library = cache_ / (digest(key) + ".so");
+  fs::path library =
+      cache_ / (digest({kRecipe, toolkit_.identity, digest_of_oracle(lab_folder, interface_folder)}) + ".so");
   if (fs::exists(library)) return library;
 
   const TempFolder work(cache_);

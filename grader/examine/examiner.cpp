@@ -1,32 +1,24 @@
 #include "examine/examiner.h"
 
+#include "compile/oracle_sources.h"
+#include "examine/entry_point.h"
 #include "examine/examination.h"
 #include "lab/sampling.h"
 #include "support/errors.h"
 #include "support/text.h"
 
 namespace gridmark {
-namespace {
-
-EntryPoint entry_point(const Lab& lab) {
-  EntryPoint entry{lab.function, lab.signature(), {}};
-  for (const Argument& argument : lab.arguments) {
-    entry.parameter_types.push_back(std::string(name_of(argument.type)) + (argument.is_array() ? "*" : ""));
-  }
-  return entry;
-}
-
-}  // namespace
 
 Examiner::Examiner(Station& station, Lab lab_to_grade, Rubric its_rubric)
     : lab(std::move(lab_to_grade)),
       rubric(std::move(its_rubric)),
       station_(station),
       entry_(entry_point(lab)),
-      lab_digest_(digest({read_file(lab.folder / "lab.yaml"), read_file(lab.folder / "oracle.cpp")})) {
+      lab_digest_(digest(
+          {read_file(lab.folder / "lab.yaml"), digest_of_oracle(lab.folder, station.installation.labs_folder())})) {
   for (const Solution which : {Solution::reference, Solution::baseline}) {
     const std::optional<fs::path> file = station.installation.solution_file(lab.id, which);
-    yardstick_digest_ = digest({yardstick_digest_, file ? read_file(*file) : ""});
+    yardstick_digest_ = digest({yardstick_digest_, file ? digest_of(read_source(*file, lab.file_name())) : ""});
   }
   oracle_ = std::async(std::launch::async, [this] {
     return station_.builder.build_oracle(lab.folder, station_.installation.labs_folder());

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "examine/entry_point.h"
 #include "sim/checks/fault_reporter.h"
 #include "sim/checks/race_checker.h"
 #include "sim/sim_device.h"
@@ -12,10 +13,7 @@ namespace gridmark {
 namespace {
 
 Build build_of(const Builder& builder, const Lab& lab, const Rubric& rubric, const Source& source) {
-  EntryPoint entry{lab.function, lab.signature(), {}};
-  for (const Argument& argument : lab.arguments)
-    entry.parameter_types.push_back(std::string(name_of(argument.type)) + (argument.is_array() ? "*" : ""));
-  const BuildResult built = builder.build(source, entry, rubric.architecture, rubric.limits.compile_seconds);
+  const BuildResult built = builder.build(source, entry_point(lab), rubric.architecture, rubric.limits.compile_seconds);
   if (const auto* findings = std::get_if<std::vector<Finding>>(&built)) {
     const Finding& first = findings->front();
     throw SetupError(fmt::format("there is nothing to trace, because {} does not build: {}{}", source.name,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "evidence/finding_log.h"
+#include "support/errors.h"
 
 namespace gridmark {
 
@@ -17,7 +18,9 @@ Provenance trace_provenance(const Problem& problem, const Tolerance& tolerance, 
                             const Recording& recording, Device& device, Workspace& workspace) {
   const Lab& lab = problem.lab;
   const bool may_be_copied = lab.work == Work::copying && recording.has_copies();
-  if (!problem.start.empty() || !recording.complete() || (!recording.feeds_back() && !may_be_copied)) return {};
+  if (!problem.start.empty() || (!recording.feeds_back() && !may_be_copied)) return {};
+  if (!recording.complete())
+    throw Unsupported("code that copies too much to and from the host to tell who does the work");
 
   const Expectation expectation(problem, seed);
   if (expectation.is_trivial(lab)) return {};

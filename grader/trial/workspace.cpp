@@ -1,11 +1,20 @@
 #include "trial/workspace.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "lab/comparison.h"
+#include "support/errors.h"
 
 namespace gridmark {
+namespace {
+
+bool is_finite(double value) { return std::isfinite(value); }
+
+}  // namespace
 
 bool Expectation::is_trivial(const Lab& lab) const {
   for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
@@ -51,6 +60,12 @@ std::vector<Finding> Workspace::judge(const Expectation& expectation, const Tole
     if (!argument.is_filled() && !argument.is_result()) continue;
     const std::vector<std::byte> actual = contents(i);
     const Bounds bounds = bounds_for(problem_, i, tolerance, expectation.starting);
+    if (!std::isfinite(bounds.largest) || !std::ranges::all_of(expectation.expected[i], is_finite)) {
+      throw SetupError(
+          fmt::format("at {}, the oracle of {} gives NaN or infinity for {} or its error, so nothing could be right; "
+                      "check the oracle and the case's numbers",
+                      problem_.lab.size_name(problem_.values), problem_.lab.id, argument.name));
+    }
     const auto starting = argument.is_filled() ? std::span(expectation.starting[i]) : std::span<const double>();
     const Difference difference = compare(actual, argument.type, expectation.expected[i], starting, bounds.largest);
     if (auto finding = judge_difference(problem_, i, difference, bounds)) findings.push_back(std::move(*finding));

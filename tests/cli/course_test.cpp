@@ -22,6 +22,28 @@ TEST_F(Course, ANewLabWorksAndItsRunStandsWithoutTheCourse) {
   EXPECT_THAT(gradebook(), HasSubstr("student-01,student-01,80,85,pass"));
 }
 
+TEST_F(Course, AChangeToAHeaderOfTheOracleRegradesAndItsNanIsNoZero) {
+  const std::string course = place("course");
+  ASSERT_EQ(gridmark({"new-lab", "axpy", "--course", course}).code, 0);
+  write("course/labs/axpy/oracle.cpp", R"(#include "oracle.h"
+#include "offset.inc"
+void solve(const gridmark::oracle::Problem& p) { p["out"].data[0] = p["a"].value * p["x"].data[0] + p["y"].data[0] + kOffset; }
+double unit(const gridmark::oracle::Problem&, const char*) { return 1e-6; }
+const gridmark::oracle::Oracle gridmark_oracle{2, solve, unit};
+)");
+  rubric_ =
+      write("one.yaml",
+            "{version: 1, lab: axpy, cases: {group: g, sizes: 1}, criteria: {id: r, kind: correctness, points: 10}}");
+  write("class/student-01/axpy.cu", read_file(course + "/reference/axpy/reference.cu"));
+  const auto graded_with = [&](const std::string& offset) {
+    write("course/labs/axpy/offset.inc", "constexpr double kOffset = " + offset + ";");
+    return grade({"--course", course}).output;
+  };
+  EXPECT_THAT(graded_with("1"), HasSubstr("fail, 0 of 10"));
+  EXPECT_THAT(graded_with("0"), HasSubstr("0 of 10 -> 10 of 10"));
+  EXPECT_THAT(graded_with("__builtin_nan(\"\")"), HasSubstr("the oracle of axpy gives NaN"));
+}
+
 TEST_F(Course, ACopyOfAShippedLabKeepsItsFunctionAndTakesTheNewName) {
   ASSERT_EQ(gridmark({"new-lab", "product", "--from", "matmul", "--course", place("course")}).code, 0);
   EXPECT_THAT(read_file(place("course/rubrics/product.yaml")), HasSubstr("lab: product\n"));
