@@ -68,7 +68,8 @@ constexpr auto kRemedies = std::to_array<Remedy>({
     {"expected a \"}\"", "", "a brace was opened and never closed; indent the file to see which"},
     {"unrecognized token", "", kStrayCharacter},
     {"extended character", "", kStrayCharacter},
-    {"No such file or directory", "", "check the header's name; one of your own must be handed in beside the file"},
+    {"No such file or directory", "",
+     "check the header's name, in which capitals count here; one of your own must be handed in beside the file"},
 });
 
 }  // namespace

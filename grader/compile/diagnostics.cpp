@@ -60,6 +60,12 @@ void add_new(std::vector<Finding>& findings, Finding finding) {
 }  // namespace
 
 std::vector<Finding> compiler_findings(const std::string& output, const Source& source) {
+  // Compilers on Windows read it, so its author may have seen no error.
+  if (starts_with_any(source.text, {"\xff\xfe", "\xfe\xff"})) {
+    return {{.kind = FindingKind::compile_error,
+             .message = "the file is saved as UTF-16, which nvcc cannot read on Linux",
+             .help = "save it as UTF-8"}};
+  }
   std::vector<Finding> findings;
   for (const std::string& line : split(printable(output), '\n')) {
     const std::size_t mark =

@@ -30,6 +30,14 @@ TEST(CompileHelp, KnowsSlipsOfSpellingAndType) {
                {"void i() { count = 1; }", "spelling"}});
 }
 
+TEST(CompileHelp, NamesUtf16AsTheCause) {
+  std::string wide = "\xff\xfe";
+  for (const char letter : indexing_solution()) wide += {letter, '\0'};
+  const TempFolder folder;
+  write_file(folder.path() / "indexing.cu", wide);
+  EXPECT_EQ(check(folder.path() / "indexing.cu").result()["findings"][0]["help"], "save it as UTF-8");
+}
+
 TEST(CompileHelp, KnowsMixUpsOfHostAndDevice) {
   expect_help({{"__global__ int a() { return 1; }", "returns nothing"},
                {"__global__ void b() {} void c() { b(); }", "<<<grid, block>>>"},
