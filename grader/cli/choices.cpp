@@ -1,5 +1,7 @@
 #include "cli/choices.h"
 
+#include "support/errors.h"
+
 namespace gridmark {
 
 std::string chosen_lab(const LabOptions& options) {
@@ -19,6 +21,14 @@ StationOptions trusting_station(Console& console, std::optional<Backend> backend
   const std::optional<std::string> obstacle = sandbox_obstacle();
   if (obstacle) console.note("note: running without a sandbox, because " + *obstacle);
   return {backend, jobs, !obstacle};
+}
+
+StationOptions confining_station(const MachineOptions& machine, bool no_sandbox) {
+  if (const auto obstacle = sandbox_obstacle(); obstacle && !no_sandbox) {
+    throw SetupError("students' code cannot be confined here, because " + *obstacle +
+                     "; add --no-sandbox to run it with your own rights all the same");
+  }
+  return {machine.backend, machine.jobs, !no_sandbox};
 }
 
 }  // namespace gridmark

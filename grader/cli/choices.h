@@ -1,4 +1,4 @@
-// How the options that several commands share turn into labs and rubrics.
+// How the options that several commands share turn into labs, rubrics and stations.
 #pragma once
 
 #include "cli/commands.h"
@@ -13,5 +13,7 @@ fs::path chosen_rubric(const Installation& installation, const LabOptions& optio
 
 /// For code that the user trusts: where the kernel cannot confine it, this says so and goes on.
 StationOptions trusting_station(Console& console, std::optional<Backend> backend, int jobs);
+/// Throws SetupError where the kernel cannot confine students' code, unless the user has chosen to go without.
+StationOptions confining_station(const MachineOptions& machine, bool no_sandbox);
 
 }  // namespace gridmark

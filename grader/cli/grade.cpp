@@ -19,12 +19,11 @@ namespace {
 constexpr std::size_t kHandinsPerPart = 25;
 constexpr std::size_t kMostParts = 1000;
 
-StationOptions station_options(const BatchOptions& options) {
-  if (const auto obstacle = sandbox_obstacle(); obstacle && !options.no_sandbox) {
-    throw SetupError("students' code cannot be confined here, because " + *obstacle +
-                     "; add --no-sandbox to run it with your own rights all the same");
-  }
-  return {options.backend, options.jobs, !options.no_sandbox};
+/// Grading without the GPU would drop every time that the run holds, so that takes the user's word.
+void require_its_gpu(const RunFolder& run, const BatchOptions& options, const Station& station) {
+  if (run.manifest.card.empty() || station.card() || options.backend) return;
+  throw SetupError(fmt::format("{} was graded on the {}, but {}; add `--backend sim` to drop its GPU results",
+                               run.path().string(), run.manifest.card, station.gpu_obstacle()));
 }
 
 /// Takes the download, the roster and the rubrics into the run. From then on, grading needs only the run.
@@ -99,9 +98,10 @@ ExitCode run_grade(const Context& context, const GradeOptions& options) {
     throw SetupError("the run would lie among the submissions; give --out a folder outside them");
   // A login node need not have what the jobs' nodes have.
   std::optional<Station> station;
-  if (!options.slurm) station.emplace(installation, station_options(options));
+  if (!options.slurm) station.emplace(installation, confining_station(options, options.no_sandbox));
 
   std::optional<RunFolder> run(std::in_place, options.out, RunAccess::create);
+  if (station) require_its_gpu(*run, options, *station);
   take_in(context, options, labs, *run);
   if (station) return finish(context, options, *run, *station);
   const std::size_t handins = handins_of(*run, run->manifest.labs).size();
@@ -111,7 +111,8 @@ ExitCode run_grade(const Context& context, const GradeOptions& options) {
 
 ExitCode run_resume(const Context& context, const ResumeOptions& options) {
   RunFolder run(options.run, options.parts > 0 ? RunAccess::share : RunAccess::change);
-  Station station(context.installation, station_options(options));
+  Station station(context.installation, confining_station(options, options.no_sandbox));
+  require_its_gpu(run, options, station);
   if (options.parts == 0) return finish(context, options, run, station);
 
   const std::vector<StudentLab> all = handins_of(run, run.manifest.labs);

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/choices.h"
 #include "lms/autograder.h"
 #include "support/errors.h"
@@ -14,8 +16,10 @@ ExitCode run_gradescope(const Context& context, const GradescopeOptions& options
   const Toolkit toolkit = find_toolkit(installation.search_path, installation.runtime_library(), true);
   context.console.deliver(options.out, autograder_zip(installation, lab, rubric.file, toolkit.version));
   double points = 0;
-  for (const Criterion& criterion : rubric.criteria)
-    points += criterion.kind == CriterionKind::speed || criterion.extra ? 0 : criterion.points;
+  for (const Criterion& criterion : rubric.criteria) {
+    const bool simulated = std::ranges::any_of(criterion.cases, [&](std::size_t i) { return !rubric.cases[i].large; });
+    if (simulated && criterion.kind != CriterionKind::speed && !criterion.extra) points += criterion.points;
+  }
   context.console.note(fmt::format("wrote {}; set the assignment's autograder points to {:g}", options.out, points));
   return ExitCode::done;
 }

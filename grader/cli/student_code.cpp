@@ -6,14 +6,6 @@
 
 namespace gridmark {
 
-StationOptions confining_station(const MachineOptions& machine, bool no_sandbox) {
-  if (const auto obstacle = sandbox_obstacle(); obstacle && !no_sandbox) {
-    throw SetupError("students' code cannot be confined here, because " + *obstacle +
-                     "; add --no-sandbox to run it with your own rights all the same");
-  }
-  return {machine.backend, machine.jobs, !no_sandbox};
-}
-
 Source read_student_source(const Installation& installation, const fs::path& file, const Lab& lab) {
   const Pick pick = read_submission(file, lab, installation);
   if (!pick.source) throw SetupError(file.string() + ": " + source_too_large().message);

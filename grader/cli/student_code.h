@@ -6,9 +6,6 @@
 
 namespace gridmark {
 
-/// Throws SetupError where the kernel cannot confine students' code, unless the user has chosen to go without.
-StationOptions confining_station(const MachineOptions& machine, bool no_sandbox);
-
 /// Throws SetupError, also for a file past the limit of size.
 Source read_student_source(const Installation& installation, const fs::path& file, const Lab& lab);
 

@@ -41,6 +41,20 @@ TEST_F(Grade, LeavesAnAmbiguousFileUnjudged) {
   EXPECT_THAT(gradebook(), HasSubstr("s1,s1,,10,unjudged,"));
 }
 
+TEST_F(Grade, DoesNotPassHostWorkThatIsTooLargeToReplay) {
+  rubric_ = write(
+      "one.yaml",
+      "{version: 1, lab: indexing, cases: {group: g, sizes: 3x5}, criteria: {id: r, kind: correctness, points: 10}}");
+  hand_in("s1", R"(static char junk[1 << 24];
+void copy_matrix(const double* in, double* out, int rows, int cols) {
+  void* sink;
+  cudaMalloc(&sink, sizeof junk);
+  for (int i = 0; i < 65; ++i) cudaMemcpy(sink, junk, sizeof junk, cudaMemcpyHostToDevice);
+  cudaMemcpy(out, in, rows * cols * sizeof(double), cudaMemcpyDeviceToDevice);
+})");
+  EXPECT_THAT(grade().output, HasSubstr("s1 indexing is unjudged: gridmark cannot run code that copies too much"));
+}
+
 TEST_F(Grade, MergesALaterDownloadAndRunsOnlyWhatChanged) {
   hand_in("s1", right());
   hand_in("s2", half_right());
@@ -102,9 +116,24 @@ TEST_F(Grade, TellsStudentsOnlyWhatTheRubricAllowsOfHiddenCases) {
     return read_file(place("run/feedback/s1.txt"));
   };
   EXPECT_THAT(feedback("everything"), HasSubstr("case 33x17"));
-  EXPECT_THAT(feedback("kinds"), ::testing::AllOf(HasSubstr("error[wrong-result] case hidden 1"),
+  EXPECT_THAT(feedback("kinds"), ::testing::AllOf(HasSubstr("error[wrong-result]"), HasSubstr("case hidden 1"),
                                                   Not(HasSubstr("33x17")), Not(HasSubstr("561"))));
   EXPECT_THAT(feedback("status"), ::testing::AllOf(HasSubstr("grade: 5 of 10"), Not(HasSubstr("wrong-result"))));
+}
+
+TEST_F(Grade, DropsTheResultsOfAGpuOnlyWhenToldTo) {
+  hand_in("s1", right());
+  ASSERT_EQ(grade().code, 0);
+  json manifest = json::parse(read_file(place("run/run.json")));
+  manifest["card"] = "Some Card";
+  write("run/run.json", manifest.dump());
+  using Arguments = std::vector<std::string>;
+  for (const Arguments& command : {Arguments{"resume", place("run")}, {"grade", download_, "--out", place("run")}}) {
+    const Ran ran = gridmark(command, {"CUDA_VISIBLE_DEVICES="});
+    EXPECT_EQ(ran.code, 2);
+    EXPECT_THAT(ran.output, HasSubstr("was graded on the Some Card"));
+  }
+  EXPECT_EQ(grade().code, 0);
 }
 
 TEST_F(Grade, RefusesAFolderThatIsInUseOrNotARun) {
