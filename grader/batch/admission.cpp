@@ -11,12 +11,15 @@ void admit(const StudentLab& of, const Handin& handin, Lms lms, RunFolder& run) 
   Account& account = run.manifest.accounts.at(of.student);
   Receipt& receipt = account.receipts[of.lab];
   if (receipt.time && handin.time && handin.time->since(*receipt.time).count() < 0) return;
+  if (lms != Lms::folders && receipt.settled && receipt.delivery == handin.delivery) return;
   const Pick& pick = handin.pick;
   receipt.source = pick.source ? run.store_source(of, *pick.source) : "";
   receipt.origin = composed(pick.origin);
   receipt.problem = composed(pick.problem);
   receipt.too_large = pick.too_large;
+  receipt.settled = lms == Lms::folders && !receipt.delivery.empty();
   if (lms == Lms::folders) return;
+  receipt.delivery = handin.delivery;
   receipt.time = handin.time;
   receipt.marked_late = handin.marked_late;
   receipt.partners.assign(account.members.begin() + 1, account.members.end());

@@ -10,7 +10,7 @@ void from_json(const nlohmann::json& value, Moment& moment) { moment = parse_mom
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Person, name, ids, group)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Receipt, source, origin, problem, too_large, time, marked_late,
-                                                partners)
+                                                partners, delivery, settled)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Account, members, receipts, file_names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, labs, own_rubrics, accounts, roster, course_seed, toolkit, card, finished)
 

@@ -17,6 +17,8 @@ struct Receipt {
   std::optional<Moment> time;
   bool marked_late = false;
   std::vector<Person> partners;  ///< the others whom the download names for it; a group may change from lab to lab
+  std::string delivery;          ///< a digest of what an LMS last gave for it
+  bool settled = false;          ///< the staff have given a file in place of that
 };
 
 struct Account {

@@ -58,6 +58,7 @@ void Bundle::add(const fs::path& name, const TreeEntry& entry) {
   } catch (const Unreadable& unreadable) {
     programs_.resize(known);
     problems_.push_back(name.string() + " " + unreadable.what());
+    digests_.insert(digest({problems_.back(), std::to_string(entry.bytes)}));
   }
 }
 
@@ -91,6 +92,7 @@ void Bundle::take(const fs::path& within, const fs::path& name, const TreeEntry&
 
 void Bundle::keep(fs::path name, const std::string& text) {
   if ((kept_bytes_ += text.size()) > kMostKeptBytes) throw Unreadable("is past the limit of 32 MB of source code");
+  digests_.insert(digest({name.native(), text}));
   try {
     // An archive can hold one name twice, as when two attempts share a minute.
     const fs::path first = name;
@@ -106,6 +108,8 @@ void Bundle::keep(fs::path name, const std::string& text) {
   }
   if (lower_case(name.extension()) == ".cu") programs_.push_back(std::move(name));
 }
+
+std::string Bundle::content_digest() const { return digest({digests_.begin(), digests_.end()}); }
 
 void Bundle::restore_header_names() const {
   if (!fs::exists(folder_)) return;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include <optional>
 #include <vector>
 
@@ -34,6 +36,8 @@ class Bundle {
   Pick pick(const Lab& lab, const std::vector<std::string>& rivals, bool by_function) const;
   /// The first few names, for someone who has to settle a missing file.
   const std::vector<std::string>& names() const { return names_; }
+  /// Of the source files and of what could not be read, in whatever order they came.
+  std::string content_digest() const;
 
  private:
   void take(const fs::path& within, const fs::path& name, const TreeEntry& entry, int depth);
@@ -42,6 +46,7 @@ class Bundle {
   fs::path folder_;
   std::vector<fs::path> programs_;  ///< the .cu files
   std::vector<std::string> names_, problems_;
+  std::set<std::string> digests_;
   std::uint64_t entries_ = 0, expanded_bytes_ = 0, kept_bytes_ = 0;
 };
 

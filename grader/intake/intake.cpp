@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/errors.h"
+#include "support/text.h"
 
 namespace gridmark {
 namespace {
@@ -64,9 +65,12 @@ void sort_entry(const TreeEntry& entry, const Layout& layout, const fs::path& sc
 std::optional<Handin> latest_handin(const std::map<std::string, Attempt>& attempts, const Lab& lab,
                                     const std::vector<std::string>& all_labs, bool by_function) {
   std::vector<Handin> handins;
+  std::string delivery;
   for (const auto& [which, attempt] : attempts) {
     Pick pick = attempt.bundle.pick(lab, all_labs, by_function);
-    if (!pick.empty()) handins.push_back({std::move(pick), attempt.placement.time, attempt.placement.marked_late});
+    if (pick.empty()) continue;
+    delivery = digest({delivery, which, attempt.bundle.content_digest()});
+    handins.push_back({std::move(pick), attempt.placement.time, attempt.placement.marked_late});
   }
   const auto is_before = [](const Handin& a, const Handin& b) {
     return a.time && b.time && a.time->since(*b.time).count() < 0;
@@ -79,6 +83,7 @@ std::optional<Handin> latest_handin(const std::map<std::string, Attempt>& attemp
     latest.pick = {.origin = latest.pick.origin,
                    .problem = "there are attempts that differ, and their times do not say which is the latest"};
   }
+  latest.delivery = delivery;
   return latest;
 }
 

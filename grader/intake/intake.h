@@ -12,6 +12,7 @@ struct Handin {
   Pick pick;
   std::optional<Moment> time;
   bool marked_late = false;
+  std::string delivery;  ///< a digest of all the attempts that it was picked from
 };
 
 /// A student, or a group that handed in as one.

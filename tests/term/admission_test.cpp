@@ -44,6 +44,17 @@ TEST_F(Admission, ASettledFileKeepsItsStudentsIdAndLateness) {
   EXPECT_TRUE(account.receipts.at("matmul").marked_late);
 }
 
+TEST_F(Admission, ASettledFileStandsUntilItsStudentSendsOthers) {
+  const auto download = [&](const std::string& second) {
+    admit({{"samplea_41_1_matmul.cu", "one"}, {"samplea_41_2_matmul-1.cu", second}});
+    return run_.source({"samplea_41", "matmul"}).text;
+  };
+  EXPECT_EQ(download("another"), "");
+  admit({{"samplea_41/matmul.cu", "settled"}});
+  EXPECT_EQ(download("another"), "settled");
+  EXPECT_EQ(download("a third"), "");
+}
+
 TEST_F(Admission, ASettledFileStillCountsForItsGroup) {
   admit_pair("matmul", "b");
   admit({{"a/matmul.cu", "settled"}});
