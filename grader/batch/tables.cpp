@@ -3,15 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "batch/batch.h"
 #include "batch/enrolment.h"
-#include "report/phrases.h"
-#include "report/terminal.h"
-#include "score/student_view.h"
+#include "batch/feedback.h"
 #include "support/errors.h"
 #include "support/parallel.h"
-#include "support/text.h"
 #include "term/class_page.h"
 
 namespace gridmark {
@@ -61,21 +59,12 @@ std::string remark_on(const GradebookRow& row, const Manifest& manifest) {
   return fmt::format("{}", fmt::join(remarks, "; "));
 }
 
-std::string lab_feedback(const Standing& standing, const Lab& lab, const Rubric& rubric, const RunFolder& run) {
-  std::string text = "== " + lab.title + "\n\n";
-  const StudentLab of{standing.submitter, lab.id};
-  if (!standing.raw) {
-    text += "No " + lab.file_name() + " was found.\n";
-  } else if (const std::optional<Evidence> evidence = run.evidence(of); evidence && standing.raw->score) {
-    text += terminal_report(score_for_student(lab, rubric, *evidence), lab.file_name(), run.source(of).text,
-                            {.all_findings = true});
-  } else {
-    text += "gridmark could not judge this file, which says nothing against it. The staff will look at it.\n";
+double full_marks(const Rubric& rubric) {
+  double points = 0;
+  for (const Criterion& criterion : rubric.criteria) {
+    if (!criterion.extra && !criterion.cases.empty()) points = std::round((points + criterion.points) * 100) / 100;
   }
-  for (const std::string& note : standing.notes) text += printable(note) + "\n";
-  if (standing.score)
-    text += fmt::format("grade: {} of {}\n", points_text(*standing.score), points_text(standing.max_score));
-  return text + "\n";
+  return points;
 }
 
 }  // namespace
@@ -103,7 +92,9 @@ Gradebook read_gradebook(const RunFolder& run, const Installation& installation,
   for (const std::string& lab : manifest.labs) {
     const Rubric rubric = run.rubric(installation.lab(lab));
     const RawGrades grades = read_raw_grades(run, lab);
-    double class_max = 0;
+    const bool timed = !manifest.card.empty() && installation.solution_file(lab, Solution::reference);
+    // A busy card may have left everyone's speed unmeasured.
+    double class_max = timed ? full_marks(rubric) : 0;
     for (const auto& [submitter, grade] : grades) class_max = std::max(class_max, grade.max_score);
     gradebook.labs[lab] = class_max + rubric.manual_points;
     for (std::size_t i = 0; i < enrolments.size(); ++i) {

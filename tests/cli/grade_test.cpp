@@ -121,12 +121,18 @@ TEST_F(Grade, TellsStudentsOnlyWhatTheRubricAllowsOfHiddenCases) {
   EXPECT_THAT(feedback("status"), ::testing::AllOf(HasSubstr("grade: 5 of 10"), Not(HasSubstr("wrong-result"))));
 }
 
-TEST_F(Grade, DropsTheResultsOfAGpuOnlyWhenToldTo) {
+TEST_F(Grade, ARunOnAGpuNeedsItsSpeedsUnlessToldToDropThem) {
+  rubric_ = short_rubric(folder_.path(),
+                         "  - {id: fast, kind: speed, points: 5, cases: all, require: {measure: "
+                         "speedup_over_reference, full: 1, zero: 0}}\n");
   hand_in("s1", right());
   ASSERT_EQ(grade().code, 0);
   json manifest = json::parse(read_file(place("run/run.json")));
   manifest["card"] = "Some Card";
   write("run/run.json", manifest.dump());
+  const Ran exported = gridmark({"export", place("run"), "--format", "csv", "--out", "-"});
+  EXPECT_EQ(exported.code, 3);
+  EXPECT_THAT(exported.output, HasSubstr("indexing is out of 10 and not 15"));
   using Arguments = std::vector<std::string>;
   for (const Arguments& command : {Arguments{"resume", place("run")}, {"grade", download_, "--out", place("run")}}) {
     const Ran ran = gridmark(command, {"CUDA_VISIBLE_DEVICES="});
