@@ -62,8 +62,8 @@ ExitCode finish(const Context& context, const BatchOptions& options, RunFolder& 
   BatchProgress progress(context.console, station, handins.size());
   grade_handins(handins, run, station, options.jobs, std::ref(progress));
   run.manifest.finished = true;
-  const Gradebook gradebook = read_gradebook(run, context.installation, run.adjustments());
-  write_tables(gradebook, run, context.installation);
+  const Gradebook gradebook = read_gradebook(run, station.installation, run.adjustments());
+  write_tables(gradebook, run, station.installation);
   run.save_manifest();
   return progress.conclude(gradebook, run.path());
 }
@@ -98,7 +98,8 @@ ExitCode run_grade(const Context& context, const GradeOptions& options) {
     throw SetupError("the run would lie among the submissions; give --out a folder outside them");
   // A login node need not have what the jobs' nodes have.
   std::optional<Station> station;
-  if (!options.slurm) station.emplace(installation, confining_station(options, options.no_sandbox));
+  if (!options.slurm)
+    station.emplace(with_kept_course(installation, options.out), confining_station(options, options.no_sandbox));
 
   std::optional<RunFolder> run(std::in_place, options.out, RunAccess::create);
   if (station) require_its_gpu(*run, options, *station);

@@ -83,7 +83,11 @@ Lab load_lab(const fs::path& folder) {
   lab.smallest_extent = root["smallest_extent"].integer(1, 1000);
 
   const std::vector<Field> arguments = root["arguments"].items();
-  for (const Field& field : arguments) lab.arguments.push_back(read_argument(field));
+  for (const Field& field : arguments) {
+    const std::string& name = lab.arguments.emplace_back(read_argument(field)).name;
+    if (std::ranges::count(lab.arguments, name, &Argument::name) > 1)
+      field.fail("there are two arguments named `" + name + "`; rename one");
+  }
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (!lab.arguments[i].is_array()) continue;
     for (const Field& extent : arguments[i]["shape"].items()) {

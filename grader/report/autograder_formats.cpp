@@ -35,7 +35,9 @@ std::string gradescope_json(const Result& result, const std::string& report) {
             {"extra_data", {{"verdict", result.verdict}}},
             {"tests", Json::array()}};
   if (!result.score) {
-    json["output"] = "NOT GRADED. This is no fault of the submission; please tell the course staff.\n\n" + report;
+    json["output"] =
+        "NOT GRADED. This is not a zero. Unless the reason below is yours to fix, please tell the course staff.\n\n" +
+        report;
     return json_text(json, 2);
   }
   json["score"] = *result.score;

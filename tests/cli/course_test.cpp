@@ -18,7 +18,12 @@ TEST_F(Course, ANewLabWorksAndItsRunStandsWithoutTheCourse) {
   ASSERT_EQ(gridmark({"grade", download_, "--out", place("run"), "--course", course, "--backend", "sim"}).code, 0);
   fs::remove_all(course);
   EXPECT_EQ(gridmark({"resume", place("run"), "--backend", "sim"}).code, 0);
-  EXPECT_EQ(gridmark({"adjust", place("run"), "student-01", "--points", "-5"}).code, 0);
+  write("next/student-01/indexing.cu", right());
+  write("other course/rubrics/indexing.yaml", read_file(rubric_));
+  const Ran next =
+      gridmark({"grade", place("next"), "--out", place("run"), "--course", place("other course"), "--backend", "sim"});
+  EXPECT_THAT(next.output, HasSubstr("2 pass, 0 fail, 0 unjudged (1 run now)"));
+  EXPECT_EQ(gridmark({"adjust", place("run"), "student-01", "--lab", "axpy", "--points", "-5"}).code, 0);
   EXPECT_THAT(gradebook(), HasSubstr("student-01,student-01,80,85,pass"));
 }
 
@@ -55,6 +60,13 @@ TEST_F(Course, ACopyOfAShippedLabKeepsItsFunctionAndTakesTheNewName) {
 TEST_F(Course, ItsRubricReplacesThatOfAShippedLab) {
   write("course/rubrics/indexing.yaml", read_file(rubric_));
   EXPECT_EQ(check(write("indexing.cu", right()), {"--course", place("course")}).result()["max_score"], 10);
+}
+
+TEST_F(Course, TwoArgumentsOfOneNameAreAMistake) {
+  write("course/labs/mine/lab.yaml", R"({version: 1, title: Mine, function: f, work: arithmetic, smallest_extent: 1,
+arguments: [{name: n, type: int}, {name: n, type: int}]})");
+  EXPECT_THAT(gridmark({"labs", "--course", place("course")}).output,
+              HasSubstr("lab.yaml:2: there are two arguments named `n`"));
 }
 
 TEST_F(Course, NewLabOverwritesNothingAndRefusesOddNames) {
