@@ -67,7 +67,9 @@ std::vector<Finding> compiler_findings(const std::string& output, const Source& 
              .help = "save it as UTF-8"}};
   }
   std::vector<Finding> findings;
-  for (const std::string& line : split(printable(output), '\n')) {
+  const std::vector<std::string> lines = split(printable(output), '\n');
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    const std::string& line = lines[i];
     const std::size_t mark =
         std::min({line.find(": error"), line.find(": fatal error"), line.find(": catastrophic error"),
                   line.find(": Error"), line.find("; error"), line.find("; fatal"), line.find("ptxas error")});
@@ -76,6 +78,8 @@ std::vector<Finding> compiler_findings(const std::string& output, const Source& 
     if (colon == std::string::npos || line.starts_with(' ')) continue;
     const std::string place = line.substr(0, mark);
     std::string message = line.substr(colon + 2, kLongestMessage);
+    const std::size_t types = i + 1 < lines.size() ? lines[i + 1].find("operand types are") : std::string::npos;
+    if (types != std::string::npos) message += "; " + lines[i + 1].substr(types, kLongestMessage);
     for (const auto& [header, text] : source.headers) {
       if (place.starts_with(header.string())) message.insert(0, place + ": ");
     }
