@@ -30,7 +30,8 @@ TEST_F(Check, LeavesSpeedOutOfTheScoreWithoutAGpu) {
   EXPECT_EQ(result["max_score"], 85);
   EXPECT_EQ(result["criteria"].back()["kind"], "speed");
   EXPECT_EQ(result["criteria"].back()["status"], "not-measured");
-  EXPECT_EQ(result["cases"][0], json::parse(R"({"name": "1x1", "status": "pass", "sim": "right"})"));
+  EXPECT_EQ(result["cases"][0],
+            json::parse(R"({"name": "1x1", "settings": {"rows": 1, "cols": 1}, "status": "pass", "sim": "right"})"));
 }
 
 TEST_F(Check, GivesTheSameResultOnAnyNumberOfCores) {
@@ -43,8 +44,9 @@ TEST_F(Check, GivesTheSameResultOnAnyNumberOfCores) {
 TEST_F(Check, PutsTheCauseFirstWithBothItsLines) {
   const Ran ran = gridmark({"check", submission("transpose-no-barrier"), "--backend", "sim"});
   EXPECT_EQ(ran.code, 1);
-  EXPECT_THAT(ran.output, ::testing::StartsWith("error[race] lines "));
-  EXPECT_THAT(ran.output, ::testing::ContainsRegex("[0-9]+ \\| .*\n +[0-9]+ \\| .*\n  help: "));
+  EXPECT_THAT(ran.output, ::testing::StartsWith("error[race]: "));
+  EXPECT_THAT(ran.output,
+              ::testing::ContainsRegex("13 \\| .*one thread writes it\n +19 \\| .*another reads it\n.*= help: "));
   EXPECT_THAT(ran.output,
               ::testing::ContainsRegex("transpose.cu: fail, [0-9.]+ of 85, in the simulator\nleft for [^\n]*\n$"));
 }

@@ -41,10 +41,11 @@ TEST(CompileHelp, NamesUtf16AsTheCause) {
 TEST(CompileHelp, KnowsMixUpsOfHostAndDevice) {
   expect_help({{"__global__ int a() { return 1; }", "returns nothing"},
                {"__global__ void b() {} void c() { b(); }", "<<<grid, block>>>"},
-               {"void d() {} __global__ void e() { d(); }", "only __device__ functions"},
                {"__device__ void f() {} void g() { f(); }", "call it from a kernel"},
-               {"void h() { d<<<1, 1>>>(); }", "only a __global__ function"},
+               {"void d() {} void h() { d<<<1, 1>>>(); }", "only a __global__ function"},
                {"__global__ void i() { __shared__ int sum = 0; }", "let the threads fill it"}});
+  // nvcc looks for this one only in a file that has no other.
+  expect_help({{"void a() {} __global__ void b() { a(); }", "only __device__ functions"}});
 }
 
 }  // namespace

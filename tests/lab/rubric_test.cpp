@@ -87,6 +87,7 @@ TEST(Rubric, MistakesNameTheFileTheLineAndTheFix) {
 
 TEST(ShippedRubrics, PutEachAxisJustEitherSideOfEachTile) {
   for (const fs::directory_entry& file : fs::directory_iterator(source_folder() / "rubrics")) {
+    if (file.path().extension() != ".yaml") continue;
     const Lab lab = lab_named(file.path().stem());
     const Rubric rubric = load_rubric(file.path(), lab);
     for (const std::size_t axis : lab.size) {

@@ -9,6 +9,6 @@ __global__ void move(const double* in, double* out, int rows, int cols) {
 }
 
 void copy_matrix(const double* in, double* out, int rows, int cols) {
-  if (system("true") != 0) return; // here
+  if (system("true") != 0) return;
   move<<<dim3((cols + 31) / 32, (rows + 7) / 8), dim3(32, 8)>>>(in, out, rows, cols);
 }

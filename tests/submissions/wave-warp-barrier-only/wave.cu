@@ -3,7 +3,7 @@
 __global__ void accelerate(const double* y, double* v, int n, double dt, double dx2inv) {
   __shared__ double tile[258];
   int t = threadIdx.x + 1, i = blockIdx.x * 256 + threadIdx.x;
-  if (i < n) tile[t] = y[i];
+  if (i < n) tile[t] = y[i]; // here
   if (t == 1 && i > 0) tile[0] = y[i - 1];
   if (t == 256 && i + 1 < n) tile[257] = y[i + 1];
   __syncwarp();
