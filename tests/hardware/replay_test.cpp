@@ -10,6 +10,8 @@
 namespace gridmark::testing {
 namespace {
 
+constexpr int kRecordedCudaMajor = 13;
+
 fs::path hardware_folder() { return source_folder() / "tests/hardware"; }
 
 std::vector<std::string> families() {
@@ -71,7 +73,7 @@ TEST_P(Replay, PrintsWhatTheCardDidAndIsNotAccused) {
   const Build build = build_file(hardware_folder() / "probes" / (GetParam() + ".cu"), {"probe", "void probe()", {}});
   for (const Ptx ptx : {Ptx::optimised, Ptx::debug}) {
     SCOPED_TRACE(ptx == Ptx::debug ? "-G" : "optimised");
-    const SimulatedRun run = SimulatedProgram(build, ptx).run();
+    const SimulatedRun run = SimulatedProgram(build, ptx).run({}, {.cuda_major = kRecordedCudaMajor});
     expect_as_recorded(run, GetParam());
     for (const Finding& finding : run.findings()) {
       const bool refusal = finding.kind == FindingKind::api_error || finding.kind == FindingKind::launch_error;

@@ -72,7 +72,7 @@ SimulatedRun SimulatedProgram::run(const std::vector<std::uint64_t>& integers, c
 
   SessionOptions options{.device_memory_mb = limits.device_memory_mb,
                          .call_limit = limits.calls,
-                         .cuda_major = builder().toolkit().major(),
+                         .cuda_major = limits.cuda_major.value_or(builder().toolkit().major()),
                          .locate = [this](const CallStack& stack) { return loaded_->lines.line_of(stack); }};
   for (const std::uint64_t bits : integers) options.arguments.push_back({bits, 0});
   Session session(device, loaded_->image.module(), options, run.log);

@@ -33,6 +33,7 @@ struct RunLimits {
   std::uint64_t calls = 100'000;
   int host_seconds = 20;
   bool isolate = true;
+  std::optional<int> cuda_major;  ///< whose error codes to give, if not the toolkit's
 };
 
 /// Throws if the file does not build.
