@@ -38,7 +38,6 @@ class Recording {
   /// Whether anything went to the device after something came from it.
   bool feeds_back() const { return feeds_back_; }
   bool has_copies() const { return has_copies_; }
-  std::uint64_t downloaded_bytes() const { return downloaded_bytes_; }
 
   void replay(Device& device, const ReplayOptions& options = {}) const;
 
