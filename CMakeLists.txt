@@ -41,12 +41,14 @@ add_link_options(-static-libstdc++ -static-libgcc -Wl,--gc-sections)
 
 # The build tree is laid out as an installation is, so the program finds its data from its own place.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridmark)
-foreach(folder labs rubrics reference student_template explanations starter_course)
+set(data_folders labs rubrics reference student_template explanations starter_course)
+foreach(folder ${data_folders})
   file(RELATIVE_PATH target ${PROJECT_BINARY_DIR}/share/gridmark ${PROJECT_SOURCE_DIR}/${folder})
   file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/share/gridmark/${folder} SYMBOLIC)
 endforeach()
 # A handout carries these, to build from where the program cannot run. They hold no solution and no rubric.
-foreach(part CMakeLists.txt grader labs/oracle.h scripts/build scripts/setup.sh)
+set(source_parts CMakeLists.txt LICENSE grader labs/oracle.h scripts/build scripts/setup.sh)
+foreach(part ${source_parts})
   set(link ${PROJECT_BINARY_DIR}/share/gridmark/source/${part})
   cmake_path(GET link PARENT_PATH link_folder)
   file(MAKE_DIRECTORY ${link_folder})
@@ -55,6 +57,9 @@ foreach(part CMakeLists.txt grader labs/oracle.h scripts/build scripts/setup.sh)
 endforeach()
 
 add_subdirectory(grader)
+if(EXISTS ${PROJECT_SOURCE_DIR}/packaging)  # a handout's source has none
+  add_subdirectory(packaging)
+endif()
 
 if(GRIDMARK_TESTS)
   # gridmark compiles the oracles itself. This target only puts them before the compiler's warnings and clang-tidy.

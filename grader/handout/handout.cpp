@@ -57,6 +57,7 @@ class Handout {
     if (!course.empty()) package_["labs/README.md"] = {course};
     add_launcher();
     package_["README.md"] = {readme()};
+    package_[".devcontainer/devcontainer.json"] = {fixed_file("devcontainer.json")};
     drop_dead_links("labs/README.md");
     for (const AssignedLab& assigned : labs_) drop_dead_links(text_of(assigned.lab));
     package_["labs.ipynb"] = {notebook()};

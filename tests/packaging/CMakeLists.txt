@@ -1,0 +1,4 @@
+add_test(NAME packages COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/try-packages ${PROJECT_BINARY_DIR})
+set_tests_properties(packages PROPERTIES SKIP_RETURN_CODE 77)
+
+add_test(NAME rubric_schema COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py $<TARGET_FILE:gridmark>)
