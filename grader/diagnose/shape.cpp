@@ -170,7 +170,7 @@ class Reader {
 
   std::optional<Shape> place() const {
     const std::string& name = scene_.name;
-    if (is_fixed(0)) {
+    if (scene_.has_fixed_border()) {
       for (const bool far_only : {true, false}) {
         if (!confined_to([&](std::size_t i) { return depth(i, far_only) <= scene_.steps; })) continue;
         return Shape{Symptom::beside_border,

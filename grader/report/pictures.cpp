@@ -149,7 +149,7 @@ Html picture_key() {
                                     {"patternTransform", "rotate(45)"}},
                                    svg::box({0, 0}, {2, 5}, svg::kOrange));
   return Html::element("p", Html::element("svg", {{"width", "0"}, {"height", "0"}, {"aria-hidden", "true"}}, hatch) +
-                                "Lines are the seams between blocks. Lighter values are larger, and darker errors are. "
+                                "Lines are the seams between blocks. Larger values are lighter, and larger errors darker. "
                                 "Hatched elements were never written, and black ones are not finite.");
 }
 

@@ -69,6 +69,8 @@ void explain(const Aftermath& after, std::size_t index, const Scene& scene, Find
   const Shape shape = first < scene.size() ? shape_of(scene, neighbours_of(after, index)) : Shape{Symptom::rounding};
   finding.symptom = shape.symptom;
   finding.note = shape.account;
+  // The store of a neighbour that went wrong in turn is not to blame.
+  if (is_about_coverage(shape.symptom)) finding.line = 0;
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ TEST_F(Pages, AResultDrawsItsMapsAndSeamsByItself) {
                       place("page.html")})
                 .code,
             1);
-  const json seen = ask(place("page.html"), R"(
+  const json seen = ask(place("page.html"), R"js(
     const all = selector => [...document.querySelectorAll(selector)], images = [];
     for (const element of all('image')) {
       const image = new Image();
@@ -44,8 +44,7 @@ TEST_F(Pages, AResultDrawsItsMapsAndSeamsByItself) {
       images.push([image.width, image.height]);
     }
     return {images, hatched: all('[fill="url(#hatch)"]').length, lines: all('.source tr[id]').length,
-            overflows: document.documentElement.scrollWidth > innerWidth
-};)");
+            overflows: document.documentElement.scrollWidth > innerWidth};)js");
   EXPECT_EQ(seen["images"], json::parse("[[50, 40], [50, 40], [50, 40]]"));
 EXPECT_EQ(seen["hatched"], 2);
 EXPECT_GT(seen["lines"], 10);
