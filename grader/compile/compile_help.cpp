@@ -35,7 +35,7 @@ constexpr auto kRemedies = std::to_array<Remedy>({
     {"identifier \"thread", "is undefined", kBuiltIns},
     {"identifier \"blockI", "is undefined", kBuiltIns},
     {"identifier \"gridI", "is undefined", kBuiltIns},
-    {"uint3", "operand", kBuiltIns},
+    {"no operator", "matches these operands", "if one of them is threadIdx, blockIdx or blockDim, it needs its .x, .y or .z"},
     {"is undefined in device code", "",
      "a kernel cannot see the host's variables: pass the value as an argument, or make it constexpr"},
     {"is undefined", "",

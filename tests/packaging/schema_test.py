@@ -34,7 +34,7 @@ def choices_offered(rubric: Any) -> set[str]:
         yaml.safe_dump(rubric, file)
         command = [GRIDMARK, "check", str(ROOT / "student_template/matmul.cu"), "--rubric", file.name]
         message = subprocess.run(command, capture_output=True, text=True, check=False).stderr
-    return set(re.findall(r"\w+", message.rpartition("one of ")[2]))
+    return set(re.findall(r"\w+", message.rpartition("choices are ")[2]))
 
 
 class Schema(unittest.TestCase):
