@@ -27,8 +27,8 @@ bool takes_points(const std::string& heading) {
 }
 
 bool mentions(const std::string& text, const std::string& title) {
-  const std::vector<std::string> words = plain_words(text);
-  return !std::ranges::search(words, plain_words(title)).empty();
+  const std::vector<std::string> words = plain_words(text), wanted = plain_words(title);
+  return !wanted.empty() && std::search(words.begin(), words.end(), wanted.begin(), wanted.end()) != words.end();
 }
 
 /// "Lab 5: sum-rows" mentions the lab `sum`, but belongs to `sum-rows`.

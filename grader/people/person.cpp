@@ -33,7 +33,7 @@ Keys name_keys(const Person& person) {
   std::vector<std::string> words = plain_words(person.name);
   for (std::size_t turn = 0; turn < words.size(); ++turn) {
     keys.insert(std::accumulate(words.begin(), words.end(), std::string()));
-    std::ranges::rotate(words, words.begin() + 1);
+    std::rotate(words.begin(), words.begin() + 1, words.end());
   }
   return keys;
 }
