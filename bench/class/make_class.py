@@ -35,8 +35,8 @@ def submission(number: int) -> str:
     return text
 
 
-def make_class(folder: Path, size: int) -> None:
+def make_class(folder: Path, size: int, distinct: int) -> None:
     for number in range(size):
         file = folder / f"student-{number:04}" / "matmul.cu"
         file.parent.mkdir(parents=True)
-        file.write_text(submission(number))
+        file.write_text(submission(number % distinct))

@@ -71,7 +71,8 @@ std::string strips_text(const Scene& scene, const char* end, const Index3& width
         "the {} {}", end, widths[axis] == 1 ? axis_noun(scene, axis) : counted(widths[axis], axis_noun(scene, axis))));
   }
   const bool one = strips.size() == 1 && std::ranges::max(widths) == 1;
-  return fmt::format("{} of {} {} never {}", fmt::join(strips, " and "), scene.name + (scene.has_fixed_border() ? "'s interior" : ""), one ? "was" : "were",
+  return fmt::format("{} of {} {} never {}", fmt::join(strips, " and "),
+                     scene.name + (scene.has_fixed_border() ? "'s interior" : ""), one ? "was" : "were",
                      scene.starting.empty() ? "written" : "updated");
 }
 

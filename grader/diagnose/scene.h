@@ -57,7 +57,9 @@ struct Scene {
   }
   bool is_wrong(std::size_t i) const { return !matches(i, expected[i]); }
   /// A transpose in place keeps its first element too, but not its second.
-  bool has_fixed_border() const { return starting.size() > 2 && starting[0] == expected[0] && (rank == 1 || starting[1] == expected[1]); }
+  bool has_fixed_border() const {
+    return starting.size() > 2 && starting[0] == expected[0] && (rank == 1 || starting[1] == expected[1]);
+  }
   /// Whether another block wrote the element before this one, along `axis`.
   bool starts_tile(std::size_t i, int axis) const {
     if (coordinate(i, axis) == 0) return false;

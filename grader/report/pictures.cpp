@@ -148,9 +148,10 @@ Html picture_key() {
                                     {"patternUnits", "userSpaceOnUse"},
                                     {"patternTransform", "rotate(45)"}},
                                    svg::box({0, 0}, {2, 5}, svg::kOrange));
-  return Html::element("p", Html::element("svg", {{"width", "0"}, {"height", "0"}, {"aria-hidden", "true"}}, hatch) +
-                                "Lines are the seams between blocks. Larger values are lighter, and larger errors darker. "
-                                "Hatched elements were never written, and black ones are not finite.");
+  return Html::element("p",
+                       Html::element("svg", {{"width", "0"}, {"height", "0"}, {"aria-hidden", "true"}}, hatch) +
+                           "Lines are the seams between blocks. Larger values are lighter, and larger errors darker. "
+                           "Hatched elements were never written, and black ones are not finite.");
 }
 
 }  // namespace gridmark

@@ -90,9 +90,10 @@ Html columns(std::span<const TimedRun> runs, const Axis& across, const Axis& up)
       while (std::ranges::any_of(taken, [&](double other) { return std::fabs(other - x) < 13; })) x += 7;
       taken.push_back(x);
       const bool high = intensity(run) < 1;  // there is room above the slope
- const bool named = std::isdigit(static_cast<unsigned char>(run.case_name.at(0))) == 0;
+      const bool named = std::isdigit(static_cast<unsigned char>(run.case_name.at(0))) == 0;
       html += svg::line({x, kTop}, {x, kBottom}, "#f0f0f0") +
-              svg::text({x - 3, high ? kTop + 5 : kBottom - 5}, named ? run.lab + ", " + run.case_name : run.lab, high ? "end" : "start", -90);
+              svg::text({x - 3, high ? kTop + 5 : kBottom - 5}, named ? run.lab + ", " + run.case_name : run.lab,
+                        high ? "end" : "start", -90);
     }
     html += marker({x, up.at(rate(run))}, run.solution);
     previous = &run;

@@ -46,9 +46,9 @@ TEST_F(Pages, AResultDrawsItsMapsAndSeamsByItself) {
     return {images, hatched: all('[fill="url(#hatch)"]').length, lines: all('.source tr[id]').length,
             overflows: document.documentElement.scrollWidth > innerWidth};)js");
   EXPECT_EQ(seen["images"], json::parse("[[50, 40], [50, 40], [50, 40]]"));
-EXPECT_EQ(seen["hatched"], 2);
-EXPECT_GT(seen["lines"], 10);
-EXPECT_EQ(seen["overflows"], false);
+  EXPECT_EQ(seen["hatched"], 2);
+  EXPECT_GT(seen["lines"], 10);
+  EXPECT_EQ(seen["overflows"], false);
 }
 
 TEST_F(Pages, AClassOfThreeHundredIsGroupedByBugAndSorts) {

@@ -16,7 +16,9 @@ import yaml
 ROOT = Path(__file__).resolve().parents[2]
 SCHEMA = json.loads((ROOT / "rubrics/rubric.schema.json").read_text())
 GRIDMARK = sys.argv.pop(1)
-RUBRIC = yaml.safe_load((ROOT / "rubrics/matmul.yaml").read_text()) | {"late": {"due": "2031-03-04", "percent_per_day": 1}}
+RUBRIC = yaml.safe_load((ROOT / "rubrics/matmul.yaml").read_text()) | {
+    "late": {"due": "2031-03-04", "percent_per_day": 1}
+}
 NONSENSE = "zzzzzzzzzz"
 
 
