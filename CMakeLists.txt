@@ -63,7 +63,7 @@ endif()
 
 if(GRIDMARK_TESTS)
   # gridmark compiles the oracles itself. This target only puts them before the compiler's warnings and clang-tidy.
-  file(GLOB oracles CONFIGURE_DEPENDS labs/*/oracle.cpp starter_course/labs/*/oracle.cpp explanations/course/labs/*/oracle.cpp)
+  file(GLOB oracles CONFIGURE_DEPENDS labs/*/oracle.cpp starter_course/labs/*/oracle.cpp */course/labs/*/oracle.cpp)
   add_library(gridmark_oracles OBJECT ${oracles})
   target_include_directories(gridmark_oracles PRIVATE labs)
 

@@ -249,9 +249,10 @@ std::vector<CommandWords> words_of(CLI::App& app, const Installation& installati
   return commands;
 }
 
-/// A run keeps a copy of the course's labs that it grades, so that commands on it need no --course.
+/// A run or a reproduction keeps a copy of the course's labs that it uses, so that commands on it need no --course.
 Context on_its_run(Context context, const auto& options) {
   if constexpr (requires { options.run; }) use_kept_course(options.run, context.installation);
+  if constexpr (requires { options.target; }) use_kept_course(options.target, context.installation);
   if constexpr (requires { options.submissions; }) use_kept_course(options.out, context.installation);
   return context;
 }

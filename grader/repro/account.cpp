@@ -88,7 +88,7 @@ std::string account_of(const Complaint& complaint, const Reproduction& r) {
   for (const std::string& fault : r.result.faults) text += "not judged: " + fault + "\n";
   if (!r.finding) return printable(text);
 
-  if (r.switched) text += "compute-sanitizer may miss that very access, but should see this one beside it\n";
+  if (r.switched) text += "it is shown here by a neighbouring access, which compute-sanitizer is surer to see\n";
   text += "\n" + findings_report({.cases = r.result.cases, .findings = {*r.finding}}, complaint.source.name,
                                  complaint.source.text, {});
   while (text.ends_with("\n\n")) text.pop_back();

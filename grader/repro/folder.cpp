@@ -126,6 +126,10 @@ void write_folder(const fs::path& folder, const Installation& installation, cons
               {"driver/case.h", case_header(complaint, reproduction.smallest)}};
   for (const auto& [path, text] : complaint.source.headers) files[student_folder("") / path] = text;
   add_oracle_file(complaint.lab.folder / "oracle.cpp", {complaint.lab.folder, installation.labs_folder()}, files);
+  // `trace` needs an instructor's own lab, but not its solutions.
+  for (const auto& [place, file] : installation.files_of(complaint.lab.id)) {
+    if (file == installation.course / place && *place.begin() != "reference") files["course" / place] = read_file(file);
+  }
   require_vacant(folder);
   try {
     for (const auto& [path, text] : files) write_file(folder / path, text);

@@ -85,7 +85,7 @@ void inspect(const Aftermath& aftermath, CaseRun& run) {
     if (finding == run.findings.end() && !arguments[i].is_result()) continue;
     const Scene scene = scene_of(aftermath, i);
     if (finding != run.findings.end()) explain(aftermath, i, scene, *finding);
-    if (arguments[i].is_result()) std::ranges::move(draw(scene), std::back_inserter(run.pictures));
+    if (arguments[i].is_result() && scene.size() > 1) std::ranges::move(draw(scene), std::back_inserter(run.pictures));
   }
 }
 

@@ -49,6 +49,26 @@ const gridmark::oracle::Oracle gridmark_oracle{2, solve, unit};
   EXPECT_THAT(graded_with("__builtin_nan(\"\")"), HasSubstr("the oracle of axpy gives NaN"));
 }
 
+TEST_F(Course, ALabWithAScalarResultIsGradedAndItsFailureTraced) {
+  const fs::path course = source_folder() / "examples/course";
+  const Ran validated = gridmark({"validate", "reduction", "--course", course, "--backend", "sim"});
+  EXPECT_EQ(validated.code, 0) << validated.output;
+
+  write("class/student-01/reduction.cu", R"(
+__global__ void add(const float* in, float* total, int n) {
+  for (int i = threadIdx.x; i < n; i += 64) atomicAdd(total, in[i]);
+}
+void sum(const float* in, float* total, int n) { add<<<1, 64>>>(in, total, n); }
+)");
+  ASSERT_EQ(gridmark({"grade", download_, "--out", place("run"), "--course", course, "--backend", "sim"}).code, 0);
+  EXPECT_THAT(gridmark({"repro", place("run"), "student-01", "--out", place("bug")}).output,
+              HasSubstr("total[0], which nothing has written"));
+  EXPECT_FALSE(fs::exists(place("bug/course/reference")));
+  const Ran traced = gridmark({"trace", place("bug"), "--element", "total[0]"});
+  EXPECT_EQ(traced.code, 0);
+  EXPECT_THAT(traced.output, HasSubstr("line 3"));
+}
+
 TEST_F(Course, ACopyOfAShippedLabKeepsItsFunctionAndTakesTheNewName) {
   ASSERT_EQ(gridmark({"new-lab", "product", "--from", "matmul", "--course", place("course")}).code, 0);
   EXPECT_THAT(read_file(place("course/rubrics/product.yaml")), HasSubstr("lab: product\n"));

@@ -61,10 +61,11 @@ Wording word(const MemoryFault& fault) {
     default:
       return {doing + ", which nothing has written",
               region.space == ptx::Space::shared
-                  ? "shared memory starts out undefined, so every slot that is read must be filled first; in a partial "
-                    "block, the data and its halo end earlier than the tile does"
+                  ? "shared memory starts out undefined, so every slot that is read must be filled first, if only with "
+                    "a value that does no harm, such as 0 in a sum; in a partial block, the data and its halo end "
+                    "earlier than the tile does"
                   : "outputs, scratch, new allocations and local arrays start out undefined: write each element before "
-                    "reading it"};
+                    "reading it or adding to it"};
   }
 }
 

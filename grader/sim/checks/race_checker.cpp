@@ -29,6 +29,7 @@ bool repeats_earlier_lane(const Access& access, unsigned lane, u32 part, u32 cou
 enum class Hazard : std::uint8_t {
   two_writes,
   read_too_soon,
+  within_a_line,
   refilled_too_soon,  ///< a barrier stands between the write and the read, so the write is the loop's next
 };
 
@@ -43,13 +44,17 @@ Wording explain(Relation relation, Hazard hazard, bool through_texture, bool sha
   if (relation == Relation::other_block) {
     return {"and nothing orders two blocks",
             "only the end of a launch orders blocks: let one block do all the reading and writing of an element, or "
-            "write to a second buffer"};
+            "write to a second buffer; what all blocks add to is cleared before the launch"};
   }
   const char* help =
       "a thread must not overwrite what others still read: write to a second buffer, or split the step into two "
       "launches";
   if (hazard == Hazard::two_writes) {
     help = "give each element one thread that writes it, or combine the values with an atomic";
+  } else if (shared && hazard == Hazard::within_a_line) {
+    help =
+        "one thread stores what another still has to read: a __syncthreads() belongs between the rounds of the loop, "
+        "or between the read and the store";
   } else if (shared) {
     help = hazard == Hazard::read_too_soon
                ? "all threads must have finished with the upper line before any starts on the lower: a __syncthreads() "
@@ -233,6 +238,7 @@ void RaceChecker::log_repeats(const Region& region) {
     const bool barrier_between =
         std::min(line, earlier_line) < barrier_line_ && barrier_line_ < std::max(line, earlier_line);
     const Hazard hazard = writes && earlier_writes ? Hazard::two_writes
+                          : line == earlier_line   ? Hazard::within_a_line
                           : barrier_between        ? Hazard::refilled_too_soon
                                                    : Hazard::read_too_soon;
     Wording wording = explain(order_.relation(earlier.time(), earlier.thread(), touch.stamp.thread()), hazard,
