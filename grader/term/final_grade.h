@@ -12,7 +12,7 @@ struct Bug {
   FindingKind kind = FindingKind::wrong_result;
   std::string help;
 
-  auto operator<=>(const Bug&) const = default;
+  auto operator<=>(const Bug&) const = default;  // NOLINT(modernize-use-nullptr): it means the compiler's own 0
 };
 
 struct CaseMark {
