@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/commands.h"
+#include "support/editing.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -27,10 +28,7 @@ void check_name(const std::string& name) {
 /// A lab's id is also a word of prose or the name of its function, so only these mentions of it change.
 std::string renamed(std::string text, const std::string& from, const std::string& to) {
   for (const char* mention : {"lab: {}\n", "lab: {}\r", "validate {}`", " {}.cu", "`{}.cu"}) {
-    const std::string before = fmt::format(fmt::runtime(mention), from), after = fmt::format(fmt::runtime(mention), to);
-    for (std::size_t at = text.find(before); at != std::string::npos; at = text.find(before, at + after.size())) {
-      text.replace(at, before.size(), after);
-    }
+    text = replaced(text, fmt::format(fmt::runtime(mention), from), fmt::format(fmt::runtime(mention), to));
   }
   return text;
 }

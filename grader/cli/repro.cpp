@@ -77,12 +77,9 @@ void note_differences(Console& console, const Complaint& complaint, const Lead& 
         fmt::format("note: the result is from the {}, and this is the {}", complaint.card, station.card()->name));
 }
 
-/// `course` is empty unless the lab is one of a course's own.
-std::string next_steps(const Reproduction& reproduction, const std::string& folder, const fs::path& course) {
-  const std::string option = course.empty() ? "" : " --course " + shell_word(fs::proximate(course));
+std::string next_steps(const Reproduction& reproduction, const std::string& folder) {
   std::string text = "\nwrote " + folder + "; its README.md says more\n";
-  for (const std::string& command : trace_commands(reproduction, folder))
-    text += fmt::format("  {}{}\n", command, option);
+  for (const std::string& command : trace_commands(reproduction, folder)) text += "  " + command + "\n";
   return printable(text + "  " + make_command(reproduction, folder) + "\n");
 }
 
@@ -103,9 +100,7 @@ ExitCode run_repro(const Context& context, const ReproOptions& options) {
       reproduce(station, complaint, lead, [&](const std::string& name) { context.console.status("running " + name); });
 
   write_folder(options.out, context.installation, complaint, reproduction);
-  const fs::path home = context.installation.home_of(complaint.lab.id);
-  context.console.print(account_of(complaint, reproduction) +
-                        next_steps(reproduction, options.out, home == context.installation.data() ? fs::path() : home));
+  context.console.print(account_of(complaint, reproduction) + next_steps(reproduction, options.out));
   const bool unjudged =
       reproduction.recurrence != Recurrence::needs_gpu && reproduction.result.verdict == Verdict::unjudged;
   return unjudged ? ExitCode::unjudged : ExitCode::done;

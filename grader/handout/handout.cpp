@@ -7,23 +7,12 @@
 #include "handout/markdown_links.h"
 #include "handout/notebook.h"
 #include "report/lab_text.h"
+#include "support/editing.h"
 #include "support/errors.h"
 #include "support/text.h"
 
 namespace gridmark {
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
-std::string without_mark(const std::string& text) {
-  return text.starts_with(kByteOrderMark) ? text.substr(kByteOrderMark.size()) : text;
-}
-
-std::string replaced(std::string text, std::string_view placeholder, const std::string& value) {
-  for (std::size_t at = 0; (at = text.find(placeholder, at)) != std::string::npos; at += value.size())
-    text.replace(at, placeholder.size(), value);
-  return text;
-}
 
 fs::path text_of(const Lab& lab) { return fs::path("labs") / lab.id / "README.md"; }
 
@@ -151,14 +140,14 @@ class Handout {
     for (const AssignedLab& assigned : labs_) {
       const Lab& lab = assigned.lab;
       const auto text = package_.find(text_of(lab));
-      notebook.add_text(text == package_.end()
-                            ? "# " + lab.title
-                            : with_links_kept(without_mark(text->second.content), [](const auto&) { return false; }));
+      notebook.add_text(text == package_.end() ? "# " + lab.title
+                                               : with_links_kept(without_byte_order_mark(text->second.content),
+                                                                 [](const auto&) { return false; }));
       Package stub;
       pack_source(stub, lab.file_name(), installation_.solution_file(lab.id, Solution::stub).value_or(""));
       for (const auto& [path, file] : stub) {
         if (path.has_parent_path()) notebook.add_code(fmt::format("!mkdir -p {}", path.parent_path().string()));
-        notebook.add_code(fmt::format("%%writefile {}\n{}", path.string(), without_mark(file.content)));
+        notebook.add_code(fmt::format("%%writefile {}\n{}", path.string(), without_byte_order_mark(file.content)));
       }
       notebook.add_code("!gridmark check " + lab.file_name());
     }

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "people/names.h"
+#include "support/editing.h"
 #include "support/errors.h"
 #include "support/pattern.h"
 
@@ -68,7 +69,7 @@ Table read_table(const fs::path& file, const std::function<bool(const Table&)>& 
   if (fs::file_size(file) > kLargestBytes) throw SetupError(file.string() + " is larger than the limit of 64 MB");
   std::string text = read_file(file);
   if (!is_utf8(text)) throw SetupError(file.string() + " is not UTF-8 text; save it as \"CSV UTF-8\"");
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  text = without_byte_order_mark(text);
   // The parser would take the rest of the file for one cell, and lose those rows.
   if (std::ranges::count(text, '"') % 2 != 0) throw SetupError(file.string() + " has a quote that is never closed");
   // Rows are counted by their ends, of which CRLF would be two.

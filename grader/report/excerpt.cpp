@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cctype>
 
+#include "support/editing.h"
 #include "support/text.h"
 
 namespace gridmark {
 namespace {
 
 constexpr std::size_t kLongestLine = 160;
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
 bool in_name(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
 
@@ -42,11 +42,7 @@ void point_at(const std::string& subject, QuotedLine& line) {
 }  // namespace
 
 std::vector<std::string> source_lines(const std::string& source) {
-  std::string plain;
-  for (const char letter :
-       std::string_view(source).substr(source.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0)) {
-    if (letter != '\r') plain.append(letter == '\t' ? 4 : 1, letter == '\t' ? ' ' : letter);
-  }
+  std::string plain = replaced(replaced(without_byte_order_mark(source), "\r", ""), "\t", "    ");
   if (plain.ends_with('\n')) plain.pop_back();
   return split(plain, '\n');
 }

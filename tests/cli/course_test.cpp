@@ -18,8 +18,6 @@ TEST_F(Course, ANewLabWorksAndItsRunStandsWithoutTheCourse) {
   ASSERT_EQ(gridmark({"grade", download_, "--out", place("run"), "--course", course, "--backend", "sim"}).code, 0);
   fs::remove_all(course);
   EXPECT_EQ(gridmark({"resume", place("run"), "--backend", "sim"}).code, 0);
-  EXPECT_THAT(gridmark({"repro", place("run"), "student-01", "--out", place("bug")}).output,
-              ::testing::ContainsRegex("gridmark trace [^\n]* --course [^\n]*run/course"));
   write("next/student-01/indexing.cu", right());
   write("other course/rubrics/indexing.yaml", read_file(rubric_));
   const Ran next =
