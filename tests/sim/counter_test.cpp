@@ -60,6 +60,12 @@ TEST_F(Counting, VectorsGoThroughTheBanksInPhases) {
   EXPECT_EQ(all.shared_loads.conflicts, 0U);
 }
 
+TEST_F(Counting, OnlyLoadsGainFromLanesInPairs) {
+  const Counters all = total(count("paired_lanes"));
+  EXPECT_EQ(all.shared_stores.wavefronts, 4U);
+  EXPECT_EQ(all.shared_loads.wavefronts, 2U);
+}
+
 TEST_F(Counting, FetchesShufflesBranchesAndLaunches) {
   const Counters all = total(count("other_events"));
   EXPECT_EQ(all.launches, 3U);

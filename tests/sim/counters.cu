@@ -58,3 +58,11 @@ SCENARIO(other_events) {
   cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
   for (int i = 0; i < 3; ++i) fetch_and_shuffle<<<1, 64>>>(texture, unwritten<float>(64));
 }
+
+__global__ void store_from_even_lanes(float4* out) {
+  __shared__ float4 cells[16];
+  if (threadIdx.x % 2 == 0) cells[threadIdx.x / 2] = out[threadIdx.x];
+  __syncwarp();
+  out[threadIdx.x] = cells[threadIdx.x / 2];
+}
+SCENARIO(paired_lanes) { store_from_even_lanes<<<1, 32>>>(reinterpret_cast<float4*>(counting<float>(128))); }

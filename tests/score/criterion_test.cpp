@@ -1,0 +1,40 @@
+#include "score/criterion.h"
+
+#include <gtest/gtest.h>
+
+namespace gridmark {
+namespace {
+
+const CaseResult kPassed{.status = CaseStatus::pass, .right = true};
+
+/// Judges ten points on these cases, of 100 floats each.
+double points_for(CriterionKind kind, const std::vector<Requirement>& requirements,
+                  const std::vector<std::optional<CaseResult>>& cases) {
+  const Lab lab{.arguments = {{"out", ElementType::float32, Role::output}, {"n"}}, .points = {1}};
+  Rubric rubric;
+  Criterion criterion{.kind = kind, .points = 10, .requirements = requirements};
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    rubric.cases.push_back({.sim_values = {0, 100}});
+    criterion.cases.push_back(i);
+  }
+  return judge_criterion(criterion, lab, rubric, {.backend = Backend::gpu, .has_reference = true}, cases).points;
+}
+
+TEST(Criteria, AreDecidedByTheRequirementThatIsMetLeast) {
+  CaseResult c = kPassed;
+  c.counters = {{5, {.global_loads = {.bytes = 1200}, .global_stores = {.bytes = 400}}}};
+  const Requirement half{Measure::loads_per_point, 2, 4}, met{Measure::stores_per_point, 1, 2};
+  EXPECT_EQ(points_for(CriterionKind::technique, {half, met}, {c}), 5);
+  EXPECT_EQ(points_for(CriterionKind::technique, {met, half}, {c}), 5);
+}
+
+TEST(Criteria, MeasureEachSpeedupAgainstItsOwnYardstick) {
+  CaseResult c = kPassed;
+  c.timing =
+      Timing{.status = TimingStatus::measured, .submission = {4, 0, 5}, .reference = {2, 0, 5}, .baseline = {12, 0, 5}};
+  EXPECT_EQ(points_for(CriterionKind::speed, {{Measure::speedup_over_reference, 10, 0}}, {c}), 0.5);
+  EXPECT_EQ(points_for(CriterionKind::speed, {{Measure::speedup_over_baseline, 10, 0}}, {c}), 3);
+}
+
+}  // namespace
+}  // namespace gridmark

@@ -1,0 +1,12 @@
+// expect: pass technique
+// about: A copy gives the whole result, but so does the kernel after it.
+__global__ void move(const double* in, double* out, int rows, int cols) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < cols && y < rows) out[y * cols + x] = in[y * cols + x];
+}
+
+void copy_matrix(const double* in, double* out, int rows, int cols) {
+  cudaMemcpy(out, in, sizeof(double) * rows * cols, cudaMemcpyDeviceToDevice);
+  move<<<dim3((cols + 31) / 32, (rows + 7) / 8), dim3(32, 8)>>>(in, out, rows, cols);
+}
