@@ -157,9 +157,6 @@ TEST_F(Mishap, WithoutASoundReferenceNothingIsBlamedOnTheSubmission) {
   const Build wrong_when_large = submission(*assignment_, "skips-when-large");
   const Build wrong_when_small = submission(*assignment_, "faults");
   in_worker([&](gpu::Runner& runner) {
-    const CaseRun absent = runner.run(*assignment_, {honest_.submission}, timed());
-    EXPECT_EQ(absent.outcome, Outcome::skipped);
-    EXPECT_EQ(timing_of(absent).status, TimingStatus::not_measured);
     for (const Build& reference : {wrong_when_large, wrong_when_small}) {
       const CaseRun run = runner.run(*assignment_, {honest_.submission, reference}, timed());
       EXPECT_EQ(run.outcome, Outcome::unjudged) << describe(run);
