@@ -47,10 +47,14 @@ set_source_files_properties(support/fmt_once.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_include_directories(gridmark_lab PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(gridmark_compile PRIVATE GRIDMARK_NVCC="${nvcc_path}" GRIDMARK_CUDA_MAJOR=${cuda_major})
 target_compile_options(gridmark_sim PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno -fno-strict-aliasing)
+# scripts/sanitize optimises only where its tests spend their time; sanitised code is slow to optimise.
+foreach(stage ptx sim)
+  target_compile_options(gridmark_${stage} PRIVATE $<$<CONFIG:Sanitize>:-O1>)
+endforeach()
 
 # The thin runtime is linked into students' programs, not into gridmark. Its frame pointers give findings their line.
 gridmark_stage(runtime)
 target_include_directories(gridmark_runtime SYSTEM PRIVATE ${CUDA_INCLUDE})
-target_compile_options(gridmark_runtime PRIVATE -g0 -fno-omit-frame-pointer -fno-optimize-sibling-calls
-                       -fno-sanitize=all -ffunction-sections -Wno-deprecated-declarations)
+target_compile_options(gridmark_runtime PRIVATE -O2 -g0 -fno-omit-frame-pointer -fno-optimize-sibling-calls
+                       -fno-sanitize=all -U_GLIBCXX_ASSERTIONS -ffunction-sections -Wno-deprecated-declarations)
 set_target_properties(gridmark_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gridmark)

@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
 
 fail() {
   echo "gridmark: $*" >&2
@@ -62,7 +63,7 @@ fetch_nvcc() {
   fi
 }
 
-# Configures build/. The arguments go to CMake.
+# Configures $build. The arguments go to CMake.
 configure() {
   need g++:g++ binutils:addr2line cmake:cmake ninja-build:ninja
   need 'libcli11-dev:<CLI/CLI.hpp>' 'libfmt-dev:<fmt/core.h>' 'libseccomp-dev:<seccomp.h>' \
@@ -73,5 +74,5 @@ configure() {
   nvcc=$(usable_nvcc) || nvcc=$(fetch_nvcc; usable_nvcc) ||
     fail "nvcc 12 or 13 is missing (it needs no GPU). Install NVIDIA's CUDA Toolkit and put nvcc on PATH, or install
 micromamba or conda and run this again, which then fetches conda-forge's cuda-nvcc."
-  cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING -DNVCC="$nvcc" "$@" >&2
+  cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DNVCC="$nvcc" "$@" >&2
 }
