@@ -27,7 +27,8 @@ class SurfaceAccess {
     Request request{.width = static_cast<u32>(values_.size() * element_bytes_), .line = image_.line, .writes = writes_};
     Lanes<Address> addresses{};
     image_.for_each_object(warp, active, [&](const Texture* surface, Mask lanes) {
-      for (const unsigned lane : lanes_of(surface == nullptr ? 0 : lanes)) {
+      if (surface == nullptr) return;
+      for (const unsigned lane : lanes_of(lanes)) {
         if (const auto address = locate(warp, *surface, lane, request.width)) {
           addresses[lane] = *address;
           request.lanes |= kLaneBit[lane];
