@@ -9,9 +9,11 @@ namespace {
 
 enum Tag : std::uint16_t {
   kArray = 1,
+  kClass = 2,
   kParameter = 5,
   kPointer = 15,
   kReference = 16,
+  kStruct = 19,
   kMemberPointer = 31,
   kSubrange = 33,
   kSubprogram = 46,
@@ -199,6 +201,8 @@ void add_shape(const Entries& entries, std::uint64_t type, SourceVariable& varia
     const Entry& entry = entries.at(type);
     variable.extents.insert(variable.extents.end(), entry.extents.begin(), entry.extents.end());
     if (entry.tag == kMemberPointer) return;  // of no stated size
+    // An empty functor takes one byte, which is copied though nothing writes it.
+    if ((entry.tag == kStruct || entry.tag == kClass) && entry.byte_size == 1 && variable.extents.empty()) return;
     const bool is_address = entry.tag == kPointer || entry.tag == kReference || entry.tag == kMovingReference;
     if (entry.tag != kArray) variable.element_bytes = is_address ? 8 : entry.byte_size;
     type = entry.type;

@@ -75,6 +75,7 @@ TEST_P(Labelled, IsJudgedAsLabelled) {
   } else {
     EXPECT_EQ(ran.code, 0);
     EXPECT_EQ(result["score"] == result["max_score"], detail == "technique");
+    EXPECT_FALSE(has_finding(result, "warning", "uninitialized-read", {}));
   }
 }
 
