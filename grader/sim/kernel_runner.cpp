@@ -77,6 +77,7 @@ void KernelRunner::make_regions() {
     const u32 bytes = plan.dynamic ? launch_.dynamic_shared_bytes : plan.bytes;
     launch_.shared[i] = std::make_unique<Region>(ptx::Space::shared, shared_base(i), bytes, plan.label);
     launch_.shared[i]->id = id;
+    launch_.shared[i]->dynamic = plan.dynamic;
     launch_.shared[i]->reserved = plan.reserved;
   }
   launch_.local.clear();

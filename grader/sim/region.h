@@ -55,6 +55,7 @@ struct Region {
   u64 unwritten;  ///< how many bytes hold none
   u32 id = 0;     ///< small and dense, for checkers to keep their own state by
   bool freed = false;
+  bool dynamic = false;   ///< shared memory whose size the launch gives
   bool reserved = false;  ///< the toolkit's own shared memory: it starts zeroed, and its races are not the student's
 
   bool is_written(u64 offset, u64 count) const {

@@ -29,13 +29,21 @@ Wording outside(const MemoryFault& fault, const std::string& doing) {
         doing + ", but the launch gives it no shared memory",
         "an `extern __shared__` array gets its size in bytes from the third launch argument: <<<grid, block, bytes>>>"};
   }
-  return {
-      fmt::format("{}, {} of {}", doing, before ? "before the start" : "past the end", region.describe()),
-      region.space == ptx::Space::global
-          ? "guard the access, even if its value goes unused: threads at the edges have no neighbour there, and the "
-            "last blocks reach past the array"
-          : "work out the index for the first and last thread of a block, and compare it with the array's size; "
-            "threads that are there to load a halo have no neighbours, and must not compute"};
+  const std::string message =
+      fmt::format("{}, {} of {}", doing, before ? "before the start" : "past the end", region.describe());
+  if (region.space == ptx::Space::global) {
+    return {message,
+            "guard the access, even if its value goes unused: threads at the edges have no neighbour there, and the "
+            "last blocks reach past the array"};
+  }
+  if (region.dynamic && !before) {
+    return {message,
+            "the third launch argument sizes this array, in bytes and not in elements: compare it with the index of "
+            "the last thread of a block, halo included"};
+  }
+  return {message,
+          "work out the index for the first and last thread of a block, and compare it with the array's size; "
+          "threads that are there to load a halo have no neighbours, and must not compute"};
 }
 
 Wording word(const MemoryFault& fault) {
