@@ -21,6 +21,9 @@ const char* advice_for(Symptom symptom) {
     case Symptom::halo_counted:
       return "each block updates two points fewer than it has threads, since its halo threads only load: count the "
              "blocks by the points that one updates";
+    case Symptom::guard_too_tight:
+      return "the grid reaches that far, so is a guard or a loop's bound too tight? Follow the thread that takes the "
+             "last element: what is left over after the whole tiles must get through too";
     case Symptom::only_diagonal:
       return "the row and the column move together from block to block: do both come from the same one of blockIdx.x "
              "and blockIdx.y?";

@@ -82,6 +82,15 @@ bool counts_halo(const Tiling& tiling, int axis, std::int64_t extent) {
   return block[2 - axis] == tiling.tile[axis] + 2 && grid[2 - axis] * block[2 - axis] >= extent;
 }
 
+/// Whether the grid has a block for every element. A lone block may be able to write more than it did.
+bool covers_array(const Tiling& tiling, const Index3& extents) {
+  const auto& [grid, block, filters] = tiling.launch;
+  return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+    const std::int64_t blocks = grid[2 - axis];
+    return (blocks == 1 ? std::max(tiling.tile[axis], block[2 - axis]) : blocks * tiling.tile[axis]) >= extents[axis];
+  });
+}
+
 Symptom tail_symptom(const Scene& scene, const Index3& tail, const Tiling& tiling) {
   if (tiling.idle_slice && tiling.launch.grid[0] != tiling.launch.grid[1] &&
       std::ranges::count_if(tail, [](std::int64_t width) { return width > 0; }) == 1) {
@@ -93,7 +102,9 @@ Symptom tail_symptom(const Scene& scene, const Index3& tail, const Tiling& tilin
     halo = halo && counts_halo(tiling, axis, scene.extents[axis] - 2);
     whole_tiles = whole_tiles || tail[axis] >= tiling.tile[axis];
   }
-  return halo ? Symptom::halo_counted : whole_tiles ? Symptom::grid_too_small : Symptom::grid_rounded_down;
+  if (halo) return Symptom::halo_counted;
+  if (covers_array(tiling, scene.extents)) return Symptom::guard_too_tight;
+  return whole_tiles ? Symptom::grid_too_small : Symptom::grid_rounded_down;
 }
 
 bool only_diagonal(const Scene& scene, const Box& written, const Tiling& tiling) {

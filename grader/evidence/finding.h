@@ -53,7 +53,8 @@ enum class Symptom : std::uint8_t {
   grid_rounded_down,
   grid_too_small,
   grid_swapped,
-  halo_counted,  ///< the grid would do if halo threads wrote too
+  halo_counted,     ///< the grid would do if halo threads wrote too
+  guard_too_tight,  ///< the grid reaches the end, but its threads do not write there
   only_diagonal,
   head_unwritten,
   gaps_unwritten,
@@ -73,10 +74,11 @@ enum class Symptom : std::uint8_t {
 
 constexpr auto enum_names(Symptom /*tag*/) {
   return std::to_array<std::string_view>(
-      {"none",           "follows",       "everywhere",   "scattered",     "nothing-written", "grid-rounded-down",
-       "grid-too-small", "grid-swapped",  "halo-counted", "only-diagonal", "head-unwritten",  "gaps-unwritten",
-       "border-changed", "beside-border", "on-seams",     "in-last-tiles", "transposed",      "shifted",
-       "scaled",         "filtered",      "steps-behind", "steps-ahead",   "rounding",        "not-a-number"});
+      {"none",           "follows",        "everywhere",    "scattered",       "nothing-written", "grid-rounded-down",
+       "grid-too-small", "grid-swapped",   "halo-counted",  "guard-too-tight", "only-diagonal",   "head-unwritten",
+       "gaps-unwritten", "border-changed", "beside-border", "on-seams",        "in-last-tiles",   "transposed",
+       "shifted",        "scaled",         "filtered",      "steps-behind",    "steps-ahead",     "rounding",
+       "not-a-number"});
 }
 constexpr bool is_telling(Symptom symptom) { return symptom > Symptom::scattered; }
 

@@ -69,6 +69,11 @@ TEST_F(ShapeTest, CountsTheColumnsThatARoundedGridLeavesOut) {
             "the last 3 columns of out were never written (the grid is 3 x 3 blocks of 16 x 16 threads)");
 }
 
+TEST_F(ShapeTest, BlamesTheGuardWhenTheGridReachesTheEnd) {
+  leave_out([](int /*row*/, int column) { return column == kColumns - 1; });
+  EXPECT_EQ(shape().symptom, Symptom::guard_too_tight);
+}
+
 TEST_F(ShapeTest, SeesAFirstRowLeftOut) {
   leave_out([](int row, int /*column*/) { return row == 0; });
   EXPECT_EQ(shape().account, "the first row of out was never written");
