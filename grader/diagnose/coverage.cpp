@@ -84,7 +84,7 @@ bool counts_halo(const Tiling& tiling, int axis, std::int64_t extent) {
 
 /// Whether the grid has a block for every element. A lone block may be able to write more than it did.
 bool covers_array(const Tiling& tiling, const Index3& extents) {
-  const auto& [grid, block, filters] = tiling.launch;
+  const auto &grid = tiling.launch.grid, &block = tiling.launch.block;
   return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
     const std::int64_t blocks = grid[2 - axis];
     return (blocks == 1 ? std::max(tiling.tile[axis], block[2 - axis]) : blocks * tiling.tile[axis]) >= extents[axis];
