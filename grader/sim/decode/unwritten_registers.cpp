@@ -1,5 +1,7 @@
 #include "sim/decode/unwritten_registers.h"
 
+#include <algorithm>
+
 namespace gridmark::sim {
 namespace {
 
@@ -12,12 +14,23 @@ bool passes_struct(const Frame& frame, const ptx::Instruction& instruction) {
   return variable.space == ptx::Space::param && variable.is_array;
 }
 
-void check(Decoder& decoder, u32 reg) {
+/// Empty for the compiler's temporaries.
+std::string source_name(const Decoder& decoder, u32 reg) {
   const auto& names = decoder.builder.image.debug().in_registers;
   const ptx::Function& function = decoder.frame.function;
   const auto named = names.find({function.name, function.registers[reg].name});
-  decoder.emit_action([flag = decoder.frame.unwritten_flag(reg), line = decoder.line,
-                       name = named == names.end() ? "" : named->second](Warp& warp, Mask active) {
+  return named == names.end() ? "" : named->second;
+}
+
+/// nvcc 12 copies an empty functor by storing one byte from a temporary that nothing has set.
+bool stores_empty_struct(const Decoder& decoder, const ptx::Instruction& instruction, u32 reg) {
+  return instruction.opcode == "st" && std::ranges::count(instruction.modifiers, "u8") > 0 &&
+         source_name(decoder, reg).empty();
+}
+
+void check(Decoder& decoder, u32 reg) {
+  decoder.emit_action([flag = decoder.frame.unwritten_flag(reg), line = decoder.line, name = source_name(decoder, reg)](
+                          Warp& warp, Mask active) {
     const Mask unwritten = active & warp.predicate(flag.slot);
     if (unwritten != 0)
       warp.machine().report(WarpFault{WarpFaultKind::unwritten_variable, &warp, unwritten, line, name});
@@ -45,7 +58,7 @@ void track_unwritten_registers(Decoder& decoder, const ptx::Instruction& instruc
     if (!frame.uses[reg].may_be_unwritten) continue;
     if (is_register_copy(instruction) && reg == instruction.operands[1].index) {
       state = frame.unwritten_flag(reg);
-    } else if (!idle && !passes_struct(frame, instruction)) {
+    } else if (!idle && !passes_struct(frame, instruction) && !stores_empty_struct(decoder, instruction, reg)) {
       check(decoder, reg);
     }
   }
