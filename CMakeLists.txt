@@ -56,6 +56,14 @@ foreach(part ${source_parts})
   file(CREATE_LINK ${target} ${link} SYMBOLIC)
 endforeach()
 
+# Compiles a target's files as one unit: most of the time that a file takes, in the compiler and in clang-tidy, goes on
+# the headers that they share. Clang's analyser looks into included files only if the unit's name has "UnifiedSource".
+function(gridmark_unite target)
+  get_target_property(sources ${target} SOURCES)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
+
 add_subdirectory(grader)
 if(EXISTS ${PROJECT_SOURCE_DIR}/packaging)  # a handout's source has none
   add_subdirectory(packaging)

@@ -3,6 +3,7 @@ function(gridmark_stage name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(gridmark_${name} STATIC ${sources})
+  gridmark_unite(gridmark_${name})
   add_library(gridmark::${name} ALIAS gridmark_${name})
   target_include_directories(gridmark_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(gridmark_${name} PUBLIC ${ARGN})
@@ -57,4 +58,6 @@ gridmark_stage(runtime)
 target_include_directories(gridmark_runtime SYSTEM PRIVATE ${CUDA_INCLUDE})
 target_compile_options(gridmark_runtime PRIVATE -O2 -g0 -fno-omit-frame-pointer -fno-optimize-sibling-calls
                        -fno-sanitize=all -U_GLIBCXX_ASSERTIONS -ffunction-sections -Wno-deprecated-declarations)
-set_target_properties(gridmark_runtime PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gridmark)
+# Its files stay apart, so that a program links only those that it calls.
+set_target_properties(gridmark_runtime PROPERTIES UNITY_BUILD OFF
+                      ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gridmark)

@@ -12,6 +12,7 @@ set_source_files_properties(harness.cpp PROPERTIES OBJECT_DEPENDS ${fatbin}
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(gridmark_gpu STATIC ${sources} ${fatbin})
+gridmark_unite(gridmark_gpu)
 add_library(gridmark::gpu ALIAS gridmark_gpu)
 target_include_directories(gridmark_gpu PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}/..)
 target_include_directories(gridmark_gpu SYSTEM PUBLIC ${CUDA_INCLUDE})

@@ -9,7 +9,7 @@
 namespace gridmark::gpu {
 namespace {
 
-constexpr Handle kFirstHandle = 0x100;
+constexpr Handle kFirstArrayHandle = 0x100;
 
 /// The Session lets no 8-bit floating-point format through.
 CUarray_format format_of(const TexelFormat& format) {
@@ -74,10 +74,10 @@ struct Side {
 
 }  // namespace
 
-const Images::Array& Images::array(Handle handle) const { return arrays_.at(handle - kFirstHandle); }
+const Images::Array& Images::array(Handle handle) const { return arrays_.at(handle - kFirstArrayHandle); }
 
 Handle Images::create(const call::AllocateArray& shape) {
-  Handle handle = kFirstHandle + arrays_.size();
+  Handle handle = kFirstArrayHandle + arrays_.size();
   const auto alike = std::ranges::find(freed_, fields_of(shape), [&](Handle h) { return fields_of(array(h).shape); });
   if (alike != freed_.end()) {
     handle = *alike;
@@ -156,7 +156,7 @@ void Images::poison(Handle handle) {
 }
 
 void Images::poison_arrays() {
-  for (std::size_t i = 0; i < arrays_.size(); ++i) poison(kFirstHandle + i);
+  for (std::size_t i = 0; i < arrays_.size(); ++i) poison(kFirstArrayHandle + i);
 }
 
 }  // namespace gridmark::gpu

@@ -110,7 +110,7 @@ std::string late_text(const LatePolicy& late) {
                      late.grace_minutes > 0 ? ", with " + counted(late.grace_minutes, "minute") + " of grace" : "");
 }
 
-std::string cases_text(const Lab& lab, const Rubric& rubric) {
+std::string rubric_cases_text(const Lab& lab, const Rubric& rubric) {
   struct Row {
     std::string group;
     std::vector<std::string> cases;
@@ -134,7 +134,7 @@ std::string cases_text(const Lab& lab, const Rubric& rubric) {
 
 std::string account_of(const Lab& lab, const Rubric& rubric) {
   std::vector<std::string> paragraphs{criteria_text(rubric), tolerance_text(lab, rubric.tolerance),
-                                      limits_text(rubric.limits), cases_text(lab, rubric)};
+                                      limits_text(rubric.limits), rubric_cases_text(lab, rubric)};
   if (rubric.late) paragraphs.push_back(late_text(*rubric.late));
   return fmt::format("{}", fmt::join(paragraphs, "\n"));
 }

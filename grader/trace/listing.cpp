@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kFewestFoldedTurns = 4;
 /// How often a line may be visited within one turn of a loop that begins on it.
 constexpr int kMostVisitsPerTurn = 8;
-constexpr std::size_t kMostSteps = 400;
+constexpr std::size_t kMostListedSteps = 400;
 constexpr std::size_t kLongestLine = 160;
 
 bool alike(const Step& a, const Step& b) {
@@ -42,7 +42,7 @@ class Listing {
   explicit Listing(const std::string& source) : lines_(split(source, '\n')) {}
 
   void add(std::span<const Step> steps) {
-    while (!steps.empty() && shown_ <= kMostSteps) {
+    while (!steps.empty() && shown_ <= kMostListedSteps) {
       const auto [length, turns] = loop_at_start(steps);
       if (turns == 1) {
         add(steps[0]);
@@ -58,7 +58,7 @@ class Listing {
 
  private:
   void add(const Step& step) {
-    if (++shown_ > kMostSteps) {
+    if (++shown_ > kMostListedSteps) {
       text_ += "   ... | the rest is left out; a smaller --size has fewer steps\n";
       return;
     }
@@ -68,7 +68,7 @@ class Listing {
   }
 
   void add_fold(std::span<const Step> turn, std::size_t turns) {
-    if (shown_ > kMostSteps) return;
+    if (shown_ > kMostListedSteps) return;
     const auto [first, last] = std::ranges::minmax_element(turn, {}, &Step::line);
     text_ += fmt::format("   ... | {} like that, on {}\n", counted(turns, "more turn"),
                          first->line == last->line ? fmt::format("line {}", first->line)

@@ -133,24 +133,24 @@ struct Divide {
   }
 };
 
-void divide(Decoder& d) {
+void integer_divide(Decoder& d) {
   with_integer(d, d.take_type(), [&]<class T>() {
     d.opcode() == "div" ? d.compute<T, T, T>(Divide<T, false>()) : d.compute<T, T, T>(Divide<T, true>());
   });
 }
 
-void extreme(Decoder& d) {
+void integer_extreme(Decoder& d) {
   with_integer(d, d.take_type(), [&]<class T>() {
     if (d.opcode() == "min") return d.compute<T, T, T>([](T a, T b) { return a < b ? a : b; });
     d.compute<T, T, T>([](T a, T b) { return a > b ? a : b; });
   });
 }
 
-void negate(Decoder& d) {
+void integer_negate(Decoder& d) {
   with_lane_type(d.take_type(), [&]<class T>() { d.compute<T, T>([](T a) { return 0 - a; }); });
 }
 
-void absolute(Decoder& d) {
+void integer_absolute(Decoder& d) {
   const Type type = d.take_type();
   d.compute_scalar(type, {type}, [](const Operands& v) { return static_cast<s64>(v[0]) < 0 ? 0 - v[0] : v[0]; });
 }
@@ -188,12 +188,12 @@ void add_integer(DecodeTable& table) {
                 {"mad", multiply_add},
                 {"mul24", multiply24},
                 {"mad24", multiply24},
-                {"div", divide},
-                {"rem", divide},
-                {"min", extreme},
-                {"max", extreme},
-                {"neg", negate},
-                {"abs", absolute},
+                {"div", integer_divide},
+                {"rem", integer_divide},
+                {"min", integer_extreme},
+                {"max", integer_extreme},
+                {"neg", integer_negate},
+                {"abs", integer_absolute},
                 {"sad", absolute_difference},
                 {"dp4a", dot_product},
                 {"dp2a", dot_product},
