@@ -19,7 +19,13 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)  # GCC see
 # Only the toolkit's headers are used: nothing of CUDA is linked.
 find_program(NVCC nvcc HINTS /usr/local/cuda/bin REQUIRED)
 file(REAL_PATH ${NVCC} nvcc_path)
-cmake_path(GET nvcc_path PARENT_PATH cuda_bin)
+# That may be a wrapper script, so nvcc is asked where it is.
+execute_process(COMMAND ${nvcc_path} --dryrun -E none.cu ERROR_VARIABLE nvcc_plan)
+if(NOT nvcc_plan MATCHES "_HERE_=([^\n]+)")
+  message(FATAL_ERROR "${NVCC} does not say where its toolkit is:\n${nvcc_plan}")
+endif()
+set(cuda_bin ${CMAKE_MATCH_1})
+set(nvcc_path ${cuda_bin}/nvcc)
 file(GLOB cuda_targets ${cuda_bin}/../targets/*/include)
 find_path(CUDA_INCLUDE cuda_runtime_api.h HINTS ${cuda_bin}/../include ${cuda_targets} REQUIRED)
 execute_process(COMMAND ${NVCC} --version OUTPUT_VARIABLE nvcc_banner COMMAND_ERROR_IS_FATAL ANY)

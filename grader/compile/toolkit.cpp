@@ -25,6 +25,30 @@ fs::path find_program(const std::string& name, const std::vector<fs::path>& fold
   return {};
 }
 
+fs::path prefix_of(const fs::path& program) { return fs::canonical(program).parent_path().parent_path(); }
+
+std::string output_of(std::vector<std::string> arguments) {
+  return run_to_end({.arguments = std::move(arguments)}, std::chrono::seconds(60)).output;
+}
+
+/// The rest of the line after the first `label`, or nothing.
+std::string text_after(const std::string& text, std::string_view label) {
+  const std::size_t found = text.find(label);
+  if (found == std::string::npos) return {};
+  const std::size_t start = found + label.size();
+  return text.substr(start, text.find('\n', start) - start);
+}
+
+/// The real one has its profile beside it. Anything else is a wrapper, and is asked what it starts.
+fs::path unwrapped_nvcc(const fs::path& found) {
+  fs::path nvcc = fs::canonical(found);
+  if (fs::exists(nvcc.parent_path() / "nvcc.profile")) return nvcc;
+  const std::string plan = output_of({nvcc, "--dryrun", "-E", "none.cu"});
+  const fs::path folder = text_after(plan, "_HERE_=");
+  if (folder.empty()) throw SetupError(fmt::format("{} does not say where its toolkit is: {}", nvcc.string(), plan));
+  return fs::canonical(folder / "nvcc");
+}
+
 std::vector<fs::path> tool_folders(const Toolkit& toolkit) {
   return {toolkit.nvcc.parent_path(), toolkit.host_compiler.parent_path(), "/usr/bin", "/bin"};
 }
@@ -32,8 +56,8 @@ std::vector<fs::path> tool_folders(const Toolkit& toolkit) {
 /// Never a whole prefix: `share`, `src`, `etc` and `local` may hold labs or students' files.
 std::vector<fs::path> readable_paths(const Toolkit& toolkit) {
   std::vector<fs::path> paths{"/etc/ld.so.cache", "/dev/urandom", toolkit.runtime_library};
-  for (const fs::path& prefix : {fs::path("/"), fs::path("/usr"), toolkit.nvcc.parent_path().parent_path(),
-                                 fs::canonical(toolkit.host_compiler).parent_path().parent_path()}) {
+  for (const fs::path& prefix : {fs::path("/"), fs::path("/usr"), prefix_of(toolkit.nvcc),
+                                 prefix_of(toolkit.host_compiler), toolkit.host_prefix}) {
     for (const char* part : {"bin", "lib", "lib64", "libexec", "include", "nvvm", "targets", "x86_64-conda-linux-gnu",
                              "aarch64-conda-linux-gnu"}) {
       paths.push_back(prefix / part);
@@ -69,37 +93,41 @@ Completed Toolkit::run(std::vector<std::string> arguments, const fs::path& folde
                     std::chrono::seconds(kClockPatience * cpu_seconds));
 }
 
-Toolkit find_toolkit(const std::string& search_path, const fs::path& runtime_library, bool isolate) {
-  std::vector<fs::path> folders{fs::path(GRIDMARK_NVCC).parent_path()};
-  for (const std::string& folder : split(search_path + ":/usr/local/cuda/bin:/usr/bin", ':'))
-    folders.emplace_back(folder);
-  Toolkit toolkit{find_program("nvcc", folders), find_program("g++", folders), runtime_library};
-  if (toolkit.nvcc.empty())
-    throw SetupError(
-        "nvcc is missing; install the CUDA toolkit 12 or 13 (no GPU is needed), or run scripts/build, which fetches "
-        "it");
-  if (toolkit.host_compiler.empty()) throw SetupError("g++ is missing; install it with `apt-get install g++`");
+Toolkit toolkit_of(const fs::path& nvcc, const fs::path& host_compiler, const fs::path& runtime_library, bool isolate) {
   if (!fs::exists(runtime_library)) throw SetupError(runtime_library.string() + " is missing; run scripts/build");
-  toolkit.nvcc = fs::canonical(toolkit.nvcc);
-  toolkit.isolate = isolate;
+  const fs::path host_driver = text_after(output_of({host_compiler, "-v"}), "COLLECT_GCC=");
+  Toolkit toolkit{.nvcc = unwrapped_nvcc(nvcc),
+                  .host_compiler = host_compiler,
+                  .runtime_library = runtime_library,
+                  .host_prefix = prefix_of(host_driver.is_absolute() ? host_driver : host_compiler),
+                  .isolate = isolate};
 
-  const auto version_of = [](const fs::path& program) {
-    return run_to_end({.arguments = {program, "--version"}}, std::chrono::seconds(60)).output;
-  };
-  const std::string banner = version_of(toolkit.nvcc);
-  const std::size_t start = banner.find(", V");
-  if (start == std::string::npos)
+  const std::string banner = output_of({toolkit.nvcc, "--version"});
+  toolkit.version = text_after(banner, ", V");
+  if (toolkit.version.empty())
     throw SetupError(fmt::format("`{} --version` printed no version: {}", toolkit.nvcc.string(), banner));
-  toolkit.version = banner.substr(start + 3, banner.find('\n', start) - start - 3);
   // The thin runtime shares struct layouts with the toolkit's headers.
   if (toolkit.major() != GRIDMARK_CUDA_MAJOR) {
     throw SetupError(
         fmt::format("gridmark was built for CUDA {}, but {} is version {}; remove build/ and run scripts/build",
                     GRIDMARK_CUDA_MAJOR, toolkit.nvcc.string(), toolkit.version));
   }
-  toolkit.identity = digest(
-      {banner, version_of(toolkit.host_compiler), read_file(runtime_library), isolate ? "confined" : "unconfined"});
+  toolkit.identity = digest({banner, output_of({host_compiler, "--version"}), read_file(runtime_library),
+                             isolate ? "confined" : "unconfined"});
   return toolkit;
+}
+
+Toolkit find_toolkit(const std::string& search_path, const fs::path& runtime_library, bool isolate) {
+  std::vector<fs::path> folders{fs::path(GRIDMARK_NVCC).parent_path()};
+  for (const std::string& folder : split(search_path + ":/usr/local/cuda/bin:/usr/bin", ':'))
+    folders.emplace_back(folder);
+  const fs::path nvcc = find_program("nvcc", folders), host_compiler = find_program("g++", folders);
+  if (nvcc.empty())
+    throw SetupError(
+        "nvcc is missing; install the CUDA toolkit 12 or 13 (no GPU is needed), or run scripts/build, which fetches "
+        "it");
+  if (host_compiler.empty()) throw SetupError("g++ is missing; install it with `apt-get install g++`");
+  return toolkit_of(nvcc, host_compiler, runtime_library, isolate);
 }
 
 }  // namespace gridmark

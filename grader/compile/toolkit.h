@@ -11,6 +11,7 @@ namespace gridmark {
 struct Toolkit {
   fs::path nvcc, host_compiler;
   fs::path runtime_library;  ///< gridmark's thin runtime
+  fs::path host_prefix;      ///< where the host compiler is installed, behind any wrapper script
   std::string version;       ///< "13.0.88"
   std::string identity;      ///< a digest of all that a build's result depends on
   bool isolate = true;
@@ -22,6 +23,9 @@ struct Toolkit {
   /// Runs a tool in `folder`. It can read the toolkit and the system's compilers, and write only there.
   Completed run(std::vector<std::string> arguments, const fs::path& folder, int cpu_seconds) const;
 };
+
+/// Either compiler may be a link or a wrapper script. Throws SetupError.
+Toolkit toolkit_of(const fs::path& nvcc, const fs::path& host_compiler, const fs::path& runtime_library, bool isolate);
 
 /// Looks in `search_path` (as in PATH), then in the usual places. Throws SetupError, saying what to install.
 Toolkit find_toolkit(const std::string& search_path, const fs::path& runtime_library, bool isolate);

@@ -1,0 +1,1 @@
+gridmark_tests(gridmark::compile)
