@@ -9,8 +9,6 @@
 namespace gridmark {
 namespace {
 
-constexpr std::size_t kLongestLine = 160;
-
 bool in_name(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
 
 /// Past the subscripts that start at `at`.
@@ -57,7 +55,7 @@ std::vector<QuotedLine> excerpt(const Finding& finding, const std::vector<std::s
       continue;
     }
     point_at(finding.subject,
-             quoted.emplace_back(QuotedLine{number, lines[number - 1].substr(0, kLongestLine), 0, 0, label}));
+             quoted.emplace_back(QuotedLine{number, lines[number - 1].substr(0, kLongestQuotedLine), 0, 0, label}));
   }
   std::ranges::sort(quoted, {}, &QuotedLine::number);
   return quoted;

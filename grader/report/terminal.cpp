@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::size_t kFirstFindings = 3;
 constexpr std::size_t kOutputLines = 5;
-constexpr std::size_t kLongestOutputLine = 160;
 
 enum class Colour : std::uint8_t { red = 31, green = 32, yellow = 33 };
 
@@ -80,7 +79,7 @@ class Report {
     std::vector<std::string> lines = split(c->output, '\n');
     std::erase(lines, "");
     for (std::size_t i = lines.size() - std::min(lines.size(), kOutputLines); i < lines.size(); ++i) {
-      put("     = it printed: " + lines[i].substr(0, kLongestOutputLine) + "\n");
+      put("     = it printed: " + lines[i].substr(0, kLongestQuotedLine) + "\n");
     }
   }
 

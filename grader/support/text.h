@@ -7,6 +7,9 @@
 
 namespace gridmark {
 
+/// A line of a student's source or output is cut here when it is quoted.
+inline constexpr std::size_t kLongestQuotedLine = 160;
+
 std::vector<std::string> split(std::string_view text, char separator);
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }

@@ -13,7 +13,6 @@ constexpr std::size_t kFewestFoldedTurns = 4;
 /// How often a line may be visited within one turn of a loop that begins on it.
 constexpr int kMostVisitsPerTurn = 8;
 constexpr std::size_t kMostListedSteps = 400;
-constexpr std::size_t kLongestLine = 160;
 
 bool alike(const Step& a, const Step& b) {
   return a.line == b.line && a.events.size() == b.events.size() && a.faulty == b.faulty;
@@ -63,7 +62,7 @@ class Listing {
       return;
     }
     const std::string line = step.line <= std::ssize(lines_) ? lines_[step.line - 1] : "";
-    text_ += fmt::format("{:6} | {}\n", step.line, line.substr(0, std::min(line.find('\r'), kLongestLine)));
+    text_ += fmt::format("{:6} | {}\n", step.line, line.substr(0, std::min(line.find('\r'), kLongestQuotedLine)));
     for (const std::string& event : step.events) text_ += "       >       " + event + "\n";
   }
 
