@@ -22,10 +22,10 @@ std::string source_name(const Decoder& decoder, u32 reg) {
   return named == names.end() ? "" : named->second;
 }
 
-/// nvcc 12 copies an empty functor by storing one byte from a temporary that nothing has set.
+/// nvcc 12 copies an empty functor by storing one byte from a temporary that no instruction sets.
 bool stores_empty_struct(const Decoder& decoder, const ptx::Instruction& instruction, u32 reg) {
   return instruction.opcode == "st" && std::ranges::count(instruction.modifiers, "u8") > 0 &&
-         source_name(decoder, reg).empty();
+         decoder.frame.uses[reg].writes == 0 && source_name(decoder, reg).empty();
 }
 
 void check(Decoder& decoder, u32 reg) {

@@ -208,6 +208,13 @@ __global__ void set_in_some_threads(const int* in, int* out) {
 }
 SCENARIO(a_variable_that_some_threads_skip) { set_in_some_threads<<<1, 32>>>(counting(32), unwritten(32)); }
 
+__global__ void mark_in_some_threads(char* out) {
+  char mark;
+  if (threadIdx.x < 30) mark = 'x';
+  out[threadIdx.x] = threadIdx.x == 0 ? 'y' : mark;  // expect -G: uninitialized-read warning "thread 30"
+}
+SCENARIO(a_byte_that_some_threads_skip) { mark_in_some_threads<<<1, 32>>>(unwritten<char>(32)); }
+
 __global__ void set_and_use_under_one_guard(const int* in, int* out) {
   int value;
   if (threadIdx.x < 30) value = in[threadIdx.x];
