@@ -10,7 +10,7 @@ namespace {
 struct Labels {
   std::vector<std::string> words;  ///< after "expect:"
   std::set<int> marked_lines;
-  std::string help, limits, bare_source;
+  std::string help, bare_source;
 };
 
 Labels read_labels(const fs::path& file) {
@@ -20,10 +20,9 @@ Labels read_labels(const fs::path& file) {
     ++number;
     if (line.starts_with("// expect: ")) labels.words = split(line.substr(line.find(':') + 2), ' ');
     if (line.starts_with("// help: ")) labels.help = line.substr(line.find(':') + 2);
-    if (line.starts_with("// limits: ")) labels.limits = line.substr(line.find("limits:"));
     if (line.ends_with("// here")) labels.marked_lines.insert(number);
-    line = line.substr(0, std::min({line.find("// expect:"), line.find("// about:"), line.find("// here"),
-                                    line.find("// help:"), line.find("// limits:")}));
+    line = line.substr(
+        0, std::min({line.find("// expect:"), line.find("// about:"), line.find("// here"), line.find("// help:")}));
     labels.bare_source += line + "\n";
   }
   return labels;
@@ -36,16 +35,6 @@ bool has_finding(const json& result, const std::string& severity, const std::str
            std::ranges::count(split(kinds, '|'), finding["kind"].get<std::string>()) > 0 &&
            (lines.empty() || (finding["line"].is_number() && lines.contains(finding["line"])));
   });
-}
-
-/// Writes the lab's rubric beside the file, with another line of limits.
-fs::path limited_rubric(const fs::path& file, const std::string& limits) {
-  fs::path rubric = fs::path(file).replace_extension("yaml");
-  std::string text;
-  for (const std::string& line : split(read_file(source_folder() / "rubrics" / rubric.filename()), '\n'))
-    text += (line.starts_with("limits:") ? limits : line) + "\n";
-  write_file(rubric, text);
-  return rubric;
 }
 
 std::vector<std::string> labelled_folders() {
@@ -65,7 +54,7 @@ TEST_P(Labelled, IsJudgedAsLabelled) {
   const TempFolder folder;
   const fs::path file = folder.path() / submission(GetParam()).filename();
   write_file(file, labels.bare_source);
-  const Ran ran = labels.limits.empty() ? check(file) : check(file, {"--rubric", limited_rubric(file, labels.limits)});
+  const Ran ran = check(file);
   const json result = ran.result();
   SCOPED_TRACE(result["findings"].dump(1) + result["criteria"].dump() + result["faults"].dump());
 

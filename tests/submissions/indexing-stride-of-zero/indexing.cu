@@ -1,6 +1,5 @@
 // expect: fail timeout
 // about: The stride of the loop rounds down to zero, so the kernel never ends.
-// limits: {million_instructions: 5}
 __global__ void move(const double* in, double* out, int count) {
   int stride = blockDim.x / 512 * gridDim.x;
   for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride) { // here
