@@ -26,14 +26,18 @@ class Mutator {
   explicit Mutator(const std::string& text)
       : text_(text), random_(GTEST_FLAG_GET(shuffle) ? ::testing::UnitTest::GetInstance()->random_seed() : 1) {
     for (ptx::Lexer in(text_); !in.peek().empty();) tokens_.push_back(in.take());
-    code_tokens_ = std::ranges::find(tokens_, ".section") - tokens_.begin();
+    const auto kernel = std::ranges::find(tokens_, ".entry");
+    const auto code_end = std::find(kernel, tokens_.end(), ".section");
+    kernel_start_ = kernel - tokens_.begin();
+    kernel_tokens_ = std::find(kernel, code_end, ".func") - kernel;
+    code_tokens_ = code_end - tokens_.begin();
   }
 
   /// The text with one to three tokens changed.
   std::string next() {
     std::map<std::size_t, std::string, std::greater<>> changes;
     for (std::size_t left = 1 + below(3); left > 0; --left) {
-      const std::size_t index = below(below(8) == 0 ? tokens_.size() : code_tokens_);
+      const std::size_t index = place();
       changes[index] = changed(tokens_[index]);
     }
     std::string text = text_;
@@ -44,6 +48,12 @@ class Mutator {
 
  private:
   std::size_t below(std::size_t limit) { return random_() % limit; }
+
+  /// Half are in the kernel itself, since most of a debug build is library code that never runs.
+  std::size_t place() {
+    if (below(2) == 0) return kernel_start_ + below(kernel_tokens_);
+    return below(below(4) == 0 ? tokens_.size() : code_tokens_);
+  }
 
   /// Mostly a token of the same sort, so that the text still parses and the later stages get their turn.
   std::string changed(std::string_view token) {
@@ -65,7 +75,7 @@ class Mutator {
   const std::string text_;
   std::mt19937_64 random_;
   std::vector<std::string_view> tokens_;
-  std::size_t code_tokens_;
+  std::size_t kernel_start_, kernel_tokens_, code_tokens_;
 };
 
 void run_kernels(sim::Image& image) {
@@ -113,7 +123,7 @@ TEST(Fuzz, MutatedPtxEndsInAStatedWay) {
     Mutator mutator(text);
     std::map<End, int> ends;
     for (int i = 0; i < kMutants; ++i) ++ends[try_out(mutator.next())];
-    for (const End end : {End::malformed, End::stopped, End::finished}) EXPECT_GT(ends[end], 0);
+    for (const End end : {End::malformed, End::stopped, End::finished}) EXPECT_GT(ends[end], kMutants / 20);
     for (std::size_t size = 0; size < text.size(); size += text.size() / 50) try_out(text.substr(0, size));
   }
 }
