@@ -38,12 +38,23 @@ std::vector<char*> c_strings(const std::vector<std::string>& strings) {
   return pointers;
 }
 
+// These two go past the C library: ThreadSanitizer watches its calls, and takes the child's descriptors for the
+// parent's.
+int open_in_child(const char* path, int flags) {
+  return static_cast<int>(syscall(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC));
+}
+
+bool renumber(int from, int to, int flags = 0) {
+  if (from != to) return syscall(SYS_dup3, from, to, flags) >= 0;
+  return fcntl(to, F_SETFD, flags == O_CLOEXEC ? FD_CLOEXEC : 0) == 0;
+}
+
 bool arrange_descriptors(const ProcessSpec& spec) {
   // Inherited descriptors would reach past the sandbox. Kernels with Landlock all have close_range.
   syscall(SYS_close_range, kChannelFd, ~0U, kCloseRangeOnExec);
-  const int empty = open("/dev/null", O_RDONLY | O_CLOEXEC);
-  if (dup2(spec.output_fd, 1) < 0 || dup2(spec.output_fd, 2) < 0 || dup2(empty, 0) < 0) return false;
-  return spec.channel_fd < 0 || (dup2(spec.channel_fd, kChannelFd) >= 0 && fcntl(kChannelFd, F_SETFD, 0) == 0);
+  const int empty = open_in_child("/dev/null", O_RDONLY);
+  if (empty < 0 || !renumber(spec.output_fd, 1) || !renumber(spec.output_fd, 2) || !renumber(empty, 0)) return false;
+  return spec.channel_fd < 0 || renumber(spec.channel_fd, kChannelFd);
 }
 
 /// Returns only on failure.
@@ -55,8 +66,8 @@ void become_child(Start& start) {
   const bool by_descriptor = spec.sandbox && spec.sandbox->syscalls == SyscallPolicy::student;
   if (!arrange_descriptors(spec)) return;
   if (by_descriptor) {
-    const int program = open(start.arguments[0], O_PATH | O_CLOEXEC);
-    if (program < 0 || (program != kProgramFd && dup3(program, kProgramFd, O_CLOEXEC) < 0)) return;
+    const int program = open_in_child(start.arguments[0], O_PATH);
+    if (program < 0 || !renumber(program, kProgramFd, O_CLOEXEC)) return;
   }
   if (start.confinement && !start.confinement->enter()) return;
   if (by_descriptor) {
