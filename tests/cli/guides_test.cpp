@@ -32,7 +32,7 @@ class Guide : public ::testing::Test {
     for (const std::string& command : commands) script += command + "\n";
     const Completed run = run_to_end(
         {.arguments = {"/bin/bash", "-c", script + "true", "guide", cache_folder(), build_folder() / "bin", in}},
-        std::chrono::minutes(15));
+        kLongestCommand);
     EXPECT_FALSE(commands.empty());
     EXPECT_TRUE(run.status.ok()) << run.output;
     return run.output;

@@ -14,7 +14,8 @@ std::vector<std::string> gridmark_command(const std::vector<std::string>& argume
 }
 
 Ran gridmark(const std::vector<std::string>& arguments, const std::vector<std::string>& environment) {
-  const Completed run = run_to_end({.arguments = gridmark_command(arguments, environment)}, std::chrono::minutes(15));
+  const Completed run = run_to_end({.arguments = gridmark_command(arguments, environment)}, kLongestCommand);
+  EXPECT_FALSE(run.timed_out) << "the test gave up waiting";
   return {run.status.signal != 0 ? 128 + run.status.signal : run.status.code, run.output};
 }
 

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include <chrono>
 #include <nlohmann/json.hpp>
 
 #include "common/places.h"
@@ -12,6 +13,14 @@ namespace gridmark::testing {
 using nlohmann::json;
 using ::testing::HasSubstr;
 using ::testing::Not;
+
+/// How long a test waits for a command. Under ThreadSanitizer a kernel that never ends takes over 20 minutes to reach
+/// its limit of work.
+#ifdef __SANITIZE_THREAD__
+constexpr std::chrono::minutes kLongestCommand{90};
+#else
+constexpr std::chrono::minutes kLongestCommand{15};
+#endif
 
 struct Ran {
   int code = 0;
