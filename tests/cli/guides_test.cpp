@@ -1,5 +1,4 @@
 #include "cli/program.h"
-#include "sandbox/process.h"
 #include "support/text.h"
 
 namespace gridmark::testing {
@@ -30,11 +29,10 @@ class Guide : public ::testing::Test {
         R"(trap '[[ $? == 1 && $BASH_COMMAND =~ gridmark\ (check|run) ]] || { echo "FAILED: $BASH_COMMAND"; exit 9; }' ERR)";
     script += "\nexport GRIDMARK_CACHE=$1 PATH=$2:$PATH\ncd \"$3\"\n";
     for (const std::string& command : commands) script += command + "\n";
-    const Completed run = run_to_end(
-        {.arguments = {"/bin/bash", "-c", script + "true", "guide", cache_folder(), build_folder() / "bin", in}},
-        kLongestCommand);
+    const Ran run = run_command(
+        {.arguments = {"/bin/bash", "-c", script + "true", "guide", cache_folder(), build_folder() / "bin", in}});
     EXPECT_FALSE(commands.empty());
-    EXPECT_TRUE(run.status.ok()) << run.output;
+    EXPECT_EQ(run.code, 0) << run.output;
     return run.output;
   }
   std::string follow(const char* page) const { return follow(blocks(page, "sh"), folder_.path()); }

@@ -81,9 +81,7 @@ class Handout : public ClassTest {
   Ran as_student(const std::vector<std::string>& command, const fs::path& folder) const {
     std::vector<std::string> arguments{"/usr/bin/env", "GRIDMARK_CACHE=" + place("cache").string()};
     arguments.insert(arguments.end(), command.begin(), command.end());
-    const Completed run = run_to_end({.arguments = arguments, .folder = folder}, kLongestCommand);
-    EXPECT_FALSE(run.timed_out) << "the test gave up waiting";
-    return {run.status.code, run.output};
+    return run_command({.arguments = arguments, .folder = folder});
   }
 
   fs::path out_ = place("the handout");

@@ -1,8 +1,12 @@
 #include "cli/program.h"
 
-#include "sandbox/process.h"
-
 namespace gridmark::testing {
+
+Ran run_command(ProcessSpec spec, std::chrono::minutes limit) {
+  const Completed run = run_to_end(std::move(spec), limit);
+  EXPECT_FALSE(run.timed_out) << "the test gave up waiting";
+  return {run.status.signal != 0 ? 128 + run.status.signal : run.status.code, run.output};
+}
 
 std::vector<std::string> gridmark_command(const std::vector<std::string>& arguments,
                                           const std::vector<std::string>& environment) {
@@ -14,9 +18,7 @@ std::vector<std::string> gridmark_command(const std::vector<std::string>& argume
 }
 
 Ran gridmark(const std::vector<std::string>& arguments, const std::vector<std::string>& environment) {
-  const Completed run = run_to_end({.arguments = gridmark_command(arguments, environment)}, kLongestCommand);
-  EXPECT_FALSE(run.timed_out) << "the test gave up waiting";
-  return {run.status.signal != 0 ? 128 + run.status.signal : run.status.code, run.output};
+  return run_command({.arguments = gridmark_command(arguments, environment)});
 }
 
 Ran check(const fs::path& file, const std::vector<std::string>& more) {

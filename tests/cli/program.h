@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "common/places.h"
+#include "sandbox/process.h"
 
 namespace gridmark::testing {
 
@@ -28,6 +29,9 @@ struct Ran {
 
   json result() const { return json::parse(output); }
 };
+
+/// Runs any program, and fails the test if it is still running at the limit. A signal gives the code a shell would.
+Ran run_command(ProcessSpec spec, std::chrono::minutes limit = kLongestCommand);
 
 /// The arguments that start gridmark with the tests' cache. `environment` holds more NAME=value entries.
 std::vector<std::string> gridmark_command(const std::vector<std::string>& arguments,

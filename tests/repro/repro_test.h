@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cli/class_test.h"
-#include "sandbox/process.h"
 
 namespace gridmark::testing {
 
@@ -9,8 +8,7 @@ using ::testing::AllOf;
 
 inline Ran run_program(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "/usr/bin/env");
-  const Completed run = run_to_end({.arguments = std::move(arguments)}, std::chrono::minutes(15));
-  return {run.status.signal != 0 ? 128 + run.status.signal : run.status.code, run.output};
+  return run_command({.arguments = std::move(arguments)}, std::chrono::minutes(15));
 }
 
 inline fs::path example(const std::string& student) {
