@@ -100,6 +100,7 @@ std::optional<RawGrade> RunFolder::raw_grade(const StudentLab& of) const {
     RawGrade grade{result.at("verdict"),   result.at("score").get<std::optional<double>>(),
                    result.at("max_score"), "",
                    receipt(of).time,       receipt(of).marked_late};
+    grade.unjudged_points = result.value("unjudged_points", 0.0);
     if (!result.at("faults").empty()) {
       grade.first_finding = result["faults"][0];
     } else if (!result.at("findings").empty()) {

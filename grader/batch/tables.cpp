@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "batch/batch.h"
 #include "batch/enrolment.h"
@@ -62,7 +61,7 @@ std::string remark_on(const GradebookRow& row, const Manifest& manifest) {
 double full_marks(const Rubric& rubric) {
   double points = 0;
   for (const Criterion& criterion : rubric.criteria) {
-    if (!criterion.extra && !criterion.cases.empty()) points = std::round((points + criterion.points) * 100) / 100;
+    if (!criterion.extra && !criterion.cases.empty()) points = in_hundredths(points + criterion.points);
   }
   return points;
 }
@@ -95,7 +94,8 @@ Gradebook read_gradebook(const RunFolder& run, const Installation& installation,
     const bool timed = !manifest.card.empty() && installation.solution_file(lab, Solution::reference);
     // A busy card may have left everyone's speed unmeasured.
     double class_max = timed ? full_marks(rubric) : 0;
-    for (const auto& [submitter, grade] : grades) class_max = std::max(class_max, grade.max_score);
+    for (const auto& [submitter, grade] : grades)
+      class_max = std::max(class_max, in_hundredths(grade.max_score + grade.unjudged_points));
     gradebook.labs[lab] = class_max + rubric.manual_points;
     for (std::size_t i = 0; i < enrolments.size(); ++i) {
       const auto [submitter, raw] = work_of(enrolments[i], grades, manifest, lab);

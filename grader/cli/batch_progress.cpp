@@ -48,7 +48,11 @@ void BatchProgress::operator()(const Graded& graded) {
     moved_.push_back(fmt::format(
         "{}: {} -> {}", who, score_text({.score = before->score, .max_score = before->max_score}), score_text(result)));
   }
-  if (result.verdict == Verdict::unjudged) unsettled_.push_back(who + " is unjudged: " + cause);
+  if (result.verdict == Verdict::unjudged) {
+    const std::string cases = gpu_cases_text(result);
+    unsettled_.push_back(who + " is unjudged: " + cause + (cases.empty() ? "" : " (" + cases + ")"));
+  }
+  if (result.unjudged_points > 0) unsettled_.push_back(who + " has cases that could not be run: " + score_text(result));
   for (const CaseResult& c : result.cases) {
     if (c.timing && c.timing->status == TimingStatus::not_measured)
       unsettled_.push_back(who + " was not timed: " + c.timing->reason);

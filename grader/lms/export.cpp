@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "report/phrases.h"
 #include "support/errors.h"
@@ -43,7 +42,7 @@ Entry entry_of(const GradebookRow& row, const Gradebook& gradebook, const Export
   return {sum * max_score / out_of};
 }
 
-std::string score_cell(double score) { return points_text(std::round(score * 100) / 100); }
+std::string score_cell(double score) { return points_text(in_hundredths(score)); }
 
 bool has_work(const GradebookRow& row, const ExportPlan& plan) {
   return std::ranges::any_of(plan.labs, [&](const std::string& lab) {

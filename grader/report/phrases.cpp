@@ -1,6 +1,8 @@
 #include "report/phrases.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
+
+#include <map>
 
 #include "score/measures.h"
 
@@ -9,7 +11,10 @@ namespace gridmark {
 std::string points_text(double points) { return fmt::format("{:.10g}", points); }
 
 std::string score_text(const Result& result) {
-  return result.score ? points_text(*result.score) + " of " + points_text(result.max_score) : "no score";
+  if (!result.score) return "no score";
+  const std::string text = points_text(*result.score) + " of " + points_text(result.max_score);
+  if (result.unjudged_points == 0) return text;
+  return text + " with " + points_text(result.unjudged_points) + " more for the staff to judge";
 }
 
 std::string criterion_points_text(const CriterionResult& criterion) {
@@ -20,6 +25,17 @@ std::string criterion_points_text(const CriterionResult& criterion) {
 
 std::string backend_text(const Result& result) {
   return result.card.empty() ? "in the simulator" : "in the simulator and on the " + result.card;
+}
+
+std::string gpu_cases_text(const Result& result) {
+  std::map<Outcome, int> tally;
+  for (const CaseResult& c : result.cases) {
+    if (c.on_gpu) ++tally[*c.on_gpu];
+  }
+  std::vector<std::string> parts;
+  parts.reserve(tally.size());
+  for (const auto& [outcome, count] : tally) parts.push_back(fmt::format("{} {}", count, name_of(outcome)));
+  return parts.empty() ? "" : fmt::format("cases on the GPU: {}", fmt::join(parts, ", "));
 }
 
 std::string place_text(const Finding& finding) {

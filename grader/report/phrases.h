@@ -9,12 +9,14 @@ namespace gridmark {
 
 /// "37.5"
 std::string points_text(double points);
-/// "37.5 of 85", or "no score".
+/// "37.5 of 85", "5 of 20 with 65 more for the staff to judge", or "no score".
 std::string score_text(const Result& result);
 /// "20 / 20", "+2.5", or "-".
 std::string criterion_points_text(const CriterionResult& criterion);
 /// "in the simulator", or that and the card.
 std::string backend_text(const Result& result);
+/// "cases on the GPU: 29 right, 2 too-slow". Empty if no case was tried there.
+std::string gpu_cases_text(const Result& result);
 /// "line 14, case 33x17 and 20 more"; empty if it has neither.
 std::string place_text(const Finding& finding);
 /// "case 33x17 and 20 more"

@@ -127,6 +127,7 @@ std::string result_json(const Result& result) {
            {"verdict", result.verdict},
            {"score", result.score ? number(*result.score) : Json()},
            {"max_score", number(result.max_score)},
+           {"unjudged_points", number(result.unjudged_points)},
            {"toolkit", result.toolkit},
            {"card", text_or_null(result.card)},
            {"architecture", result.architecture},

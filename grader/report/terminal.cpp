@@ -28,7 +28,13 @@ class Report {
 
   std::string whole() && {
     put_findings();
-    if (result_.verdict != Verdict::unjudged) put_sheet();
+    if (result_.verdict != Verdict::unjudged) {
+      put_sheet();
+      put_times();
+    } else if (const std::string cases = gpu_cases_text(result_); !cases.empty()) {
+      put("  " + cases + "\n");
+      put_times();
+    }
     put(file_name_ + ": ");
     const Verdict verdict = result_.verdict;
     put(name_of(verdict), verdict == Verdict::pass   ? Colour::green
@@ -92,6 +98,9 @@ class Report {
                       criterion.detail));
       if (!criterion.hint.empty()) put("    hint: " + criterion.hint + "\n");
     }
+  }
+
+  void put_times() {
     for (const CaseResult& c : result_.cases) {
       if (!c.timing || c.timing->status != TimingStatus::measured) continue;
       put(fmt::format("  {}: {}\n", c.resized_to.empty() ? c.name : c.resized_to, timing_text(c, result_.peaks)));

@@ -14,6 +14,7 @@ namespace {
 struct Share {
   std::optional<double> credit;  ///< nothing: the case counts neither for nor against
   std::string detail;
+  bool unjudged = false;  ///< it has no credit because gridmark could not run it, so its points are left out
 };
 
 std::string describe(const Measurement& measurement) {
@@ -38,7 +39,7 @@ Share least_met(const Criterion& criterion, const CaseResult& c, CriterionResult
 Share speed_share(const Criterion& criterion, const CaseResult& c, CriterionResult& result) {
   if (c.on_gpu == Outcome::too_slow) return {0, "past the time limit of " + c.name};
   if (c.on_gpu == Outcome::withheld) return {0, "timed only once there are no races or stray accesses"};
-  if (c.status == CaseStatus::unjudged) return {std::nullopt, c.name + " could not be judged"};
+  if (c.status == CaseStatus::unjudged) return {std::nullopt, c.name + " could not be judged", true};
   if (!c.right) return {0, "needs right results on " + c.name};
   if (!c.timing) return {0, c.name + " is timed only once it has no errors"};
   const Timing& timing = *c.timing;
@@ -50,15 +51,24 @@ Share speed_share(const Criterion& criterion, const CaseResult& c, CriterionResu
   return least_met(criterion, c, result, [&](Measure measure) { return measure_of(measure, timing); });
 }
 
+/// Where the simulator stops short, an error that it found first still settles safety, and the GPU settles the results.
+bool is_unjudged(CriterionKind kind, const CaseResult& c) {
+  if (kind == CriterionKind::correctness && c.right) return false;
+  if (c.status == CaseStatus::unjudged) return true;
+  const bool wrong_on_gpu = c.on_gpu && !c.right;
+  return kind != CriterionKind::safety && c.in_simulator == Outcome::unjudged && !wrong_on_gpu;
+}
+
 Share share_of(const Criterion& criterion, const Lab& lab, const Case& spec, const CaseResult& c,
                CriterionResult& result) {
   if (criterion.kind == CriterionKind::speed) return speed_share(criterion, c, result);
-  if (c.status == CaseStatus::unjudged) return {std::nullopt, "its cases could not be judged"};
   if (c.status == CaseStatus::too_slow) return {std::nullopt, "its cases were too slow to finish"};
   if (c.on_gpu == Outcome::withheld)
     return {std::nullopt, "its cases run only once there are no races or stray accesses"};
   // Or else an untouched stub would earn points.
-  if (c.trivial && c.status == CaseStatus::pass) return {std::nullopt, "its cases ask for no work"};
+  if (c.trivial && (c.status == CaseStatus::pass || c.status == CaseStatus::unjudged))
+    return {std::nullopt, "its cases ask for no work"};
+  if (is_unjudged(criterion.kind, c)) return {std::nullopt, "its cases could not be judged", true};
   if (criterion.kind == CriterionKind::correctness) return {c.right && !c.trivial ? 1 : 0};
   if (criterion.kind == CriterionKind::safety) return {c.status == CaseStatus::pass ? 1 : 0};
   if (!c.right || !c.counters) return {0, "needs right results on " + c.name};
@@ -86,6 +96,7 @@ CriterionResult judge_criterion(const Criterion& criterion, const Lab& lab, cons
   if (criterion.cases.empty()) result.detail = "its cases are hidden";
 
   std::vector<Share> shares;
+  std::size_t unjudged = 0;
   for (const std::size_t index : criterion.cases) {
     if (!cases[index]) continue;
     Share share = share_of(criterion, lab, rubric.cases[index], *cases[index], result);
@@ -94,9 +105,21 @@ CriterionResult judge_criterion(const Criterion& criterion, const Lab& lab, cons
       continue;
     }
     result.detail = share.detail;
-    if (is_speed) return result;
+    unjudged += share.unjudged ? 1 : 0;
+    if (!is_speed) continue;
+    shares.clear();
+    break;
   }
-  if (shares.empty()) return result;
+  if (shares.empty()) {
+    if (unjudged > 0) result.unjudged_points = criterion.points;
+    return result;
+  }
+  if (unjudged > 0) {
+    // The cases that were judged cannot stand for the rest: they may be just the ones that failed.
+    const double part = static_cast<double>(unjudged) / static_cast<double>(unjudged + shares.size());
+    result.unjudged_points = in_hundredths(criterion.points * part);
+    result.worth = in_hundredths(criterion.points - result.unjudged_points);
+  }
 
   double sum = 0;
   for (const Share& share : shares) sum += *share.credit;
@@ -105,9 +128,10 @@ CriterionResult judge_criterion(const Criterion& criterion, const Lab& lab, cons
                   : credit > 0 ? CriterionStatus::partial
                                : CriterionStatus::missed;
   // Down to hundredths, so that nearly all never reads as all.
-  result.points = credit == 1 ? criterion.points : std::floor(criterion.points * credit * 100 + 1e-9) / 100;
+  result.points = credit == 1 ? result.worth : std::floor(result.worth * credit * 100 + 1e-9) / 100;
   result.detail = criterion.requirements.empty() ? fmt::format("{:.0f} of {} cases", sum, shares.size())
                                                  : std::ranges::min_element(shares, {}, &Share::credit)->detail;
+  if (unjudged > 0) result.detail += fmt::format("; {} more could not be judged", unjudged);
   if (credit < 1 && (criterion.requirements.empty() || !result.measurements.empty())) result.hint = criterion.hint;
   return result;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -55,12 +56,15 @@ struct Measurement {
   double value = 0;
 };
 
+inline double in_hundredths(double points) { return std::round(points * 100) / 100; }
+
 struct CriterionResult {
   std::string id, title;
   CriterionKind kind = CriterionKind::correctness;
   CriterionStatus status = CriterionStatus::not_measured;
   double points = 0;
-  double worth = 0;
+  double worth = 0;            ///< if it was measured, that of the cases that were judged
+  double unjudged_points = 0;  ///< that of the cases that were not
   bool extra = false;
   std::string detail;  ///< what decided it, in a phrase
   std::string hint;    ///< set if it was measured, and fell short
@@ -76,6 +80,7 @@ struct Result {
   Verdict verdict = Verdict::unjudged;
   std::optional<double> score;  ///< nothing if unjudged
   double max_score = 0;
+  double unjudged_points = 0;  ///< of a failed file's cases that gridmark could not run; not part of the maximum
   std::vector<CaseResult> cases;
   std::vector<std::string> cases_not_run;  ///< those that need a GPU and the reference, where either is missing
   std::vector<CriterionResult> criteria;

@@ -1,7 +1,6 @@
 #include "score/score.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "diagnose/across_cases.h"
 #include "score/criterion.h"
@@ -69,7 +68,8 @@ CaseResult judge_case(const Lab& lab, const Case& c, const Evidence& evidence) {
                   std::ranges::count(run->findings, Severity::unjudged, &Finding::severity) > 0;
   }
   result.workload = workload_of(lab, c, result.resized_to);
-  const std::optional<Outcome> first = c.large ? result.on_gpu : result.in_simulator;
+  const bool gpu_alone = c.large || (result.in_simulator == Outcome::unjudged && result.on_gpu);
+  const std::optional<Outcome> first = gpu_alone ? result.on_gpu : result.in_simulator;
   const bool gpu_disagrees = result.on_gpu == Outcome::wrong || result.on_gpu == Outcome::hung;
   result.right = first == Outcome::right && !gpu_disagrees;
   if (error) {
@@ -115,8 +115,6 @@ Verdict verdict_of(const Result& result) {
   return all_judged ? Verdict::pass : Verdict::unjudged;
 }
 
-double in_hundredths(double value) { return std::round(value * 100) / 100; }
-
 }  // namespace
 
 Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
@@ -144,15 +142,21 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
   }
   result.verdict = verdict_of(result);
 
-  double points = 0;
+  double points = 0, at_stake = 0, left_out = 0;
   for (const Criterion& criterion : rubric.criteria) {
     const CriterionResult& judged =
         result.criteria.emplace_back(judge_criterion(criterion, lab, rubric, evidence, cases));
-    const bool at_stake = result.verdict == Verdict::unjudged ? runs_large || judged.kind != CriterionKind::speed
-                                                              : judged.status != CriterionStatus::not_measured;
-    if (at_stake) result.max_score = in_hundredths(result.max_score + judged.max_points());
     points += judged.points;
+    if (criterion.extra) continue;
+    if (result.verdict == Verdict::unjudged) {
+      if (runs_large || judged.kind != CriterionKind::speed) at_stake += criterion.points;
+    } else {
+      if (judged.status != CriterionStatus::not_measured) at_stake += judged.worth;
+      left_out += judged.unjudged_points;
+    }
   }
+  result.max_score = in_hundredths(at_stake);
+  result.unjudged_points = in_hundredths(left_out);
   if (result.verdict != Verdict::unjudged) result.score = in_hundredths(points);
   return result;
 }

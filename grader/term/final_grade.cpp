@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "support/errors.h"
 #include "support/text.h"
@@ -76,7 +75,7 @@ FinalGrade final_grade(const std::optional<RawGrade>& raw, const Rubric& rubric,
   } else if (raw->marked_late && !rubric.late) {
     grade.notes.emplace_back("marked late, with no penalty");
   }
-  grade.score = std::round(score * 100) / 100;
+  grade.score = in_hundredths(score);
   return grade;
 }
 

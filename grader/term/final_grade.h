@@ -30,6 +30,7 @@ struct RawGrade {
   bool marked_late = false;
   std::optional<Bug> bug;
   std::vector<CaseMark> cases;  ///< those that passed or failed
+  double unjudged_points = 0;
 };
 
 struct FinalGrade {

@@ -56,6 +56,24 @@ TEST(Terminal, ShowsOnlyTheFirstFewFindingsUnlessAsked) {
   EXPECT_THAT(terminal_report(result, "", "", {.all_findings = true}), ::testing::HasSubstr("the last one"));
 }
 
+TEST(Terminal, ShowsWhatTheGpuMadeOfAnUnjudgedFile) {
+  const Timing timing{.status = TimingStatus::measured, .submission = {2, 0.01, 9}, .reference = {1, 0, 9}};
+  Result result{.card = "Card",
+                .cases = {{.name = "a", .on_gpu = Outcome::too_slow},
+                          {.name = "b", .on_gpu = Outcome::right},
+                          {.name = "c"},
+                          {.name = "d", .on_gpu = Outcome::right, .timing = timing}},
+                .criteria = {{.title = "right results", .worth = 50}}};
+  EXPECT_EQ(terminal_report(result, "lab.cu", "", {}), R"(  cases on the GPU: 2 right, 1 too-slow
+  d: 2 ms (spread 1.0%), 0.50x the reference
+
+lab.cu: unjudged, no score, in the simulator and on the Card
+)");
+  result.card.clear();
+  result.cases = {{.name = "c"}};
+  EXPECT_EQ(terminal_report(result, "lab.cu", "", {}), "lab.cu: unjudged, no score, in the simulator\n");
+}
+
 TEST(Html, KeepsTextAsTextInContentAttributesAndLinks) {
   EXPECT_EQ(Html::element("a", {{"title", "\"><b>"}}, "<<<1, 2>>> & more").markup(),
             "<a title=\"&quot;&gt;&lt;b&gt;\">&lt;&lt;&lt;1, 2&gt;&gt;&gt; &amp; more</a>");

@@ -174,7 +174,36 @@ TEST_F(Scoring, AnErrorOutranksOurLimits) {
   add_finding(0, Outcome::unjudged, unsupported_finding("graphs"));
   expect(Verdict::unjudged, std::nullopt, 90);
   add_finding(1, Outcome::right, {.kind = FindingKind::race});
-  expect(Verdict::fail, 70, 90);
+  expect(Verdict::fail, 50, 60);
+}
+
+TEST_F(Scoring, AFailedCaseDoesNotStandForThoseThatWeCannotRun) {
+  add_finding(0, Outcome::wrong, {});
+  add_finding(1, Outcome::unjudged, unsupported_finding("named barriers"));
+  expect(Verdict::fail, 0, 30);
+  EXPECT_EQ(result().unjudged_points, 60);
+  EXPECT_EQ(result().criteria[0].detail, "0 of 1 cases; 1 more could not be judged");
+}
+
+TEST_F(Scoring, AnErrorBeforeOurLimitCostsSafetyAlone) {
+  for (const std::size_t run : {0, 1}) {
+    add_finding(run, Outcome::unjudged, {.kind = FindingKind::race});
+    add_finding(run, Outcome::unjudged, unsupported_finding("named barriers"));
+  }
+  expect(Verdict::fail, 0, 20);
+  EXPECT_EQ(result().unjudged_points, 70);
+}
+
+TEST_F(Scoring, TheGpuJudgesTheResultsThatTheSimulatorCannot) {
+  for (const std::size_t run : {0, 1}) add_finding(run, Outcome::unjudged, unsupported_finding("named barriers"));
+  time_on_gpu(6);
+  evidence_.runs.push_back({.name = "b", .backend = Backend::gpu, .outcome = Outcome::right});
+  evidence_.runs.push_back({.name = "a", .backend = Backend::gpu, .outcome = Outcome::right});
+  expect(Verdict::unjudged, std::nullopt, 100);
+  EXPECT_EQ(result().unjudged_points, 0);
+  add_finding(4, Outcome::wrong, {});
+  expect(Verdict::fail, 36.66, 60);  // two of three results and the speed, out of those and the safety of `a`
+  EXPECT_EQ(result().unjudged_points, 40);
 }
 
 TEST_F(Scoring, OurOwnFaultIsNeverAScore) {
