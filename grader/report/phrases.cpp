@@ -12,7 +12,7 @@ std::string points_text(double points) { return fmt::format("{:.10g}", points); 
 
 std::string score_text(const Result& result) {
   if (!result.score) return "no score";
-  const std::string text = points_text(*result.score) + " of " + points_text(result.max_score);
+  std::string text = points_text(*result.score) + " of " + points_text(result.max_score);
   if (result.unjudged_points == 0) return text;
   return text + " with " + points_text(result.unjudged_points) + " more for the staff to judge";
 }
