@@ -45,8 +45,9 @@ void BatchProgress::operator()(const Graded& graded) {
   ++tally_[result.verdict];
   if (const auto& before = graded.before;
       before && (before->score != result.score || before->max_score != result.max_score)) {
-    moved_.push_back(fmt::format(
-        "{}: {} -> {}", who, score_text({.score = before->score, .max_score = before->max_score}), score_text(result)));
+    const Result was{
+        .score = before->score, .max_score = before->max_score, .unjudged_points = before->unjudged_points};
+    moved_.push_back(fmt::format("{}: {} -> {}", who, score_text(was), score_text(result)));
   }
   if (result.verdict == Verdict::unjudged) {
     const std::string cases = gpu_cases_text(result);

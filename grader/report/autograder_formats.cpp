@@ -32,13 +32,20 @@ std::string gradescope_json(const Result& result, const std::string& report) {
             {"output_format", "text"},
             {"test_output_format", "text"},
             {"stdout_visibility", "hidden"},
-            {"extra_data", {{"verdict", result.verdict}}},
+            {"extra_data", {{"verdict", result.verdict}, {"unjudged_points", result.unjudged_points}}},
             {"tests", Json::array()}};
   if (!result.score) {
     json["output"] =
         "NOT GRADED. This is not a zero. Unless the reason below is yours to fix, please tell the course staff.\n\n" +
         report;
     return json_text(json, 2);
+  }
+  // Gradescope shows the score out of the assignment's whole total, whatever the tests add up to.
+  if (result.unjudged_points > 0) {
+    json["output"] = fmt::format(
+        "PARTLY GRADED. Cases worth {} points could not be run. Those points are not lost: please tell the course "
+        "staff.\n\n{}",
+        points_text(result.unjudged_points), report);
   }
   json["score"] = *result.score;
   for (const CriterionResult& criterion : result.criteria) {

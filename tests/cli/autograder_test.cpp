@@ -16,6 +16,17 @@ TEST_F(Autograder, ResultsAreWrittenEvenWhenGradingFails) {
   EXPECT_THAT(read_file(place("junit.xml")), HasSubstr("tests=\"1\" failures=\"0\" errors=\"1\""));
 }
 
+TEST_F(Autograder, GradescopeSaysFirstThatAScoreIsOnlyPartOfTheGrade) {
+  const auto results_of = [&](const std::string& text) {
+    check(write("indexing.cu", text), {"--rubric", rubric_, "--gradescope", place("results.json")});
+    return json::parse(read_file(place("results.json")));
+  };
+  const json partly = results_of(partly_unsupported());
+  EXPECT_THAT(partly["output"].get<std::string>(), ::testing::StartsWith("PARTLY GRADED. Cases worth 5 points"));
+  EXPECT_EQ(partly["extra_data"]["unjudged_points"], 5);
+  EXPECT_THAT(results_of(half_right())["output"].get<std::string>(), Not(HasSubstr("PARTLY GRADED")));
+}
+
 TEST_F(Autograder, JunitHasATestForEachCase) {
   check(write("indexing.cu", half_right()), {"--rubric", rubric_, "--junit", place("junit.xml")});
   const std::string xml = read_file(place("junit.xml"));

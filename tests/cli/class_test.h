@@ -10,6 +10,11 @@ class ClassTest : public ::testing::Test {
   static std::string right() { return indexing_solution(); }
   /// Right at 3x5 only.
   static std::string half_right() { return indexing_solution("", "if (rows > 3) return;"); }
+  /// Wrong at 3x5, and beyond the simulator elsewhere.
+  static std::string partly_unsupported() {
+    return indexing_solution(R"(__global__ void meet() { asm volatile("bar.sync 1, 32;"); })",
+                             "if (rows == 3) return; meet<<<1, 64>>>();");
+  }
 
   fs::path place(const std::string& name) const { return folder_.path() / name; }
   fs::path write(const std::string& name, const std::string& text) const {

@@ -42,12 +42,13 @@ TEST_F(Grade, LeavesAnAmbiguousFileUnjudged) {
 }
 
 TEST_F(Grade, LeavesTheStaffWhatItCouldNotRunOfAFileThatFails) {
-  hand_in("s1", indexing_solution(R"(__global__ void meet() { asm volatile("bar.sync 1, 32;"); })",
-                                  "if (rows == 3) return; meet<<<1, 64>>>();"));
+  hand_in("s1", partly_unsupported());
   EXPECT_THAT(grade().output, HasSubstr("cases that could not be run: 0 of 5 with 5 more for the staff to judge"));
   const Ran exported = gridmark({"export", place("run"), "--format", "csv", "--out", place("grades.csv")});
   EXPECT_EQ(exported.code, 3);
   EXPECT_THAT(exported.output, HasSubstr("indexing is out of 5 and not 10"));
+  hand_in("s1", right());
+  EXPECT_THAT(grade().output, HasSubstr("0 of 5 with 5 more for the staff to judge -> 10 of 10"));
 }
 
 TEST_F(Grade, DoesNotPassHostWorkThatIsTooLargeToReplay) {
