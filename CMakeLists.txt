@@ -32,11 +32,14 @@ execute_process(COMMAND ${NVCC} --version OUTPUT_VARIABLE nvcc_banner COMMAND_ER
 string(REGEX REPLACE ".*release ([0-9]+).*" "\\1" cuda_major "${nvcc_banner}")
 
 # Static libraries, so that a binary built on one machine runs on a cluster's nodes.
-foreach(name archive bz2 csv lzma nettle png seccomp utf8proc yaml-cpp z zstd)
+foreach(name absl_base absl_int128 absl_raw_logging_internal absl_strings absl_time absl_time_zone
+             archive bz2 csv lzma nettle png seccomp utf8proc yaml-cpp z zstd)
   string(MAKE_C_IDENTIFIER ${name} variable)
   string(TOUPPER ${variable} variable)
   find_library(${variable} NAMES lib${name}.a ${name} REQUIRED)
 endforeach()
+set(time_libraries ${ABSL_TIME} ${ABSL_TIME_ZONE} ${ABSL_STRINGS} ${ABSL_INT128} ${ABSL_BASE}
+                   ${ABSL_RAW_LOGGING_INTERNAL})
 set(archive_libraries ${ARCHIVE} ${BZ2} ${LZMA} ${NETTLE} ${Z} ${ZSTD})
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

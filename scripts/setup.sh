@@ -24,7 +24,7 @@ apt_install() {
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
 }
 
-# Each argument is PACKAGE:PROOF. The proof that it is there, by whatever means, is a program or a <header>.
+# Each argument is PACKAGE:PROOF. The proof that it is there, by whatever means, is a program, a /path or a <header>.
 need() {
   local missing=() entry proof
   for entry; do
@@ -32,7 +32,7 @@ need() {
     if [[ $proof == \<* ]]; then
       echo "#if !__has_include($proof)"$'\n#error\n#endif' | g++ -E -x c++ - &>/dev/null && continue
     else
-      command -v "$proof" >/dev/null && continue
+      { [[ $proof == /* && -e $proof ]] || command -v "$proof" >/dev/null; } && continue
     fi
     missing+=("${entry%%:*}")
   done
@@ -69,7 +69,8 @@ configure() {
   need 'libcli11-dev:<CLI/CLI.hpp>' 'libfmt-dev:<fmt/core.h>' 'libseccomp-dev:<seccomp.h>' \
     'libyaml-cpp-dev:<yaml-cpp/yaml.h>' 'nettle-dev:<nettle/sha2.h>' 'nlohmann-json3-dev:<nlohmann/json.hpp>' \
     'libarchive-dev:<archive.h>' 'libbz2-dev:<bzlib.h>' 'liblzma-dev:<lzma.h>' 'zlib1g-dev:<zlib.h>' \
-    'libzstd-dev:<zstd.h>' 'libcsv-dev:<csv.h>' 'libutf8proc-dev:<utf8proc.h>' 'libpng-dev:<png.h>'
+    'libzstd-dev:<zstd.h>' 'libcsv-dev:<csv.h>' 'libutf8proc-dev:<utf8proc.h>' 'libpng-dev:<png.h>' \
+    'libabsl-dev:<absl/time/time.h>' tzdata:/usr/share/zoneinfo/zone1970.tab
   local nvcc
   nvcc=$(usable_nvcc) || nvcc=$(fetch_nvcc; usable_nvcc) ||
     fail "nvcc 12 or 13 is missing (it needs no GPU). Install NVIDIA's CUDA Toolkit and put nvcc on PATH, or install

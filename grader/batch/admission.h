@@ -2,18 +2,25 @@
 
 #include "batch/run_folder.h"
 #include "intake/intake.h"
+#include "people/roster.h"
 
 namespace gridmark {
 
 struct Admitted {
   Download download;
-  std::set<std::string> labs;  ///< those that someone in it handed in
+  std::set<std::string> labs;  ///< those that someone in it handed in work for; a stub is work only for a lone lab
+  std::vector<std::string> changes;  ///< whose counted attempt is another one now
+  std::vector<std::string>
+      passed_over;  ///< whose attempt in the download does not count, since the run has a later one
 };
 
-/// Merges a download into the run and its manifest, which the caller saves. A lab that a student did not hand in this
-/// time, or handed in later before, stays as it was. A plain folder is how the staff settle a file, so it leaves what
-/// an LMS has said of who handed it in, with whom, and when, and its file stands until the student sends other files.
-Admitted admit_download(const fs::path& path, const std::vector<Lab>& labs, const std::vector<std::string>& all_labs,
-                        RunFolder& run);
+/// Adds a download's attempts, and a roster if there is one, to the run and its manifest, which the caller saves. A
+/// plain folder is how the staff settle a file: it stands in for the attempt that counts, with all that the LMS has
+/// said of that.
+Admitted admit_download(const fs::path& path, const std::vector<SoughtLab>& labs,
+                        const std::vector<std::string>& all_labs, std::optional<Roster> roster, RunFolder& run);
+
+/// The names of the run's Moodle folders, among which a worksheet's groups would be.
+std::set<std::string> moodle_titles(const Manifest& manifest);
 
 }  // namespace gridmark

@@ -15,8 +15,11 @@ struct Graded {
 /// Called after each result is stored, by one thread at a time.
 using OnGraded = std::function<void(const Graded& graded)>;
 
-/// Every handin that the run holds for these labs, in a fixed order.
+/// The work that counts for someone in these labs, each once, in a fixed order.
 std::vector<StudentLab> handins_of(const RunFolder& run, const std::set<std::string>& labs);
+
+/// For each lab that has no reference, the large cases that this machine runs.
+std::map<std::string, std::set<std::string>> sampled_cases(const RunFolder& run, Station& station);
 
 /// Grades from the run's own sources and rubrics, on `jobs` cores. Stored evidence is reused wherever it still holds.
 void grade_handins(const std::vector<StudentLab>& handins, const RunFolder& run, Station& station, int jobs,

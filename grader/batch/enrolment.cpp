@@ -1,85 +1,283 @@
 #include "batch/enrolment.h"
 
-#include <algorithm>
-#include <span>
+#include <fmt/core.h>
 
-#include "intake/layout.h"
-#include "people/names.h"
+#include <algorithm>
+
+#include "batch/account_owners.h"
+#include "batch/attempt_order.h"
+#include "batch/roster_history.h"
+#include "people/groups.h"
+#include "support/errors.h"
+#include "support/text.h"
 
 namespace gridmark {
 namespace {
 
-std::string key_of(const Person& person) { return folder_name(person.ids.empty() ? person.name : person.ids.front()); }
+using Matches = std::vector<std::optional<std::size_t>>;
 
-void append(const Submitters& more, Submitters& all) {
-  for (const auto& [lab, submitters] : more) std::ranges::copy(submitters, std::back_inserter(all[lab]));
+template <class T>
+void append(const std::vector<T>& more, std::vector<T>& all) {
+  all.insert(all.end(), more.begin(), more.end());
 }
 
-/// Everyone whom a download names. An account that a group of the roster is named for is no one.
-std::vector<Enrolment> from_downloads(const Manifest& manifest, std::map<std::string, Submitters>& groups) {
-  std::map<std::string, Enrolment> found;
-  const auto enrolled = [&](const std::string& key, const Person& person) -> Submitters& {
-    return found.try_emplace(key, Enrolment{key, person}).first->second.submitters;
+/// The one with work keeps its key.
+void merge(Enrolment other, Enrolment& into) {
+  if (into.accounts.empty() && !other.accounts.empty()) std::swap(into, other);
+  into.person.absorb(other.person);
+  into.as_listed.absorb(other.as_listed);
+  append(other.keys, into.keys);
+  append(other.accounts, into.accounts);
+  append(other.groups, into.groups);
+  if (!into.roster_entry && other.roster_entry) into.roster_entry = other.roster_entry;
+  if (other.roster_status == RosterStatus::listed) into.roster_status = RosterStatus::listed;
+  into.mapped = into.mapped || other.mapped;
+}
+
+bool share_a_lab(const Account& a, const Account& b) {
+  return a.attempts.empty() || b.attempts.empty() ||
+         std::ranges::any_of(a.attempts, [&](const auto& lab) { return b.attempts.contains(lab.first); });
+}
+
+bool share_a_download(const Account& a, const Account& b) {
+  return a.downloads.empty() || b.downloads.empty() ||
+         std::ranges::any_of(a.downloads, [&](const std::string& download) { return b.downloads.contains(download); });
+}
+
+/// Whether two accounts with this id are one person's. `holders` is how many have it.
+bool is_one_person(const PersonId& id, const Account& a, const Account& b, std::size_t holders, bool groups_are_known) {
+  // With no list to tell them apart, the number may be a participant's in one lab and a group's in another.
+  if (id.kind == IdKind::moodle) return groups_are_known || share_a_lab(a, b) || names_agree(a.person, b.person);
+  if (id.kind != IdKind::number && id.kind != IdKind::other) return true;
+  // Anyone can type these, so they join only an account that has gone with the one that took its place.
+  return holders == 2 && a.lms == b.lms && a.lms != Lms::d2l && id_key(id.text) != "0" && !share_a_download(a, b);
+}
+
+bool has_later_work(const Account& a, const Account& b) {
+  for (const auto& [lab, ours] : a.attempts) {
+    const auto theirs = b.attempts.find(lab);
+    if (theirs != b.attempts.end())
+      return supersedes(ours[latest_of(ours).index], theirs->second[latest_of(theirs->second).index]);
+  }
+  const auto last = [](const Account& account) {
+    int sequence = -1;
+    for (const auto& [lab, attempts] : account.attempts)
+      sequence = std::max(sequence, attempts[latest_of(attempts).index].sequence);
+    return sequence;
   };
-  for (const auto& [student, account] : manifest.accounts) {
-    const auto group = groups.find(plain_letters(account.members.at(0).name));
-    Submitters& own = group != groups.end() ? group->second : enrolled(student, account.members[0]);
-    for (const Person& partner : std::span(account.members).subspan(1)) enrolled(key_of(partner), partner);
-    for (const auto& [lab, receipt] : account.receipts) {
-      own[lab].insert(own[lab].begin(), student);
-      for (const Person& partner : receipt.partners) enrolled(key_of(partner), partner)[lab].push_back(student);
-    }
-  }
-  std::vector<Enrolment> enrolments;
-  enrolments.reserve(found.size());
-  for (auto& [key, enrolment] : found) enrolments.push_back(std::move(enrolment));
-  return enrolments;
+  return last(a) > last(b);
 }
 
-void join_roster(const std::vector<Person>& roster, std::vector<Enrolment>& enrolments) {
-  std::vector<Person> known;
-  std::set<std::string> keys;
-  for (Enrolment& enrolment : enrolments) {
-    known.push_back(enrolment.person);
-    keys.insert(enrolment.student);
-    enrolment.off_roster = true;
+/// One for each person whom a download names. Someone who was renamed goes by the key of their latest work.
+std::vector<Enrolment> from_accounts(const Manifest& manifest, const std::map<std::string, Person>& owners,
+                                     bool groups_are_known) {
+  std::map<std::pair<IdKind, std::string>, std::vector<std::string>> holders;
+  const auto holders_of = [&](const PersonId& id) -> std::vector<std::string>& {
+    return holders[{id.kind, id.kind == IdKind::other ? id.text : lower_case(id.text)}];
+  };
+  for (const auto& [key, person] : owners) {
+    for (const PersonId& id : person.ids) holders_of(id).push_back(key);
   }
-  const std::vector<std::optional<std::size_t>> matches = match_people(roster, known);
-  for (std::size_t i = 0; i < roster.size(); ++i) {
-    Person listed = roster[i];
-    if (!matches[i]) {
-      std::string key = key_of(listed);
-      while (!keys.insert(key).second) key += "+";
-      enrolments.push_back({key, listed});
+  std::vector<Enrolment> people;
+  std::map<std::string, std::size_t> place;
+  for (const auto& [key, person] : owners) {
+    const Account& account = manifest.accounts.at(key);
+    std::size_t at = people.size();
+    for (const PersonId& id : person.ids) {
+      const std::vector<std::string>& same = holders_of(id);
+      if (same[0] != key && is_one_person(id, account, manifest.accounts.at(same[0]), same.size(), groups_are_known))
+        at = place.at(same[0]);
+    }
+    place[key] = at;
+    Enrolment own{{key, person, {key}}, {key}};
+    if (at == people.size()) {
+      people.push_back(std::move(own));
       continue;
     }
-    Enrolment& enrolment = enrolments[*matches[i]];
-    listed.ids.insert(listed.ids.end(), enrolment.person.ids.begin(), enrolment.person.ids.end());
-    if (listed.name.empty()) listed.name = enrolment.person.name;
-    enrolment.person = listed;
-    enrolment.off_roster = false;
+    if (has_later_work(account, manifest.accounts.at(people[at].student))) std::swap(own, people[at]);
+    merge(std::move(own), people[at]);
   }
+  return people;
 }
+
+Matches match(const std::vector<Enrolment>& people, const std::vector<Person>& list) {
+  std::vector<Person> known;
+  std::ranges::transform(people, std::back_inserter(known), &Enrolment::person);
+  return match_people(known, list);
+}
+
+/// Adds `listed`, each merged with those of `people` who match it.
+std::vector<Enrolment> joined(std::vector<Enrolment> people, std::vector<Enrolment> listed, const Matches& matches) {
+  std::vector<Enrolment> unmatched;
+  for (std::size_t i = 0; i < people.size(); ++i) {
+    if (!matches[i]) {
+      unmatched.push_back(std::move(people[i]));
+      continue;
+    }
+    Enrolment& entry = listed[*matches[i]];
+    const Enrolment before = entry;
+    if (entry.roster_status == RosterStatus::sheet_only) {
+      entry = std::move(people[i]);
+      merge(before, entry);
+    } else {
+      merge(std::move(people[i]), entry);
+    }
+    // The list has the name as it is written, and a download often a squashed form of it.
+    Person named = before.person;
+    named.absorb(entry.person);
+    entry.person = std::move(named);
+    entry.sheet_entry = before.sheet_entry;
+    if (before.roster_status == RosterStatus::dropped) entry.roster_status = RosterStatus::dropped;
+  }
+  append(unmatched, listed);
+  return listed;
+}
+
+class Enroller {
+ public:
+  Enroller(const Manifest& manifest, const SheetPeople& sheet)
+      : manifest_(manifest), mappings_(sheet.mappings), roster_(roster_people(manifest)), sheet_(sheet.people) {}
+
+  ClassList run() && {
+    std::vector<const PeopleList*> lists;
+    for (const PeopleList* list : {&sheet_, &roster_}) {
+      if (!list->people.empty()) lists.push_back(list);
+    }
+    for (const auto& [key, owner] : find_owners(manifest_, lists)) {
+      if (owner.group) {
+        list_.groups[group_index(*owner.group)].accounts.push_back(key);
+      } else {
+        list_.owners[key] = owner.person;
+      }
+    }
+    list_.people = from_accounts(manifest_, list_.owners, !lists.empty());
+    if (!roster_.people.empty()) join_roster();
+    if (!sheet_.people.empty()) join_sheet();
+    std::ranges::stable_sort(list_.people, {}, &Enrolment::student);
+    for (std::size_t i = 0; i < list_.people.size(); ++i) {
+      for (const std::size_t group : list_.people[i].groups) list_.groups[group].members.push_back(i);
+    }
+    return std::move(list_);
+  }
+
+ private:
+  /// Those who have dropped come after the others. They stay, so that their work is not taken for a namesake's.
+  static std::vector<Person> roster_people(const Manifest& manifest) {
+    std::vector<Person> people = people_of(manifest.roster);
+    append(people_of(manifest.dropped), people);
+    return people;
+  }
+
+  std::size_t group_index(const GroupRef& group) {
+    const auto [entry, is_new] = groups_.emplace(group, list_.groups.size());
+    if (is_new) list_.groups.push_back({.shares_members_files = group.list == &roster_});
+    return entry->second;
+  }
+
+  Enrolment listed(const PeopleList& list, std::size_t index, const std::string& key, RosterStatus status) {
+    const Person& person = list.people[index];
+    Enrolment entry{{key, person}, {}, {}, status, {}, {}, person};
+    if (const std::string group = group_key(person.group); !group.empty()) entry.groups = {group_index({&list, group})};
+    return entry;
+  }
+
+  void join_roster() {
+    const std::size_t present = manifest_.roster.size();
+    std::vector<Enrolment> entries;
+    for (std::size_t i = 0; i < roster_.people.size(); ++i) {
+      const std::string& key = (i < present ? manifest_.roster[i] : manifest_.dropped[i - present]).key;
+      // A download's key may be the same, and someone else's.
+      const std::string apart = key + " (roster)";
+      Enrolment& entry = entries.emplace_back(listed(roster_, i, manifest_.accounts.contains(key) ? apart : key,
+                                                     i < present ? RosterStatus::listed : RosterStatus::dropped));
+      entry.keys = {key, apart};
+      if (i < present) entry.roster_entry = i;
+    }
+    for (Enrolment& person : list_.people) person.roster_status = RosterStatus::unmatched;
+    const Matches matches = match(list_.people, roster_.people);
+    list_.people = joined(std::move(list_.people), std::move(entries), matches);
+    rejoin_dropped();
+  }
+
+  /// Two rosters may have no column in common. A download that matches someone on each shows that they are one person.
+  void rejoin_dropped() {
+    std::vector<Enrolment> dropped, others;
+    for (Enrolment& person : list_.people) {
+      const bool is_dropped = person.roster_status == RosterStatus::dropped && !person.accounts.empty();
+      (is_dropped ? dropped : others).push_back(std::move(person));
+    }
+    const std::vector<Person> present = people_of(manifest_.roster);
+    Matches matches = match(dropped, present);
+    for (std::size_t i = 0; i < dropped.size(); ++i) {
+      if (matches[i] && !others[*matches[i]].accounts.empty()) matches[i].reset();
+      if (matches[i]) dropped[i].groups.clear();
+    }
+    list_.people = joined(std::move(dropped), std::move(others), matches);
+  }
+
+  /// By student: their entry on the sheet.
+  std::map<std::size_t, std::size_t> read_mappings() {
+    std::map<std::size_t, std::size_t> entries;
+    if (mappings_.empty()) return entries;
+    const StudentIndex students(list_.people);
+    for (const Mapping& mapping : mappings_) {
+      const std::optional<std::size_t> student =
+          mapping.is_saved ? students.find(mapping.student) : students.at(mapping.student);
+      const std::vector<std::size_t> found = sheet_.directory.find(mapping.id);
+      if (student && found.size() == 1) {
+        entries[*student] = found[0];
+        continue;
+      }
+      const std::string mistake = fmt::format("the mapping gives {} the id `{}`, which matches {} on the sheet",
+                                              mapping.student, mapping.id, found.empty() ? "no one" : "more than one");
+      if (!mapping.is_saved) throw SetupError(mistake);
+      if (student) list_.notes.push_back(mistake + ", so it is left aside; it is in the run's mapping.csv");
+    }
+    return entries;
+  }
+
+  void apply_mappings(Matches& matches) {
+    const std::map<std::size_t, std::size_t> entries = read_mappings();
+    std::map<std::size_t, std::size_t> claimed;
+    for (const auto& [student, entry] : entries) {
+      if (const auto [other, is_new] = claimed.emplace(entry, student); !is_new) {
+        throw SetupError(fmt::format("the mapping gives one row of the sheet to both {} and {}",
+                                     list_.people[other->second].student, list_.people[student].student));
+      }
+    }
+    for (std::size_t i = 0; i < matches.size(); ++i) {
+      Enrolment& person = list_.people[i];
+      person.mapped = entries.contains(i);
+      if (person.mapped) {
+        matches[i] = entries.at(i);
+      } else if (matches[i] && claimed.contains(*matches[i]) && !person.accounts.empty()) {
+        matches[i].reset();
+      }
+    }
+  }
+
+  void join_sheet() {
+    std::vector<Enrolment> entries;
+    for (std::size_t i = 0; i < sheet_.people.size(); ++i) {
+      const Person& person = sheet_.people[i];
+      entries.push_back(
+          listed(sheet_, i, person.name.empty() ? person.ids[0].text : person.name, RosterStatus::sheet_only));
+      entries.back().sheet_entry = i;
+    }
+    Matches matches = match(list_.people, sheet_.people);
+    apply_mappings(matches);
+    list_.people = joined(std::move(list_.people), std::move(entries), matches);
+  }
+
+  const Manifest& manifest_;
+  const std::vector<Mapping>& mappings_;
+  const PeopleList roster_, sheet_;
+  std::map<GroupRef, std::size_t> groups_;
+  ClassList list_;
+};
 
 }  // namespace
 
-std::vector<Enrolment> enrol(const Manifest& manifest) {
-  std::map<std::string, Submitters> groups;
-  for (const Person& person : manifest.roster) groups[plain_letters(person.group)];
-  groups.erase("");
-  std::vector<Enrolment> enrolments = from_downloads(manifest, groups);
-  if (!manifest.roster.empty()) join_roster(manifest.roster, enrolments);
-
-  for (const Enrolment& enrolment : enrolments) {
-    const auto group = groups.find(plain_letters(enrolment.person.group));
-    if (group != groups.end()) append(enrolment.submitters, group->second);
-  }
-  for (Enrolment& enrolment : enrolments) {
-    const auto group = groups.find(plain_letters(enrolment.person.group));
-    if (group != groups.end()) append(group->second, enrolment.submitters);
-  }
-  std::ranges::sort(enrolments, {}, &Enrolment::student);
-  return enrolments;
-}
+ClassList enrol(const Manifest& manifest, const SheetPeople& sheet) { return Enroller(manifest, sheet).run(); }
 
 }  // namespace gridmark

@@ -3,43 +3,79 @@
 #include <map>
 #include <set>
 
-#include "people/person.h"
-#include "support/moment.h"
+#include "intake/layout.h"
 
 namespace gridmark {
 
-/// A handin as the run keeps it.
-struct Receipt {
-  std::string source;   ///< the digest that names its folder under sources/; empty if there is none to grade
+/// A lab's file as the run keeps it.
+struct StoredFile {
+  std::string source;   ///< the digest that names its folder; empty if there is none to grade
+  std::string owner;    ///< the key under which that folder lies in sources/
   std::string origin;   ///< where the file was, among the student's own
   std::string problem;  ///< why there is no source
   bool too_large = false;
-  std::optional<Moment> time;
-  bool marked_late = false;
-  std::vector<Person> partners;  ///< the others whom the download names for it; a group may change from lab to lab
-  std::string delivery;          ///< a digest of what an LMS last gave for it
-  bool settled = false;          ///< the staff have given a file in place of that
+  bool untouched = false;  ///< it is the lab's stub
 };
 
+struct StoredAttempt {
+  LmsRecord record;
+  StoredFile handed_in;
+  std::optional<StoredFile> replacement;  ///< what the staff have given in its place
+  std::string content;                    ///< a digest of the files that it was picked from
+  std::vector<std::string> team;          ///< the keys of all whom the download names for it, the submitter first
+  int sequence = 0;                       ///< the order in which the run learnt of it, for where the LMS gives none
+  std::optional<int> assumed_days;        ///< of lateness, if it has a mark and no time
+  std::optional<std::string> version_1_delivery;  ///< in place of `content`, which version 1 did not record
+
+  const StoredFile& file() const { return replacement ? *replacement : handed_in; }
+};
+
+/// All that has come in under one key. It may be a group's, and one person may have several.
 struct Account {
-  std::vector<Person> members;              ///< as the last download names them, the submitter first
-  std::map<std::string, Receipt> receipts;  ///< by lab
+  Lms lms = Lms::folders;
+  Person person;
+  std::string title;                                           ///< see Identity
+  std::vector<Person> readings;                                ///< see Identity
+  std::map<std::string, std::vector<StoredAttempt>> attempts;  ///< by lab
   std::vector<std::string> file_names;
+  std::set<std::string> downloads;  ///< the digests of those that it was in
 };
 
-/// All that the downloads and the roster have said so far, and how the run is graded. It is run.json.
+struct RosterEntry {
+  std::string key;  ///< it stays with them from one roster to the next
+  Person person;
+};
+
+/// A file that could be work, and is no student's.
+struct StrayWork {
+  std::string name, content, download;
+};
+
+/// All that the downloads and the rosters have said so far, and how the run is graded. It is run.json.
 struct Manifest {
   std::set<std::string> labs;
-  std::set<std::string> own_rubrics;        ///< the labs whose rubric is not the installation's
-  std::map<std::string, Account> accounts;  ///< by student
-  std::vector<Person> roster;
-  std::string course_seed;
+  std::set<std::string> own_rubrics;                  ///< the labs whose rubric is not the installation's
+  std::map<std::string, std::string> rubric_origins;  ///< by lab: the file that the run's copy was made from
+  std::map<std::string, Account> accounts;            ///< by key
+  std::vector<RosterEntry> roster, dropped;           ///< those on the last roster, and those only on earlier ones
+  std::vector<StrayWork> strays;
+  std::string course_seed;    ///< from --course-seed: the inputs and the hidden cases' twins derive from it
+  std::string course_secret;  ///< otherwise, the inputs alone derive from this
   std::string toolkit, card;
-  bool finished = false;  ///< every result is of the present sources and rubrics
+  std::map<std::string, std::set<std::string>> sampled_cases;  ///< by lab: the large cases that ran with no reference
+  bool finished = false;                                       ///< every result is of the present sources and rubrics
 };
 
+constexpr int kRunVersion = 2;
+
 std::string manifest_json(const Manifest& manifest);
-/// Throws SetupError, naming `file`, if it is damaged or of a later version.
-Manifest parse_manifest(const std::string& text, const std::string& file);
+
+struct ReadManifest {
+  Manifest manifest;
+  int version = kRunVersion;  ///< that the file has
+};
+
+/// Reads the run.json of any version. Throws SetupError if it is damaged or of a later one.
+ReadManifest read_manifest(const fs::path& run);
 
 }  // namespace gridmark

@@ -18,6 +18,9 @@ struct StudentLab {
   std::string student, lab;
 };
 
+/// Whether this is one of the files that a run keeps, or would lie among them.
+bool is_record_of_a_run(const fs::path& file);
+
 class RunFolder {
  public:
   /// Throws SetupError if it is in use, or is not a run.
@@ -28,14 +31,16 @@ class RunFolder {
   Manifest manifest;
   void save_manifest() const;
 
-  /// The run's own copy of the rubric, with the course seed applied.
+  /// The run's own copy of the rubric, with its private inputs.
   Rubric rubric(const Lab& lab) const;
   fs::path rubric_file(const std::string& lab) const { return path_ / "rubrics" / (lab + ".yaml"); }
 
   /// Returns its digest. Earlier attempts stay beside it.
   std::string store_source(const StudentLab& of, const Source& source) const;
-  /// Empty if the receipt has none.
-  Source source(const StudentLab& of) const;
+  /// The file that counts of an account's attempts.
+  StoredFile file(const StudentLab& of) const;
+  /// Empty if there is none to grade. Nothing if the run's copy is lost or damaged.
+  std::optional<Source> source(const StudentLab& of) const;
 
   std::optional<Evidence> evidence(const StudentLab& of) const;
   void store_evidence(const StudentLab& of, const Evidence& evidence) const;
@@ -45,11 +50,16 @@ class RunFolder {
   std::vector<Adjustment> adjustments() const;
   void save_adjustments(const std::vector<Adjustment>& adjustments) const;
 
-  /// Writes a file of the run, unless it already holds that.
+  /// The card that the parts of a Slurm array have used since the run was last finished. Empty if there is none.
+  std::string parts_card() const;
+  /// Parts share the run, so they cannot write its manifest.
+  void record_parts_card(const std::string& card) const;
+  void forget_parts_card() const;
+
+  /// Writes a file of the run, unless it already holds that. A new one is as private as the run's folder.
   void put(const fs::path& relative, const std::string& content) const;
 
  private:
-  const Receipt& receipt(const StudentLab& of) const { return manifest.accounts.at(of.student).receipts.at(of.lab); }
   void remove_drafts() const;
 
   fs::path path_;

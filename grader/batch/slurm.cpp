@@ -49,7 +49,14 @@ SlurmJobs submit_to_slurm(const SlurmPlan& plan) {
   const std::string array =
       submit(plan, {fmt::format("--array=0-{}", plan.parts - 1), log_option(plan, "part-%A_%a.log")}, plan.parts);
   // After any end, not only success: the collector grades what a failed part left.
-  return {array, submit(plan, {"--dependency=afterany:" + array, log_option(plan, "collect-%j.log")}, 0)};
+  try {
+    return {array, submit(plan, {"--dependency=afterany:" + array, log_option(plan, "collect-%j.log")}, 0)};
+  } catch (const SetupError& error) {
+    throw SetupError(
+        fmt::format("the array {0} is queued, but not the job that writes the tables; run `gridmark resume` once it "
+                    "has ended, or `scancel {0}`. {1}",
+                    array, error.what()));
+  }
 }
 
 }  // namespace gridmark

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "batch/gradebook_reader.h"
 #include "batch/tables.h"
 #include "cli/commands.h"
 #include "report/phrases.h"
@@ -19,25 +20,31 @@ ExitCode run_adjust(const Context& context, const AdjustOptions& options) {
   if (wanted.empty())
     throw SetupError("there is nothing to adjust; give a student and an action such as --points, or --from FILE");
 
-  std::vector<Adjustment> all = run.adjustments();
-  for (Adjustment& adjustment : all) adjustment.student = find_row(before.rows, adjustment.student).student;
+  const StudentIndex students(before.rows);
+  std::vector<Adjustment> all = before.adjustments;
   for (Adjustment& adjustment : wanted) {
-    adjustment.student = find_row(before.rows, adjustment.student).student;
+    adjustment.student = before.rows[students.at(adjustment.student)].student;
     if (!before.labs.contains(adjustment.lab)) throw SetupError("this run has no lab `" + adjustment.lab + "`");
-    add_adjustment(all, adjustment);
+    all.push_back(adjustment);
   }
+  all = in_force(all);
   const Gradebook after = read_gradebook(run, context.installation, all);
   run.save_adjustments(all);
   write_tables(after, run, context.installation);
 
+  const StudentIndex students_after(after.rows);
   const auto shown = [](const Standing& grade) {
     return grade.score ? points_text(*grade.score) : grade.excused ? "excused" : "no score";
   };
+  std::string report;
   for (const Adjustment& a : wanted) {
-    context.console.print(printable(fmt::format("{} {}: {} -> {}\n", a.student, a.lab,
-                                                shown(find_row(before.rows, a.student).labs.at(a.lab)),
-                                                shown(find_row(after.rows, a.student).labs.at(a.lab)))));
+    // Someone who has dropped has no row once their last adjustment is cleared.
+    const std::optional<std::size_t> row = students_after.find(a.student);
+    report +=
+        fmt::format("{} {}: {} -> {}\n", a.student, a.lab, shown(before.rows[students.at(a.student)].labs.at(a.lab)),
+                    shown(row ? after.rows[*row].labs.at(a.lab) : Standing()));
   }
+  context.console.print(printable(report));
   return ExitCode::done;
 }
 

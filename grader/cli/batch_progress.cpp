@@ -10,13 +10,6 @@
 namespace gridmark {
 namespace {
 
-std::string section(const char* title, std::vector<std::string> lines) {
-  std::ranges::sort(lines);
-  std::string text = lines.empty() ? "" : fmt::format("{}:\n", title);
-  for (const std::string& line : lines) text += "  " + line + "\n";
-  return text;
-}
-
 std::string first_cause(const Result& result) {
   if (!result.faults.empty()) return result.faults.front();
   if (result.findings.empty()) return "";
@@ -24,7 +17,25 @@ std::string first_cause(const Result& result) {
                                              : std::string(name_of(result.findings.front().kind));
 }
 
+std::vector<std::string> doubts_of(const Standing& standing) {
+  std::vector<std::string> doubts{standing.late.doubt, standing.conflict};
+  if (standing.is_stub) doubts.emplace_back("the file is the untouched stub");
+  if (!standing.may_be_groups.empty()) {
+    doubts.push_back("it came under the name `" + standing.may_be_groups +
+                     "`; if that is a group's, give a roster with groups so that it counts for the others");
+  }
+  std::erase(doubts, "");
+  return doubts;
+}
+
 }  // namespace
+
+std::string section(const char* title, std::vector<std::string> lines) {
+  std::ranges::sort(lines);
+  std::string text = lines.empty() ? "" : fmt::format("{}:\n", title);
+  for (const std::string& line : lines) text += "  " + line + "\n";
+  return text;
+}
 
 BatchProgress::BatchProgress(Console& console, const Station& station, std::size_t total)
     : console_(console), total_(total) {
@@ -67,12 +78,22 @@ void BatchProgress::operator()(const Graded& graded) {
 ExitCode BatchProgress::conclude(const Gradebook& gradebook, const fs::path& run) {
   for (const GradebookRow& row : gradebook.rows) {
     if (!row.remark.empty()) unsettled_.push_back(row.student + ": " + row.remark);
+    for (const auto& [lab, standing] : row.labs) {
+      for (const std::string& doubt : doubts_of(standing))
+        unsettled_.push_back(fmt::format("{} {}: {}", row.student, lab, doubt));
+    }
   }
+  for (const std::string& name : gradebook.stray_work)
+    unsettled_.push_back(name + " could be work, but is no student's");
+  unsettled_.insert(unsettled_.end(), gradebook.notes.begin(), gradebook.notes.end());
   console_.print(printable(section("scores that moved", moved_) + section("to look at", unsettled_) +
                            fmt::format("{} pass, {} fail, {} unjudged ({} run now); see {} and {}\n",
                                        tally_[Verdict::pass], tally_[Verdict::fail], tally_[Verdict::unjudged], ran_,
                                        (run / "index.html").string(), (run / "gradebook.csv").string())));
-  return tally_[Verdict::unjudged] > 0 ? ExitCode::unjudged : ExitCode::done;
+  const bool any_conflict = std::ranges::any_of(gradebook.rows, [](const GradebookRow& row) {
+    return std::ranges::any_of(row.labs, [](const auto& lab) { return !lab.second.conflict.empty(); });
+  });
+  return tally_[Verdict::unjudged] > 0 || any_conflict ? ExitCode::unjudged : ExitCode::done;
 }
 
 }  // namespace gridmark

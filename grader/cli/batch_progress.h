@@ -6,6 +6,9 @@
 
 namespace gridmark {
 
+/// A title and its lines in order, or nothing if there are none.
+std::string section(const char* title, std::vector<std::string> lines);
+
 /// Tells of a batch as it goes, and sums it up.
 class BatchProgress {
  public:

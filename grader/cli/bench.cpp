@@ -2,6 +2,7 @@
 #include <list>
 
 #include "cli/choices.h"
+#include "cli/output_guard.h"
 #include "examine/examiner.h"
 #include "score/score.h"
 #include "support/errors.h"
@@ -40,6 +41,7 @@ bool bench_lab(const Context& context, const Examiner& examiner, std::vector<Tim
 }  // namespace
 
 ExitCode run_bench(const Context& context, const BenchOptions& options) {
+  require_safe_outputs({options.json, options.svg});
   const Installation& installation = context.installation;
   Console& console = context.console;
   std::vector<Lab> labs;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/choices.h"
+#include "cli/output_guard.h"
 #include "cli/save_watcher.h"
 #include "cli/submission.h"
 #include "handout/remainder.h"
@@ -69,6 +70,7 @@ Verdict check(const Context& context, const CheckOptions& options) {
 }  // namespace
 
 ExitCode run_check(const Context& context, const CheckOptions& options) {
+  require_safe_outputs({options.json, options.html, options.gradescope, options.junit}, {options.file, options.rubric});
   try {
     return exit_code_of(check(context, options));
   } catch (const std::exception& error) {

@@ -19,8 +19,9 @@ fs::path chosen_rubric(const Installation& installation, const LabOptions& optio
 
 StationOptions trusting_station(Console& console, std::optional<Backend> backend, int jobs) {
   const std::optional<std::string> obstacle = sandbox_obstacle();
-  if (obstacle) console.note("note: running without a sandbox, because " + *obstacle);
-  return {backend, jobs, !obstacle};
+  if (obstacle) console.note("note: running without a sandbox for files, because " + *obstacle);
+  return {backend, jobs, !obstacle,
+          [&console](const std::string& why) { console.note("note: running without the GPU, because " + why); }};
 }
 
 StationOptions confining_station(const MachineOptions& machine, bool no_sandbox) {

@@ -37,7 +37,7 @@ void add_machine_options(CLI::App& command, MachineOptions& options) {
 }
 
 void add_sandbox_option(CLI::App& command, bool& no_sandbox) {
-  command.add_flag("--no-sandbox", no_sandbox, "Run students' code unconfined, where the kernel cannot confine it");
+  command.add_flag("--no-sandbox", no_sandbox, "Go on where the kernel cannot confine students' code and its compiler");
 }
 
 void add_batch_options(CLI::App& command, BatchOptions& options) {
@@ -143,7 +143,7 @@ void describe(CLI::App& command, GradeOptions& options) {
   add_text(command, "--roster", "FILE", options.roster,
            "A CSV of the class, or the LMS's grade sheet; everyone on it gets a row");
   add_text(command, "--course-seed", "TEXT", options.course_seed,
-           "A secret from which the inputs and some hidden sizes derive");
+           "A secret of your own for the inputs, which also gives each hidden case a twin");
   add_batch_options(command, options);
   CLI::Option* slurm = command.add_flag("--slurm", options.slurm, "Grade in Slurm jobs, and return at once");
   add_text(command, "--sbatch", "OPTION", options.sbatch_options,
@@ -198,6 +198,8 @@ void describe(CLI::App& command, ExportOptions& options) {
   add_text(command, "--map", "FILE", options.mapping,
            "A CSV of `student` and the sheet's `id`, for those who do not match; the run keeps it");
   command.add_flag("--missing-as-zero", options.missing_is_zero, "Give 0 for work that was not handed in");
+  command.add_flag("--overwrite", options.overwrite,
+                   "Also replace the sheet's excusals, and grades that this run did not export");
   command.add_flag("--no-scale", options.no_scale, "Do not scale scores to the column's maximum");
   command.footer("Example: gridmark export run --format canvas --sheet grades.csv --out upload.csv");
 }

@@ -91,7 +91,7 @@ struct AdjustOptions {
 struct ExportOptions {
   std::string run, format, sheet, out, column, mapping;
   std::vector<std::string> labs;
-  bool missing_is_zero = false, no_scale = false;
+  bool missing_is_zero = false, no_scale = false, overwrite = false;
 };
 
 struct SimilarOptions {

@@ -36,10 +36,10 @@ void Console::status(std::string_view text) {
   showing_status_ = true;
 }
 
-void Console::deliver(const std::string& path, std::string_view content) {
+void Console::deliver(const std::string& path, std::string_view content, fs::perms allowed) {
   if (path == "-") return print(content);
   try {
-    write_file(path, content);
+    write_file(path, content, allowed);
   } catch (const std::system_error& error) {
     throw SetupError(error.what());
   }

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/files.h"
+
 namespace gridmark {
 
 enum class ExitCode : std::uint8_t { done = 0, failed = 1, bad_usage = 2, unjudged = 3 };
@@ -25,8 +27,8 @@ class Console {
   void note(std::string_view text);
   /// A line that the next one replaces. It shows only on a terminal.
   void status(std::string_view text);
-  /// Writes to a file, or to stdout for "-". Throws SetupError.
-  void deliver(const std::string& path, std::string_view content);
+  /// Writes to a file, or to stdout for "-". A new file gets no more than `allowed`. Throws SetupError.
+  void deliver(const std::string& path, std::string_view content, fs::perms allowed = fs::perms::all);
 
  private:
   void clear_status();

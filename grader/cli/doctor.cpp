@@ -63,7 +63,8 @@ ExitCode run_doctor(const Context& context) {
   if (gpu.fault.empty()) {
     checkup.say("ok", "GPU", fmt::format("{} (sm_{})", gpu.card.name, gpu.card.architecture));
   } else {
-    checkup.say("none", "GPU", gpu.fault + "; the simulator judges everything but speed and the large cases");
+    checkup.say(gpu.no_gpu ? "none" : "unusable", "GPU",
+                gpu.fault + "; the simulator judges everything but speed and the large cases");
   }
   return checkup.healthy() ? ExitCode::done : ExitCode::bad_usage;
 }

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
-#include "batch/tables.h"
+#include "batch/admission.h"
+#include "batch/gradebook_reader.h"
 #include "cli/commands.h"
+#include "cli/output_guard.h"
+#include "lms/mapping.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -21,38 +24,58 @@ std::vector<std::string> labs_to_export(const ExportOptions& options, const Mani
   return options.labs.empty() ? in_run : options.labs;
 }
 
+ExportPlan plan_of(const Installation& installation, const ExportOptions& options, const Manifest& manifest) {
+  ExportPlan plan{.format = parse_enum<SheetFormat>(options.format).value(),
+                  .labs = labs_to_export(options, manifest),
+                  .missing_is_zero = options.missing_is_zero,
+                  .scale = !options.no_scale,
+                  .overwrite = options.overwrite};
+  plan.column.titles = {options.column.empty() ? fmt::format("{}", fmt::join(plan.labs, " + ")) : options.column};
+  plan.column.rivals = installation.lab_ids();
+  for (const std::string& lab : plan.labs)
+    plan.column.labs.insert(plan.column.labs.end(), {lab, installation.lab(lab).title});
+  if (options.column.empty() && plan.labs.size() == 1) plan.column.titles.push_back(plan.column.labs.back());
+  return plan;
+}
+
+/// The run records what is exported before anyone can upload it.
+Exported fill_sheet(const Context& context, const ExportOptions& options, const RunFolder& run,
+                    const ExportPlan& plan) {
+  Roster sheet = read_roster(options.sheet);
+  sheet.find_groups(moodle_titles(run.manifest));
+  const fs::path saved_mappings = run.path() / "mapping.csv", log_file = run.path() / "exports.csv";
+  std::vector<Mapping> mappings = fs::exists(saved_mappings) ? read_mappings(saved_mappings) : std::vector<Mapping>();
+  for (Mapping& mapping : mappings) mapping.is_saved = true;
+  if (!options.mapping.empty()) std::ranges::copy(read_mappings(options.mapping), std::back_inserter(mappings));
+
+  const Gradebook gradebook =
+      read_gradebook(run, context.installation, run.adjustments(), ExportSheet{sheet, mappings});
+  ExportLog log(log_file);
+  Exported exported = export_to_sheet(gradebook, plan, sheet, log);
+  run.put(log_file.filename(), log.csv());
+  if (!options.mapping.empty()) run.put(saved_mappings.filename(), mappings_csv(mappings));
+  return exported;
+}
+
 }  // namespace
 
 ExitCode run_export(const Context& context, const ExportOptions& options) {
+  require_safe_outputs({options.out}, {options.sheet, options.mapping});
   const RunFolder run(options.run, RunAccess::share);
-  const Gradebook gradebook = read_gradebook(run, context.installation, run.adjustments());
-  ExportPlan plan{.format = parse_enum<SheetFormat>(options.format).value(),
-                  .labs = labs_to_export(options, run.manifest),
-                  .missing_is_zero = options.missing_is_zero,
-                  .scale = !options.no_scale};
-  plan.column.titles = {options.column.empty() ? fmt::format("{}", fmt::join(plan.labs, " + ")) : options.column};
-  if (options.column.empty() && plan.labs.size() == 1)
-    plan.column.titles.push_back(context.installation.lab(plan.labs[0]).title);
-  plan.column.rivals = context.installation.lab_ids();
-  if (!options.sheet.empty()) {
-    plan.sheet = read_roster(options.sheet);
-    if (fs::exists(options.out) && fs::equivalent(options.out, options.sheet))
-      throw SetupError("--out would overwrite the sheet; give it another name");
-  } else if (plan.format != SheetFormat::csv) {
+  const ExportPlan plan = plan_of(context.installation, options, run.manifest);
+  if (options.sheet.empty() && (plan.format != SheetFormat::csv || !options.mapping.empty())) {
     throw SetupError(
         "export the grade sheet from the LMS, and give it with --sheet; only it has the ids that the LMS wants back");
   }
-  const fs::path saved_mapping = run.path() / "mapping.csv";
-  if (!options.mapping.empty()) plan.mapping = read_mapping(options.mapping);
-  if (fs::exists(saved_mapping)) plan.mapping.merge(read_mapping(saved_mapping));
-
-  const Exported exported = export_grades(gradebook, plan);
-  context.console.deliver(options.out, exported.csv);
-  if (!options.mapping.empty()) run.put(saved_mapping.filename(), mapping_csv(plan.mapping));
-  for (const std::string& note : exported.notes) context.console.note(note);
+  const Exported exported = options.sheet.empty()
+                                ? export_table(read_gradebook(run, context.installation, run.adjustments()), plan)
+                                : fill_sheet(context, options, run, plan);
+  context.console.deliver(options.out, exported.csv, fs::perms::owner_all);
+  for (const std::string& change : exported.changes) context.console.note("changed " + change);
   for (const std::string& blank : exported.left_blank) context.console.note("no grade for " + blank);
+  for (const std::string& note : exported.notes) context.console.note(note);
   context.console.note(fmt::format("wrote {} to {}", counted(exported.filled, "grade"), options.out));
-  return exported.any_unjudged ? ExitCode::unjudged : ExitCode::done;
+  return exported.any_waiting ? ExitCode::unjudged : ExitCode::done;
 }
 
 }  // namespace gridmark

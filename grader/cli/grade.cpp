@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "batch/admission.h"
+#include "batch/gradebook_reader.h"
 #include "batch/kept_course.h"
 #include "batch/slurm.h"
 #include "batch/tables.h"
 #include "cli/batch_progress.h"
 #include "cli/choices.h"
-#include "people/roster.h"
+#include "cli/course_secret.h"
+#include "cli/submission.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -21,43 +23,81 @@ constexpr std::size_t kMostParts = 1000;
 
 /// Grading without the GPU would drop every time that the run holds, so that takes the user's word.
 void require_its_gpu(const RunFolder& run, const BatchOptions& options, const Station& station) {
-  if (run.manifest.card.empty() || station.card() || options.backend) return;
+  const std::string card = run.parts_card().empty() ? run.manifest.card : run.parts_card();
+  if (card.empty() || station.card() || options.backend) return;
   throw SetupError(fmt::format("{} was graded on the {}, but {}; add `--backend sim` to drop its GPU results",
-                               run.path().string(), run.manifest.card, station.gpu_obstacle()));
+                               run.path().string(), card, station.gpu_obstacle()));
+}
+
+/// The jobs of one Slurm array must agree on the card, or the last would time the whole class again.
+void require_card_of_parts(const RunFolder& run, const Station& station) {
+  const std::string card = run.parts_card();
+  if (card.empty() || !station.card() || station.card()->name == card) return;
+  throw SetupError(
+      fmt::format("the parts of {} were timed on the {}, and this is the {}; resume it on such a card, or run "
+                  "`gridmark grade` again to time everything here",
+                  run.path().string(), card, station.card()->name));
+}
+
+/// A run grades by its own copy of each rubric.
+void note_changed_rubrics(Console& console, const RunFolder& run) {
+  for (const auto& [lab, origin] : run.manifest.rubric_origins) {
+    std::error_code gone;
+    if (!fs::is_regular_file(origin, gone) || read_file(origin) == read_file(run.rubric_file(lab))) continue;
+    console.note(
+        fmt::format("note: the rubric {} has changed since the run copied it, and the run keeps to its copy; "
+                    "`gridmark grade --rubric` takes the change in",
+                    origin));
+  }
+}
+
+void keep_rubric(const Installation& installation, const GradeOptions& options, const std::string& lab,
+                 RunFolder& run) {
+  Manifest& manifest = run.manifest;
+  keep_course(installation, lab, run);
+  // Without --rubric, a run keeps to the one that it was last given.
+  if (!options.rubric.empty()) manifest.own_rubrics.insert(lab);
+  if (options.rubric.empty() && manifest.own_rubrics.contains(lab)) return;
+  const fs::path origin = fs::absolute(chosen_rubric(installation, options, lab));
+  run.put(run.rubric_file(lab).lexically_relative(run.path()), read_file(origin));
+  if (!is_record_of_a_run(origin)) manifest.rubric_origins[lab] = origin;
+  manifest.labs.insert(lab);
 }
 
 /// Takes the download, the roster and the rubrics into the run. From then on, grading needs only the run.
-void take_in(const Context& context, const GradeOptions& options, const std::vector<Lab>& labs, RunFolder& run) {
+void take_in(const Context& context, const GradeOptions& options, const std::vector<SoughtLab>& labs, RunFolder& run) {
   Manifest& manifest = run.manifest;
-  if (!options.roster.empty()) manifest.roster = read_roster(options.roster).people;
-  if (!options.course_seed.empty()) manifest.course_seed = digest({options.course_seed});
-  const auto [download, found] = admit_download(options.submissions, labs, context.installation.lab_ids(), run);
-  for (const std::string& stray : download.strays)
-    context.console.note("note: " + stray + " is no student's, and is left out");
-  if (found.empty()) {
-    throw SetupError(
-        fmt::format("no one in {} ({}) has a file for {}", options.submissions, name_of(download.lms),
-                    labs.size() == 1 ? labs[0].id : "any lab; if the files have other names, add `--lab ID`"));
+  const std::optional<Roster> roster =
+      options.roster.empty() ? std::nullopt : std::optional(read_roster(options.roster));
+  const Admitted admitted = admit_download(options.submissions, labs, context.installation.lab_ids(), roster, run);
+  for (const Stray& stray : admitted.download.strays)
+    context.console.note("note: " + stray.name + " is no student's, and is left out");
+  if (admitted.labs.empty()) {
+    throw SetupError(fmt::format(
+        "no one in {} ({}) has a file for {}", options.submissions, name_of(admitted.download.lms),
+        labs.size() == 1 ? labs[0].lab.id
+                         : "any lab; if the files have other names or are untouched stubs, add `--lab ID`"));
   }
+  if (!options.course_seed.empty()) manifest.course_seed = digest({options.course_seed});
+  if (manifest.course_seed.empty() && manifest.course_secret.empty()) manifest.course_secret = course_secret(context);
   manifest.finished = false;
   if (fs::exists(run.path() / "run.json")) run.save_manifest();
-  for (const std::string& lab : found) {
-    keep_course(context.installation, lab, run);
-    // Without --rubric, a run keeps to the one that it was last given.
-    if (!options.rubric.empty()) manifest.own_rubrics.insert(lab);
-    if (options.rubric.empty() && manifest.own_rubrics.contains(lab)) continue;
-    run.put(run.rubric_file(lab).lexically_relative(run.path()),
-            read_file(chosen_rubric(context.installation, options, lab)));
-    manifest.labs.insert(lab);
-  }
+  for (const std::string& lab : admitted.labs) keep_rubric(context.installation, options, lab, run);
+  if (!run.parts_card().empty()) manifest.card = run.parts_card();
   run.save_manifest();
+  run.forget_parts_card();
+  context.console.print(printable(section("attempts that changed", admitted.changes) +
+                                  section("attempts in this download that do not count", admitted.passed_over)));
+  note_changed_rubrics(context.console, run);
 }
 
 ExitCode finish(const Context& context, const BatchOptions& options, RunFolder& run, Station& station) {
   run.manifest.finished = false;
   run.manifest.toolkit = station.builder.toolkit().version;
   run.manifest.card = station.card() ? station.card()->name : "";
+  run.manifest.sampled_cases = sampled_cases(run, station);
   run.save_manifest();
+  run.forget_parts_card();
   const std::vector<StudentLab> handins = handins_of(run, run.manifest.labs);
   BatchProgress progress(context.console, station, handins.size());
   grade_handins(handins, run, station, options.jobs, std::ref(progress));
@@ -89,9 +129,10 @@ ExitCode hand_to_slurm(const Context& context, const GradeOptions& options, std:
 
 ExitCode run_grade(const Context& context, const GradeOptions& options) {
   const Installation& installation = context.installation;
-  std::vector<Lab> labs;
+  std::vector<SoughtLab> labs;
   for (const std::string& id : chosen_labs(installation, options)) {
-    load_rubric(chosen_rubric(installation, options, id), labs.emplace_back(installation.lab(id)));
+    load_rubric(chosen_rubric(installation, options, id),
+                labs.emplace_back(sought_lab(installation.lab(id), installation)).lab);
   }
   const fs::path out = fs::weakly_canonical(fs::absolute(options.out)), from = fs::canonical(options.submissions);
   if (std::ranges::mismatch(from, out).in1 == from.end())
@@ -114,8 +155,11 @@ ExitCode run_resume(const Context& context, const ResumeOptions& options) {
   RunFolder run(options.run, options.parts > 0 ? RunAccess::share : RunAccess::change);
   Station station(context.installation, confining_station(options, options.no_sandbox));
   require_its_gpu(run, options, station);
+  require_card_of_parts(run, station);
+  note_changed_rubrics(context.console, run);
   if (options.parts == 0) return finish(context, options, run, station);
 
+  if (station.card()) run.record_parts_card(station.card()->name);
   const std::vector<StudentLab> all = handins_of(run, run.manifest.labs);
   std::vector<StudentLab> share;
   for (std::size_t i = options.part; i < all.size(); i += options.parts) share.push_back(all[i]);

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "cli/choices.h"
+#include "cli/course_secret.h"
+#include "cli/output_guard.h"
+#include "lab/course_seed.h"
 #include "lms/autograder.h"
+#include "score/maximum.h"
 #include "support/errors.h"
 
 namespace gridmark {
@@ -12,15 +14,14 @@ ExitCode run_gradescope(const Context& context, const GradescopeOptions& options
   const Installation& installation = context.installation;
   if (chosen_lab(options).empty()) throw SetupError("say which lab, with `--lab ID`");
   const Lab lab = installation.lab(chosen_lab(options));
-  const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
+  Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
+  require_safe_outputs({options.out}, {rubric.file});
   const Toolkit toolkit = find_toolkit(installation.search_path, installation.runtime_library(), true);
-  context.console.deliver(options.out, autograder_zip(installation, lab, rubric.file, toolkit.version));
-  double points = 0;
-  for (const Criterion& criterion : rubric.criteria) {
-    const bool simulated = std::ranges::any_of(criterion.cases, [&](std::size_t i) { return !rubric.cases[i].large; });
-    if (simulated && criterion.kind != CriterionKind::speed && !criterion.extra) points += criterion.points;
-  }
-  context.console.note(fmt::format("wrote {}; set the assignment's autograder points to {:g}", options.out, points));
+  rubric.seed = private_seed(course_secret(context), lab, rubric);
+  context.console.deliver(options.out, autograder_zip(installation, lab, rubric, toolkit.version),
+                          fs::perms::owner_all);
+  context.console.note(
+      fmt::format("wrote {}; set the assignment's autograder points to {:g}", options.out, maximum_score(rubric, {})));
   return ExitCode::done;
 }
 

@@ -19,11 +19,18 @@ fs::path cache_folder() {
   throw SetupError("there is no home folder for the build cache; set GRIDMARK_CACHE to a folder that you can write");
 }
 
+fs::path state_folder() {
+  if (const fs::path states = variable("XDG_STATE_HOME"); states.is_absolute()) return states / "gridmark";
+  const fs::path home = variable("HOME");
+  return home.is_absolute() ? home / ".local/state/gridmark" : fs::path();
+}
+
 ExitCode run(int count, const char* const* arguments) {
   Console console(variable("NO_COLOR").empty());
   try {
-    return run_command_line({{fs::canonical("/proc/self/exe"), cache_folder(), variable("PATH")}, console}, count,
-                            arguments);
+    return run_command_line(
+        {{fs::canonical("/proc/self/exe"), cache_folder(), variable("PATH"), {}, state_folder()}, console}, count,
+        arguments);
   } catch (const SetupError& error) {
     console.note(std::string("gridmark: ") + error.what());
     return ExitCode::bad_usage;

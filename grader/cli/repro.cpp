@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "batch/tables.h"
+#include "batch/gradebook_reader.h"
 #include "cli/choices.h"
 #include "cli/student_code.h"
 #include "repro/account.h"
@@ -32,27 +32,25 @@ Complaint complaint_in_run(const Context& context, const ReproOptions& options) 
   if (!options.rubric.empty()) throw SetupError("a run is reproduced under its own rubric; leave out --rubric");
   const RunFolder run(options.run, RunAccess::share);
   const Gradebook gradebook = read_gradebook(run, context.installation, {});
-  const GradebookRow& row = find_row(gradebook.rows, options.student);
+  const GradebookRow& row = gradebook.rows[StudentIndex(gradebook.rows).at(options.student)];
   const Lab lab = context.installation.lab(lab_in_question(row, options.lab));
   const Standing& standing = row.labs.at(lab.id);
   const StudentLab of{standing.submitter, lab.id};
-  if (of.student != row.student)
+  if (std::ranges::count(row.keys, of.student) == 0)
     context.console.note(fmt::format("note: {} is graded on the group's file, from {}", row.student, of.student));
 
-  const Receipt& receipt = run.manifest.accounts.at(of.student).receipts.at(of.lab);
-  if (receipt.source.empty()) {
+  const StoredFile file = run.file(of);
+  if (file.source.empty()) {
     throw SetupError(fmt::format("the run kept no file of {} to reproduce: {}", of.student,
-                                 receipt.too_large ? source_too_large().message : receipt.problem));
+                                 file.too_large ? source_too_large().message : file.problem));
   }
   Complaint complaint =
       read_graded_result(run.path() / "results" / of.student / (lab.id + ".json"), lab, run.rubric(lab));
   if (standing.raw && standing.raw->verdict != complaint.verdict)
     context.console.note("note: " + standing.raw->first_finding);
-  try {
-    complaint.source = run.source(of);
-  } catch (const std::system_error& missing) {
-    throw SetupError(std::string("the run has lost its copy of the file: ") + missing.what());
-  }
+  const std::optional<Source> source = run.source(of);
+  if (!source) throw SetupError("the run has lost its copy of the file; grade its download again to restore it");
+  complaint.source = *source;
   return complaint;
 }
 

@@ -14,7 +14,7 @@ constexpr std::size_t kPairsShown = 20;
 void add_specimens(const RunFolder& run, const std::string& lab, const std::string& prefix,
                    std::vector<Specimen>& specimens) {
   for (const StudentLab& handin : handins_of(run, {lab})) {
-    const Source source = run.source(handin);
+    const Source source = run.source(handin).value_or(Source());
     std::string text = source.text;
     for (const auto& [path, header] : source.headers) text += "\n" + header;
     specimens.push_back({prefix + handin.student, fingerprint_of(text)});

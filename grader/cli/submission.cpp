@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/choices.h"
+#include "compile/source_text.h"
 #include "evidence/finding_log.h"
 #include "intake/intake.h"
 #include "support/errors.h"
@@ -17,10 +18,15 @@ std::string lab_of_submission(const Installation& installation, const LabOptions
                                fmt::join(installation.lab_ids(), ", ")));
 }
 
+SoughtLab sought_lab(const Lab& lab, const Installation& installation) {
+  const std::optional<fs::path> stub = installation.solution_file(lab.id, Solution::stub);
+  return {lab, stub ? bare_code(read_file(*stub)) : ""};
+}
+
 Pick read_submission(const fs::path& path, const Lab& lab, const Installation& installation) {
   if (!fs::exists(path)) throw SetupError(path.string() + " does not exist");
-  if (fs::is_directory(path) || is_archive_name(path) || path.extension() == ".ipynb") {
-    Pick pick = read_handin(path, lab, installation.lab_ids());
+  if (fs::is_directory(path) || is_archive_name(path) || is_notebook_name(path)) {
+    Pick pick = read_handin(path, sought_lab(lab, installation), installation.lab_ids());
     if (pick.empty()) throw SetupError(fmt::format("{} holds no {}", path.string(), lab.file_name()));
     if (!pick.problem.empty()) throw SetupError(pick.problem);
     return pick;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/choices.h"
+#include "cli/output_guard.h"
 #include "cli/submission.h"
 #include "lab/single_case.h"
 #include "report/result_page.h"
@@ -75,6 +76,7 @@ std::string outcome_text(const Result& result, const Case& c, const Evidence& ev
 }  // namespace
 
 ExitCode run_try(const Context& context, const TryOptions& options) {
+  require_safe_outputs({options.html}, {options.file, options.rubric});
   const Installation& installation = context.installation;
   Console& console = context.console;
   const Lab lab = installation.lab(lab_of_submission(installation, options, options.file));

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <csignal>
 #include <future>
 
+#include "compile/cache_entry.h"
 #include "compile/oracle_sources.h"
+#include "compile/source_text.h"
+#include "compile/tool_failure.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -14,7 +16,7 @@ namespace gridmark {
 namespace {
 
 /// Part of every cache key. Change it with the flags, or with what a build's folder holds.
-constexpr std::string_view kRecipe = "2";
+constexpr std::string_view kRecipe = "3";
 constexpr int kTrustedSeconds = 120;
 
 std::string entry_caller(const EntryPoint& entry) {
@@ -26,33 +28,6 @@ std::string entry_caller(const EntryPoint& entry) {
                      entry.signature, entry.name, fmt::join(arguments, ", "));
 }
 
-/// Whether a tool's own lines, rather than the source that it quotes, hold one of these.
-bool reports(const Completed& run, std::initializer_list<std::string_view> signs) {
-  return std::ranges::any_of(split(run.output, '\n'), [&](const std::string& line) {
-    return !line.starts_with(' ') &&
-           std::ranges::any_of(signs, [&](std::string_view sign) { return contains(line, sign); });
-  });
-}
-
-/// A tool that failed for want of time, memory or disk. Throws unless that is the submission's doing.
-std::vector<Finding> exhaustion(const Completed& run, int cpu_seconds) {
-  if (run.status.cpu_seconds >= cpu_seconds || run.status.signal == SIGXCPU) {
-    return {{.kind = FindingKind::timeout,
-             .message = fmt::format("compiling takes more than the limit of {} s", cpu_seconds),
-             .help = "unroll less, or instantiate fewer templates"}};
-  }
-  if (run.timed_out || run.status.signal != 0 ||
-      reports(run, {"No space left on device", "Disk quota exceeded", "Killed", "signal 9", "fork"})) {
-    throw std::runtime_error("the compiler could not finish on this machine: " + run.output.substr(0, 400));
-  }
-  if (reports(run, {"out of memory", "memory exhausted", "bad_alloc", "ile size limit exceeded", "signal 25"})) {
-    return {{.kind = FindingKind::resource_limit,
-             .message = "compiling needs more than the limit of memory or disk",
-             .help = "look for a huge initialised array, or a macro or template that explodes"}};
-  }
-  return {};
-}
-
 /// A kernel's host stub has the same symbol as a host function would, so the linker accepts it.
 bool entry_is_kernel(const std::string& ptx, const EntryPoint& entry, const std::string& caller_symbols) {
   const std::size_t start = caller_symbols.find(fmt::format("_Z{}{}", entry.name.size(), entry.name));
@@ -62,6 +37,8 @@ bool entry_is_kernel(const std::string& ptx, const EntryPoint& entry, const std:
 }
 
 }  // namespace
+
+bool Build::is_intact() const { return std::ranges::all_of(products(), gridmark::is_intact); }
 
 Builder::Builder(Toolkit toolkit, fs::path cache) : toolkit_(std::move(toolkit)), cache_(std::move(cache)) {
   cache_ = fs::absolute(cache_);
@@ -78,16 +55,16 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
                                    int cpu_seconds) const {
   const TempFolder work(cache_);
   const fs::path& folder = work.path();
-  write_file(folder / source.name, source.text);
-  for (const auto& [path, text] : source.headers) write_file(folder / path, text);
+  write_file(folder / source.name, with_comments_ended(source.text));
+  for (const auto& [path, text] : source.headers) write_file(folder / path, with_comments_ended(text));
   fs::create_directories(folder / ".out");
   const auto run = [&](std::vector<std::string> arguments) {
     return toolkit_.run(std::move(arguments), folder, cpu_seconds);
   };
   const auto blame = [&](const Completed& failed, std::vector<Finding> findings) {
-    if (auto limits = exhaustion(failed, cpu_seconds); !limits.empty()) return limits;
-    if (findings.empty())
-      throw std::runtime_error("the compiler failed without naming an error: " + failed.output.substr(0, 400));
+    const SandboxPolicy policy = toolkit_.policy(folder, cpu_seconds);
+    if (const std::optional<Finding> limit = passed_limit(failed, policy, folder)) return std::vector{*limit};
+    if (findings.empty()) throw unexplained_failure(failed, policy);
     return findings;
   };
 
@@ -107,7 +84,8 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
   if (!caller.status.ok()) return blame(caller, {});
   const Completed linked =
       run({toolkit_.host_compiler, "-static", "-Wl,--gc-sections,--wrap=main,--wrap=abort,--wrap=pthread_create",
-           ".out/host.o", ".out/enter.s", toolkit_.runtime_library, "-o", ".out/program"});
+           "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=posix_memalign", ".out/host.o",
+           ".out/enter.s", toolkit_.runtime_library, "-o", ".out/program"});
   if (!linked.status.ok()) return blame(linked, linker_findings(linked.output, source, entry));
   const fs::path ptx = folder / ".out" / fs::path(source.name).replace_extension("ptx");
   if (entry_is_kernel(read_file(ptx), entry, read_file(folder / ".out/enter.s"))) return {missing_entry(source, entry)};
@@ -125,19 +103,20 @@ BuildResult Builder::build(const Source& source, const EntryPoint& entry, int ar
   const std::string key = digest(
       {kRecipe, toolkit_.identity, std::to_string(architecture), entry.signature, source.name, digest_of(source)});
   const Build build{cache_ / key, source.name, architecture};
-  if (fs::exists(build.program())) return build;
+  if (build.is_intact()) return build;
 
   const TempFolder draft(cache_);
-  std::vector<Finding> findings = make({draft.path(), source.name, architecture}, source, entry, cpu_seconds);
+  const Build made{draft.path(), source.name, architecture};
+  std::vector<Finding> findings = make(made, source, entry, cpu_seconds);
   if (!findings.empty()) {
-    // An error that is on none of the student's lines may be the machine's.
-    if (findings[0].line == 0 || findings[0].kind == FindingKind::forbidden) prove_toolchain(architecture);
+    // An error that is on none of the student's lines may be the machine's, and so may any under a low limit.
+    if (findings[0].line == 0 || findings[0].kind == FindingKind::forbidden ||
+        !inherited_limits(toolkit_.policy(cache_, cpu_seconds)).any().empty()) {
+      prove_toolchain(architecture);
+    }
     return findings;
   }
-  std::error_code made_meanwhile;
-  fs::rename(draft.path(), build.folder, made_meanwhile);
-  if (!fs::exists(build.program()))
-    throw std::system_error(made_meanwhile, "cannot store a build in " + cache_.string());
+  for (const fs::path& product : made.products()) store_in_cache(product, build.folder / product.filename());
   return build;
 }
 
@@ -154,21 +133,24 @@ void Builder::prove_toolchain(int architecture) const {
 }
 
 void Builder::assemble(const Build& build, int card, int cpu_seconds) const {
-  if (fs::exists(build.cubin(card))) return;
+  if (is_intact(build.cubin(card))) return;
+  if (!toolkit_.assembles_for(card)) {
+    fs::remove(build.cubin(card));
+    return;
+  }
   const TempFolder work(cache_);
   fs::copy_file(build.optimised_ptx(), work.path() / "device.ptx");
   const Completed run =
       toolkit_.run({toolkit_.tool("ptxas"), fmt::format("-arch=sm_{}", card), "device.ptx", "-o", "device.cubin"},
                    work.path(), cpu_seconds);
-  if (run.status.ok()) return fs::rename(work.path() / "device.cubin", build.cubin(card));
-  if (!contains(run.output, "gpu-name"))
-    throw std::runtime_error("ptxas cannot assemble for this card: " + run.output.substr(0, 400));
+  if (!run.status.ok()) throw std::runtime_error("ptxas cannot assemble for this card: " + run.output.substr(0, 400));
+  store_in_cache(work.path() / "device.cubin", build.cubin(card));
 }
 
 fs::path Builder::build_oracle(const fs::path& lab_folder, const fs::path& interface_folder) const {
   fs::path library =
-      cache_ / (digest({kRecipe, toolkit_.identity, digest_of_oracle(lab_folder, interface_folder)}) + ".so");
-  if (fs::exists(library)) return library;
+      cache_ / digest({kRecipe, toolkit_.identity, digest_of_oracle(lab_folder, interface_folder)}) / "oracle.so";
+  if (is_intact(library)) return library;
 
   const TempFolder work(cache_);
   const Completed run =
@@ -176,7 +158,7 @@ fs::path Builder::build_oracle(const fs::path& lab_folder, const fs::path& inter
                                 "-I", interface_folder, lab_folder / "oracle.cpp", "-o", work.path() / "oracle.so"}},
                  std::chrono::seconds(kTrustedSeconds));
   if (!run.status.ok()) throw SetupError("the lab's oracle does not compile:\n" + run.output);
-  fs::rename(work.path() / "oracle.so", library);
+  store_in_cache(work.path() / "oracle.so", library);
   return library;
 }
 

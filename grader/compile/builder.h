@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <variant>
 
 #include "compile/diagnostics.h"
@@ -18,6 +19,10 @@ struct Build {
   fs::path debug_ptx() const { return folder / "debug.ptx"; }
   fs::path resource_report() const { return folder / "ptxas.txt"; }
   fs::path cubin(int card) const { return folder / ("sm_" + std::to_string(card) + ".cubin"); }
+
+  std::array<fs::path, 4> products() const { return {program(), optimised_ptx(), debug_ptx(), resource_report()}; }
+  /// Whether the cache holds all of them as they were made.
+  bool is_intact() const;
 };
 
 using BuildResult = std::variant<Build, std::vector<Finding>>;

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "compile/compile_help.h"
+#include "support/pattern.h"
 #include "support/text.h"
 
 namespace gridmark {
@@ -28,6 +29,11 @@ int line_in(const std::string& place, const Source& source) {
   const std::size_t number = at + source.name.size() + 1;
   return at == std::string::npos || number >= place.size() ? 0
                                                            : static_cast<int>(std::strtol(&place[number], nullptr, 10));
+}
+
+bool has_line_number(const std::string& place) {
+  static const Pattern kPlace(R"(.*(?:\(\d+\)|:\d+))");
+  return kPlace.match(place).has_value();
 }
 
 Finding compiler_finding(const std::string& place, const std::string& message, const Source& source) {
@@ -77,6 +83,8 @@ std::vector<Finding> compiler_findings(const std::string& output, const Source& 
     // Indented lines quote the source.
     if (colon == std::string::npos || line.starts_with(' ')) continue;
     const std::string place = line.substr(0, mark);
+    // A tool that gives only its own name, as in "gcc: fatal error", speaks of itself and not of the source.
+    if (!has_line_number(place) && !line.starts_with("ptxas")) continue;
     std::string message = line.substr(colon + 2, kLongestMessage);
     const std::size_t types = i + 1 < lines.size() ? lines[i + 1].find("operand types are") : std::string::npos;
     if (types != std::string::npos) message += "; " + lines[i + 1].substr(types, kLongestMessage);

@@ -77,19 +77,27 @@ fs::path Toolkit::tool(const std::string& name) const {
   return program;
 }
 
+bool Toolkit::assembles_for(int architecture) const {
+  return std::ranges::count(split(output_of({nvcc, "--list-gpu-code"}), '\n'), fmt::format("sm_{}", architecture)) > 0;
+}
+
+SandboxPolicy Toolkit::policy(const fs::path& folder, int cpu_seconds) const {
+  return {SyscallPolicy::tool,
+          readable_paths(*this),
+          {folder, "/dev/null"},
+          kToolMemoryBytes,
+          kToolFileBytes,
+          cpu_seconds,
+          isolate};
+}
+
 Completed Toolkit::run(std::vector<std::string> arguments, const fs::path& folder, int cpu_seconds) const {
   std::string path = "PATH=";
   for (const fs::path& entry : tool_folders(*this)) path += entry.string() + (entry == "/bin" ? "" : ":");
   return run_to_end({.arguments = std::move(arguments),
                      .environment = std::vector<std::string>{path, "TMPDIR=" + folder.string(), "LC_ALL=C"},
                      .folder = folder,
-                     .sandbox = SandboxPolicy{SyscallPolicy::tool,
-                                              readable_paths(*this),
-                                              {folder, "/dev/null"},
-                                              kToolMemoryBytes,
-                                              kToolFileBytes,
-                                              cpu_seconds,
-                                              isolate}},
+                     .sandbox = policy(folder, cpu_seconds)},
                     std::chrono::seconds(kClockPatience * cpu_seconds));
 }
 

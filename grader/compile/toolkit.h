@@ -17,10 +17,14 @@ struct Toolkit {
   bool isolate = true;
 
   int major() const { return std::stoi(version); }
+  /// False for a card that is newer than the toolkit.
+  bool assembles_for(int architecture) const;
   /// One of the programs that come with nvcc or the host compiler.
   fs::path tool(const std::string& name) const;
 
-  /// Runs a tool in `folder`. It can read the toolkit and the system's compilers, and write only there.
+  /// A tool can read the toolkit and the system's compilers, and write only in `folder`.
+  SandboxPolicy policy(const fs::path& folder, int cpu_seconds) const;
+  /// Runs a tool in `folder`, under that policy.
   Completed run(std::vector<std::string> arguments, const fs::path& folder, int cpu_seconds) const;
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -72,9 +73,10 @@ struct CaseRun {
 struct Evidence {
   Backend backend = Backend::sim;
   std::string toolkit;
-  std::string card;            ///< empty without a GPU
-  bool has_reference = false;  ///< without it, nothing is timed and no large case runs
-  std::string conditions;      ///< a digest of the source and all else that its build depends on
+  std::string card;                     ///< empty without a GPU
+  bool has_reference = false;           ///< without it, nothing is timed
+  std::set<std::string> sampled_cases;  ///< without it, the only large cases that a GPU runs
+  std::string conditions;               ///< a digest of the source and all else that its build depends on
   std::vector<Finding> build_findings;
   std::vector<CaseRun> runs;
   std::string fault;           ///< what went wrong in gridmark before any case ran, if anything did

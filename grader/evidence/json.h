@@ -56,8 +56,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSample, median_ms, spread, runs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, status, reason, submission, reference, baseline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseRun, name, backend, outcome, trivial, through_host, findings, counters, timing,
                                    resized_to, output, fault, conditions, pictures)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Evidence, backend, toolkit, card, has_reference, conditions, build_findings, runs,
-                                   fault, peaks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Evidence, backend, toolkit, card, has_reference, sampled_cases,
+                                                conditions, build_findings, runs, fault, peaks)
 
 /// Bytes that are not UTF-8, as students' programs may print, become U+FFFD.
 template <class Json>

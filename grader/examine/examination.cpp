@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "compile/source_text.h"
 #include "diagnose/across_cases.h"
 #include "simulate/safety.h"
 #include "support/errors.h"
@@ -11,9 +12,6 @@
 
 namespace gridmark {
 namespace {
-
-/// Part of all conditions. Change it when a correction to the simulator or the checks makes stored evidence stale.
-constexpr std::string_view kEvidenceRevision = "1";
 
 bool is_settled(const CaseRun& run) {
   const bool unmeasured = run.timing && run.timing->status == TimingStatus::not_measured;
@@ -37,18 +35,21 @@ Examiner::Examination::Examination(const Examiner& examiner, const Source& sourc
     : examiner_(examiner), source_(source), options_(options), evidence_(examiner.blank_evidence()) {
   const std::string settings =
       std::to_string(examiner.rubric.architecture) + " " + std::to_string(examiner.rubric.limits.compile_seconds);
-  evidence_.conditions =
-      digest({kEvidenceRevision, evidence_.toolkit, examiner.lab_digest_, settings, digest_of(source)});
+  evidence_.conditions = digest({options.engine, examiner.station_.builder.toolkit().identity, examiner.lab_digest_,
+                                 settings, digest_of(source)});
   if (options.earlier != nullptr && options.earlier->conditions == evidence_.conditions) earlier_ = options.earlier;
 }
 
 Evidence Examiner::Examination::run() {
   if (earlier_ != nullptr && has_error(earlier_->build_findings)) {
     evidence_.build_findings = earlier_->build_findings;
-  } else if (simulate() && examiner_.station_.card()) {
+    return std::move(evidence_);
+  }
+  if (simulate() && examiner_.station_.card()) {
     run_on_gpu();
     evidence_.peaks = peaks();
   }
+  std::ranges::copy(swallowed_lines(source_), std::back_inserter(evidence_.build_findings));
   keep_telling_pictures(examiner_.rubric, evidence_);
   return std::move(evidence_);
 }
@@ -79,6 +80,8 @@ void Examiner::Examination::carry_out(Worker& worker, WorkRequest request, const
   if (reply.setup_error && request.task == Task::simulate) throw SetupError(reply.fault);
   if (reply.fault.empty() && reply.run.outcome == Outcome::skipped) reply.fault = "the case could not be run";
   if (!reply.fault.empty()) reply.run = {.outcome = Outcome::unjudged, .fault = reply.fault};
+  if (has_error(reply.run.findings) && !request.contenders.submission.is_intact())
+    reply.run = {.outcome = Outcome::unjudged, .fault = "the build cache was changed while the submission ran"};
   reply.run.name = run.name;
   reply.run.backend = run.backend;
   reply.run.conditions = run.conditions;

@@ -52,7 +52,16 @@ std::optional<Build> Examiner::build_solution(Solution which) const {
 
 Evidence Examiner::blank_evidence() const {
   return {station_.backend(), station_.builder.toolkit().version, station_.card() ? station_.card()->name : "",
-          station_.installation.solution_file(lab.id, Solution::reference).has_value()};
+          station_.installation.solution_file(lab.id, Solution::reference).has_value(), sampled_cases()};
+}
+
+std::set<std::string> Examiner::sampled_cases() const {
+  std::set<std::string> names;
+  if (!station_.card() || station_.installation.solution_file(lab.id, Solution::reference)) return names;
+  for (const Case& c : rubric.cases) {
+    if (c.large && can_judge_large(c)) names.insert(c.name);
+  }
+  return names;
 }
 
 Evidence Examiner::refuse(const Finding& why) const {

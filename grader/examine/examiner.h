@@ -16,6 +16,8 @@ struct ExamineOptions {
   /// Evidence from before. What it shows under the same conditions is not found out again.
   const Evidence* earlier = nullptr;
   Progress progress = [](std::string_view, std::size_t, std::size_t) {};
+  /// For evidence that will be stored: a digest of this gridmark, since no other's evidence stands for its own.
+  std::string engine;
 };
 
 /// One lab under one rubric. Threads may share it.
@@ -35,6 +37,8 @@ class Examiner {
   Evidence give_up(const std::string& why) const;
   /// Whether a GPU's results on this large case can be judged, by the reference or by samples of the oracle.
   bool can_judge_large(const Case& c) const;
+  /// The large cases that a GPU runs here although there is no reference.
+  std::set<std::string> sampled_cases() const;
 
  private:
   class Examination;

@@ -22,6 +22,7 @@ struct Installation {
   fs::path cache;
   std::string search_path;  ///< as in PATH
   fs::path course;          ///< an instructor's own labs and rubrics, laid out as `data()` is; may be empty
+  fs::path state;           ///< the user's own folder for what must outlast the cache; may be empty
 
   std::vector<std::string> worker_command() const { return {program, "worker"}; }
   fs::path runtime_library() const { return prefix() / "lib/gridmark/libgridmark_runtime.a"; }

@@ -15,8 +15,10 @@ Station::Station(Installation installed, const StationOptions& options)
   gpu_obstacle_ = reply.fault;
   if (reply.fault.empty()) {
     card_ = reply.card;
-  } else if (options.backend == Backend::gpu) {
+  } else if (options.backend == Backend::gpu || (!reply.no_gpu && !options.on_unusable_gpu)) {
     throw SetupError(reply.fault + "; use `--backend sim` to go without a GPU");
+  } else if (!reply.no_gpu) {
+    options.on_unusable_gpu(reply.fault);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <optional>
 
@@ -13,12 +14,14 @@ struct StationOptions {
   std::optional<Backend> backend;  ///< nothing: the GPU where there is one
   int jobs = 1;
   bool isolate = true;
+  /// Told why a GPU that is present cannot be used. Without it, that is an error.
+  std::function<void(const std::string&)> on_unusable_gpu;
 };
 
 /// What this machine has to grade with: a compiler, simulator workers, and perhaps a GPU worker. Threads may share it.
 class Station {
  public:
-  /// Throws SetupError if the toolkit is missing, or the GPU that was asked for.
+  /// Throws SetupError if the toolkit is missing, or the GPU that was asked for, or if a GPU cannot be used.
   Station(Installation installation, const StationOptions& options);
 
   const Installation installation;

@@ -1,8 +1,10 @@
 #include "executor/host_run.h"
 
+#include <fmt/core.h>
 #include <poll.h>
 #include <sys/socket.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstring>
 
@@ -12,15 +14,19 @@
 namespace gridmark {
 namespace {
 
-/// The limit on processor time ends a busy program. One that sleeps gets this many times as long on the clock, which
-/// leaves room for a loaded machine.
+/// The limit on processor time ends a busy program. It may sleep for this many times as long.
 constexpr int kPatience = 4;
+/// Each time that the executor has waited this long, it looks whether the program is asleep.
+constexpr std::chrono::milliseconds kSleepSample(50);
 
-/// The executor's ends of the program's channel and output. Only time spent waiting for the program counts against it.
+/// The executor's ends of the program's channel and output. Time that the program spends waiting for a processor does
+/// not count against it.
 class HostLink {
  public:
-  HostLink(Descriptor channel, Descriptor printed, PrintedOutput& output, std::chrono::seconds patience)
-      : channel_(std::move(channel)),
+  HostLink(const Process& process, Descriptor channel, Descriptor printed, PrintedOutput& output,
+           std::chrono::seconds patience)
+      : process_(process),
+        channel_(std::move(channel)),
         printed_(std::move(printed)),
         output_(output),
         patience_(patience),
@@ -67,10 +73,14 @@ class HostLink {
                        "the lab's function must not sleep, or wait for input"});
       }
       watched = {{{channel_.get(), event, 0}, {printed_.get(), POLLIN, 0}}};
-      // In short turns, so that time for which gridmark itself was suspended is not counted.
       const auto start = Clock::now();
-      poll(watched.data(), watched.size(), 500);
-      patience_ -= std::min<Clock::duration>(Clock::now() - start, std::chrono::seconds(1));
+      const auto wait_ms = std::chrono::ceil<std::chrono::milliseconds>(until_sample_).count();
+      const bool silent = poll(watched.data(), watched.size(), static_cast<int>(wait_ms)) == 0;
+      until_sample_ = std::max(until_sample_ - (Clock::now() - start), Clock::duration::zero());
+      if (silent) {
+        until_sample_ = kSleepSample;
+        if (process_.is_asleep()) patience_ -= kSleepSample;
+      }
       if (watched[1].revents != 0) drain_output();
     }
   }
@@ -84,48 +94,59 @@ class HostLink {
     return got > 0;
   }
 
+  const Process& process_;
   Descriptor channel_, printed_;
   PrintedOutput& output_;
-  Clock::duration patience_;
+  Clock::duration patience_, until_sample_ = kSleepSample;
   std::vector<std::byte> buffer_;
   std::size_t start_ = 0, end_ = 0;
 };
+
+/// The signals that a program's own instructions raise. It cannot send any.
+bool is_self_inflicted(int signal) {
+  constexpr std::array kSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGXCPU, SIGXFSZ, SIGPIPE};
+  return std::ranges::count(kSignals, signal) > 0;
+}
 
 /// The program's end of the channel closed without a last message.
 [[noreturn]] void explain_silence(Process& process, const HostProgram& program, bool started) {
   const ExitStatus status = process.stop(std::chrono::seconds(1));
   if (status.signal == SIGKILL && status.cpu_seconds >= program.cpu_seconds)
     throw host_death(SIGXCPU, std::nullopt, false);
-  if (status.signal == SIGKILL && !status.stopped)
-    throw std::runtime_error("the submission's process was killed from outside");
+  if (status.signal != 0 && !is_self_inflicted(status.signal))
+    throw std::runtime_error(
+        fmt::format("the submission's process was ended from outside, by signal {}", status.signal));
   if (!started && status.signal == SIGSEGV) {
     throw Stopped(FindingKind::resource_limit, 0,
                   {"its static arrays are past the limit of host memory", "allocate what the size needs instead"});
   }
   if (!started) throw std::runtime_error("the submission's process did not start in its sandbox");
-  if (status.signal != 0 && !status.stopped) throw host_death(status.signal, std::nullopt, false);
+  if (status.signal != 0) throw host_death(status.signal, std::nullopt, false);
   throw Stopped(
       FindingKind::crash, 0,
       {"the host code ends its process before the lab's function returns", "return from the function instead"});
 }
 
-}  // namespace
+/// Throws if the program may have ended as it did only because of a limit that gridmark inherited.
+void rule_out(const std::string& inherited_limit) {
+  if (inherited_limit.empty()) return;
+  throw std::runtime_error(
+      "the submission may have run into `" + inherited_limit +
+      "`, which gridmark inherited and is below the rubric's limit; run it from a shell without that");
+}
 
-void run_host(const HostProgram& program, Session& session, PrintedOutput& output) {
+void serve(const HostProgram& program, const SandboxPolicy& policy, Session& session, PrintedOutput& output) {
   auto [channel, their_channel] = socket_pair();
   auto [printed, their_output] = socket_pair();
   Process process({.arguments = {program.path},
                    .environment = std::vector<std::string>{},
                    .output_fd = their_output.get(),
                    .channel_fd = their_channel.get(),
-                   .sandbox = SandboxPolicy{.syscalls = SyscallPolicy::student,
-                                            .readable = {program.path},
-                                            .memory_bytes = program.memory_mb << 20,
-                                            .cpu_seconds = program.cpu_seconds,
-                                            .isolate = program.isolate}});
+                   .sandbox = policy});
   their_channel = {};
   their_output = {};
-  HostLink link(std::move(channel), std::move(printed), output, std::chrono::seconds(kPatience * program.cpu_seconds));
+  HostLink link(process, std::move(channel), std::move(printed), output,
+                std::chrono::seconds(kPatience * program.cpu_seconds));
   const ByteSource source = [&](std::span<std::byte> into) { return link.read(into); };
 
   Message message;
@@ -137,6 +158,28 @@ void run_host(const HostProgram& program, Session& session, PrintedOutput& outpu
     link.write(std::as_bytes(std::span(&response.reply, 1)));
     link.write(response.payload);
   }
+}
+
+}  // namespace
+
+void run_host(const HostProgram& program, Session& session, PrintedOutput& output) {
+  const SandboxPolicy policy{.syscalls = SyscallPolicy::student,
+                             .readable = {program.path},
+                             .memory_bytes = program.memory_mb << 20,
+                             .cpu_seconds = program.cpu_seconds,
+                             .isolate = program.isolate,
+                             .filter_syscalls = program.filter_syscalls};
+  const InheritedLimits inherited = inherited_limits(policy);
+  try {
+    serve(program, policy, session, output);
+  } catch (const Stopped& stopped) {
+    const FindingKind kind = stopped.finding.kind;
+    if (kind == FindingKind::timeout) rule_out(inherited.cpu);
+    if (kind == FindingKind::crash || kind == FindingKind::resource_limit) rule_out(inherited.memory);
+    if (kind == FindingKind::crash) rule_out(inherited.stack);
+    throw;
+  }
+  if (session.was_refused_host_memory()) rule_out(inherited.memory);
 }
 
 }  // namespace gridmark

@@ -8,6 +8,7 @@
 #include "executor/host_death.h"
 #include "executor/launch_rules.h"
 #include "executor/refusal.h"
+#include "executor/simulated_card.h"
 #include "support/errors.h"
 #include "support/overloaded.h"
 #include "support/text.h"
@@ -91,7 +92,8 @@ void Session::dispatch(Message& message, Response& response) {
                    append(response.payload, device_.info());
                    for (const MemoryRange& argument : options_.arguments) append(response.payload, argument);
                  },
-                 [&](const Finish&) {
+                 [&](const Finish& finish) {
+                   refused_host_memory_ = finish.refused_allocations > 0;
                    device_.synchronize();
                    finished_ = true;
                  },
@@ -176,6 +178,12 @@ Session::Kernel& Session::kernel(std::uint64_t number) {
 void Session::set_shared_limit(const call::SetSharedLimit& limit) {
   KernelInfo& info = kernel(limit.kernel).info;
   if (limit.bytes < 0 || limit.bytes > std::int64_t{device_.info().shared_opt_in} - info.static_shared_bytes) {
+    const std::optional<DeviceInfo> promised = simulated_card(options_.architecture);
+    if (promised && limit.bytes > 0 &&
+        limit.bytes <= std::int64_t{promised->shared_opt_in} - info.static_shared_bytes) {
+      throw Unsupported(fmt::format("a block with more than this card's {} KB of shared memory, though sm_{} allows it",
+                                    device_.info().shared_opt_in >> 10, options_.architecture));
+    }
     throw Refusal(CudaError::invalid_value,
                   fmt::format("a block can have at most {} bytes of shared memory", device_.info().shared_opt_in));
   }

@@ -19,6 +19,7 @@ struct SessionOptions {
   std::uint64_t call_limit = 0;
   int cuda_major = 13;
   Locator locate;
+  int architecture = 0;  ///< the rubric's; what it allows is no error on a smaller card
 };
 
 struct Response {
@@ -35,6 +36,7 @@ class Session {
   Response handle(Message& message);
 
   bool finished() const { return finished_; }
+  bool was_refused_host_memory() const { return refused_host_memory_; }
   std::uint64_t payload_limit() const;
   bool passed_memory_limit() const { return resources_.passed_memory_limit(); }
   const Recording& recording() const { return recording_; }
@@ -63,7 +65,7 @@ class Session {
   Recording recording_;
   std::map<std::uint64_t, Kernel> kernels_;
   std::uint64_t calls_ = 0;
-  bool kernels_print_ = false, finished_ = false;
+  bool kernels_print_ = false, finished_ = false, refused_host_memory_ = false;
 };
 
 }  // namespace gridmark

@@ -1,10 +1,16 @@
 # The harness's own kernels travel inside the library: machine code for common cards, and PTX for any newer one.
 set(fatbin ${CMAKE_CURRENT_BINARY_DIR}/harness_kernels.fatbin)
+execute_process(COMMAND ${NVCC} --list-gpu-code OUTPUT_VARIABLE known_cards COMMAND_ERROR_IS_FATAL ANY)
+set(targets -gencode=arch=compute_75,code=compute_75)
+foreach(card 75 80 90 100 120)
+  if(known_cards MATCHES "sm_${card}")
+    list(APPEND targets -gencode=arch=compute_${card},code=sm_${card})
+  endif()
+endforeach()
 add_custom_command(
   OUTPUT ${fatbin}
-  COMMAND ${NVCC} -std=c++17 -fatbin -I${CMAKE_CURRENT_SOURCE_DIR}/.. -gencode=arch=compute_75,code=sm_75
-          -gencode=arch=compute_75,code=compute_75 -gencode=arch=compute_80,code=sm_80
-          -gencode=arch=compute_90,code=sm_90 ${CMAKE_CURRENT_SOURCE_DIR}/harness_kernels.cu -o ${fatbin}
+  COMMAND ${NVCC} -std=c++17 -fatbin -I${CMAKE_CURRENT_SOURCE_DIR}/.. ${targets}
+          ${CMAKE_CURRENT_SOURCE_DIR}/harness_kernels.cu -o ${fatbin}
   DEPENDS harness_kernels.cu harness_kernels.h ../lab/random_values.h
   VERBATIM)
 set_source_files_properties(harness.cpp PROPERTIES OBJECT_DEPENDS ${fatbin}

@@ -7,6 +7,8 @@
 #include <string>
 #include <utility>
 
+#include "support/errors.h"
+
 namespace gridmark::gpu {
 
 class DriverError : public std::runtime_error {
@@ -14,6 +16,12 @@ class DriverError : public std::runtime_error {
   DriverError(CUresult result, const std::string& what) : std::runtime_error(what), result(result) {}
 
   CUresult result;
+};
+
+/// This machine offers no GPU at all. Any other failure to start means that one is there and cannot be used.
+class NoGpu : public SetupError {
+ public:
+  using SetupError::SetupError;
 };
 
 class DriverLibrary {
@@ -127,7 +135,7 @@ struct Driver {
   Entry<decltype(cuEventSynchronize)> synchronize_event{library, "cuEventSynchronize"};
   Entry<decltype(cuEventElapsedTime)> elapsed_time{library, "cuEventElapsedTime"};
 
-  /// Starts the driver and returns the first card that this process may use.
+  /// Starts the driver and returns the first card that this process may use. Throws NoGpu if there is none.
   CUdevice first_device() const;
   /// In hexadecimal. It is the same in every process, whatever CUDA_VISIBLE_DEVICES says.
   std::string uuid_of(CUdevice device) const;

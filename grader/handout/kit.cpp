@@ -1,5 +1,7 @@
 #include "handout/kit.h"
 
+#include <yaml-cpp/yaml.h>
+
 #include "compile/source.h"
 #include "evidence/finding_log.h"
 #include "handout/student_rubric.h"
@@ -74,10 +76,14 @@ Package solved_kit(const Installation& installation, const std::vector<AssignedL
   return package;
 }
 
-Package autograder_kit(const Installation& installation, const Lab& lab, const fs::path& rubric) {
+Package autograder_kit(const Installation& installation, const Lab& lab, const Rubric& rubric) {
   Package package = engine(installation);
   pack_lab(package, lab);
-  package[rubric_in_kit(lab)] = {read_file(rubric)};
+  YAML::Node whole = YAML::Load(read_file(rubric.file));
+  whole["seed"] = rubric.seed;
+  // The autograder applies no late policy, and its machine may not know the time zone.
+  whole.remove("late");
+  package[rubric_in_kit(lab)] = {YAML::Dump(whole) + "\n"};
   return package;
 }
 

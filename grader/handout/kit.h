@@ -17,8 +17,9 @@ struct AssignedLab {
 Package student_kit(const Installation& installation, const std::vector<AssignedLab>& labs);
 /// The same, with the solutions and the hidden cases.
 Package solved_kit(const Installation& installation, const std::vector<AssignedLab>& labs);
-/// Enough to grade one lab in the simulator, under the staff's whole rubric. It has no solution.
-Package autograder_kit(const Installation& installation, const Lab& lab, const fs::path& rubric);
+/// Enough to grade one lab in the simulator, under the staff's whole rubric and with its present seed. It has no
+/// solution.
+Package autograder_kit(const Installation& installation, const Lab& lab, const Rubric& rubric);
 
 /// A source file, and beside it the headers of its own that it includes.
 void pack_source(Package& package, const fs::path& to, const fs::path& file);

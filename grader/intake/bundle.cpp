@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compile/source_text.h"
 #include "evidence/finding_log.h"
 #include "intake/notebook.h"
 #include "people/names.h"
@@ -16,15 +17,11 @@ namespace {
 constexpr std::uint64_t kMostEntries = 20000;
 constexpr std::uint64_t kMostExpandedBytes = 512 << 20;
 constexpr std::uint64_t kLargestContainerBytes = 64 << 20;
+constexpr std::uint64_t kLargestNotebookBytes = 32 << 20;
+constexpr std::size_t kLongestName = 240;
 constexpr std::uint64_t kMostKeptBytes = 32 << 20;
 constexpr int kDeepestNesting = 3;
 constexpr std::size_t kMostNames = 6;
-
-bool is_source_name(const fs::path& name) {
-  constexpr auto kExtensions = std::to_array<std::string_view>(
-      {".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc", ".ipp", ".tpp", ".c", ".cc", ".cpp", ".def"});
-  return std::ranges::count(kExtensions, lower_case(name.extension())) > 0;
-}
 
 bool escapes(const fs::path& name) { return name.is_absolute() || std::ranges::count(name, fs::path("..")) > 0; }
 
@@ -42,12 +39,22 @@ bool is_named_for(const fs::path& name, const std::string& lab, const std::vecto
   return stem == plain_letters(lab) || (!is_a_labs && plain_letters(original_stem(name)) == plain_letters(lab));
 }
 
+/// An archive's names can be longer than a file system's, above all in letters of several bytes.
+fs::path shortened(const fs::path& name) {
+  fs::path fit;
+  for (const fs::path& part : name)
+    fit /= part.native().size() <= kLongestName ? part : fs::path(digest({part.native()}) + part.extension().string());
+  return fit;
+}
+
 bool mentions_entry(std::string text, const Lab& lab) {
   std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; });
   return contains(text, "void" + lab.function + "(");
 }
 
 }  // namespace
+
+std::string file_digest(std::string_view content) { return digest({content.substr(0, kLargestSourceBytes)}); }
 
 void Bundle::add(const fs::path& name, const TreeEntry& entry) {
   if (entry.type == TreeEntry::Type::folder) return;
@@ -70,29 +77,40 @@ void Bundle::take(const fs::path& within, const fs::path& name, const TreeEntry&
     throw Unreadable("expands past the limit of 20,000 files or 512 MB");
   }
   if (entry.type == TreeEntry::Type::folder || is_clutter(name)) return;
+  if (entry.type == TreeEntry::Type::nameless)
+    return problems_.push_back(within.string() + " holds a file whose name cannot be decoded");
   if (entry.type == TreeEntry::Type::other) throw Unreadable(subject + "is a link, or else not a readable file");
 
   const fs::path path = within / name;
-  if (is_source_name(name)) return keep(path, entry.read(kLargestSourceBytes + 1));
-  const bool notebook = lower_case(name.extension()) == ".ipynb";
+  if (is_source_name(name)) {
+    const std::string text = entry.read(kLargestSourceBytes + 1);
+    file_digests_.insert(file_digest(text));
+    return keep(path, text);
+  }
+  const bool notebook = is_notebook_name(name);
   if (!notebook && !is_archive_name(name)) return;
   if (depth == kDeepestNesting) throw Unreadable("nests archives more than 3 deep");
-  const std::string bytes = entry.bytes > kLargestContainerBytes ? "" : entry.read(kLargestContainerBytes + 1);
-  if (std::max<std::uint64_t>(entry.bytes, bytes.size()) > kLargestContainerBytes)
-    throw Unreadable(subject + "is larger than the limit of 64 MB");
+  const std::uint64_t limit = notebook ? kLargestNotebookBytes : kLargestContainerBytes;
+  const std::string bytes = entry.bytes > limit ? "" : entry.read(limit + 1);
+  if (std::max<std::uint64_t>(entry.bytes, bytes.size()) > limit)
+    throw Unreadable(fmt::format("{}is larger than the limit of {} MB", subject, limit >> 20));
+  file_digests_.insert(file_digest(bytes));
   if (depth > 0) expanded_bytes_ += bytes.size() - std::min<std::uint64_t>(entry.bytes, bytes.size());  // it may lie
   if (notebook) {
     for (const auto& [file, text] : notebook_files(bytes)) {
       if (is_source_name(file) && !escapes(file)) keep(path / file, text);
     }
   } else {
-    visit_archive_bytes(bytes, [&](const TreeEntry& inner) { take(path, inner.path, inner, depth + 1); });
+    const std::uint64_t before = entries_;
+    visit_archive_bytes(name, bytes, [&](const TreeEntry& inner) { take(path, inner.path, inner, depth + 1); });
+    if (entries_ == before) throw Unreadable(subject + "is empty, or cut short");
   }
 }
 
 void Bundle::keep(fs::path name, const std::string& text) {
   if ((kept_bytes_ += text.size()) > kMostKeptBytes) throw Unreadable("is past the limit of 32 MB of source code");
   digests_.insert(digest({name.native(), text}));
+  name = shortened(name);
   try {
     // An archive can hold one name twice, as when two attempts share a minute.
     const fs::path first = name;
@@ -119,19 +137,45 @@ void Bundle::restore_header_names() const {
   }
 }
 
-Pick Bundle::pick(const Lab& lab, const std::vector<std::string>& rivals, bool by_function) const {
-  std::vector<fs::path> candidates;
-  std::ranges::copy_if(programs_, std::back_inserter(candidates),
-                       [&](const fs::path& name) { return is_named_for(name, lab.id, rivals); });
-  if (candidates.empty() && by_function) {
-    std::ranges::copy_if(programs_, std::back_inserter(candidates), [&](const fs::path& name) {
-      return std::ranges::none_of(rivals,
-                                  [&](const std::string& rival) { return is_named_for(name, rival, rivals); }) &&
-             mentions_entry(read_file(folder_ / name), lab);
-    });
-  }
-  if (candidates.empty()) return {.problem = problems_.empty() ? "" : problems_.front()};
+bool Bundle::is_stub(const fs::path& name, const SoughtLab& sought) const {
+  const std::string code = bare_code(read_file(folder_ / name));
+  const std::size_t entry = code.rfind("void" + sought.lab.function + "(");
+  const bool does_nothing =
+      entry != std::string::npos && code.compare(std::min(code.find(')', entry), code.size()), 3, "){}") == 0;
+  return code.empty() || does_nothing || code == sought.stub;
+}
 
+Pick Bundle::pick(const SoughtLab& sought, const std::vector<std::string>& rivals, bool by_function) const {
+  std::vector<fs::path> named, defining;
+  for (const fs::path& name : programs_) {
+    const auto is_rivals = [&](const std::string& rival) { return is_named_for(name, rival, rivals); };
+    if (is_named_for(name, sought.lab.id, rivals)) {
+      named.push_back(name);
+    } else if (std::ranges::none_of(rivals, is_rivals) && mentions_entry(read_file(folder_ / name), sought.lab)) {
+      defining.push_back(name);
+    }
+  }
+  // Where two labs have one function, a file that defines it could be either's. It still keeps a stub from counting.
+  const auto work_among = [&](std::vector<fs::path> names) {
+    std::erase_if(names, [&](const fs::path& name) { return is_stub(name, sought); });
+    return names;
+  };
+  if (const std::vector<fs::path> work = work_among(named); !work.empty()) return only_of(work, sought);
+  const std::vector<fs::path> work = work_among(defining);
+  if (!work.empty() && by_function) return only_of(work, sought);
+  const std::vector<fs::path>& stubs = named.empty() && by_function ? defining : named;
+  if (stubs.empty()) return {.problem = problems_.empty() ? "" : problems_.front()};
+  if (work.empty() && problems_.empty()) {
+    Pick pick = only_of({stubs[0]}, sought);
+    pick.untouched = pick.source && pick.source->headers.empty() && bare_code(pick.source->text) == sought.stub;
+    return pick;
+  }
+  const std::string beside = work.empty() ? problems_.front() : work[0].string() + " could be the work of another lab";
+  return {.problem = fmt::format("{} is only a stub, and {}", stubs[0].string(), beside)};
+}
+
+Pick Bundle::only_of(const std::vector<fs::path>& candidates, const SoughtLab& sought) const {
+  const Lab& lab = sought.lab;
   Pick pick{.origin = candidates[0]};
   try {
     pick.source = read_source(folder_ / candidates[0], lab.file_name());

@@ -17,8 +17,18 @@ struct Pick {
   std::string origin;   ///< where the file was; empty if it may be in something that cannot be read
   std::string problem;  ///< why there is no source, if there may have been one
   bool too_large = false;
+  bool untouched = false;  ///< the source is the lab's stub, but for its comments and layout
 
   bool empty() const { return !source && problem.empty() && !too_large; }
+};
+
+/// Tells a file by the start of its content, whatever it is called.
+std::string file_digest(std::string_view content);
+
+/// A lab whose files are looked for.
+struct SoughtLab {
+  Lab lab;
+  std::string stub;  ///< the `bare_code` of what students were given; empty if there is none
 };
 
 /// What one student handed in at one time: its text files, with archives and notebooks unpacked, in a scratch folder.
@@ -31,22 +41,28 @@ class Bundle {
   /// Canvas renames a file that it has seen before, which would break the line that includes it.
   void restore_header_names() const;
 
-  /// The file named after the lab or, failing that, the one that defines its function. `rivals` are all the labs there
+  /// The file named after the lab or, failing that, the one that defines its function. A stub counts only if nothing
+  /// beside it could be the work. `rivals` are all the labs there
   /// are, whose files it never takes. `by_function` is false if another lab being graded has the same function.
-  Pick pick(const Lab& lab, const std::vector<std::string>& rivals, bool by_function) const;
+  Pick pick(const SoughtLab& sought, const std::vector<std::string>& rivals, bool by_function) const;
   /// The first few names, for someone who has to settle a missing file.
   const std::vector<std::string>& names() const { return names_; }
   /// Of the source files and of what could not be read, in whatever order they came.
   std::string content_digest() const;
+  /// Of each file that could be work, without its name.
+  const std::set<std::string>& file_digests() const { return file_digests_; }
 
  private:
   void take(const fs::path& within, const fs::path& name, const TreeEntry& entry, int depth);
   void keep(fs::path name, const std::string& text);
+  bool is_stub(const fs::path& name, const SoughtLab& sought) const;
+  /// A problem, unless all of the candidates are the same.
+  Pick only_of(const std::vector<fs::path>& candidates, const SoughtLab& sought) const;
 
   fs::path folder_;
   std::vector<fs::path> programs_;  ///< the .cu files
   std::vector<std::string> names_, problems_;
-  std::set<std::string> digests_;
+  std::set<std::string> digests_, file_digests_;
   std::uint64_t entries_ = 0, expanded_bytes_ = 0, kept_bytes_ = 0;
 };
 

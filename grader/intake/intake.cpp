@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "intake/blackboard_names.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -9,118 +10,128 @@ namespace gridmark {
 namespace {
 
 constexpr std::size_t kLargestMetadataBytes = 256 << 20;
+constexpr std::size_t kLargestReceiptBytes = 1 << 20;
 
-struct Attempt {
+struct PlacedFiles {
   Placement placement;
   Bundle bundle;
 };
 
-/// By student, then by whatever tells their attempts apart.
-using Attempts = std::map<std::string, std::map<std::string, Attempt>>;
+/// By student, then by the label of the attempt.
+using FilesByStudent = std::map<std::string, std::map<std::string, PlacedFiles>>;
 
-Layout survey(const fs::path& path) {
-  std::vector<ListedEntry> entries;
-  std::string metadata;
-  std::ptrdiff_t metadata_depth = PTRDIFF_MAX;
-  visit_tree(path, [&](const TreeEntry& entry) {
-    if (is_clutter(entry.path)) return;
-    entries.push_back({entry.path, entry.type == TreeEntry::Type::folder});
-    // A deeper one is a student's own.
-    const std::ptrdiff_t depth = std::distance(entry.path.begin(), entry.path.end());
-    if (entry.type == TreeEntry::Type::file && entry.path.filename() == kGradescopeMetadata && depth < metadata_depth) {
-      metadata = entry.read(kLargestMetadataBytes);
-      metadata_depth = depth;
-    }
-  });
-  return detect_layout(entries, metadata, !fs::is_directory(path));
+/// Empty if it cannot be read, which costs only the student whose file it is.
+std::string read_if_possible(const TreeEntry& entry, std::size_t most) {
+  try {
+    return entry.read(most);
+  } catch (const Unreadable&) {
+    return "";
+  }
 }
 
-void sort_entry(const TreeEntry& entry, const Layout& layout, const fs::path& scratch, Attempts& attempts,
+Survey survey_of(const fs::path& path) {
+  Survey survey{.is_archive = !fs::is_directory(path)};
+  fs::path metadata;
+  const auto depth = [](const fs::path& of) { return std::distance(of.begin(), of.end()); };
+  visit_tree(path, [&](const TreeEntry& entry) {
+    if (entry.type == TreeEntry::Type::nameless || is_clutter(entry.path)) return;
+    survey.entries.push_back({entry.path, entry.type == TreeEntry::Type::folder});
+    if (entry.type != TreeEntry::Type::file) return;
+    if (entry.modified && (!survey.newest || *entry.modified > survey.newest->clock)) survey.newest = {*entry.modified};
+    if (is_blackboard_receipt(entry.path.filename()))
+      survey.records[entry.path] = read_if_possible(entry, kLargestReceiptBytes);
+    // A deeper one is a student's own.
+    if (entry.path.filename() == kGradescopeMetadata && (metadata.empty() || depth(entry.path) < depth(metadata))) {
+      survey.records.erase(metadata);
+      metadata = entry.path;
+      survey.records[metadata] = entry.read(kLargestMetadataBytes);
+    }
+  });
+  return survey;
+}
+
+Stray stray_of(const TreeEntry& entry) {
+  const bool nameless = entry.type == TreeEntry::Type::nameless;
+  const bool could_be_work =
+      entry.type == TreeEntry::Type::file &&
+      (lower_case(entry.path.extension()) == ".cu" || is_notebook_name(entry.path) || is_archive_name(entry.path));
+  return {nameless ? "an entry whose name cannot be decoded" : entry.path.string(),
+          nameless || could_be_work ? file_digest(read_if_possible(entry, kLargestSourceBytes)) : ""};
+}
+
+void sort_entry(const TreeEntry& entry, const Layout& layout, const fs::path& scratch, FilesByStudent& files,
                 Download& download) {
+  if (entry.type == TreeEntry::Type::nameless) return download.strays.push_back(stray_of(entry));
   auto [of_root, part] = std::mismatch(layout.root.begin(), layout.root.end(), entry.path.begin(), entry.path.end());
   if (is_clutter(entry.path) || part == entry.path.end()) return;
   const std::string top = *part++;
-  const bool is_folder = part != entry.path.end() || entry.type == TreeEntry::Type::folder;
-  const bool inside = of_root == layout.root.end() && top != ".." && top != "/";
-  const std::optional<Placement> placement = inside ? layout.place(top, is_folder) : std::nullopt;
-  if (!placement) {
+  const auto placed = of_root == layout.root.end() ? layout.placements.find(top) : layout.placements.end();
+  if (placed == layout.placements.end()) {
     const bool expected = entry.type == TreeEntry::Type::folder || top == "index.html" || top == kGradescopeMetadata;
-    if (!expected) download.strays.push_back(entry.path);
+    if (!expected) download.strays.push_back(stray_of(entry));
     return;
   }
-  fs::path name = placement->file;
+  const Placement& placement = placed->second;
+  fs::path name = placement.file;
   for (; part != entry.path.end(); ++part) name /= *part;
 
-  // D2L's folders are attempts even if their dates cannot be read.
-  const std::string which = layout.lms == Lms::d2l ? top.substr(0, top.size() - placement->file.size())
-                            : placement->time      ? to_text(*placement->time)
-                                                   : "";
-  auto& theirs = attempts[placement->student];
-  const fs::path folder = scratch / placement->student / std::to_string(theirs.size());
-  Attempt& attempt = theirs.try_emplace(which, Attempt{*placement, Bundle(folder)}).first->second;
-  attempt.placement.marked_late |= placement->marked_late;
+  auto& theirs = files[placement.members[0].key];
+  const fs::path folder = scratch / placement.members[0].key / std::to_string(theirs.size());
+  PlacedFiles& attempt =
+      theirs.try_emplace(placement.record.label, PlacedFiles{placement, Bundle(folder)}).first->second;
+  LmsRecord& record = attempt.placement.record;
+  record.marked_late = record.marked_late || placement.record.marked_late;
+  record.file_id = std::max(record.file_id, placement.record.file_id);
   attempt.bundle.add(name, entry);
 }
 
-std::optional<Handin> latest_handin(const std::map<std::string, Attempt>& attempts, const Lab& lab,
-                                    const std::vector<std::string>& all_labs, bool by_function) {
-  std::vector<Handin> handins;
-  std::string delivery;
-  for (const auto& [which, attempt] : attempts) {
-    Pick pick = attempt.bundle.pick(lab, all_labs, by_function);
-    if (pick.empty()) continue;
-    delivery = digest({delivery, which, attempt.bundle.content_digest()});
-    handins.push_back({std::move(pick), attempt.placement.time, attempt.placement.marked_late});
+Submitter submitter_of(const std::map<std::string, PlacedFiles>& attempts, const Sought& sought) {
+  const PlacedFiles& last = attempts.rbegin()->second;
+  if (last.placement.record.lms == Lms::canvas) last.bundle.restore_header_names();
+  Submitter submitter{last.placement.members, {}, last.bundle.names()};
+  for (const SoughtLab& wanted : sought.labs) {
+    const auto has_its_function = [&](const SoughtLab& other) { return other.lab.function == wanted.lab.function; };
+    const bool by_function = std::ranges::count_if(sought.labs, has_its_function) == 1;
+    for (const auto& [label, attempt] : attempts) {
+      Pick pick = attempt.bundle.pick(wanted, sought.all_labs, by_function);
+      if (pick.empty()) continue;
+      submitter.handins[wanted.lab.id].push_back(
+          {std::move(pick), attempt.placement.record, attempt.placement.members, attempt.bundle.content_digest()});
+    }
   }
-  const auto is_before = [](const Handin& a, const Handin& b) {
-    return a.time && b.time && a.time->since(*b.time).count() < 0;
-  };
-  if (handins.empty()) return std::nullopt;
-  Handin latest = *std::ranges::max_element(handins, is_before);
-  if (std::ranges::any_of(handins, [&](const Handin& other) {
-        return !is_before(other, latest) && other.pick.source != latest.pick.source;
-      })) {
-    latest.pick = {.origin = latest.pick.origin,
-                   .problem = "there are attempts that differ, and their times do not say which is the latest"};
-  }
-  latest.delivery = delivery;
-  return latest;
+  return submitter;
 }
 
 }  // namespace
 
-Download read_download(const fs::path& path, const std::vector<Lab>& labs, const std::vector<std::string>& all_labs,
-                       const std::function<void(const Submitter&)>& receive) {
+Download read_download(const fs::path& path, const Sought& sought,
+                       const std::function<void(const Download&, const Submitter&)>& receive) {
   const TempFolder scratch;
-  Attempts attempts;
+  FilesByStudent files;
   Download download;
   try {
-    const Layout layout = survey(path);
+    const Layout layout = detect_layout(survey_of(path), sought.roster);
     download.lms = layout.lms;
-    visit_tree(path, [&](const TreeEntry& entry) { sort_entry(entry, layout, scratch.path(), attempts, download); });
+    visit_tree(path, [&](const TreeEntry& entry) { sort_entry(entry, layout, scratch.path(), files, download); });
   } catch (const Unreadable& unreadable) {
     throw SetupError(path.string() + " " + unreadable.what());
   }
-  if (attempts.empty()) {
+  if (files.empty()) {
     throw SetupError(
         path.string() +
         " holds no student folders, and is not a download of Canvas, Moodle, D2L, Blackboard or Gradescope");
   }
-  for (const auto& [student, theirs] : attempts) {
-    const Attempt& last = theirs.rbegin()->second;
-    if (download.lms == Lms::canvas) last.bundle.restore_header_names();
-    Submitter submitter{student, last.placement.members, {}, last.bundle.names(), download.lms};
-    for (const Lab& lab : labs) {
-      const bool by_function = std::ranges::count(labs, lab.function, &Lab::function) == 1;
-      if (auto handin = latest_handin(theirs, lab, all_labs, by_function))
-        submitter.handins[lab.id] = std::move(*handin);
+  for (const auto& [student, attempts] : files) {
+    for (const auto& [label, attempt] : attempts) {
+      download.digest = digest({download.digest, student, label, attempt.bundle.content_digest()});
+      download.placed_files.insert(attempt.bundle.file_digests().begin(), attempt.bundle.file_digests().end());
     }
-    receive(submitter);
   }
+  for (const auto& [student, attempts] : files) receive(download, submitter_of(attempts, sought));
   return download;
 }
 
-Pick read_handin(const fs::path& path, const Lab& lab, const std::vector<std::string>& all_labs) {
+Pick read_handin(const fs::path& path, const SoughtLab& lab, const std::vector<std::string>& all_labs) {
   const TempFolder scratch;
   Bundle bundle(scratch.path());
   if (fs::is_directory(path)) {

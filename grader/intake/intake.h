@@ -1,4 +1,4 @@
-// From a download, as an LMS or a person made it, to each student's file for each lab.
+// From a download, as an LMS or a person made it, to each student's attempts at each lab.
 #pragma once
 
 #include <map>
@@ -8,33 +8,45 @@
 
 namespace gridmark {
 
+/// One attempt at one lab.
 struct Handin {
   Pick pick;
-  std::optional<Moment> time;
-  bool marked_late = false;
-  std::string delivery;  ///< a digest of all the attempts that it was picked from
+  LmsRecord record;
+  std::vector<Identity> members;  ///< whom it counts for, the submitter first
+  std::string content;            ///< a digest of the files that it was picked from
 };
 
 /// A student, or a group that handed in as one.
 struct Submitter {
-  std::string student;
-  std::vector<Person> members;
-  std::map<std::string, Handin> handins;  ///< by lab; none where nothing could be that lab's file
-  std::vector<std::string> file_names;    ///< the first few
-  Lms lms = Lms::folders;
+  std::vector<Identity> members;
+  std::map<std::string, std::vector<Handin>> handins;  ///< by lab; none where nothing could be that lab's file
+  std::vector<std::string> file_names;                 ///< the first few
+};
+
+/// An entry that is no student's.
+struct Stray {
+  std::string name;
+  std::string content;  ///< its `file_digest`, if it could be someone's work
 };
 
 struct Download {
   Lms lms = Lms::folders;
-  std::vector<std::string> strays;  ///< entries that are no student's
+  std::string digest;  ///< of whose files it has, and of their content
+  std::vector<Stray> strays;
+  std::set<std::string> placed_files;  ///< the `file_digest` of each of the students' own
 };
 
-/// Gives `receive` each submitter in turn, so that no more than one's files are in memory. Of several attempts, a lab
-/// gets the latest that has a file for it. `all_labs` names every lab there is. Throws SetupError.
-Download read_download(const fs::path& path, const std::vector<Lab>& labs, const std::vector<std::string>& all_labs,
-                       const std::function<void(const Submitter&)>& receive);
+struct Sought {
+  std::vector<SoughtLab> labs;
+  std::vector<std::string> all_labs;  ///< every lab there is
+  std::vector<Person> roster;
+};
+
+/// Gives `receive` each submitter in turn, so that no more than one's files are in memory. Throws SetupError.
+Download read_download(const fs::path& path, const Sought& sought,
+                       const std::function<void(const Download&, const Submitter&)>& receive);
 
 /// One student's folder, archive or notebook.
-Pick read_handin(const fs::path& path, const Lab& lab, const std::vector<std::string>& all_labs);
+Pick read_handin(const fs::path& path, const SoughtLab& lab, const std::vector<std::string>& all_labs);
 
 }  // namespace gridmark

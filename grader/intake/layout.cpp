@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "intake/blackboard_names.h"
+#include "intake/canvas_names.h"
+#include "intake/gradescope_metadata.h"
 #include "intake/lms_names.h"
 #include "intake/tree.h"
 #include "people/names.h"
@@ -11,9 +14,8 @@ namespace gridmark {
 namespace {
 
 constexpr std::size_t kLongestFolderName = 160;
-
-/// Whether each name directly under `root` is a folder's.
-using Level = std::map<std::string, bool>;
+/// A student's feedback is in a file with their key and ".txt" for its name.
+constexpr std::size_t kLongestKey = 251;
 
 Level level_under(const fs::path& root, const std::vector<ListedEntry>& entries) {
   Level level;
@@ -27,70 +29,82 @@ Level level_under(const fs::path& root, const std::vector<ListedEntry>& entries)
 
 /// A student's folder, or an archive that stands for one.
 std::optional<Placement> place_folder(const std::string& name, bool is_folder) {
-  if (!is_folder && !is_archive_name(name)) return std::nullopt;
+  if (!is_folder && (!is_archive_name(name) || is_compressed_source_name(name))) return std::nullopt;
   std::string student = is_folder ? name : fs::path(name).stem().string();
   if (!is_folder && student.ends_with(".tar")) student.resize(student.size() - 4);
-  return Placement{is_folder && is_utf8(name) ? name : folder_name(student),
-                   {{composed(student), {composed(student)}}},
-                   {},
-                   false,
-                   is_folder ? "" : name};
+  const bool is_fit =
+      is_folder && printable(name) == name && name.find('\n') == std::string::npos && name.size() <= kLongestKey;
+  Identity who{is_fit ? name : folder_name(student), {composed(student)}, composed(student)};
+  who.person.add_id(IdKind::other, who.title);
+  return Placement{{who}, {}, is_folder ? "" : name};
+}
+
+Placements place_each(const Level& level, std::optional<Placement> (*place)(const std::string&, bool)) {
+  Placements placements;
+  for (const auto& [name, is_folder] : level) {
+    if (std::optional<Placement> placement = place(name, is_folder)) placements[name] = std::move(*placement);
+  }
+  return placements;
 }
 
 /// The LMS that accounts for more of these names than plain folders do.
-std::optional<Layout> lms_layout(const fs::path& root, const Level& level) {
-  const auto fitting = [&](const Layout& layout) {
-    return std::ranges::count_if(
-        level, [&](const auto& entry) { return layout.place(entry.first, entry.second).has_value(); });
-  };
+std::optional<Layout> lms_layout(const fs::path& root, const Level& level, const Survey& survey,
+                                 const std::vector<Person>& roster) {
+  std::map<std::string, std::string> receipts;
+  for (const auto& [path, text] : survey.records) {
+    if (path.parent_path() == root) receipts[path.filename()] = text;
+  }
   // Canvas comes last, since its names are the least particular.
-  const std::array<Layout, 4> layouts{{{Lms::moodle, root, place_moodle},
-                                       {Lms::d2l, root, place_d2l},
-                                       {Lms::blackboard, root, place_blackboard},
-                                       {Lms::canvas, root, place_canvas}}};
+  std::array<Layout, 4> layouts{{{Lms::moodle, root, place_each(level, place_moodle)},
+                                 {Lms::d2l, root, place_each(level, place_d2l)},
+                                 {Lms::blackboard, root, place_blackboard(level, receipts, roster)},
+                                 {Lms::canvas, root, place_canvas(level, roster)}}};
   const auto folders = std::ranges::count_if(level, [](const auto& entry) { return entry.second; });
-  const Layout& best = *std::ranges::max_element(layouts, {}, fitting);
-  return 2 * fitting(best) > folders ? std::optional(best) : std::nullopt;
+  Layout& best = *std::ranges::max_element(layouts, {}, [](const Layout& layout) { return layout.placements.size(); });
+  if (2 * std::ssize(best.placements) <= folders) return std::nullopt;
+  if (best.lms == Lms::moodle) {
+    for (auto& [name, placement] : best.placements) placement.record.as_of = survey.newest;
+  }
+  return std::move(best);
 }
 
-Layout gradescope_layout(const fs::path& root, const std::string& metadata) {
-  return {Lms::gradescope, root,
-          [placements = read_gradescope_metadata(metadata)](const std::string& name, bool is_folder) {
-            const auto found = placements.find(name);
-            return found == placements.end() ? place_folder(name, is_folder) : found->second;
-          }};
+Layout gradescope_layout(const fs::path& root, const Level& level, const std::string& metadata) {
+  Placements placements = read_gradescope_metadata(metadata);
+  placements.merge(place_each(level, place_folder));
+  return {Lms::gradescope, root, std::move(placements)};
 }
 
 bool holds_only_students(const Level& level) {
   const auto is_work = [](const auto& entry) {
-    const std::string extension = lower_case(fs::path(entry.first).extension());
-    return !entry.second && (extension == ".cu" || extension == ".ipynb");
+    return !entry.second && (lower_case(fs::path(entry.first).extension()) == ".cu" || is_notebook_name(entry.first));
   };
-  return std::ranges::none_of(level, is_work) && std::ranges::count_if(level, [](const auto& entry) {
-                                                   return place_folder(entry.first, entry.second).has_value();
-                                                 }) > 0;
+  return std::ranges::none_of(level, is_work) && !place_each(level, place_folder).empty();
 }
 
 }  // namespace
 
-Layout detect_layout(const std::vector<ListedEntry>& entries, const std::string& metadata, bool is_archive) {
+Layout detect_layout(const Survey& survey, const std::vector<Person>& roster) {
   fs::path root, plain_root;
   while (true) {
-    const Level level = level_under(root, entries);
-    if (level.contains(std::string(kGradescopeMetadata))) return gradescope_layout(root, metadata);
-    if (std::optional<Layout> layout = lms_layout(root, level)) return *layout;
-    if (is_archive && plain_root == root.parent_path() && holds_only_students(level)) plain_root = root;
-    if (level.size() != 1 || !level.begin()->second) return {Lms::folders, plain_root, place_folder};
+    const Level level = level_under(root, survey.entries);
+    if (const auto metadata = survey.records.find(root / kGradescopeMetadata); metadata != survey.records.end())
+      return gradescope_layout(root, level, metadata->second);
+    if (std::optional<Layout> layout = lms_layout(root, level, survey, roster)) return *layout;
+    if (survey.is_archive && plain_root == root.parent_path() && holds_only_students(level)) plain_root = root;
+    if (level.size() != 1 || !level.begin()->second)
+      return {Lms::folders, plain_root, place_each(level_under(plain_root, survey.entries), place_folder)};
     root /= level.begin()->first;
   }
 }
 
 std::string folder_name(const std::string& text) {
-  std::string name = composed(text);
+  const std::string whole = composed(text);
+  std::string name = printable(whole);
   std::ranges::replace_if(
-      name, [](unsigned char letter) { return letter == '/' || letter < ' '; }, '_');
-  if (name.size() > kLongestFolderName) return digest({name});
-  return name.empty() || name.starts_with('.') ? "_" + name : name;
+      name, [](char letter) { return letter == '/' || letter == '\n' || letter == '\t'; }, '_');
+  if (name.size() > kLongestFolderName) return digest({whole});
+  if (name.empty() || name.starts_with('.')) name.insert(0, "_");
+  return name == whole ? name : name + "~" + digest({whole}).substr(0, 6);
 }
 
 }  // namespace gridmark

@@ -48,22 +48,30 @@ std::string read_data(archive* reader, std::size_t most) {
   return data;
 }
 
-void visit_archive(const std::function<int(archive*)>& open, const EntryVisitor& visit) {
+void visit_archive(const fs::path& archive_name, const std::function<int(archive*)>& open, const EntryVisitor& visit) {
   const Utf8Locale locale;
   const std::unique_ptr<archive, decltype(&archive_read_free)> owner(archive_read_new(), archive_read_free);
   archive* reader = owner.get();
   for (const auto support :
        {archive_read_support_format_zip_seekable, archive_read_support_format_tar, archive_read_support_format_7zip,
-        archive_read_support_filter_gzip, archive_read_support_filter_bzip2, archive_read_support_filter_xz}) {
+        archive_read_support_format_rar, archive_read_support_format_rar5, archive_read_support_filter_gzip,
+        archive_read_support_filter_bzip2, archive_read_support_filter_xz}) {
     support(reader);
   }
+  if (is_compressed_source_name(archive_name)) archive_read_support_format_raw(reader);
   if (open(reader) != ARCHIVE_OK) fail(reader);
   archive_entry* entry = nullptr;
   for (int status = 0; (status = archive_read_next_header(reader, &entry)) != ARCHIVE_EOF;) {
-    if (status < ARCHIVE_WARN || archive_entry_pathname(entry) == nullptr) fail(reader);
-    std::string name = archive_entry_pathname(entry);
-    std::ranges::replace(name, '\\', '/');
+    if (status < ARCHIVE_WARN) fail(reader);
     using enum TreeEntry::Type;
+    const auto read = [&](std::size_t most) { return read_data(reader, most); };
+    if (archive_entry_pathname(entry) == nullptr) {
+      if (archive_entry_filetype(entry) != AE_IFDIR) visit({{}, nameless, 0, read});
+      continue;
+    }
+    std::string name =
+        archive_format(reader) == ARCHIVE_FORMAT_RAW ? archive_name.stem().string() : archive_entry_pathname(entry);
+    std::ranges::replace(name, '\\', '/');
     const bool plain = archive_entry_filetype(entry) == AE_IFREG && archive_entry_hardlink(entry) == nullptr;
     while (name.starts_with("./")) name.erase(0, 2);
     while (name.ends_with('/')) name.pop_back();
@@ -72,8 +80,8 @@ void visit_archive(const std::function<int(archive*)>& open, const EntryVisitor&
            archive_entry_filetype(entry) == AE_IFDIR ? folder
            : plain                                   ? file
                                                      : other,
-           static_cast<std::uint64_t>(archive_entry_size(entry)),
-           [&](std::size_t most) { return read_data(reader, most); }});
+           static_cast<std::uint64_t>(archive_entry_size(entry)), read,
+           std::chrono::sys_seconds(std::chrono::seconds(archive_entry_mtime(entry)))});
   }
 }
 
@@ -108,6 +116,20 @@ void visit_folder(const fs::path& root, const fs::path& within, const EntryVisit
 
 }  // namespace
 
+bool is_source_name(const fs::path& path) {
+  constexpr auto kExtensions = std::to_array<std::string_view>(
+      {".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc", ".ipp", ".tpp", ".c", ".cc", ".cpp", ".def"});
+  return std::ranges::count(kExtensions, lower_case(path.extension())) > 0;
+}
+
+bool is_notebook_name(const fs::path& path) { return lower_case(path.extension()) == ".ipynb"; }
+
+bool is_compressed_source_name(const fs::path& path) {
+  const std::string extension = lower_case(path.extension());
+  return (extension == ".gz" || extension == ".bz2" || extension == ".xz") &&
+         (is_source_name(path.stem()) || is_notebook_name(path.stem()));
+}
+
 bool is_archive_name(const fs::path& path) {
   constexpr auto kExtensions =
       std::to_array<std::string_view>({".zip", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".7z", ".rar"});
@@ -116,11 +138,13 @@ bool is_archive_name(const fs::path& path) {
 
 void visit_tree(const fs::path& path, const EntryVisitor& visit) {
   if (fs::is_directory(path)) return visit_folder(path, {}, visit);
-  visit_archive([&](archive* reader) { return archive_read_open_filename(reader, path.c_str(), kChunkBytes); }, visit);
+  visit_archive(
+      path, [&](archive* reader) { return archive_read_open_filename(reader, path.c_str(), kChunkBytes); }, visit);
 }
 
-void visit_archive_bytes(const std::string& bytes, const EntryVisitor& visit) {
-  visit_archive([&](archive* reader) { return archive_read_open_memory(reader, bytes.data(), bytes.size()); }, visit);
+void visit_archive_bytes(const fs::path& name, const std::string& bytes, const EntryVisitor& visit) {
+  visit_archive(
+      name, [&](archive* reader) { return archive_read_open_memory(reader, bytes.data(), bytes.size()); }, visit);
 }
 
 bool is_clutter(const fs::path& path) {

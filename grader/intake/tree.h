@@ -1,8 +1,10 @@
 // A folder or an archive, read as a list of files.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -17,22 +19,32 @@ class Unreadable : public std::runtime_error {
 };
 
 struct TreeEntry {
-  enum class Type : std::uint8_t { file, folder, other };
+  enum class Type : std::uint8_t {
+    file,
+    folder,
+    other,
+    nameless,  ///< its name is not in the encoding that the archive claims, so it has no path
+  };
 
   fs::path path;  ///< as stored, so it may be absolute or hold ".."
   Type type = Type::file;
   std::uint64_t bytes = 0;  ///< as declared
   /// Up to that many bytes from its start. Call it at most once. Throws Unreadable.
   std::function<std::string(std::size_t)> read;
+  std::optional<std::chrono::sys_seconds> modified;  ///< in an archive
 };
 
 using EntryVisitor = std::function<void(const TreeEntry&)>;
 
+bool is_source_name(const fs::path& path);
+bool is_notebook_name(const fs::path& path);
 bool is_archive_name(const fs::path& path);
+/// An archive of one file, as in "matmul.cu.gz".
+bool is_compressed_source_name(const fs::path& path);
 
 /// Visits a folder's or an archive file's entries, and follows no link. Throws Unreadable.
 void visit_tree(const fs::path& path, const EntryVisitor& visit);
-void visit_archive_bytes(const std::string& bytes, const EntryVisitor& visit);
+void visit_archive_bytes(const fs::path& name, const std::string& bytes, const EntryVisitor& visit);
 
 /// What file managers, editors and version control leave behind.
 bool is_clutter(const fs::path& path);

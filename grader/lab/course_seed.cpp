@@ -21,10 +21,18 @@ Case twin_of(const Case& c, const Lab& lab, std::uint64_t seed) {
   return twin;
 }
 
+std::uint64_t derived_seed(const std::string& secret, const Lab& lab, const Rubric& rubric) {
+  return std::stoull(digest({secret, lab.id, std::to_string(rubric.seed)}).substr(0, 16), nullptr, 16);
+}
+
 }  // namespace
 
+std::uint64_t private_seed(const std::string& secret, const Lab& lab, const Rubric& rubric) {
+  return derived_seed(secret, lab, rubric) >> 12;
+}
+
 void apply_course_seed(const std::string& secret, const Lab& lab, Rubric& rubric) {
-  rubric.seed = std::stoull(digest({secret, lab.id, std::to_string(rubric.seed)}).substr(0, 16), nullptr, 16);
+  rubric.seed = derived_seed(secret, lab, rubric);
   for (std::size_t i = rubric.cases.size(); i-- > 0;) {
     const Case& c = rubric.cases[i];
     if (!c.hidden || c.is_heavy() || c.counted || !c.start.empty()) continue;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "lab/case_list.h"
+#include "support/written_time.h"
 
 namespace gridmark {
 namespace {
@@ -28,13 +29,18 @@ Limits read_limits(const Field& field) {
 }
 
 LatePolicy read_late_policy(const Field& field) {
-  field.with_keys({"due", "percent_per_day", "most_percent", "grace_minutes"});
-  const std::optional<Moment> due = parse_moment(field["due"].text());
+  field.with_keys({"due", "percent_per_day", "most_percent", "grace_minutes", "zone", "assume_days"});
+  const std::optional<Moment> due = parse_written_time(field["due"].text());
   if (!due) field["due"].fail("this is not a time; write it as in 2031-03-04 23:59");
   LatePolicy policy{*due, field["percent_per_day"].number(0, 100)};
   if (const auto most = field.find("most_percent")) policy.most_percent = most->number(0, 100);
   if (const auto grace = field.find("grace_minutes"))
     policy.grace_minutes = static_cast<int>(grace->integer(0, 100000));
+  if (const auto days = field.find("assume_days")) policy.assume_days = static_cast<int>(days->integer(0, 1000));
+  if (const auto zone = field.find("zone")) {
+    policy.zone = TimeZone::named(zone->text());
+    if (!policy.zone) zone->fail("this machine's tzdata has no such time zone; write it as in America/New_York");
+  }
   return policy;
 }
 

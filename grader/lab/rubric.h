@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lab/lab.h"
-#include "support/moment.h"
+#include "support/time_zone.h"
 
 namespace gridmark {
 
@@ -82,9 +82,11 @@ struct LatePolicy {
   Moment due;
   double percent_per_day = 0, most_percent = 100;
   int grace_minutes = 0;
+  std::optional<TimeZone> zone;    ///< the course's
+  std::optional<int> assume_days;  ///< for work that is late, but not by a known time
 };
 
-/// What students are told of hidden cases: whether they pass; also the kind and line of a finding; or all there is.
+/// What students are told of hidden cases: whether they pass; also the kinds of their errors; or all there is.
 enum class HiddenFeedback : std::uint8_t { status, kinds, everything };
 
 constexpr auto enum_names(HiddenFeedback /*tag*/) {

@@ -74,7 +74,7 @@ class ZipWriter {
 
 }  // namespace
 
-std::string autograder_zip(const Installation& installation, const Lab& lab, const fs::path& rubric,
+std::string autograder_zip(const Installation& installation, const Lab& lab, const Rubric& rubric,
                            const std::string& toolkit_version) {
   ZipWriter zip;
   zip.add("setup.sh", fmt::format(kSetup, toolkit_version.substr(0, toolkit_version.rfind('.'))), 0755);

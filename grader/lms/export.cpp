@@ -1,11 +1,11 @@
 #include "lms/export.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "people/names.h"
 #include "report/phrases.h"
-#include "support/errors.h"
 
 namespace gridmark {
 namespace {
@@ -15,7 +15,7 @@ struct Entry {
   std::optional<double> score;
   bool excused = false;
   std::string why_blank;
-  bool unjudged = false;
+  bool waiting = false;
 };
 
 /// Labs that are excused are left out, and the rest are scaled up to stand for them.
@@ -29,12 +29,14 @@ Entry entry_of(const GradebookRow& row, const Gradebook& gradebook, const Export
       if (plan.missing_is_zero) continue;
       return {.why_blank = lab + " is missing"};
     }
+    if (!grade.hold.empty()) return {.why_blank = lab + " " + grade.hold, .waiting = true};
+    if (!grade.late.days) return {.why_blank = lab + " waits for the staff: " + grade.late.doubt, .waiting = true};
     if (!grade.score && grade.raw->score) return {.why_blank = lab + " is waiting for the staff's points"};
-    if (!grade.score) return {.why_blank = lab + " is unjudged: " + grade.raw->first_finding, .unjudged = true};
-    if (grade.max_score != gradebook.labs.at(lab)) {
+    if (!grade.score) return {.why_blank = lab + " is unjudged: " + grade.raw->first_finding, .waiting = true};
+    if (in_hundredths(grade.max_score) != in_hundredths(gradebook.labs.at(lab))) {
       return {.why_blank = fmt::format("{} is out of {:g} and not {:g}, as something was not measured", lab,
                                        grade.max_score, gradebook.labs.at(lab)),
-              .unjudged = true};
+              .waiting = true};
     }
     sum += *grade.score;
   }
@@ -44,52 +46,185 @@ Entry entry_of(const GradebookRow& row, const Gradebook& gradebook, const Export
 
 std::string score_cell(double score) { return points_text(in_hundredths(score)); }
 
+double total_points(const Gradebook& gradebook, const ExportPlan& plan) {
+  double points = 0;
+  for (const std::string& lab : plan.labs) points += gradebook.labs.at(lab);
+  return points;
+}
+
+template <class Predicate>
+bool in_any_lab(const GradebookRow& row, const ExportPlan& plan, Predicate holds) {
+  return std::ranges::any_of(plan.labs, [&](const std::string& lab) { return holds(row.labs.at(lab)); });
+}
+
 bool has_work(const GradebookRow& row, const ExportPlan& plan) {
-  return std::ranges::any_of(plan.labs, [&](const std::string& lab) {
-    const Standing& grade = row.labs.at(lab);
-    return !grade.excused && (grade.raw || grade.score);
-  });
+  return in_any_lab(row, plan, [](const Standing& grade) { return !grade.excused && (grade.raw || grade.score); });
 }
 
-/// Work that matches no one may be that of anyone who seems to have none, so a zero could be a wrong grade.
-void withhold_zeros(const GradebookRow& unmatched, ExportPlan& plan, Exported& exported) {
-  if (!plan.missing_is_zero || !has_work(unmatched, plan)) return;
-  plan.missing_is_zero = false;
-  exported.notes.push_back(
-      fmt::format("missing work gets no 0 while the work of {} matches no one; say whose it is, or excuse them",
-                  unmatched.student));
-}
-
-/// For each row of the gradebook, its person on the sheet.
-std::vector<std::optional<std::size_t>> match_rows(const Gradebook& gradebook, const Sheet& sheet,
-                                                   const ExportPlan& plan) {
-  std::vector<Person> people;
-  std::ranges::transform(gradebook.rows, std::back_inserter(people), &GradebookRow::person);
-  std::vector<std::optional<std::size_t>> matches = match_people(people, sheet.people());
-  std::map<std::size_t, std::string> claimed;
-  for (const auto& [student, target] : plan.mapping) {
-    const std::vector<std::size_t> found = find_people(target, sheet.people());
-    // A saved mapping may be for another sheet.
-    if (found.size() != 1) continue;
-    if (const auto [other, fresh] = claimed.emplace(found[0], student); !fresh) {
-      throw SetupError(fmt::format("the mapping gives `{}` to both {} and {}", target, other->second, student));
-    }
-    std::ranges::replace(matches, std::optional(found[0]), std::optional<std::size_t>());
-    matches[&find_row(gradebook.rows, student) - gradebook.rows.data()] = found[0];
+/// Work whose authors are not all known may be that of anyone who seems to have none. Empty if there is none such.
+std::string why_no_zeros(const Gradebook& gradebook, const ExportPlan& plan, bool has_sheet) {
+  if (!gradebook.stray_work.empty()) {
+    return fmt::format(
+        "{} is no student's; grade it from a folder named after its student, or take it out of the download",
+        gradebook.stray_work[0]);
   }
-  return matches;
+  for (const GradebookRow& row : gradebook.rows) {
+    const bool is_unmatched = has_sheet ? !row.sheet_entry && row.roster_status != RosterStatus::dropped
+                                        : row.roster_status == RosterStatus::unmatched;
+    if (is_unmatched && has_work(row, plan))
+      return fmt::format("the work of {} matches no one; say whose it is, or excuse them", row.student);
+    for (const std::string& lab : plan.labs) {
+      const std::string& name = row.labs.at(lab).may_be_groups;
+      if (name.empty()) continue;
+      return fmt::format(
+          "the work of {} came under the name `{}`, which may be a group's; grade with a roster that has "
+          "groups, or confirm with --map that it is theirs alone",
+          row.student, name);
+    }
+  }
+  return "";
+}
+
+/// Says what is exported, and takes the zeros out of the plan if any could be wrong.
+Exported begin_export(const Gradebook& gradebook, ExportPlan& plan, bool has_sheet) {
+  Exported exported{.notes = gradebook.notes};
+  exported.notes.push_back(fmt::format("{} {}, out of {:g}", plan.labs.size() > 1 ? "added up" : "exported",
+                                       fmt::join(plan.labs, " + "), total_points(gradebook, plan)));
+  if (const std::string why = plan.missing_is_zero ? why_no_zeros(gradebook, plan, has_sheet) : ""; !why.empty()) {
+    plan.missing_is_zero = false;
+    exported.notes.push_back("missing work gets no 0 while " + why);
+  }
+  for (const GradebookRow& row : gradebook.rows) {
+    for (const std::string& lab : plan.labs) {
+      const Lateness& late = row.labs.at(lab).late;
+      if (late.days && !late.doubt.empty())
+        exported.notes.push_back(fmt::format("{} {}: {}", row.student, lab, late.doubt));
+    }
+  }
+  return exported;
 }
 
 void leave_blank(const std::string& who, const Entry& entry, Exported& exported) {
   exported.left_blank.push_back(who + ": " + entry.why_blank);
-  exported.any_unjudged = exported.any_unjudged || entry.unjudged;
+  exported.any_waiting = exported.any_waiting || entry.waiting;
 }
 
-Exported plain_csv(const Gradebook& gradebook, ExportPlan plan, double max_score) {
-  Exported exported{csv_line({"student", "name", "score", "max_score", "note"})};
-  for (const GradebookRow& row : gradebook.rows) {
-    if (row.off_roster) withhold_zeros(row, plan, exported);
+/// Fills in an LMS's sheet, and accounts for everyone who is in the run or on the sheet.
+class SheetFiller {
+ public:
+  SheetFiller(const Gradebook& gradebook, ExportPlan plan, const Roster& sheet, ExportLog& log)
+      : gradebook_(gradebook),
+        plan_(std::move(plan)),
+        sheet_(plan_.format, sheet, plan_.column, total_points(gradebook, plan_)),
+        column_(plain_letters(sheet_.title())),
+        log_(log),
+        exported_(begin_export(gradebook, plan_, true)) {
+    const double points = total_points(gradebook, plan_);
+    out_of_ = plan_.scale ? sheet_.maximum().value_or(points) : points;
+    exported_.notes.push_back(
+        fmt::format("{} the column `{}`", sheet_.column_is_new() ? "added" : "filled in", sheet_.heading()));
+    if (out_of_ != points)
+      exported_.notes.push_back(
+          fmt::format("scaled scores out of {:g} to the sheet's {:g}; --no-scale keeps them", points, out_of_));
   }
+
+  Exported run() && {
+    for (const GradebookRow& row : gradebook_.rows) fill_row(row);
+    if (plan_.format == SheetFormat::moodle && !exported_.changes.empty()) {
+      exported_.notes.emplace_back(
+          "Moodle skips any row that was graded after this worksheet was downloaded, so download a fresh one for each "
+          "export");
+    }
+    if (plan_.format == SheetFormat::canvas && late_ > 0) {
+      exported_.notes.push_back(
+          fmt::format("{} of these grades already {} a late penalty; if the course has a late policy in Canvas, Canvas "
+                      "takes its own off too",
+                      late_, late_ == 1 ? "has" : "have"));
+    }
+    exported_.csv = sheet_.csv();
+    return std::move(exported_);
+  }
+
+ private:
+  /// The sheet's own id for a person, which outlasts a rename.
+  std::string id_of(std::size_t person) const {
+    const Person& listed = sheet_.people()[person];
+    return listed.ids.empty() ? plain_letters(listed.name)
+                              : id_key(std::ranges::min(listed.ids, {}, &PersonId::kind).text);
+  }
+
+  void write(const GradebookRow& row, const std::string& text) {
+    const std::string before = sheet_.grade(*row.sheet_entry);
+    if (grade_key(before) == grade_key(text)) return;
+    sheet_.fill(*row.sheet_entry, text);
+    exported_.changes.push_back(
+        fmt::format("{}: {} -> {}", row.student, before.empty() ? "blank" : before, text.empty() ? "blank" : text));
+  }
+
+  /// The text for the cell, or nothing if there is no grade.
+  std::optional<std::string> cell_for(const GradebookRow& row, const Entry& entry) {
+    if (entry.excused && plan_.format == SheetFormat::canvas) return "EX";
+    if (!entry.score) return std::nullopt;
+    const double most = plan_.format == SheetFormat::moodle ? sheet_.maximum().value_or(*entry.score) : *entry.score;
+    if (*entry.score > most)
+      exported_.notes.push_back(row.student + " gets the maximum, because Moodle skips a grade above it");
+    return score_cell(std::min(*entry.score, most));
+  }
+
+  void fill_row(const GradebookRow& row) {
+    if (!row.sheet_entry) {
+      const bool dropped = row.roster_status == RosterStatus::dropped;
+      return leave_blank(
+          row.student,
+          {.why_blank = dropped ? "is on neither the roster nor the sheet any more"
+                                : "matches no one on the sheet, or more than one; say who it is with --map"},
+          exported_);
+    }
+    Entry entry = entry_of(row, gradebook_, plan_, out_of_);
+    const std::optional<std::string> text = cell_for(row, entry);
+    const std::string before = sheet_.grade(*row.sheet_entry), id = id_of(*row.sheet_entry);
+    const bool is_ours =
+        before.empty() || log_.has(column_, id, before) || (text && grade_key(*text) == grade_key(before));
+    // The staff may have marked or excused them in the LMS.
+    const bool has_nothing = !entry.excused && !has_work(row, plan_);
+    if (!is_ours && (has_nothing || !plan_.overwrite || (!text && !entry.excused))) {
+      const std::string ours = text ? "would get " + *text : entry.why_blank;
+      entry.why_blank = has_nothing ? "handed in nothing, so the sheet's " + before + " stays"
+                                    : fmt::format("{}, but the sheet's {} is not from this run, and stays{}", ours,
+                                                  before, text ? "; --overwrite replaces it" : "");
+      return leave_blank(row.student, entry, exported_);
+    }
+    if (!text) {
+      if (plan_.format != SheetFormat::moodle) {
+        write(row, "");
+      } else if (!before.empty()) {
+        entry.why_blank += "; Moodle skips a blank, so its " + before + " stays until it is removed there";
+      }
+      return leave_blank(row.student, entry, exported_);
+    }
+    write(row, *text);
+    log_.add(column_, id, *text);
+    ++exported_.filled;
+    late_ += in_any_lab(row, plan_, [](const Standing& grade) { return grade.late.days > 0; }) ? 1 : 0;
+  }
+
+  const Gradebook& gradebook_;
+  ExportPlan plan_;
+  Sheet sheet_;
+  std::string column_;  ///< as the log knows it
+  ExportLog& log_;
+  Exported exported_;
+  double out_of_ = 0;
+  int late_ = 0;
+};
+
+}  // namespace
+
+Exported export_table(const Gradebook& gradebook, const ExportPlan& wanted) {
+  ExportPlan plan = wanted;
+  const double max_score = total_points(gradebook, plan);
+  Exported exported = begin_export(gradebook, plan, false);
+  exported.csv = csv_line({"student", "name", "score", "max_score", "note"});
   for (const GradebookRow& row : gradebook.rows) {
     const Entry entry = entry_of(row, gradebook, plan, max_score);
     exported.csv += csv_line({row.student, row.person.name, entry.score ? score_cell(*entry.score) : "",
@@ -103,101 +238,8 @@ Exported plain_csv(const Gradebook& gradebook, ExportPlan plan, double max_score
   return exported;
 }
 
-/// Fills in an LMS's sheet, and accounts for everyone who is in the run or on the sheet.
-class Filling {
- public:
-  Filling(const Gradebook& gradebook, ExportPlan plan, const Roster& sheet, double max_score)
-      : gradebook_(gradebook),
-        plan_(std::move(plan)),
-        sheet_(plan_.format, sheet, plan_.column, max_score),
-        out_of_(plan_.scale ? sheet_.maximum().value_or(max_score) : max_score) {
-    exported_.notes = {
-        fmt::format("{} the column `{}`", sheet_.column_is_new() ? "added" : "filled in", sheet_.heading())};
-    if (out_of_ != max_score) {
-      exported_.notes.push_back(
-          fmt::format("scaled scores out of {:g} to the sheet's {:g}; --no-scale keeps them", max_score, out_of_));
-    }
-  }
-
-  Exported run() && {
-    const std::vector<std::optional<std::size_t>> matches = match_rows(gradebook_, sheet_, plan_);
-    for (std::size_t i = 0; i < matches.size(); ++i) {
-      if (!matches[i]) withhold_zeros(gradebook_.rows[i], plan_, exported_);
-    }
-    for (std::size_t i = 0; i < matches.size(); ++i) fill_student(gradebook_.rows[i], matches[i]);
-    for (std::size_t person = 0; person < sheet_.people().size(); ++person) {
-      if (std::ranges::count(matches, std::optional(person)) == 0) fill_stranger(person);
-    }
-    exported_.csv = sheet_.csv();
-    return std::move(exported_);
-  }
-
- private:
-  void fill(std::size_t person, const std::string& text) {
-    sheet_.fill(person, text);
-    ++exported_.filled;
-  }
-
-  void fill_student(const GradebookRow& row, std::optional<std::size_t> person) {
-    if (!person) {
-      return leave_blank(row.student,
-                         {.why_blank = "matches no one on the sheet, or more than one; say who it is with --map"},
-                         exported_);
-    }
-    Entry entry = entry_of(row, gradebook_, plan_, out_of_);
-    if (entry.excused && plan_.format == SheetFormat::canvas) return fill(*person, "EX");
-    // The staff may have marked or excused them in the LMS.
-    const std::string before = sheet_.cell(*person);
-    if (!entry.excused && !has_work(row, plan_) && !before.empty()) {
-      return leave_blank(row.student, {.why_blank = "handed in nothing, so the sheet's " + before + " stays"},
-                         exported_);
-    }
-    if (!entry.score) {
-      if (!before.empty()) entry.why_blank += " (this clears the sheet's " + before + ")";
-      sheet_.fill(*person, "");
-      return leave_blank(row.student, entry, exported_);
-    }
-    const double most = plan_.format == SheetFormat::moodle ? sheet_.maximum().value_or(*entry.score) : *entry.score;
-    if (*entry.score > most)
-      exported_.notes.push_back(row.student + " gets the maximum, because Moodle skips a grade above it");
-    fill(*person, score_cell(std::min(*entry.score, most)));
-  }
-
-  void fill_stranger(std::size_t person) {
-    if (plan_.missing_is_zero && sheet_.cell(person).empty()) return fill(person, "0");
-    const Person& absent = sheet_.people()[person];
-    leave_blank(absent.name.empty() ? absent.ids.front() : absent.name,
-                {.why_blank = "is on the sheet, but not in the run, so their cell is as it was"}, exported_);
-  }
-
-  const Gradebook& gradebook_;
-  ExportPlan plan_;
-  Sheet sheet_;
-  double out_of_;
-  Exported exported_;
-};
-
-}  // namespace
-
-Exported export_grades(const Gradebook& gradebook, const ExportPlan& plan) {
-  double max_score = 0;
-  for (const std::string& lab : plan.labs) max_score += gradebook.labs.at(lab);
-  return plan.sheet ? Filling(gradebook, plan, *plan.sheet, max_score).run() : plain_csv(gradebook, plan, max_score);
-}
-
-std::map<std::string, std::string> read_mapping(const fs::path& file) {
-  const Table table = read_table(
-      file, [](const Table& t) { return t.column({"student"}) && t.column({"id"}); }, "`student` and `id`");
-  std::map<std::string, std::string> mapping;
-  for (const Table::Row& row : table.rows)
-    mapping[Table::cell(row, table.column({"student"}))] = Table::cell(row, table.column({"id"}));
-  return mapping;
-}
-
-std::string mapping_csv(const std::map<std::string, std::string>& mapping) {
-  std::string csv = csv_line({"student", "id"});
-  for (const auto& [student, id] : mapping) csv += csv_line({student, id});
-  return csv;
+Exported export_to_sheet(const Gradebook& gradebook, const ExportPlan& plan, const Roster& sheet, ExportLog& log) {
+  return SheetFiller(gradebook, plan, sheet, log).run();
 }
 
 }  // namespace gridmark

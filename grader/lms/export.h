@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lms/export_log.h"
 #include "lms/sheet.h"
 #include "term/gradebook.h"
 
@@ -9,25 +10,25 @@ struct ExportPlan {
   SheetFormat format = SheetFormat::csv;
   std::vector<std::string> labs;  ///< their scores are added up
   ColumnName column;
-  std::optional<Roster> sheet;                 ///< only plain CSV can do without
-  std::map<std::string, std::string> mapping;  ///< from a student of the run to an id or a name on the sheet
   bool missing_is_zero = false;
-  bool scale = true;  ///< to the sheet's maximum
+  bool scale = true;       ///< to the sheet's maximum
+  bool overwrite = false;  ///< excusals too, and grades that the run did not export
 };
 
 struct Exported {
   std::string csv;
   int filled = 0;
   std::vector<std::string> notes;
+  std::vector<std::string> changes;     ///< each cell that differs from the sheet's
   std::vector<std::string> left_blank;  ///< who, and why
-  bool any_unjudged = false;
+  bool any_waiting = false;             ///< a grade is unjudged, or waits for the staff to say when the work came
 };
 
-/// Throws SetupError.
-Exported export_grades(const Gradebook& gradebook, const ExportPlan& plan);
+/// A plain table of the run's own.
+Exported export_table(const Gradebook& gradebook, const ExportPlan& plan);
 
-/// The columns `student` and `id`. Throws SetupError.
-std::map<std::string, std::string> read_mapping(const fs::path& file);
-std::string mapping_csv(const std::map<std::string, std::string>& mapping);
+/// Fills in an LMS's sheet, which the gradebook must have been read with, and adds what it wrote to the log. Throws
+/// SetupError.
+Exported export_to_sheet(const Gradebook& gradebook, const ExportPlan& plan, const Roster& sheet, ExportLog& log);
 
 }  // namespace gridmark

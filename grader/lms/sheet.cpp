@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "people/names.h"
 #include "support/errors.h"
@@ -12,9 +13,10 @@
 namespace gridmark {
 namespace {
 
-/// A heading without Canvas's " (123)" or D2L's " Points Grade <Numeric MaxPoints:10>".
+/// A heading without Canvas's " (123)", D2L's " Points Grade <Numeric MaxPoints:10>" or Blackboard's
+/// " [Total Pts: 10 Score] |123".
 std::string title_of(const std::string& heading) {
-  static const Pattern kDecorated(R"((.*?)(?: \(\d+\)| [Pp]oints [Gg]rade(?: <.*>)?)\s*)");
+  static const Pattern kDecorated(R"((.*?)(?: \(\d+\)| [Pp]oints [Gg]rade(?: <.*>)?| ?(?:\[.*\] ?)?\|\d+)\s*)");
   const auto parts = kDecorated.match(heading);
   return parts ? (*parts)[1] : heading;
 }
@@ -38,6 +40,21 @@ bool is_a_rivals(const std::string& heading, const std::string& title, const std
   });
 }
 
+/// Whether the heading says no more than the title, the lab and its number. "Quiz 2: matmul" is another piece of work.
+bool is_only_the_lab(const std::string& heading, const std::string& title, const std::vector<std::string>& labs) {
+  std::set<std::string> allowed{
+      "",           "a",       "l",        "p",           "no",        "lab",    "labs",       "laboratory",
+      "assignment", "hw",      "homework", "project",     "exercise",  "ex",     "mp",         "pa",
+      "ps",         "pset",    "problem",  "set",         "task",      "week",   "part",       "module",
+      "unit",       "cuda",    "gpu",      "programming", "practical", "kernel", "autograder", "autograded",
+      "gridmark",   "aufgabe", "ubung",    "praktikum",   "tp"};
+  for (const std::string& name : labs) std::ranges::copy(plain_words(name), std::inserter(allowed, allowed.end()));
+  std::ranges::copy(plain_words(title), std::inserter(allowed, allowed.end()));
+  return std::ranges::all_of(plain_words(heading), [&](const std::string& word) {
+    return allowed.contains(word) || allowed.contains(word.substr(0, word.find_first_of("0123456789")));
+  });
+}
+
 }  // namespace
 
 Sheet::Sheet(SheetFormat format, Roster roster, const ColumnName& name, double max_score) : roster_(std::move(roster)) {
@@ -45,7 +62,7 @@ Sheet::Sheet(SheetFormat format, Roster roster, const ColumnName& name, double m
     case SheetFormat::canvas: prepare_canvas(name, max_score); break;
     case SheetFormat::moodle: prepare_moodle(name); break;
     case SheetFormat::d2l: prepare_d2l(name); break;
-    case SheetFormat::csv: choose_column(name, name.titles.front(), roster_.table.header.size()); break;
+    case SheetFormat::csv: prepare_other(name); break;
   }
   if (maximum_ && *maximum_ <= 0) maximum_.reset();
 }
@@ -63,15 +80,21 @@ void Sheet::read_maximum(const Table::Row& row, std::size_t column) {
 
 void Sheet::choose_column(const ColumnName& name, const std::string& new_heading, std::size_t new_place) {
   Table& table = roster_.table;
+  std::optional<std::size_t> doubtful;
   // A column with exactly the title is taken before one that only has it among its words, as in "Lab 3: matmul".
   for (const bool exact : {true, false}) {
     for (const std::string& title : name.titles) {
       std::vector<std::size_t> found;
       for (std::size_t i = 0; i < table.header.size(); ++i) {
-        const std::string given = title_of(table.header[i]);
+        const std::string given = title_of(trimmed(table.header[i]));
         const bool fits = exact ? plain_words(given) == plain_words(title) || table.header[i] == title
                                 : mentions(given, title) && !is_a_rivals(given, title, name.rivals);
-        if (fits && takes_points(table.header[i])) found.push_back(i);
+        if (!fits || !takes_points(table.header[i])) continue;
+        if (exact || is_only_the_lab(given, title, name.labs)) {
+          found.push_back(i);
+        } else if (!doubtful) {
+          doubtful = i;
+        }
       }
       if (found.size() > 1) {
         throw SetupError(fmt::format("both `{}` and `{}` could be the column; choose with --column",
@@ -82,11 +105,25 @@ void Sheet::choose_column(const ColumnName& name, const std::string& new_heading
       return;
     }
   }
+  if (doubtful) {
+    throw SetupError(
+        fmt::format("`{}` may be the column, or another piece of work; give --column the whole title of the one to "
+                    "fill in, or a new title",
+                    title_of(table.header[*doubtful])));
+  }
   column_ = new_place;
   column_is_new_ = true;
-  const auto place = static_cast<std::ptrdiff_t>(new_place);
-  table.header.insert(table.header.begin() + place, new_heading);
-  for (Table::Row& row : table.rows) row.cells.insert(row.cells.begin() + place, "");
+  table.insert_column(new_place, new_heading, "");
+}
+
+void Sheet::keep_only(std::initializer_list<std::string_view> headings) {
+  const Table& table = roster_.table;
+  for (std::size_t i = 0; i < table.header.size(); ++i) {
+    const bool is_id = std::ranges::count(headings, table.plain_header[i]) > 0;
+    if (is_id && i == column_)
+      throw SetupError(fmt::format("the column `{}` says who a student is, and takes no grade", heading()));
+    if (is_id || i == column_) uploaded_.push_back(i);
+  }
 }
 
 void Sheet::prepare_canvas(const ColumnName& name, double max_score) {
@@ -94,6 +131,8 @@ void Sheet::prepare_canvas(const ColumnName& name, double max_score) {
   require(table.column({"student", "lastname"}) && table.column({"id"}),
           "a Canvas gradebook export, which has the columns Student and ID");
   choose_column(name, name.titles.front(), table.header.size());
+  keep_only(
+      {"student", "lastname", "firstname", "id", "sisuserid", "sisloginid", "integrationid", "rootaccount", "section"});
   for (Table::Row& row : table.rows) {
     if (std::ranges::count(row.cells, "pointspossible", plain_letters) == 0) continue;
     if (column_is_new_) row.cells[column_] = fmt::format("{:g}", max_score);
@@ -104,12 +143,13 @@ void Sheet::prepare_canvas(const ColumnName& name, double max_score) {
 void Sheet::prepare_moodle(const ColumnName& name) {
   const Table& table = roster_.table;
   require(participant_column(table).has_value(), "a Moodle grading worksheet, which has the column Identifier");
-  const std::optional<std::size_t> grade =
-      table.column({plain_letters(name.titles.front()), "grade", "bewertung", "note", "calificacion"});
+  std::optional<std::size_t> grade = table.column({plain_letters(name.titles.front())});
+  if (!grade) grade = worksheet_grade_column(table);
   require(grade.has_value(), "a Moodle grading worksheet with a Grade column; name the column with --column");
   column_ = *grade;
   const Table::Row& first = table.rows[roster_.rows[0]];
-  if (const std::optional<std::size_t> maximum = table.column({"maximumgrade"})) {
+  if (const std::optional<std::size_t> maximum =
+          table.column({"maximumgrade", "bestwertung", "notemaximale", "calificacionmaxima"})) {
     read_maximum(first, *maximum);
   } else if (column_ + 1 < table.header.size()) {
     // It follows the grade in every language.
@@ -121,18 +161,47 @@ void Sheet::prepare_d2l(const ColumnName& name) {
   Table& table = roster_.table;
   require(table.column({"orgdefinedid", "username"}).has_value(),
           "a D2L grade export, which has the column OrgDefinedId or Username");
-  if (!table.column({"endoflineindicator"})) {
-    table.header.emplace_back("End-of-Line Indicator");
-    for (Table::Row& row : table.rows) row.cells.emplace_back("#");
-  }
+  if (!table.column({"endoflineindicator"})) table.insert_column(table.header.size(), "End-of-Line Indicator", "#");
   choose_column(name, name.titles.front() + " Points Grade", *table.column({"endoflineindicator"}));
+  keep_only({"orgdefinedid", "username", "endoflineindicator"});
   static const Pattern kMaximum(R"(.*MaxPoints:([\d.]+).*)");
   if (const auto parts = kMaximum.match(heading())) maximum_ = parse_number((*parts)[1]);
 }
 
+void Sheet::prepare_other(const ColumnName& name) {
+  const Table& table = roster_.table;
+  choose_column(name, name.titles.front(), table.header.size());
+  static const Pattern kBlackboard(R"(.*\|\d+\s*)"), kMaximum(R"(.*\[[^\]]*: *([\d.,]+) *([^\]]*)\].*)");
+  const auto is_blackboards = [](const std::string& text) { return kBlackboard.match(text).has_value(); };
+  // Of a sheet of no known system, nothing can be left out.
+  if (!table.column({"username"}) || std::ranges::none_of(table.header, is_blackboards)) return;
+  keep_only({"lastname", "firstname", "username", "studentid"});
+  quoting_ = Quoting::always;
+  const auto parts = kMaximum.match(heading());
+  if (!parts) return;
+  if ((*parts)[2] == "Percentage" || (*parts)[2] == "Letter")
+    throw SetupError(
+        fmt::format("the column `{}` does not show points; set its display to Score in Blackboard", heading()));
+  maximum_ = parse_number((*parts)[1]);
+  if (!maximum_) throw SetupError(fmt::format("the maximum in `{}` is not a number; write it as in 7.5", heading()));
+}
+
+std::string Sheet::title() const { return title_of(trimmed(heading())); }
+
+std::string Sheet::grade(std::size_t person) const {
+  std::string cell = Table::cell(roster_.table.rows[roster_.rows[person]], column_);
+  const std::string words = plain_letters(cell);
+  return words.empty() || words == "needsgrading" || words == "inprogress" ? "" : cell;
+}
+
 std::string Sheet::csv() const {
-  std::string text = csv_line(roster_.table.header);
-  for (const Table::Row& row : roster_.table.rows) text += csv_line(row.cells);
+  const auto line = [&](const Cells& cells) {
+    Cells kept;
+    for (const std::size_t column : uploaded_) kept.push_back(cells[column]);
+    return verbatim_csv_line(uploaded_.empty() ? cells : kept, quoting_);
+  };
+  std::string text = line(roster_.table.header);
+  for (const Table::Row& row : roster_.table.rows) text += line(row.cells);
   return text;
 }
 

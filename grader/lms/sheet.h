@@ -15,6 +15,7 @@ constexpr auto enum_names(SheetFormat /*tag*/) {
 struct ColumnName {
   std::vector<std::string> titles;  ///< tried in turn; if the sheet has none of them, it is added under the first
   std::vector<std::string> rivals;  ///< other labs, whose columns may have a title among their words
+  std::vector<std::string> labs;    ///< the ids and the titles of those that are exported
 };
 
 /// An LMS's own grade sheet, with the one column that is to be filled in.
@@ -25,15 +26,18 @@ class Sheet {
 
   const std::vector<Person>& people() const { return roster_.people; }
   const std::string& heading() const { return roster_.table.header[column_]; }
+  /// The heading without what the LMS adds to it.
+  std::string title() const;
   bool column_is_new() const { return column_is_new_; }
   /// What the LMS takes the column to be out of, if the sheet says.
   std::optional<double> maximum() const { return maximum_; }
 
-  /// `person` is an index into `people`.
-  std::string cell(std::size_t person) const { return Table::cell(roster_.table.rows[roster_.rows[person]], column_); }
+  /// `person` is an index into `people`. Empty if the cell has only the LMS's word for work that is not graded yet.
+  std::string grade(std::size_t person) const;
   void fill(std::size_t person, const std::string& text) {
     roster_.table.rows[roster_.rows[person]].cells[column_] = text;
   }
+  /// The ids and the one column, where the LMS takes that. Each cell is as it came.
   std::string csv() const;
 
  private:
@@ -41,12 +45,17 @@ class Sheet {
   void prepare_canvas(const ColumnName& name, double max_score);
   void prepare_moodle(const ColumnName& name);
   void prepare_d2l(const ColumnName& name);
+  void prepare_other(const ColumnName& name);
+  /// The upload has only the columns with these headings, beside its own.
+  void keep_only(std::initializer_list<std::string_view> headings);
   void read_maximum(const Table::Row& row, std::size_t column);
   void require(bool holds, const char* what) const;
 
   Roster roster_;
   std::size_t column_ = 0;
   bool column_is_new_ = false;
+  std::vector<std::size_t> uploaded_;  ///< the columns; empty for all
+  Quoting quoting_ = Quoting::where_needed;
   std::optional<double> maximum_;
 };
 

@@ -1,11 +1,11 @@
 #include "people/names.h"
 
+#include <fmt/core.h>
 #include <utf8proc.h>
 
 #include <algorithm>
 #include <cctype>
 #include <cstdlib>
-#include <functional>
 #include <memory>
 #include <numeric>
 #include <optional>
@@ -29,13 +29,20 @@ bool is_ascii(unsigned char byte) { return byte < 0x80; }
 
 }  // namespace
 
-bool is_utf8(const std::string& text) { return text.find('\0') == std::string::npos && mapped(text, 0); }
-
 std::string composed(const std::string& text) {
-  if (std::optional<std::string> result = mapped(text, 0)) return *result;
-  std::string ascii = text;
-  std::ranges::replace_if(ascii, std::not_fn(is_ascii), '?');
-  return ascii;
+  if (std::ranges::all_of(text, is_ascii)) return text;
+  std::string valid;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t bytes = character_bytes(rest);
+    valid +=
+        bytes > 0 ? std::string(rest.substr(0, bytes)) : fmt::format("%{:02X}", static_cast<unsigned char>(rest[0]));
+    rest.remove_prefix(std::max<std::size_t>(bytes, 1));
+  }
+  return mapped(valid, 0).value_or(valid);
+}
+
+std::string case_folded(const std::string& text) {
+  return mapped(composed(text), UTF8PROC_CASEFOLD | UTF8PROC_COMPAT | UTF8PROC_LUMP | UTF8PROC_IGNORE).value_or("");
 }
 
 std::vector<std::string> plain_words(const std::string& text) {
@@ -52,6 +59,10 @@ std::vector<std::string> plain_words(const std::string& text) {
 std::string plain_letters(const std::string& text) {
   const std::vector<std::string> words = plain_words(text);
   return std::accumulate(words.begin(), words.end(), std::string());
+}
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 std::string trimmed(const std::string& text) {

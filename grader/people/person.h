@@ -1,24 +1,60 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "support/enum_names.h"
+
 namespace gridmark {
+
+/// Who issued an id. The kinds that a student has the least say in come first.
+enum class IdKind : std::uint8_t {
+  canvas,  ///< Canvas's user id
+  moodle,  ///< "Participant 7", which holds for one assignment
+  d2l,     ///< D2L's internal number, which is on no sheet
+  email,
+  login,
+  number,  ///< the institution's student number
+  other,   ///< a folder's name, or a column that is only called `id`
+};
+
+constexpr auto enum_names(IdKind /*tag*/) {
+  return std::to_array<std::string_view>({"canvas", "moodle", "d2l", "email", "login", "number", "other"});
+}
+
+constexpr bool is_lms_id(IdKind kind) {
+  return kind == IdKind::canvas || kind == IdKind::moodle || kind == IdKind::d2l;
+}
+
+struct PersonId {
+  IdKind kind = IdKind::other;
+  std::string text;
+
+  bool operator==(const PersonId&) const = default;
+};
 
 /// Someone as one source knows them: a download, a roster or an LMS's sheet.
 struct Person {
   std::string name;
-  std::vector<std::string> ids;  ///< numbers, logins and addresses; Moodle's number is "Participant 7"
+  std::vector<PersonId> ids;
   std::string group;
+  std::vector<std::string> other_names;  ///< earlier ones, and other sources' spellings
+
+  /// Leaves out a placeholder such as "N/A". An address is an e-mail address whatever `kind` says.
+  void add_id(IdKind kind, const std::string& text);
+  /// Null if they have none of that kind.
+  const PersonId* id(IdKind kind) const;
+  /// Adds what another source knows of them. The name and the group stay, if there are any.
+  void absorb(const Person& other);
 };
 
-/// For each of `people`, who they are among `others`: by id, or else by a name that is unique on both sides.
-/// No two get the same one, and a doubt gives nothing.
-std::vector<std::optional<std::size_t>> match_people(const std::vector<Person>& people,
-                                                     const std::vector<Person>& others);
+/// Equal for two spellings of one id. D2L puts # before an id, and spreadsheets drop leading zeros or add ".0".
+std::string id_key(const std::string& id);
 
-/// Those whom an id or a name, as someone typed it, could mean.
-std::vector<std::size_t> find_people(const std::string& id_or_name, const std::vector<Person>& people);
+/// Equal for "Ada Roe", "Roe, Ada" and Canvas's "roeada" in at least one entry.
+std::vector<std::string> name_keys(const Person& person);
+
+/// False only if both have names, and no two of them have the same letters.
+bool names_agree(const Person& a, const Person& b);
 
 }  // namespace gridmark

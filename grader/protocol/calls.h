@@ -81,7 +81,9 @@ namespace call {
 /// a MemoryRange for each argument: an array, or a scalar's bits in `base`.
 struct Begin {};
 /// The lab's function has returned.
-struct Finish {};
+struct Finish {
+  std::uint64_t refused_allocations;  ///< of host memory
+};
 /// Payload: the kernel's symbol. Replies with its number, and a KernelInfo followed by its ParameterSlots.
 struct DescribeKernel {};
 /// Payload: the variable's symbol. Replies with a MemoryRange.

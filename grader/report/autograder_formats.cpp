@@ -13,9 +13,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// XML allows no bytes that are not UTF-8, and a program may print any.
-std::string valid_utf8(const std::string& text) { return Json::parse(json_text(Json(text))); }
-
 /// What was found in one case or, since a cause is reported only where it first shows, in the whole file.
 std::string explanation(const Result& result, const std::string& case_name) {
   if (!result.faults.empty()) return result.faults.front();
@@ -64,7 +61,7 @@ std::string junit_xml(const Result& result) {
   Html tests = "\n";
   std::map<std::string_view, int> counts;
   const auto add = [&](const std::string& name, const char* outcome, const std::string& message) {
-    const Html detail = outcome == nullptr ? Html() : Html::element(outcome, {{"message", valid_utf8(message)}});
+    const Html detail = outcome == nullptr ? Html() : Html::element(outcome, {{"message", message}});
     tests += Html::element("testcase", {{"name", name}, {"classname", result.lab}}, detail) + "\n";
     ++counts["all"];
     if (outcome != nullptr) ++counts[outcome];

@@ -5,9 +5,9 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "executor/simulated_card.h"
 #include "lab/case_values.h"
 #include "lab/single_case.h"
-#include "sim/sim_device.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -147,7 +147,7 @@ Complaint read_foreign_result(const fs::path& file, const Lab& lab, const Rubric
     Rubric& theirs = complaint.rubric;
     theirs.seed = seed_of(result);
     theirs.architecture = static_cast<int>(number_at(result, "architecture", INT32_MAX));
-    if (!sim::simulated_card(theirs.architecture))
+    if (!simulated_card(theirs.architecture))
       throw SetupError(fmt::format("gridmark does not build for sm_{}", theirs.architecture));
     theirs.tolerance = {number_at(result.at("tolerance"), "largest", kWidestTolerance),
                         number_at(result.at("tolerance"), "rms", kWidestTolerance)};

@@ -19,6 +19,13 @@ extern "C" void gridmark_enter(const void* const* arguments);
 namespace gridmark::runtime {
 namespace {
 
+std::uint64_t refused_allocations = 0;
+
+void* counting_refusal(void* memory, std::size_t bytes) {
+  if (memory == nullptr && bytes > 0) ++refused_allocations;
+  return memory;
+}
+
 /// Unlike `current_stack`, this sees through signal frames and the C library.
 CallStack unwound_stack() {
   std::array<void*, 32> frames{};
@@ -92,7 +99,28 @@ int __wrap_main() {
   for (const MemoryRange& argument : welcome().arguments) arguments.push_back(&argument.base);
   gridmark_enter(arguments.data());
   std::fflush(nullptr);
-  Api("return").leave(call::Finish{});
+  Api("return").leave(call::Finish{refused_allocations});
+}
+
+// A program may answer a refused allocation by returning early, which would look like a wrong result.
+void* __real_malloc(std::size_t bytes);
+void* __real_calloc(std::size_t count, std::size_t bytes);
+void* __real_realloc(void* memory, std::size_t bytes);
+void* __real_aligned_alloc(std::size_t alignment, std::size_t bytes);
+int __real_posix_memalign(void** memory, std::size_t alignment, std::size_t bytes);
+
+void* __wrap_malloc(std::size_t bytes) { return counting_refusal(__real_malloc(bytes), bytes); }
+void* __wrap_calloc(std::size_t count, std::size_t bytes) {
+  return counting_refusal(__real_calloc(count, bytes), bytes);
+}
+void* __wrap_realloc(void* memory, std::size_t bytes) { return counting_refusal(__real_realloc(memory, bytes), bytes); }
+void* __wrap_aligned_alloc(std::size_t alignment, std::size_t bytes) {
+  return counting_refusal(__real_aligned_alloc(alignment, bytes), bytes);
+}
+int __wrap_posix_memalign(void** memory, std::size_t alignment, std::size_t bytes) {
+  const int error = __real_posix_memalign(memory, alignment, bytes);
+  if (error == ENOMEM) ++refused_allocations;
+  return error;
 }
 
 void __wrap_abort() { Api("abort", unwound_stack()).leave(call::Signalled{SIGABRT, 0}); }

@@ -1,6 +1,7 @@
 #include "sandbox/confinement.h"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <linux/landlock.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
@@ -55,7 +56,7 @@ Descriptor make_ruleset(const SandboxPolicy& policy) {
   return Descriptor(fcntl(ruleset.get(), F_DUPFD_CLOEXEC, 16));
 }
 
-/// Lowers a limit. One that is already lower stays.
+/// Sets a limit, or the nearest that the inherited hard limit allows.
 bool cap(int resource, rlim_t soft, rlim_t hard) {
   rlimit limit{};
   if (getrlimit(resource, &limit) != 0) return false;
@@ -63,17 +64,38 @@ bool cap(int resource, rlim_t soft, rlim_t hard) {
   return setrlimit(resource, &limit) == 0;
 }
 
+std::string if_lower(int resource, rlim_t wanted, char flag, rlim_t unit) {
+  rlimit limit{};
+  if (getrlimit(resource, &limit) != 0 || limit.rlim_max >= wanted) return "";
+  return fmt::format("ulimit -{} {}", flag, limit.rlim_max / unit);
+}
+
+bool has_seccomp() { return prctl(PR_GET_SECCOMP) >= 0; }
+
 }  // namespace
+
+std::string InheritedLimits::any() const {
+  std::vector<std::string> limits{memory, stack, cpu, file_size};
+  std::erase(limits, "");
+  return fmt::format("{}", fmt::join(limits, ", "));
+}
+
+InheritedLimits inherited_limits(const SandboxPolicy& policy) {
+  const std::string addresses = if_lower(RLIMIT_AS, policy.memory_bytes, 'v', 1024);
+  return {addresses.empty() ? if_lower(RLIMIT_DATA, policy.memory_bytes, 'd', 1024) : addresses,
+          if_lower(RLIMIT_STACK, kStackBytes, 's', 1024), if_lower(RLIMIT_CPU, policy.cpu_seconds, 't', 1),
+          if_lower(RLIMIT_FSIZE, policy.file_bytes, 'f', 1024)};
+}
 
 std::optional<std::string> sandbox_obstacle() {
   if (landlock_abi() < 1) return "this kernel has no Landlock (Linux 5.13 or newer, with `landlock` in its lsm= list)";
-  if (prctl(PR_GET_SECCOMP) < 0) return "this kernel has no seccomp";
+  if (!has_seccomp()) return "this kernel has no seccomp";
   return std::nullopt;
 }
 
 Confinement::Confinement(const SandboxPolicy& policy, int program_fd) : policy_(policy) {
-  if (!policy.isolate) return;
-  ruleset_ = make_ruleset(policy);
+  if (policy.isolate) ruleset_ = make_ruleset(policy);
+  if (!policy.filter_syscalls || !has_seccomp()) return;
   filter_ = policy.syscalls == SyscallPolicy::student ? student_filter(program_fd) : tool_filter();
 }
 
@@ -81,13 +103,15 @@ bool Confinement::enter() const noexcept {
   const rlim_t seconds = policy_.cpu_seconds;
   if (!cap(RLIMIT_AS, policy_.memory_bytes, policy_.memory_bytes) || !cap(RLIMIT_CPU, seconds, seconds + 1) ||
       !cap(RLIMIT_FSIZE, policy_.file_bytes, policy_.file_bytes) || !cap(RLIMIT_CORE, 0, 0) ||
-      !cap(RLIMIT_STACK, kStackBytes, kStackBytes)) {
+      !cap(RLIMIT_STACK, kStackBytes, kStackBytes) || !cap(RLIMIT_DATA, policy_.memory_bytes, policy_.memory_bytes)) {
     return false;
   }
-  if (!policy_.isolate) return true;
+  const bool can_confine = prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0;
+  if (policy_.isolate && (!can_confine || syscall(SYS_landlock_restrict_self, ruleset_.get(), 0) != 0)) return false;
+  if (filter_.empty()) return true;
   const sock_fprog program{static_cast<unsigned short>(filter_.size()), const_cast<sock_filter*>(filter_.data())};
-  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(SYS_landlock_restrict_self, ruleset_.get(), 0) == 0 &&
-         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+  // Whoever goes without Landlock has accepted a kernel that cannot confine.
+  return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0 || !policy_.isolate;
 }
 
 }  // namespace gridmark

@@ -26,8 +26,20 @@ struct SandboxPolicy {
   std::uint64_t memory_bytes = 0;
   std::uint64_t file_bytes = 0;
   int cpu_seconds = 0;
-  bool isolate = true;  ///< false keeps only the resource limits
+  bool isolate = true;          ///< with Landlock, which the kernel must then have
+  bool filter_syscalls = true;  ///< with seccomp, wherever the kernel has it
 };
+
+/// The limits that gridmark inherited which are lower than the policy's, and that it has no right to raise. Each is
+/// named as the shell sets it, as in "ulimit -v 500000", and is empty if it is high enough.
+struct InheritedLimits {
+  std::string memory, stack, cpu, file_size;
+
+  /// Empty if there is none.
+  std::string any() const;
+};
+
+InheritedLimits inherited_limits(const SandboxPolicy& policy);
 
 /// Why this kernel cannot confine, or nothing if it can.
 std::optional<std::string> sandbox_obstacle();

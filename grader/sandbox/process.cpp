@@ -104,6 +104,12 @@ Process::Process(const ProcessSpec& spec) : leads_group_(spec.sandbox.has_value(
 
 Process::~Process() { stop(); }
 
+bool Process::is_asleep() const {
+  // The state follows the program's name, which is in brackets.
+  const std::string status = read_file("/proc/" + std::to_string(pid_) + "/stat");
+  return status.compare(status.rfind(')'), 3, ") S") == 0;
+}
+
 ExitStatus Process::wait() {
   if (status_) return *status_;
   int status = 0;
@@ -111,7 +117,7 @@ ExitStatus Process::wait() {
   while (wait4(pid_, &status, 0, &usage) < 0 && errno == EINTR) {
   }
   status_ = {WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-             seconds(usage.ru_utime) + seconds(usage.ru_stime)};
+             seconds(usage.ru_utime) + seconds(usage.ru_stime), static_cast<std::uint64_t>(usage.ru_maxrss) << 10};
   return *status_;
 }
 

@@ -29,8 +29,9 @@ struct ProcessSpec {
 struct ExitStatus {
   int code = 0;
   int signal = 0;
-  double cpu_seconds = 0;  ///< its own and its children's
-  bool stopped = false;    ///< by Process::stop
+  double cpu_seconds = 0;        ///< its own and its children's
+  std::uint64_t peak_bytes = 0;  ///< the most memory that it or any one child held
+  bool stopped = false;          ///< by Process::stop
 
   bool ok() const { return code == 0 && signal == 0; }
 };
@@ -42,6 +43,10 @@ class Process {
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
+
+  /// Whether it waits for something of its own accord, rather than for a processor or a disk, or because it is
+  /// suspended.
+  bool is_asleep() const;
 
   ExitStatus wait();
   /// Kills it, unless it ends by itself within `grace`.

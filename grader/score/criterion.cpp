@@ -76,6 +76,16 @@ Share share_of(const Criterion& criterion, const Lab& lab, const Case& spec, con
   return least_met(criterion, c, result, [&](Measure measure) { return measure_of(measure, counters, lab, spec); });
 }
 
+bool passes_only_trivial_cases(const Criterion& criterion, const std::vector<std::optional<CaseResult>>& cases) {
+  bool any = false;
+  for (const std::size_t index : criterion.cases) {
+    if (!cases[index]) continue;
+    if (!cases[index]->trivial || cases[index]->status != CaseStatus::pass) return false;
+    any = true;
+  }
+  return any;
+}
+
 }  // namespace
 
 std::string speed_obstacle(const Evidence& evidence) {
@@ -109,6 +119,11 @@ CriterionResult judge_criterion(const Criterion& criterion, const Lab& lab, cons
     if (!is_speed) continue;
     shares.clear();
     break;
+  }
+  if (shares.empty() && !is_speed && passes_only_trivial_cases(criterion, cases)) {
+    // Its points are in everyone's maximum, so they go to whoever does real work elsewhere.
+    const bool works = std::ranges::any_of(cases, [](const auto& c) { return c && c->right && !c->trivial; });
+    shares.push_back({works ? 1 : 0, result.detail});
   }
   if (shares.empty()) {
     if (unjudged > 0) result.unjudged_points = criterion.points;

@@ -4,9 +4,19 @@
 
 #include "diagnose/across_cases.h"
 #include "score/criterion.h"
+#include "score/maximum.h"
 
 namespace gridmark {
 namespace {
+
+/// What stops a build comes first. A warning comes last, but the first error points to it, since it may be the cause.
+void add_build_findings(const std::vector<Finding>& findings, std::vector<Finding>& merged) {
+  const auto warning = std::ranges::find(findings, Severity::warning, &Finding::severity);
+  merged.insert(merged.begin(), findings.begin(), warning);
+  if (warning != findings.end() && has_error(merged))
+    merged[0].note = warning->message + (merged[0].note.empty() ? "" : "; " + merged[0].note);
+  merged.insert(merged.end(), warning, findings.end());
+}
 
 /// One finding for each cause, from the smallest case in which it is gravest and its message may be shown.
 std::vector<Finding> merge_findings(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
@@ -33,7 +43,7 @@ std::vector<Finding> merge_findings(const Lab& lab, const Rubric& rubric, const 
   diagnose_across_cases(lab, rubric, evidence, merged);
   std::ranges::stable_sort(
       merged, {}, [](const Finding& finding) { return std::tuple(finding.severity, finding.kind, -finding.cases); });
-  merged.insert(merged.begin(), evidence.build_findings.begin(), evidence.build_findings.end());
+  add_build_findings(evidence.build_findings, merged);
   return merged;
 }
 
@@ -128,11 +138,10 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
                 .seed = rubric.seed,
                 .tolerance = rubric.tolerance,
                 .peaks = evidence.peaks};
-  const bool runs_large = speed_obstacle(evidence).empty();
+  const BackendScope scope{speed_obstacle(evidence).empty(), evidence.sampled_cases};
   std::vector<std::optional<CaseResult>> cases;
   for (const Case& c : rubric.cases) {
-    // Without the reference, only the large cases that the oracle can sample have a run.
-    const bool counts = !c.large || runs_large || evidence.find(c.name, Backend::gpu) != nullptr;
+    const bool counts = scope.runs(c) || evidence.find(c.name, Backend::gpu) != nullptr;
     cases.push_back(counts ? std::optional(judge_case(lab, c, evidence)) : std::nullopt);
     if (!cases.back()) result.cases_not_run.push_back(c.name);
   }
@@ -148,16 +157,16 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
         result.criteria.emplace_back(judge_criterion(criterion, lab, rubric, evidence, cases));
     points += judged.points;
     if (criterion.extra) continue;
-    if (result.verdict == Verdict::unjudged) {
-      if (runs_large || judged.kind != CriterionKind::speed) at_stake += criterion.points;
-    } else {
-      if (judged.status != CriterionStatus::not_measured) at_stake += judged.worth;
-      left_out += judged.unjudged_points;
-    }
+    if (judged.status != CriterionStatus::not_measured) at_stake += judged.worth;
+    left_out += judged.unjudged_points;
+  }
+  if (result.verdict == Verdict::unjudged) {
+    result.max_score = maximum_score(rubric, scope);
+    return result;
   }
   result.max_score = in_hundredths(at_stake);
   result.unjudged_points = in_hundredths(left_out);
-  if (result.verdict != Verdict::unjudged) result.score = in_hundredths(points);
+  result.score = in_hundredths(points);
   return result;
 }
 

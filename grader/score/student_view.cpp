@@ -1,6 +1,10 @@
 #include "score/student_view.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "score/score.h"
 #include "support/text.h"
@@ -11,28 +15,28 @@ namespace {
 constexpr const char* kHiddenFault = "gridmark failed on a hidden case";
 constexpr const char* kHiddenReason = "not timed, for a reason that would give a hidden case away";
 
-/// Messages, reasons, counts and what a program prints would all give sizes away.
+/// A program can choose its lines, names, counts, warnings and output by the size that it is given, and so pass that
+/// size on. Only the kinds of its errors stay.
 void redact(CaseRun& run) {
   run.output.clear();
   run.resized_to.clear();
   run.pictures.clear();
   if (!run.fault.empty()) run.fault = kHiddenFault;
   if (run.timing) run.timing->reason = kHiddenReason;
-  for (Finding& finding : run.findings) {
-    if (finding.kind == FindingKind::unsupported) continue;
-    finding.message.clear();
-    finding.count = 1;
+  std::map<FindingKind, Severity> kinds;
+  for (const Finding& finding : run.findings) {
+    if (finding.severity != Severity::warning) kinds[finding.kind] = finding.severity;
   }
+  run.findings.clear();
+  for (const auto& [kind, severity] : kinds) run.findings.push_back({.kind = kind, .severity = severity});
 }
 
-}  // namespace
-
-Result score_for_student(const Lab& lab, Rubric rubric, Evidence evidence) {
-  if (rubric.hidden_feedback == HiddenFeedback::everything) return score(lab, rubric, evidence);
-  int number = 0;
+/// Each hidden case gets a number for a name. Returns those names.
+std::set<std::string> hide_cases(Rubric& rubric, Evidence& evidence) {
+  std::set<std::string> aliases;
   for (Case& c : rubric.cases) {
     if (!c.hidden) continue;
-    const std::string alias = "hidden " + std::to_string(++number);
+    const std::string alias = "hidden " + std::to_string(aliases.size() + 1);
     for (CaseRun& run : evidence.runs) {
       // The reference is proved on every case, so why another one was not timed or judged may name this one.
       if (contains(run.fault, c.name)) run.fault = kHiddenFault;
@@ -41,22 +45,52 @@ Result score_for_student(const Lab& lab, Rubric rubric, Evidence evidence) {
       run.name = alias;
       redact(run);
     }
-    c.name = alias;
+    if (evidence.sampled_cases.erase(c.name) > 0) evidence.sampled_cases.insert(alias);
+    aliases.insert(c.name = alias);
   }
+  return aliases;
+}
+
+void word_hidden_findings(HiddenFeedback feedback, const std::set<std::string>& hidden,
+                          std::vector<Finding>& findings) {
+  std::set<FindingKind> shown;
+  for (const Finding& finding : findings) {
+    if (!hidden.contains(finding.case_name) && finding.severity != Severity::warning) shown.insert(finding.kind);
+  }
+  std::erase_if(findings, [&](const Finding& finding) {
+    const bool is_withheld = feedback == HiddenFeedback::status && finding.severity == Severity::error;
+    return hidden.contains(finding.case_name) && (is_withheld || shown.contains(finding.kind));
+  });
+  for (Finding& finding : findings) {
+    if (!hidden.contains(finding.case_name)) continue;
+    finding.message = "only a hidden case shows this, so its details are left out";
+    finding.help = fmt::format("`gridmark explain {}` says what it means; try other sizes with `gridmark run`",
+                               name_of(finding.kind));
+  }
+}
+
+}  // namespace
+
+Result score_for_student(const Lab& lab, Rubric rubric, Evidence evidence) {
+  if (rubric.hidden_feedback == HiddenFeedback::everything) {
+    Result result = score(lab, rubric, evidence);
+    result.seed.reset();
+    return result;
+  }
+  const std::set<std::string> hidden = hide_cases(rubric, evidence);
   Result result = score(lab, rubric, evidence);
+  result.seed.reset();
   for (CaseResult& c : result.cases) {
     if (!c.hidden) continue;
     c.counters.reset();
     c.settings.clear();
     c.timing.reset();  // with the share of the card's limit, a time gives the size
   }
-  result.seed.reset();
-  if (rubric.hidden_feedback == HiddenFeedback::status) {
-    std::erase_if(result.findings, [](const Finding& finding) { return finding.message.empty(); });
+  for (CriterionResult& criterion : result.criteria) {
+    if (std::erase_if(criterion.measurements, [&](const Measurement& m) { return hidden.contains(m.case_name); }) > 0)
+      criterion.detail = "measured on a hidden case too";
   }
-  for (Finding& finding : result.findings) {
-    if (finding.message.empty()) finding.message = "only a hidden case shows this, so its details are left out";
-  }
+  word_hidden_findings(rubric.hidden_feedback, hidden, result.findings);
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "executor/simulated_card.h"
 #include "support/errors.h"
 #include "support/overloaded.h"
 
@@ -15,21 +16,6 @@ constexpr u64 kTransferBytesPerInstruction = 32;
 u64 at_least_one(u64 extent) { return std::max<u64>(extent, 1); }
 
 }  // namespace
-
-std::optional<DeviceInfo> simulated_card(int architecture) {
-  struct Model {
-    int architecture, threads, blocks, shared_kb, opt_in_kb;
-  };
-  constexpr auto kModels = std::to_array<Model>({{75, 1024, 16, 64, 64},
-                                                 {80, 2048, 32, 164, 163},
-                                                 {86, 1536, 16, 100, 99},
-                                                 {89, 1536, 24, 100, 99},
-                                                 {90, 2048, 32, 228, 227}});
-  const auto* model = std::ranges::find(kModels, architecture, &Model::architecture);
-  if (model == kModels.end()) return std::nullopt;
-  return DeviceInfo{{"gridmark simulator"}, u64{16} << 30, architecture / 10,      architecture % 10,      4,
-                    model->threads,         model->blocks, model->shared_kb << 10, model->opt_in_kb << 10, 4 << 20};
-}
 
 SimDevice::SimDevice(Image& image, const ResourceTable& resources, SimOptions options, PrintedOutput& output)
     : image_(image), resources_(resources), info_(simulated_card(options.architecture).value()) {

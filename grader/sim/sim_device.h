@@ -9,10 +9,6 @@
 
 namespace gridmark::sim {
 
-/// The card that the simulator models for an architecture such as 80. It has few multiprocessors, so that loops which
-/// stride by the size of the card take several turns even on small cases. Nothing for an architecture that it lacks.
-std::optional<DeviceInfo> simulated_card(int architecture);
-
 struct SimOptions {
   int architecture = 80;
   u64 instruction_limit = 0;

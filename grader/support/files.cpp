@@ -1,6 +1,7 @@
 #include "support/files.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -8,11 +9,27 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "support/text.h"
+
 namespace gridmark {
 namespace {
 
 /// No file of a user's has it, so leftovers are safe to remove.
 constexpr const char* kDraftMark = ".gridmark-draft";
+
+/// Its name has a fixed length, since the file's own may be as long as a name can be.
+fs::path draft_of(const fs::path& path) {
+  return path.parent_path() / (digest({path.filename().native()}) + kDraftMark + std::to_string(gettid()));
+}
+
+void make_folders(const fs::path& folder, mode_t mode) {
+  if (folder.empty() || fs::is_directory(folder)) return;
+  make_folders(folder.parent_path(), mode);
+  if (mkdir(folder.c_str(), mode) == 0) return;
+  const int cause = errno;
+  if (!fs::is_directory(folder))
+    throw std::system_error(cause, std::generic_category(), "cannot make the folder " + folder.string());
+}
 
 }  // namespace
 
@@ -30,14 +47,21 @@ std::string read_file(const fs::path& path) {
   return content;
 }
 
-void write_file(const fs::path& path, std::string_view content) {
-  if (path.has_parent_path()) fs::create_directories(path.parent_path());
+void write_file(const fs::path& path, std::string_view content, fs::perms allowed) {
+  const auto mode = static_cast<mode_t>(allowed & fs::perms::all);
+  make_folders(path.parent_path(), mode);
+  struct stat earlier {};
+  const bool exists = lstat(path.c_str(), &earlier) == 0;
   // A device, a pipe or a link such as /dev/stdout must be written through, not replaced.
-  const fs::file_status status = fs::symlink_status(path);
-  const bool in_place = fs::exists(status) && !fs::is_regular_file(status);
-  const fs::path draft = in_place ? path : fs::path(path.string() + kDraftMark + std::to_string(gettid()));
-  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  const bool in_place = exists && !S_ISREG(earlier.st_mode);
+  const fs::path draft = in_place ? path : draft_of(path);
+  const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, exists ? 0600 : mode & 0666));
   if (!file) throw_errno("cannot write " + path.string());
+  if (exists && !in_place) {
+    // What one group was allowed is not passed on to another.
+    const bool same_group = fchown(file.get(), -1, earlier.st_gid) == 0;
+    fchmod(file.get(), earlier.st_mode & (same_group ? 0777 : 0707));
+  }
   while (!content.empty()) {
     const ssize_t put = write(file.get(), content.data(), content.size());
     if (put < 0) break;

@@ -12,8 +12,9 @@ namespace fs = std::filesystem;
 /// Throws std::system_error, naming the file, if it cannot be read.
 std::string read_file(const fs::path& path);
 
-/// Replaces `path` in one step, so that a reader or a crash never sees half of it. Makes missing folders.
-void write_file(const fs::path& path, std::string_view content);
+/// Replaces `path` in one step, so that a reader or a crash never sees half of it. A file that is there
+/// keeps its mode. A new one, and any folder that has to be made for it, gets no more than `allowed`.
+void write_file(const fs::path& path, std::string_view content, fs::perms allowed = fs::perms::all);
 
 /// Whether this is what a killed `write_file` leaves behind.
 bool is_draft(const fs::path& path);

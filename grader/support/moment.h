@@ -11,6 +11,8 @@ struct Moment {
   std::chrono::sys_seconds clock;
   std::optional<std::chrono::minutes> offset;  ///< from UTC
 
+  bool operator==(const Moment&) const = default;
+
   /// Positive if this is later. Zones count only if both have one.
   std::chrono::seconds since(const Moment& other) const {
     return clock - other.clock - (offset && other.offset ? *offset - *other.offset : std::chrono::minutes(0));

@@ -5,6 +5,7 @@
 #include <nettle/base16.h>
 #include <nettle/base64.h>
 #include <nettle/sha2.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <array>
@@ -43,6 +44,26 @@ std::string without_groups(std::string_view text, char open, char close) {
   return kept;
 }
 
+struct Character {
+  utf8proc_int32_t code = -1;
+  std::size_t bytes = 0;
+};
+
+Character first_character(std::string_view text) {
+  if (text.empty()) return {};
+  utf8proc_int32_t code = -1;
+  const utf8proc_ssize_t bytes =
+      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  return bytes > 0 ? Character{code, static_cast<std::size_t>(bytes)} : Character{};
+}
+
+/// These include the characters that reverse the direction of text, and the two that XML forbids.
+bool is_control(utf8proc_int32_t code) {
+  if (code == '\n' || code == '\t') return false;
+  return code < ' ' || (code >= 0x7f && code <= 0x9f) || (code >= 0x202a && code <= 0x202e) ||
+         (code >= 0x2066 && code <= 0x2069) || code == 0xfffe || code == 0xffff;
+}
+
 }  // namespace
 
 std::vector<std::string> split(std::string_view text, char separator) {
@@ -75,12 +96,26 @@ std::string plain_name(const std::string& symbol) {
   return name;
 }
 
+std::size_t character_bytes(std::string_view text) { return first_character(text).bytes; }
+
+bool is_utf8(std::string_view text) {
+  while (const std::size_t bytes = character_bytes(text)) text.remove_prefix(bytes);
+  return text.empty();
+}
+
 std::string printable(std::string_view text) {
-  std::string safe(text);
-  std::erase(safe, '\r');
-  std::ranges::replace_if(
-      safe, [](unsigned char letter) { return (letter < ' ' && letter != '\n' && letter != '\t') || letter == 127; },
-      '?');
+  std::string safe;
+  safe.reserve(text.size());
+  while (!text.empty()) {
+    const auto [code, bytes] = first_character(text);
+    const std::size_t taken = std::max<std::size_t>(bytes, 1);
+    if (bytes > 0 && !is_control(code)) {
+      safe += text.substr(0, taken);
+    } else if (code != '\r') {
+      safe.append(taken, '?');
+    }
+    text.remove_prefix(taken);
+  }
   return safe;
 }
 

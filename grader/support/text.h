@@ -23,7 +23,12 @@ std::string counted(std::uint64_t count, std::string_view noun);
 /// The C++ name behind a mangled one, without result type or parameters. Other names come back as they are.
 std::string plain_name(const std::string& symbol);
 
-/// `text` with control characters other than newline and tab replaced, so that it cannot steer a terminal.
+/// How many bytes the first character has. 0 if the text does not start with one in UTF-8.
+std::size_t character_bytes(std::string_view text);
+bool is_utf8(std::string_view text);
+
+/// `text` as UTF-8 that cannot steer a terminal and is legal in XML. Each byte of a control character other than
+/// newline and tab, and each byte that is not UTF-8, becomes '?'.
 std::string printable(std::string_view text);
 
 /// "; did you mean `x`?" if one of `choices` is close to `word`, or else a list of them all.

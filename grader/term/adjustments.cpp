@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 #include "people/names.h"
 #include "people/table.h"
 #include "support/errors.h"
 #include "support/text.h"
+#include "support/written_time.h"
 
 namespace gridmark {
 namespace {
@@ -19,12 +22,7 @@ std::optional<std::size_t> student_column(const Table& table) {
   return table.column({"student", "id", "studentid", "username", "email", "name"});
 }
 
-/// Takes off the mark by which `csv_line` keeps text from being a formula.
-std::string unmarked(const std::string& text) {
-  return text.starts_with('\'') && text.find_first_of("=+-@") == 1 ? text.substr(1) : text;
-}
-
-bool same_subject(const Adjustment& a, const Adjustment& b) { return a.student == b.student && a.lab == b.lab; }
+using Subject = std::tuple<std::string, std::string, Action>;
 
 }  // namespace
 
@@ -40,7 +38,7 @@ Adjustment make_adjustment(std::string student, std::string lab, Action action, 
     if (action == Action::override && *number < 0) throw SetupError("a score cannot be below 0");
     adjustment.number = *number;
   } else if (takes_time(action)) {
-    const std::optional<Moment> time = parse_moment(value);
+    const std::optional<Moment> time = parse_written_time(value);
     if (!time) throw SetupError(fmt::format("`{}` is not a time; write it as in 2031-03-04 23:59", value));
     adjustment.time = *time;
   }
@@ -57,21 +55,21 @@ std::vector<Adjustment> read_adjustments(const fs::path& file, const std::string
   const auto student = student_column(table), action = table.column({"action"}), lab_column = table.column({"lab"});
   const auto value = table.column({"value", "points"}), reason = table.column({"reason", "comment", "note"});
   std::vector<Adjustment> adjustments;
+  std::set<Subject> seen;
   for (const Table::Row& row : table.rows) {
     if (!action && Table::cell(row, value).empty()) continue;
     const std::string word = action ? plain_letters(Table::cell(row, action)) : "points";
     const std::optional<Action> parsed = parse_enum<Action>(word);
     if (!parsed) table.fail(row, "there is no action `" + word + "`" + suggestion(word, all_names<Action>()));
     try {
-      adjustments.push_back(make_adjustment(unmarked(Table::cell(row, student)),
+      adjustments.push_back(make_adjustment(without_formula_mark(Table::cell(row, student)),
                                             lab_column ? lower_case(Table::cell(row, lab_column)) : lab, *parsed,
-                                            Table::cell(row, value), unmarked(Table::cell(row, reason))));
+                                            Table::cell(row, value), without_formula_mark(Table::cell(row, reason))));
     } catch (const SetupError& error) {
       table.fail(row, error.what());
     }
     const Adjustment& added = adjustments.back();
-    if (std::ranges::count_if(
-            adjustments, [&](const Adjustment& a) { return same_subject(a, added) && a.action == added.action; }) > 1) {
+    if (!seen.emplace(added.student, added.lab, added.action).second) {
       table.fail(row, fmt::format("{} has `{}` twice for {}; keep one", added.student, word, added.lab));
     }
   }
@@ -89,12 +87,16 @@ std::string adjustments_csv(const std::vector<Adjustment>& adjustments) {
   return csv;
 }
 
-void add_adjustment(std::vector<Adjustment>& adjustments, const Adjustment& adjustment) {
-  const bool clears = adjustment.action == Action::clear;
-  std::erase_if(adjustments, [&](const Adjustment& a) {
-    return same_subject(a, adjustment) && (clears || a.action == adjustment.action);
-  });
-  if (!clears) adjustments.push_back(adjustment);
+std::vector<Adjustment> in_force(const std::vector<Adjustment>& adjustments) {
+  std::vector<Adjustment> kept;
+  std::set<Subject> later;
+  for (auto a = adjustments.rbegin(); a != adjustments.rend(); ++a) {
+    const bool is_last =
+        !later.contains({a->student, a->lab, Action::clear}) && later.emplace(a->student, a->lab, a->action).second;
+    if (is_last && a->action != Action::clear) kept.push_back(*a);
+  }
+  std::ranges::reverse(kept);
+  return kept;
 }
 
 }  // namespace gridmark

@@ -41,7 +41,8 @@ Adjustment make_adjustment(std::string student, std::string lab, Action action, 
 std::vector<Adjustment> read_adjustments(const fs::path& file, const std::string& lab);
 std::string adjustments_csv(const std::vector<Adjustment>& adjustments);
 
-/// Replaces any earlier one of the same student, lab and action, so that giving a file twice does no harm.
-void add_adjustment(std::vector<Adjustment>& adjustments, const Adjustment& adjustment);
+/// Without those that a later one clears, or replaces for the same student, lab and action. So giving a file twice does
+/// no harm.
+std::vector<Adjustment> in_force(const std::vector<Adjustment>& adjustments);
 
 }  // namespace gridmark

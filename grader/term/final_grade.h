@@ -4,6 +4,7 @@
 
 #include "score/result.h"
 #include "term/adjustments.h"
+#include "term/lateness.h"
 
 namespace gridmark {
 
@@ -26,8 +27,7 @@ struct RawGrade {
   std::optional<double> score;
   double max_score = 0;
   std::string first_finding;  ///< or the reason why it is unjudged
-  std::optional<Moment> time;
-  bool marked_late = false;
+  Arrival arrival;
   std::optional<Bug> bug;
   std::vector<CaseMark> cases;  ///< those that passed or failed
   double unjudged_points = 0;
@@ -35,14 +35,15 @@ struct RawGrade {
 
 struct FinalGrade {
   std::optional<RawGrade> raw;  ///< nothing if the lab was not handed in
-  std::optional<double> score;  ///< nothing if it is missing, unjudged or excused
+  std::optional<double> score;  ///< nothing if it is missing, unjudged or excused, or waits for the staff
   double max_score = 0;
   bool excused = false;
   std::vector<std::string> notes;  ///< how the score came from the raw one
+  Lateness late{0};
 };
 
-/// `class_max` is the raw maximum that an override is taken against. Throws SetupError if lateness cannot be told.
+/// `maximum` is the lab's, without the staff's points. Throws SetupError as `lateness` does.
 FinalGrade final_grade(const std::optional<RawGrade>& raw, const Rubric& rubric,
-                       std::span<const Adjustment> adjustments, double class_max);
+                       std::span<const Adjustment> adjustments, double maximum);
 
 }  // namespace gridmark

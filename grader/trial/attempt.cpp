@@ -13,7 +13,8 @@ Attempt::Attempt(const Assignment& assignment, Device& device, const ptx::Module
       log_(log),
       session_(device, module,
                {std::move(arguments), assignment.rubric.limits.device_memory_mb, assignment.rubric.limits.calls,
-                assignment.toolkit.major(), [&lines](const CallStack& stack) { return lines.line_of(stack); }},
+                assignment.toolkit.major(), [&lines](const CallStack& stack) { return lines.line_of(stack); },
+                assignment.rubric.architecture},
                log) {}
 
 bool Attempt::run(const Build& build, PrintedOutput& output) {

@@ -28,7 +28,7 @@ namespace gpu {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contenders, submission, reference, baseline)
 }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkRequest, task, assignment, contenders, c)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkReply, run, card, peaks, fault, setup_error, last)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkReply, run, card, peaks, fault, setup_error, no_gpu, last)
 
 namespace {
 

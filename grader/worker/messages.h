@@ -32,6 +32,7 @@ struct WorkReply {
   Peaks peaks;
   std::string fault;         ///< set if the task failed, which is never the submission's doing
   bool setup_error = false;  ///< the fault is one that no retry will cure
+  bool no_gpu = false;       ///< the fault is that there is none, as opposed to one that cannot be used
   bool last = false;         ///< the worker ends after this reply
 };
 

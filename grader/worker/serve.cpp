@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "gpu/driver.h"
 #include "simulate/simulation.h"
 #include "support/errors.h"
 #include "worker/messages.h"
@@ -71,6 +72,8 @@ void serve(int fd) {
     WorkReply reply;
     try {
       reply = server.answer(*request);
+    } catch (const gpu::NoGpu& error) {
+      reply = {.fault = error.what(), .setup_error = true, .no_gpu = true, .last = true};
     } catch (const SetupError& error) {
       reply = {.fault = error.what(), .setup_error = true, .last = true};
     } catch (const std::exception& error) {

@@ -27,10 +27,10 @@ class Guide : public ::testing::Test {
   std::string follow(const std::vector<std::string>& commands, const fs::path& in) const {
     std::string script =
         R"(trap '[[ $? == 1 && $BASH_COMMAND =~ gridmark\ (check|run) ]] || { echo "FAILED: $BASH_COMMAND"; exit 9; }' ERR)";
-    script += "\nexport GRIDMARK_CACHE=$1 PATH=$2:$PATH\ncd \"$3\"\n";
+    script += "\nexport GRIDMARK_CACHE=$1 XDG_STATE_HOME=$4 PATH=$2:$PATH\ncd \"$3\"\n";
     for (const std::string& command : commands) script += command + "\n";
-    const Ran run = run_command(
-        {.arguments = {"/bin/bash", "-c", script + "true", "guide", cache_folder(), build_folder() / "bin", in}});
+    const Ran run = run_command({.arguments = {"/bin/bash", "-c", script + "true", "guide", cache_folder(),
+                                               build_folder() / "bin", in, state_folder()}});
     EXPECT_FALSE(commands.empty());
     EXPECT_EQ(run.code, 0) << run.output;
     return run.output;

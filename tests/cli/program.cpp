@@ -10,7 +10,8 @@ Ran run_command(ProcessSpec spec, std::chrono::minutes limit) {
 
 std::vector<std::string> gridmark_command(const std::vector<std::string>& arguments,
                                           const std::vector<std::string>& environment) {
-  std::vector<std::string> command{"/usr/bin/env", "GRIDMARK_CACHE=" + cache_folder().string()};
+  std::vector<std::string> command{"/usr/bin/env", "GRIDMARK_CACHE=" + cache_folder().string(),
+                                   "XDG_STATE_HOME=" + state_folder().string()};
   command.insert(command.end(), environment.begin(), environment.end());
   command.push_back(build_folder() / "bin/gridmark");
   command.insert(command.end(), arguments.begin(), arguments.end());

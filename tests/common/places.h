@@ -17,5 +17,7 @@ inline fs::path source_folder() {
 inline fs::path runtime_library() { return build_folder() / "lib/gridmark/libgridmark_runtime.a"; }
 /// Tests share one build cache, apart from the user's.
 inline fs::path cache_folder() { return build_folder() / "test-cache"; }
+/// And one secret for their inputs.
+inline fs::path state_folder() { return build_folder() / "test-state"; }
 
 }  // namespace gridmark::testing

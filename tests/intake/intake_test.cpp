@@ -26,31 +26,35 @@ class Intake : public ::testing::TestWithParam<Form> {
       entries.push_back({"__MACOSX/" + entries[0].name, "junk"});
     }
     if (GetParam() == Form::folder) {
-      for (const auto& [name, content, link_to] : entries) {
+      for (const auto& [name, content, link_to, modified] : entries) {
         fs::create_directories((path / name).parent_path());
         link_to.empty() ? write_file(path / name, content) : fs::create_symlink(link_to, path / name);
       }
     } else {
       write_file(path += ".zip", zip_of(entries));
     }
-    std::vector<Lab> labs;
+    std::vector<SoughtLab> labs;
     labs.reserve(lab_ids.size());
-    for (const std::string& id : lab_ids) labs.push_back(load_lab(source_folder() / "labs" / id));
-    download_ = read_download(path, labs, {"matmul", "wave", "heat-global", "heat-texture"},
-                              [&](const Submitter& submitter) { found_[submitter.student] = submitter; });
+    for (const std::string& id : lab_ids) labs.push_back({load_lab(source_folder() / "labs" / id)});
+    download_ = read_download(
+        path, {labs, {"matmul", "wave", "heat-global", "heat-texture"}},
+        [&](const Download&, const Submitter& submitter) { found_[submitter.members[0].key] = submitter; });
   }
 
   /// Each student's matmul.cu, or the problem with it.
   std::map<std::string, std::string> texts() const {
     std::map<std::string, std::string> texts;
     for (const auto& [student, submitter] : found_) {
-      const Pick pick =
-          submitter.handins.contains("matmul") ? submitter.handins.at("matmul").pick : Pick{.problem = "missing"};
+      const Pick pick = submitter.handins.contains("matmul") ? submitter.handins.at("matmul").back().pick
+                                                             : Pick{.problem = "missing"};
       texts[student] = pick.source ? pick.source->text : pick.problem;
     }
     return texts;
   }
-  const Handin& handin(const std::string& student) const { return found_.at(student).handins.at("matmul"); }
+  const Handin& handin(const std::string& student) const { return found_.at(student).handins.at("matmul").back(); }
+  std::string first_id(const std::string& student, std::size_t member = 0) const {
+    return found_.at(student).members.at(member).person.ids.at(0).text;
+  }
 
   TempFolder folder_;
   Download download_;
@@ -71,7 +75,7 @@ TEST_P(Intake, ReadsStudentFolders) {
   EXPECT_THAT(texts(), ElementsAre(Pair("s1", "one"), Pair("s2", "two"), Pair("s3", "missing"), Pair("s4", "four"),
                                    Pair("s5", "five"), Pair("s6", "void  matmul (int)"), Pair("s7", "missing")));
   EXPECT_THAT(found_["s3"].file_names, ElementsAre("report.pdf"));
-  EXPECT_THAT(download_.strays, ElementsAre(HasSubstr("notes.txt")));
+  EXPECT_THAT(download_.strays, ElementsAre(::testing::Field(&Stray::name, HasSubstr("notes.txt"))));
 }
 
 TEST_P(Intake, NeverGuessesBetweenFiles) {
@@ -97,9 +101,9 @@ TEST_P(Intake, ReadsCanvas) {
   EXPECT_THAT(texts(), ElementsAre(Pair("anon_Ab3x9", "anonymous"), Pair("prüf_ling2_43", "zipped"), Key("samplea_41"),
                                    Pair("samplea_42", "namesake"), Pair("sampleb_44", "missing")));
   EXPECT_THAT(handin("samplea_41").pick.source->headers, ElementsAre(Pair("tile.h", "header")));
-  EXPECT_TRUE(handin("samplea_41").marked_late);
-  EXPECT_FALSE(handin("samplea_42").marked_late);
-  EXPECT_THAT(found_["samplea_41"].members[0].ids, ElementsAre("41"));
+  EXPECT_TRUE(handin("samplea_41").record.marked_late);
+  EXPECT_FALSE(handin("samplea_42").record.marked_late);
+  EXPECT_EQ(first_id("samplea_41"), "41");
 }
 
 TEST_P(Intake, ReadsMoodle) {
@@ -110,23 +114,20 @@ TEST_P(Intake, ReadsMoodle) {
         {"Pre\u0301nom_10_assignsubmission_file/matmul.cu", "decomposed"}});
   EXPECT_THAT(texts(), ElementsAre(Pair("Pr\u00e9nom_10", "decomposed"), Pair("Sample A_7", "new"),
                                    Pair("Sample A_8", "old"), Pair("样本_9", "flat")));
-  EXPECT_THAT(found_["Sample A_7"].members[0].ids, ElementsAre("Participant 7"));
+  EXPECT_EQ(first_id("Sample A_7"), "Participant 7");
 }
 
-TEST_P(Intake, TakesD2lsLatestAttemptByTime) {
-  read({{"11-5 - Sample A - Mar 4, 2031 905 PM/matmul.cu", "evening"},
-        {"11-5 - Sample A - Mar 4, 2031 1205 AM/matmul.cu", "night"},
-        {"11-5 - Sample A - Mar 4, 2031 1105 PM/matmul.cu", "latest"},
+TEST_P(Intake, ReadsD2l) {
+  read({{"11-5 - Sample A - Mar 4, 2031 1105 PM/matmul.cu", "folder"},
         {"11-5 - Sample A - Apr 1, 2031 100 PM/report.pdf", ""},
-        {"12-5 - Sample B (sb12) - Dec 31, 2030 1159 PM - matmul.cu", "old year"},
-        {"12-5 - Sample B (sb12) - Jan 1, 2031 1201 AM - matmul.cu", "new year"},
-        {"13-5 - Sample C - 4 mars 2031 2105/matmul.cu", "a"},
-        {"13-5 - Sample C - 5 mars 2031 2105/matmul.cu", "b"},
+        {"12-5 - Sample B (sb12) - Jan 1, 2031 1201 AM - matmul.cu", "flat"},
+        {"13-5 - Group 3 - Sample C - 4 maaliskuuta 2031 2105/matmul.cu", "unread"},
         {"index.html", ""}});
-  EXPECT_THAT(texts(), ElementsAre(Pair("Sample A_11", "latest"), Pair("Sample B_12", "new year"),
-                                   Pair("Sample C_13", HasSubstr("which is the latest"))));
-  EXPECT_EQ(to_text(*handin("Sample A_11").time), "2031-03-04 23:05:00");
-  EXPECT_THAT(found_["Sample B_12"].members[0].ids, ElementsAre("sb12"));
+  EXPECT_THAT(texts(), ElementsAre(Pair("Group 3 Sample C_13", "unread"), Pair("Sample A_11", "folder"),
+                                   Pair("Sample B_12", "flat")));
+  EXPECT_EQ(to_text(*handin("Sample A_11").record.time), "2031-03-04 23:05:00");
+  EXPECT_EQ(handin("Group 3 Sample C_13").record.unread_time, "4 maaliskuuta 2031 2105");
+  EXPECT_EQ(first_id("Sample B_12"), "sb12");
   EXPECT_TRUE(download_.strays.empty());
 }
 
@@ -149,8 +150,8 @@ submission_5:
   :created_at: 2031-03-04 21:05:12.123456000 Z
 )"}});
   EXPECT_THAT(texts(), ElementsAre(Pair("a@example.invalid", "ours")));
-  EXPECT_THAT(found_["a@example.invalid"].members.at(1).ids, ElementsAre("b@example.invalid"));
-  EXPECT_EQ(to_text(*handin("a@example.invalid").time), "2031-03-04 21:05:12 +00:00");
+  EXPECT_EQ(first_id("a@example.invalid", 1), "b@example.invalid");
+  EXPECT_EQ(to_text(*handin("a@example.invalid").record.time), "2031-03-04 21:05:12 +00:00");
 }
 
 TEST_P(Intake, TakesFilesFromNotebooks) {
@@ -206,7 +207,7 @@ TEST(Bundle, RefusesAnArchiveThatExpandsHugelyWithoutExpandingIt) {
   bomb.replace(bomb.find("PK\x01\x02") + 24, 4, "\xff\xff\xff\x7f");
   const TempFolder folder;
   write_file(folder.path() / "a.zip", bomb);
-  EXPECT_THAT(read_handin(folder.path() / "a.zip", load_lab(source_folder() / "labs/matmul"), {}).problem,
+  EXPECT_THAT(read_handin(folder.path() / "a.zip", {load_lab(source_folder() / "labs/matmul")}, {}).problem,
               HasSubstr("512 MB"));
 }
 

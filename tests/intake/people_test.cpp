@@ -1,8 +1,11 @@
 #include <gmock/gmock.h>
 
+#include "people/matching.h"
 #include "people/roster.h"
+#include "support/editing.h"
 #include "support/errors.h"
-#include "support/moment.h"
+#include "support/text.h"
+#include "support/written_time.h"
 
 namespace gridmark {
 namespace {
@@ -16,7 +19,7 @@ std::string described(const std::string& csv) {
   try {
     std::string text;
     for (const Person& person : read_roster(folder.path() / "roster.csv").people)
-      text += person.name + "/" + person.ids.at(0) + " ";
+      text += person.name + "/" + person.ids.at(0).text + " ";
     return text;
   } catch (const SetupError& error) {
     return error.what();
@@ -47,15 +50,44 @@ TEST(Roster, NamesWhatIsWrongWithIt) {
   EXPECT_THAT(described("name,id\n"), HasSubstr("no one under it"));
 }
 
+TEST(Roster, PastALimitIsRefused) {
+  const std::string wide = "name,id" + replaced(std::string(20000, 'x'), "x", ",c") + "\n";
+  EXPECT_THAT(described(wide + replaced(std::string(10000, 'x'), "x", "a,1\n")), HasSubstr("2,000 columns"));
+  EXPECT_THAT(described(wide.substr(0, 3001) + "\n" + replaced(std::string(10000, 'x'), "x", "a,1\n")),
+              HasSubstr("4 million cells"));
+  EXPECT_EQ(described("name,id" + std::string(20000, ',') + "\nA,1\n"), "A/1 ");
+}
+
+Person numbered(const std::string& name, const std::string& id) { return {name, {{IdKind::other, id}}}; }
+
 TEST(Matching, GoesByIdThenByANameThatIsUniqueOnBothSides) {
-  const std::vector<Person> sheet{{"Sample, Renamed", {"#0041"}},
-                                  {"Prénom, Zoë", {"50"}},
-                                  {"Twin, A", {"51"}},
-                                  {"Twin, A", {"52"}},
-                                  {"Only, One", {"53"}}};
-  const std::vector<Person> run{{"sampleold", {"41"}}, {"zoe prenom"}, {"A Twin"},  {"twina", {"52"}},
-                                {"One Only"},          {"onlyone"},    {"Stranger"}};
+  const std::vector<Person> sheet{numbered("Sample, Renamed", "#0041"),
+                                  numbered("Prénom, Zoë", "50"),
+                                  numbered("Twin, A", "51"),
+                                  numbered("Twin, A", "52"),
+                                  numbered("Only, One", "53"),
+                                  numbered("Same, Name", "54")};
+  const std::vector<Person> run{numbered("sampleold", "41"), {"zoe prenom"}, {"A Twin"},
+                                numbered("twina", "52"),     {"One Only"},   {"onlyone"},
+                                numbered("Name Same", "99")};
   EXPECT_THAT(match_people(run, sheet), ElementsAre(0, 1, std::nullopt, 3, std::nullopt, std::nullopt, std::nullopt));
+}
+
+TEST(Text, ForATerminalOrXmlHasNoControlCharacterOfAnyKind) {
+  EXPECT_EQ(printable("a\x1b[2J\r\n\t\u009b\x9b\u202e\uffff\xc3 é"), "a?[2J\n\t?????????? é");
+}
+
+TEST(WrittenTimes, AreReadInEitherOrderAndInSeveralLanguages) {
+  for (const char* text :
+       {"Mar 4, 2031 905 PM", "4 March 2031 2105", "Tuesday, 4 March 2031, 9:05\u202fPM",
+        "Tuesday, March 4, 2031, 9:05 p.m.", "Dienstag, 4. März 2031, 21:05", "mardi 4 mars 2031, 21:05",
+        "martes, 4 de marzo de 2031, 21:05", "04.03.2031 21:05", "2031/03/04 21:05:00"}) {
+    EXPECT_EQ(parse_written_time(text), parse_moment("2031-03-04 21:05")) << text;
+  }
+  EXPECT_EQ(parse_written_time("13/03/2031 12:05 AM"), parse_moment("2031-03-13 00:05"));
+  EXPECT_EQ(parse_written_time("mar. 4 févr. 2031 21h05"), parse_moment("2031-02-04 21:05"));
+  for (const char* text : {"04/03/2031 21:05", "4 jui 2031 21:05", "30 February 2031 21:05", "Mar 4, 2031", "-"})
+    EXPECT_EQ(parse_written_time(text), std::nullopt) << text;
 }
 
 TEST(Csv, KeepsTextFromBeingAFormula) {

@@ -1,77 +1,187 @@
-#include "batch/admission.h"
+// Which work counts.
+#include <fmt/core.h>
 
-#include <gmock/gmock.h>
-
-#include "batch/enrolment.h"
-#include "common/places.h"
+#include "support/editing.h"
+#include "support/text.h"
+#include "term/term.h"
 
 namespace gridmark::testing {
 namespace {
 
-using ::testing::ElementsAre;
-using ::testing::Pair;
+constexpr const char* kTenADay = "{due: 2031-03-04 23:59, zone: UTC, percent_per_day: 10, assume_days: 1}";
 
-class Admission : public ::testing::Test {
- protected:
-  void admit(const std::map<std::string, std::string>& files) {
-    const TempFolder download;
-    for (const auto& [name, text] : files) write_file(download.path() / name, text);
-    admit_download(download.path(), labs_, {"matmul", "wave", "wave-2"}, run_);
-    run_.manifest = parse_manifest(manifest_json(run_.manifest), "run.json");
-  }
-  void admit_pair(const std::string& lab, const std::string& partner) {
-    admit({{"submission_5/" + lab + ".cu", "ours"},
-           {"submission_metadata.yml", "submission_5:\n  :submitters:\n  - :email: a\n  - :email: " + partner + "\n"}});
-  }
-  Submitters submitters_of(const std::string& student) const {
-    const std::vector<Enrolment> enrolments = enrol(run_.manifest);
-    const auto found = std::ranges::find(enrolments, student, &Enrolment::student);
-    return found == enrolments.end() ? Submitters() : found->submitters;
-  }
-
-  std::vector<Lab> labs_{load_lab(source_folder() / "labs/matmul"), load_lab(source_folder() / "labs/wave")};
-  TempFolder folder_;
-  RunFolder run_{folder_.path(), RunAccess::create};
-};
-
-TEST_F(Admission, ASettledFileKeepsItsStudentsIdAndLateness) {
-  admit({{"samplea_LATE_41_1_matmul.cu", "one"}, {"samplea_LATE_41_2_matmul-1.cu", "another"}});
-  admit({{"samplea_41/matmul.cu", "another"}});
-  const Account& account = run_.manifest.accounts.at("samplea_41");
-  EXPECT_EQ(run_.source({"samplea_41", "matmul"}).text, "another");
-  EXPECT_EQ(account.receipts.at("matmul").problem, "");
-  EXPECT_THAT(account.members.at(0).ids, ElementsAre("41"));
-  EXPECT_TRUE(account.receipts.at("matmul").marked_late);
+/// A record of Gradescope's. Its times are days of March 2031.
+std::string submission(int id, const std::vector<std::string>& emails, int day, const std::vector<int>& history = {}) {
+  std::string text = fmt::format("submission_{}:\n  :created_at: 2031-03-{:02} 12:00:00 Z\n  :submitters:\n", id, day);
+  for (const std::string& email : emails) text += "  - :email: " + email + "\n";
+  text += "  :history:\n";
+  for (const int other : history) text += fmt::format("  - :created_at: 2031-03-{:02} 12:00:00 Z\n", other);
+  return text;
 }
 
-TEST_F(Admission, ASettledFileStandsUntilItsStudentSendsOthers) {
-  const auto download = [&](const std::string& second) {
-    admit({{"samplea_41_1_matmul.cu", "one"}, {"samplea_41_2_matmul-1.cu", second}});
-    return run_.source({"samplea_41", "matmul"}).text;
+/// Each submission scores ten times its id.
+std::vector<Packed> gradescope_export(const std::string& records, const std::string& lab = "indexing") {
+  std::vector<Packed> files{{"submission_metadata.yml", records}};
+  for (int id = 1; id <= 9; ++id) {
+    if (contains(records, fmt::format("submission_{}:", id)))
+      files.push_back({fmt::format("submission_{}/{}.cu", id, lab), work(10 * id)});
+  }
+  return files;
+}
+
+TEST(Attempts, FollowCanvassFileIdsInEitherOrderOfCommands) {
+  const std::vector<Packed> old{{"samplea_41_900_indexing.cu", work(10)}},
+      fresh{{"samplea_41_950_indexing-1.cu", work(90)}};
+  Term term;
+  term.grade(old);
+  EXPECT_THAT(term.grade(fresh).changes, ElementsAre(::testing::ContainsRegex("samplea_41 indexing: .*900 -> .*950")));
+  const Admitted again = term.grade(old);
+  EXPECT_THAT(again.changes, IsEmpty());
+  EXPECT_THAT(again.passed_over, ElementsAre(HasSubstr("upload 950 counts")));
+  EXPECT_EQ(term.scores(), Scores({{"samplea_41", "90"}}));
+  Term reversed;
+  reversed.grade(fresh);
+  reversed.grade(old);
+  EXPECT_EQ(reversed.scores(), term.scores());
+}
+
+TEST(Attempts, AreAllKept) {
+  Term term;
+  term.grade({{"11-5 - Sample A - Mar 4, 2031 905 PM/indexing.cu", work(10)},
+              {"11-5 - Sample A - Mar 4, 2031 1105 PM/indexing.cu", work(30)},
+              {"11-5 - Sample A - Mar 4, 2031 1205 AM/indexing.cu", work(20)},
+              {"11-5 - Sample A - Apr 1, 2031 100 PM/report.pdf", ""}});
+  EXPECT_EQ(term.scores(), Scores({{"Sample A_11", "30"}}));
+  EXPECT_EQ(std::distance(fs::directory_iterator(term.place("run/sources/Sample A_11/indexing")), {}), 3);
+}
+
+TEST(Attempts, ThatCannotBeOrderedAreLeftToTheStaff) {
+  Term term;
+  term.grade({{"13-5 - Sample C - 4 maaliskuuta 2031 2105/indexing.cu", work(10)},
+              {"13-5 - Sample C - 5 maaliskuuta 2031 2105/indexing.cu", work(20)}});
+  EXPECT_EQ(term.scores(), Scores({{"Sample C_13", "unjudged"}}));
+  term.grade({{"Sample C_13/indexing.cu", work(20)}});
+  EXPECT_EQ(term.scores(), Scores({{"Sample C_13", "20"}}));
+}
+
+TEST(Attempts, OfAMoodleDownloadThatTheRunHasHadDoNotComeBack) {
+  const auto download = [](int score, int other) {
+    return std::vector<Packed>{{"Sample A_7_assignsubmission_file/indexing.cu", work(score)},
+                               {"Sample B_8_assignsubmission_file/indexing.cu", work(other)}};
   };
-  EXPECT_EQ(download("another"), "");
-  admit({{"samplea_41/matmul.cu", "settled"}});
-  EXPECT_EQ(download("another"), "settled");
-  EXPECT_EQ(download("a third"), "");
+  Term term;
+  for (const int score : {10, 90, 10}) term.grade(download(score, 50));
+  EXPECT_EQ(term.scores().at("Sample A_7"), "90");
+  term.grade(download(10, 60));
+  EXPECT_EQ(term.scores().at("Sample A_7"), "10");
 }
 
-TEST_F(Admission, ASettledFileStillCountsForItsGroup) {
-  admit_pair("matmul", "b");
-  admit({{"a/matmul.cu", "settled"}});
-  EXPECT_THAT(submitters_of("b"), ElementsAre(Pair("matmul", ElementsAre("a"))));
+TEST(Attempts, OfMoodleWithoutAWorksheetFollowTheTimesInItsZip) {
+  Term term;
+  term.grade({{"Sample A_7_assignsubmission_file/indexing.cu", work(90), "", 1930000000}});
+  term.grade({{"Sample A_7_assignsubmission_file/indexing.cu", work(10), "", 1920000000}});
+  EXPECT_EQ(term.scores().at("Sample A_7"), "90");
 }
 
-TEST_F(Admission, APartnerSharesOnlyTheLabThatNamesThem) {
-  admit_pair("matmul", "b");
-  admit_pair("wave", "c");
-  EXPECT_THAT(submitters_of("b"), ElementsAre(Pair("matmul", ElementsAre("a"))));
-  EXPECT_THAT(submitters_of("c"), ElementsAre(Pair("wave", ElementsAre("a"))));
+TEST(Attempts, InPlainFoldersAreWhatTheStaffLastGave) {
+  Term term;
+  for (const int score : {10, 90, 10}) {
+    term.grade({{"s1/indexing.cu", work(score)}});
+    EXPECT_EQ(term.scores().at("s1"), std::to_string(score));
+  }
 }
 
-TEST_F(Admission, AnotherLabsFileIsNoRenamedCopy) {
-  admit({{"s1/wave.cu", "first lab"}, {"s1/wave-2.cu", "second lab"}, {"s2/wave-1.cu", "renamed"}});
-  EXPECT_EQ(run_.source({"s1", "wave"}).text, "first lab");
-  EXPECT_EQ(run_.source({"s2", "wave"}).text, "renamed");
+TEST(Gradescope, CountsAnEarlierSubmissionThatWasMadeActiveAgain) {
+  const auto first = gradescope_export(submission(2, {"a@x"}, 6, {3})),
+             second = gradescope_export(submission(9, {"a@x"}, 3, {6}));
+  for (const auto& order : {std::vector{first, second}, {second, first}, {first, second, first}}) {
+    Term term(kTenADay);
+    for (const std::vector<Packed>& download : order) term.grade(download);
+    EXPECT_EQ(term.scores(), Scores({{"a@x", "90"}}));
+  }
+}
+
+TEST(Gradescope, GivesSomeoneWhoJoinedAPartnerTheirSubmission) {
+  for (const int day : {1, 3}) {
+    Term term;
+    const auto alone = gradescope_export(submission(1, {"a@x"}, 2));
+    term.grade(alone);
+    term.grade(gradescope_export(submission(8, {"b@x", "a@x"}, day)));
+    term.grade(alone);
+    EXPECT_EQ(term.scores(), Scores({{"a@x", "80"}, {"b@x", "80"}}));
+    EXPECT_THAT(term.gradebook().rows[0].labs.at("indexing").notes, ElementsAre("the group's file, from b@x"));
+  }
+}
+
+TEST(Gradescope, LeavesAPartnerTheirSubmissionWhenTheOtherGoesOnAlone) {
+  Term term;
+  term.grade(gradescope_export(submission(5, {"a@x", "b@x"}, 1)));
+  term.grade(gradescope_export(submission(7, {"a@x"}, 2, {1})));
+  EXPECT_EQ(term.scores(), Scores({{"a@x", "70"}, {"b@x", "50"}}));
+}
+
+TEST(Gradescope, SharesOnlyTheLabThatNamesAPartner) {
+  Term term("", {"indexing", "transpose"});
+  term.grade(gradescope_export(submission(5, {"a@x", "b@x"}, 1)));
+  term.grade(gradescope_export(submission(6, {"a@x", "c@x"}, 2), "transpose"));
+  EXPECT_EQ(term.scores(), Scores({{"a@x", "50"}, {"b@x", "50"}, {"c@x", "missing"}}));
+}
+
+TEST(SettledFile, KeepsItsLatenessAndStandsUntilItsStudentSendsOthers) {
+  const std::vector<Packed> unclear{{"samplea_LATE_41_1_indexing.cu", work(10)},
+                                    {"samplea_LATE_41_2_indexing-1.cu", work(20)}};
+  Term term(kTenADay);
+  term.grade(unclear);
+  EXPECT_EQ(term.scores().at("samplea_41"), "unjudged");
+  term.grade({{"samplea_41/indexing.cu", work(100)}});
+  term.grade(unclear);
+  EXPECT_EQ(term.column(SheetFormat::canvas, "Student,ID\nOther Name,41\n"), "90");
+  term.grade({{"samplea_41_3_indexing.cu", work(30)}});
+  EXPECT_EQ(term.scores().at("samplea_41"), "30");
+}
+
+TEST(SettledFile, StillCountsForItsGroup) {
+  Term term;
+  term.grade(gradescope_export(submission(5, {"a@x", "b@x"}, 1)));
+  term.grade({{"a@x/indexing.cu", work(99)}});
+  EXPECT_EQ(term.scores(), Scores({{"a@x", "99"}, {"b@x", "99"}}));
+}
+
+TEST(Stub, NeverHidesWorkBesideIt) {
+  const std::string stub = stub_of("indexing");
+  Term term;
+  term.grade({{"s1/indexing.cu", replaced(stub, "\n", "\r\n") + "// my name"},
+              {"s1/final.cu", work(70)},
+              {"s2/indexing.cu", stub},
+              {"s2/mine/indexing (1).cu", work(60)},
+              {"s3/indexing.cu", "void copy_matrix(int) {\n}"},
+              {"s3/work.zip", zip_of({{"indexing.cu", work(50)}})},
+              {"s4/indexing.cu", stub},
+              {"s4/work.rar", std::string("Rar!\x1a\x07\x01\x00 cut short", 18)},
+              {"s5/indexing.cu", stub}});
+  EXPECT_EQ(term.scores(), Scores({{"s1", "70"}, {"s2", "60"}, {"s3", "50"}, {"s4", "unjudged"}, {"s5", "0"}}));
+  EXPECT_TRUE(term.gradebook().rows[4].labs.at("indexing").is_stub);
+}
+
+TEST(Stub, NeverAddsALabOrReplacesWork) {
+  Term term("", {"indexing", "transpose"});
+  term.grade({{"s_41_900_indexing.cu", work(80)}, {"s_41_901_transpose.cu", stub_of("transpose")}});
+  EXPECT_THAT(term.run.manifest.labs, ElementsAre("indexing"));
+  term.grade({{"s_41_950_indexing.cu", stub_of("indexing")}, {"s_41_951_transpose.cu", work(60)}});
+  EXPECT_EQ(term.scores().at("s_41"), "80");
+  EXPECT_EQ(term.gradebook().rows[0].labs.at("transpose").score, 60);
+}
+
+TEST(Stub, OfOneMemberDoesNotHideTheGroupsWork) {
+  Term term;
+  term.grade({{"s1/indexing.cu", stub_of("indexing")}, {"s2/indexing.cu", work(80)}}, "id,group\ns1,A\ns2,A\ns3,A\n");
+  EXPECT_EQ(term.scores(), Scores({{"s1", "80"}, {"s2", "80"}, {"s3", "80"}}));
+}
+
+TEST(Attempts, AtAnotherLabAreNoRenamedCopy) {
+  Term term;
+  term.grade({{"s1/indexing.cu", work(10)}, {"s1/indexing-2.cu", work(20)}, {"s2/indexing-1.cu", work(30)}});
+  EXPECT_EQ(term.scores(), Scores({{"s1", "10"}, {"s2", "30"}}));
 }
 
 TEST(UnfinishedRun, LosesItsHalfWrittenFilesAndNoneOfTheStaffs) {

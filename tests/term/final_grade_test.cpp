@@ -2,7 +2,6 @@
 
 #include <gmock/gmock.h>
 
-#include "batch/enrolment.h"
 #include "support/errors.h"
 
 namespace gridmark {
@@ -12,7 +11,7 @@ using ::testing::ElementsAre;
 
 const Rubric kRubric{.late = LatePolicy{*parse_moment("2031-03-04 23:59"), 10, 30, 5}};
 
-RawGrade handed_in(const std::string& time) { return {Verdict::pass, 80, 100, "", parse_moment(time)}; }
+RawGrade handed_in(const std::string& time) { return {Verdict::pass, 80, 100, "", {parse_moment(time)}}; }
 Adjustment decision(Action action, const std::string& value = {}) {
   return make_adjustment("s", "lab", action, value, "why");
 }
@@ -28,13 +27,18 @@ TEST(Lateness, CountsEachDayBegunAfterTheGraceUpToTheCap) {
   EXPECT_EQ(grade_of(handed_in("2031-04-01 00:00")).score, 56);
 }
 
-TEST(Lateness, WithOnlyAMarkIsOneDayUntilTheStaffSayMore) {
+TEST(Lateness, WithOnlyAMarkWaitsUntilTheStaffOrTheRubricSayMore) {
   RawGrade raw = handed_in("");
   EXPECT_EQ(grade_of(raw).score, 80);
-  raw.marked_late = true;
-  EXPECT_EQ(grade_of(raw).score, 72);
-  EXPECT_EQ(grade_of(raw, {decision(Action::submitted, "2031-03-06 12:00")}).score, 64);
+  raw.arrival.marked_late = true;
+  EXPECT_EQ(grade_of(raw).score, std::nullopt);
+  EXPECT_EQ(grade_of(raw, {decision(Action::submitted, "6 March 2031 12:00")}).score, 64);
   EXPECT_EQ(grade_of(raw, {decision(Action::extend, "2031-03-06")}).score, 80);
+  Rubric rubric = kRubric;
+  rubric.late->assume_days = 2;
+  EXPECT_THAT(grade_of(raw, {}, rubric).notes, ElementsAre("counted as 2 days late, 20% off"));
+  rubric.late = LatePolicy{kRubric.late->due, 30, 30};
+  EXPECT_EQ(grade_of(raw, {}, rubric).score, 56);
 }
 
 TEST(Lateness, IsNeverGuessedAcrossZones) { EXPECT_THROW(grade_of(handed_in("2031-03-05 01:00 Z")), SetupError); }
@@ -68,7 +72,8 @@ TEST(Adjustments, AGradeWaitsForManualPointsThatTheRubricPromises) {
 TEST(Adjustments, SurviveTheirOwnFileAndAreNotAddedTwice) {
   std::vector<Adjustment> all;
   for (const char* points : {"1", "-2.5"})
-    add_adjustment(all, make_adjustment("=s", "lab", Action::points, points, "-style, \"again\""));
+    all.push_back(make_adjustment("=s", "lab", Action::points, points, "-style, \"again\""));
+  all = in_force(all);
   const TempFolder folder;
   write_file(folder.path() / "a.csv", adjustments_csv(all));
   all = read_adjustments(folder.path() / "a.csv", "");
@@ -77,24 +82,6 @@ TEST(Adjustments, SurviveTheirOwnFileAndAreNotAddedTwice) {
   EXPECT_EQ(all[0].number, -2.5);
   EXPECT_EQ(all[0].reason, "-style, \"again\"");
   EXPECT_THROW(make_adjustment("s", "lab", Action::override, "5", ""), SetupError);
-}
-
-TEST(Enrolment, GivesEveryoneOneRowAndGroupsTheirWork) {
-  Manifest manifest;
-  manifest.accounts["samplea_1"].members = {{"samplea", {"1"}}};
-  manifest.accounts["Team Two_9"].members = {{"Team Two", {"Participant 9"}}};
-  manifest.accounts["stranger_7"].members = {{"stranger", {"7"}}};
-  for (auto& [student, account] : manifest.accounts) account.receipts["lab"];
-  manifest.roster = {{"Sample A", {"1"}, "Team One"},
-                     {"Sample B", {"2"}, "team one"},
-                     {"Sample C", {"3"}, "Team Two"},
-                     {"Sample D", {"4"}}};
-  std::vector<std::string> rows;
-  for (const Enrolment& e : enrol(manifest)) {
-    rows.push_back(e.student + ":" + (e.submitters.empty() ? "" : e.submitters.at("lab")[0]) +
-                   (e.off_roster ? "!" : ""));
-  }
-  EXPECT_THAT(rows, ElementsAre("2:samplea_1", "3:Team Two_9", "4:", "samplea_1:samplea_1", "stranger_7:stranger_7!"));
 }
 
 }  // namespace

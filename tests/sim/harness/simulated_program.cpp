@@ -77,7 +77,8 @@ SimulatedRun SimulatedProgram::run(const std::vector<std::uint64_t>& integers, c
   for (const std::uint64_t bits : integers) options.arguments.push_back({bits, 0});
   Session session(device, loaded_->image.module(), options, run.log);
   try {
-    run_host({loaded_->program, limits.host_seconds, limits.host_memory_mb, limits.isolate}, session, output);
+    run_host({loaded_->program, limits.host_seconds, limits.host_memory_mb, limits.isolate, limits.isolate}, session,
+             output);
   } catch (const Stopped& stopped) {
     run.stop = stopped.finding;
   }

@@ -1,0 +1,149 @@
+#include "batch/account_owners.h"
+
+#include <algorithm>
+
+#include "intake/canvas_names.h"
+#include "people/groups.h"
+#include "people/names.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+/// As a folder's name, which cannot have these.
+std::string folder_spelling(std::string name) {
+  std::erase_if(name, [](char letter) { return contains(R"(&<>"`|':\/?*)", {&letter, 1}); });
+  return group_key(name);
+}
+
+bool is_named_for(const Person& account, const Person* holder) {
+  return holder != nullptr && !account.name.empty() && !holder->name.empty() && names_agree(account, *holder);
+}
+
+/// What the names beside Moodle's numbers say of one lab's download.
+struct MoodleNames {
+  int agreeing = 0, differing = 0;
+};
+
+std::map<std::string, MoodleNames> moodle_names(const Manifest& manifest, const PeopleList& list) {
+  std::map<std::string, MoodleNames> by_lab;
+  for (const auto& [key, account] : manifest.accounts) {
+    const Person* holder = account.lms == Lms::moodle ? list.holder(account.person) : nullptr;
+    if (holder == nullptr) continue;
+    for (const auto& [lab, attempts] : account.attempts) {
+      by_lab[lab].agreeing += is_named_for(account.person, holder) ? 1 : 0;
+      by_lab[lab].differing += names_agree(account.person, *holder) ? 0 : 1;
+    }
+  }
+  return by_lab;
+}
+
+/// A Moodle download is all by person or all by group, so one name that agrees with its number shows that a name which
+/// differs is a rename.
+bool may_be_group_number(const Account& account, const PeopleList& list,
+                         const std::map<std::string, MoodleNames>& names) {
+  const Person* holder = list.holder(account.person);
+  if (holder == nullptr || account.person.name.empty() || is_named_for(account.person, holder)) return false;
+  if (looks_like_group(account.title)) return true;
+  return !holder->name.empty() && std::ranges::any_of(account.attempts, [&](const auto& lab) {
+    const MoodleNames& seen = names.at(lab.first);
+    return seen.agreeing == 0 && (list.has_groups() || seen.differing > 1);
+  });
+}
+
+void choose_reading(const Account& account, const std::vector<const PeopleList*>& lists, Owner& owner) {
+  if (account.readings.empty() || lists.empty()) return;
+  owner.person = {};
+  for (const PeopleList* list : lists) {
+    if (const auto confirmed = confirmed_reading(account.readings, list->directory))
+      owner.person = account.readings[*confirmed];
+    if (!owner.person.ids.empty()) return;
+  }
+  // A roster without Canvas's ids can still know the name.
+  for (const Person& reading : account.readings) {
+    const auto knows = [&](const PeopleList* list) {
+      return !list->directory.with_name(reading).empty() || list->group_titled(reading.name, Lms::canvas);
+    };
+    if (std::ranges::any_of(lists, knows)) owner.person = reading;
+  }
+}
+
+/// False if the list does not know the title as a group's.
+bool settle_group(const Account& account, const PeopleList& list, Owner& owner) {
+  const std::string& title = account.lms == Lms::canvas ? owner.person.name : account.title;
+  const Person* holder = list.holder(owner.person);
+  if (account.lms == Lms::canvas && holder != nullptr) {
+    // Whatever the name says, the work is that of the id's holder, and so only their own group's.
+    const std::string key = group_key(holder->group);
+    if (key.empty() || plain_letters(title) != plain_letters(holder->group) || is_named_for(owner.person, holder))
+      return false;
+    owner.group = {&list, key};
+    return true;
+  }
+  const std::optional<std::string> key = list.group_titled(title, account.lms);
+  if (!key) return false;
+  if (account.lms == Lms::folders && holder != nullptr) {
+    // A folder "2" could be the student 2's or the group 2's.
+    if (group_key(holder->group) != *key) owner.person = {};
+  } else if (!is_named_for(owner.person, holder)) {
+    owner.group = {&list, *key};
+  }
+  return true;
+}
+
+}  // namespace
+
+PeopleList::PeopleList(std::vector<Person> listed) : people(std::move(listed)), directory(people) {
+  for (const Person& person : people) {
+    const std::string key = group_key(person.group);
+    if (key.empty()) continue;
+    spellings_[folder_spelling(person.group)].insert(key);
+    canvas_spellings_[plain_letters(person.group)].insert(key);
+  }
+}
+
+std::optional<std::string> PeopleList::group_titled(const std::string& title, Lms lms) const {
+  const auto& spellings = lms == Lms::canvas ? canvas_spellings_ : spellings_;
+  const auto found = spellings.find(lms == Lms::canvas ? plain_letters(title) : folder_spelling(title));
+  if (title.empty() || found == spellings.end() || found->second.size() != 1) return std::nullopt;
+  return *found->second.begin();
+}
+
+const Person* PeopleList::holder(const Person& person) const {
+  const PersonId* lms_id = person.id(IdKind::canvas) != nullptr ? person.id(IdKind::canvas) : person.id(IdKind::moodle);
+  std::vector<std::size_t> found;
+  if (lms_id != nullptr || !person.ids.empty())
+    found = directory.with_id((lms_id != nullptr ? *lms_id : person.ids[0]).text);
+  std::erase_if(found, [&](std::size_t entry) { return differ_in(IdKind::canvas, person, people[entry]); });
+  if (found.empty() && lms_id == nullptr) found = directory.with_name(person);
+  return found.size() == 1 ? &people[found[0]] : nullptr;
+}
+
+bool looks_like_group(const std::string& title) {
+  const std::vector<std::string> words = plain_words(title.substr(0, title.find_first_of("0123456789")));
+  return std::ranges::any_of(words, [&](const std::string& word) {
+    return ends_in_group_word(word) && (words.size() > 1 || word.size() < title.size());
+  });
+}
+
+std::map<std::string, Owner> find_owners(const Manifest& manifest, const std::vector<const PeopleList*>& lists) {
+  std::map<const PeopleList*, std::map<std::string, MoodleNames>> names;
+  for (const PeopleList* list : lists) names[list] = moodle_names(manifest, *list);
+  std::map<std::string, Owner> owners;
+  for (const auto& entry : manifest.accounts) {
+    const Account& account = entry.second;
+    Owner& owner = owners[entry.first] = {account.person};
+    choose_reading(account, lists, owner);
+    if (std::ranges::any_of(lists, [&](const PeopleList* list) { return settle_group(account, *list, owner); }))
+      continue;
+    const auto confirms = [&](const PeopleList* list) {
+      return is_named_for(account.person, list->holder(account.person));
+    };
+    const auto doubts = [&](const PeopleList* list) { return may_be_group_number(account, *list, names[list]); };
+    if (account.lms == Lms::moodle && std::ranges::none_of(lists, confirms) && std::ranges::any_of(lists, doubts))
+      owner.person.ids.clear();
+  }
+  return owners;
+}
+
+}  // namespace gridmark

@@ -1,0 +1,47 @@
+// Whether an account is a person's or a group's. Canvas and Moodle name a group's work much as they name a student's,
+// and the number that they give it is one member's id, or the group's own.
+#pragma once
+
+#include "batch/manifest.h"
+
+namespace gridmark {
+
+/// A roster or a sheet, with its groups.
+class PeopleList {
+ public:
+  explicit PeopleList(std::vector<Person> listed);
+  PeopleList(const PeopleList&) = delete;
+  PeopleList& operator=(const PeopleList&) = delete;
+
+  /// The key of the one group that an LMS would give this title.
+  std::optional<std::string> group_titled(const std::string& title, Lms lms) const;
+  bool has_groups() const { return !spellings_.empty(); }
+  /// The one entry with this person's LMS id or, if they have none, with an id or a name of theirs.
+  const Person* holder(const Person& person) const;
+
+  const std::vector<Person> people;
+  const Directory directory;
+
+ private:
+  std::map<std::string, std::set<std::string>> spellings_, canvas_spellings_;  ///< to the groups' keys
+};
+
+struct GroupRef {
+  const PeopleList* list = nullptr;
+  std::string key;
+
+  auto operator<=>(const GroupRef&) const = default;  // NOLINT(modernize-use-nullptr): it means the compiler's own 0
+};
+
+struct Owner {
+  Person person;                  ///< without the ids and the name that cannot be trusted to be a person's
+  std::optional<GroupRef> group;  ///< if it is a group's
+};
+
+/// By account. The first list that knows an account's group decides.
+std::map<std::string, Owner> find_owners(const Manifest& manifest, const std::vector<const PeopleList*>& lists);
+
+/// "Team 3", "projectgroup1".
+bool looks_like_group(const std::string& title);
+
+}  // namespace gridmark

@@ -1,0 +1,219 @@
+#include "batch/gradebook_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "batch/attempt_order.h"
+#include "batch/batch.h"
+#include "batch/credit.h"
+#include "score/maximum.h"
+#include "support/errors.h"
+#include "support/parallel.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+/// By account.
+using RawGrades = std::map<std::string, RawGrade>;
+
+RawGrades read_raw_grades(const RunFolder& run, const std::vector<StudentLab>& graded, const std::string& lab) {
+  std::vector<StudentLab> handins;
+  std::ranges::copy_if(graded, std::back_inserter(handins), [&](const StudentLab& of) { return of.lab == lab; });
+  RawGrades grades;
+  for (const StudentLab& handin : handins) grades[handin.student];
+  parallel_for(handins.size(), usable_cores(), [&](std::size_t i) {
+    const std::optional<RawGrade> grade = run.raw_grade(handins[i]);
+    if (!grade)
+      throw SetupError("the result of " + handins[i].student + " is missing or damaged; run `gridmark grade` again");
+    grades.at(handins[i].student) = *grade;
+  });
+  return grades;
+}
+
+RawGrade raw_grade_of(const Credit& credit, const RawGrades& grades, double maximum) {
+  const auto graded = grades.find(credit.account);
+  RawGrade grade{Verdict::unjudged, std::nullopt, maximum, credit.conflict};
+  if (credit.conflict.empty() && graded != grades.end()) {
+    grade = graded->second;
+  } else if (credit.conflict.empty()) {
+    grade.first_finding = "only the sheet shows that " + credit.account + " counts; grade again with it as --roster";
+  }
+  const LmsRecord& record = credit.attempt->record;
+  grade.arrival = {record.time, record.extension, record.unread_time, record.marked_late, credit.attempt->assumed_days};
+  return grade;
+}
+
+class GradebookReader {
+ public:
+  GradebookReader(const RunFolder& run, const std::optional<ExportSheet>& sheet)
+      : run_(run),
+        manifest_(run.manifest),
+        sheet_(sheet),
+        list_(enrol(manifest_, sheet ? SheetPeople{sheet->roster.people, sheet->mappings} : SheetPeople())),
+        graded_(handins_of(run, manifest_.labs)) {
+    gradebook_.notes = list_.notes;
+    for (const StrayWork& stray : manifest_.strays) gradebook_.stray_work.push_back(stray.name);
+  }
+
+  /// An adjustment follows its student through every key that they have had, and one for a group goes to its members.
+  void take_adjustments(const std::vector<Adjustment>& decided) {
+    std::map<std::string, const Group*> groups;
+    for (const Group& group : list_.groups) {
+      for (const std::string& account : group.accounts) groups[account] = &group;
+    }
+    const StudentIndex students(list_.people);
+    std::map<std::string, std::size_t> strangers;
+    for (const Adjustment& adjustment : decided) {
+      if (!manifest_.labs.contains(adjustment.lab)) throw SetupError("this run has no lab `" + adjustment.lab + "`");
+      if (groups.contains(adjustment.student)) {
+        for (const std::size_t member : groups[adjustment.student]->members) adjustments_[member].push_back(adjustment);
+        continue;
+      }
+      std::optional<std::size_t> student = students.find(adjustment.student);
+      if (!student) {
+        const auto [entry, is_new] = strangers.emplace(adjustment.student, list_.people.size());
+        if (is_new)
+          list_.people.push_back({{adjustment.student, {}, {adjustment.student}}, {}, {}, RosterStatus::dropped});
+        student = entry->second;
+      }
+      adjustments_[*student].push_back(adjustment);
+    }
+    for (auto& [student, theirs] : adjustments_) {
+      for (Adjustment& adjustment : theirs) adjustment.student = list_.people[student].student;
+      theirs = in_force(theirs);
+      gradebook_.adjustments.insert(gradebook_.adjustments.end(), theirs.begin(), theirs.end());
+    }
+  }
+
+  Gradebook read(const Installation& installation) && {
+    for (const Enrolment& person : list_.people)
+      gradebook_.rows.push_back({person, {}, person.roster_status, person.sheet_entry});
+    for (const std::string& lab : manifest_.labs) add_lab(lab, installation);
+    std::vector<GradebookRow> rows;
+    for (std::size_t i = 0; i < list_.people.size(); ++i) {
+      GradebookRow& row = gradebook_.rows[i];
+      const bool is_gone = row.roster_status == RosterStatus::dropped && list_.people[i].accounts.empty() &&
+                           adjustments_[i].empty() && !row.sheet_entry;
+      row.remark = remark_on(row, list_.people[i]);
+      if (!is_gone) rows.push_back(std::move(row));
+    }
+    gradebook_.rows = std::move(rows);
+    return std::move(gradebook_);
+  }
+
+ private:
+  void add_lab(const std::string& lab, const Installation& installation) {
+    const Rubric rubric = run_.rubric(installation.lab(lab));
+    BackendScope scope{!manifest_.card.empty() && installation.solution_file(lab, Solution::reference)};
+    if (manifest_.sampled_cases.contains(lab)) scope.sampled_cases = manifest_.sampled_cases.at(lab);
+    const double maximum = maximum_score(rubric, scope);
+    gradebook_.labs[lab] = maximum + rubric.manual_points;
+
+    const RawGrades grades = read_raw_grades(run_, graded_, lab);
+    const std::vector<std::optional<Credit>> credits = credits_for(lab, list_, manifest_);
+    std::size_t timeless = 0;
+    for (std::size_t i = 0; i < credits.size(); ++i) {
+      const Enrolment& person = list_.people[i];
+      const std::optional<Credit>& credit = credits[i];
+      std::vector<Adjustment> theirs = adjustments_[i];
+      std::erase_if(theirs, [&](const Adjustment& adjustment) { return adjustment.lab != lab; });
+      const bool has_time = std::ranges::count(theirs, Action::submitted, &Adjustment::action) > 0;
+      const bool has_score = std::ranges::count(theirs, Action::override, &Adjustment::action) > 0;
+      std::optional<RawGrade> raw = credit ? std::optional(raw_grade_of(*credit, grades, maximum)) : std::nullopt;
+      const bool is_outdated =
+          credit && !take_sheet_time(person, *credit, lab, raw->arrival) && !has_time && !has_score;
+
+      Standing& standing = gradebook_.rows[i].labs[lab] = {final_grade(raw, rubric, theirs, maximum)};
+      if (!credit) continue;
+      standing.submitter = credit->account;
+      standing.may_be_groups = possible_group_name(person, lab, list_, manifest_);
+      if (is_outdated) {
+        standing.hold =
+            "was changed in Moodle after the download; grade a new download with this worksheet as --roster, or use "
+            "`adjust --submitted`";
+      }
+      if (std::ranges::count(person.accounts, credit->account) == 0 && credit->conflict.empty())
+        standing.notes.insert(standing.notes.begin(), "the group's file, from " + credit->account);
+      standing.is_stub = credit->attempt->file().untouched;
+      if (!has_score && !standing.excused) standing.conflict = credit->conflict;
+      const bool is_timeless = !raw->arrival.time && raw->arrival.unread_time.empty() && !raw->arrival.marked_late;
+      if (rubric.late && is_timeless && !has_time && !has_score && credit->attempt->record.lms != Lms::canvas)
+        ++timeless;
+    }
+    if (timeless > 0) {
+      gradebook_.notes.push_back(
+          fmt::format("{}: the work of {} has no time, so no late penalty applies; give Moodle's worksheet as "
+                      "--roster, or use `adjust --submitted`",
+                      lab, counted(timeless, "student")));
+    }
+  }
+
+  /// False if the sheet shows that they have handed in again since.
+  bool take_sheet_time(const Enrolment& person, const Credit& credit, const std::string& lab, Arrival& arrival) const {
+    if (!person.sheet_entry || sheet_->roster.worksheet.empty() || credit.attempt->record.lms != Lms::moodle)
+      return true;
+    // Another assignment's worksheet has other numbers, and its times are not this lab's.
+    const auto owner = list_.owners.find(credit.account);
+    const bool is_this_assignment =
+        owner != list_.owners.end()
+            ? !differ_in(IdKind::moodle, owner->second, sheet_->roster.people[*person.sheet_entry])
+            : std::ranges::any_of(person.groups, [&](std::size_t index) {
+                const Group& group = list_.groups[index];
+                return !group.shares_members_files && std::ranges::count(group.accounts, credit.account) > 0;
+              });
+    if (!is_this_assignment) return true;
+    const WorksheetEntry& entry = sheet_->roster.worksheet[*person.sheet_entry];
+    if (entry.extension) arrival.extension = entry.extension;
+    if (arrival.time) return compare_times(entry.submitted, arrival.time) <= 0;
+    const std::vector<StoredAttempt>& attempts = manifest_.accounts.at(credit.account).attempts.at(lab);
+    const auto has_that_time = [&](const StoredAttempt& other) {
+      return entry.submitted && other.record.time == entry.submitted;
+    };
+    if (std::ranges::any_of(attempts, has_that_time)) return true;
+    arrival.time = entry.submitted;
+    if (!entry.unread_time.empty()) arrival.unread_time = entry.unread_time;
+    arrival.marked_late = arrival.marked_late || entry.marked_late;
+    return true;
+  }
+
+  std::string remark_on(const GradebookRow& row, const Enrolment& person) const {
+    std::vector<std::string> remarks, file_names;
+    for (const std::string& key : person.accounts)
+      std::ranges::copy(manifest_.accounts.at(key).file_names, std::back_inserter(file_names));
+    if (std::ranges::none_of(row.labs, [](const auto& lab) { return lab.second.raw.has_value(); })) {
+      remarks.push_back(file_names.empty() ? "nothing handed in"
+                                           : fmt::format("no lab's file is among {}", fmt::join(file_names, ", ")));
+    }
+    if (row.roster_status == RosterStatus::unmatched)
+      remarks.emplace_back("matches no one on the roster, or more than one");
+    if (row.roster_status == RosterStatus::dropped) remarks.emplace_back("is no longer on the roster");
+    return fmt::format("{}", fmt::join(remarks, "; "));
+  }
+
+  const RunFolder& run_;
+  const Manifest& manifest_;
+  const std::optional<ExportSheet>& sheet_;
+  ClassList list_;
+  std::vector<StudentLab> graded_;
+  std::map<std::size_t, std::vector<Adjustment>> adjustments_;  ///< by person
+  Gradebook gradebook_;
+};
+
+}  // namespace
+
+Gradebook read_gradebook(const RunFolder& run, const Installation& installation, const std::vector<Adjustment>& decided,
+                         const std::optional<ExportSheet>& sheet) {
+  if (!run.manifest.finished)
+    throw SetupError(run.path().string() + " is not fully graded; run `gridmark grade` again to finish it");
+  GradebookReader reader(run, sheet);
+  try {
+    reader.take_adjustments(decided);
+  } catch (const SetupError& error) {
+    throw SetupError((run.path() / "adjustments.csv").string() + ": " + error.what());
+  }
+  return std::move(reader).read(installation);
+}
+
+}  // namespace gridmark

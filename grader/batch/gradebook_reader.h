@@ -1,0 +1,20 @@
+#pragma once
+
+#include "batch/enrolment.h"
+#include "batch/run_folder.h"
+#include "examine/installation.h"
+#include "people/roster.h"
+
+namespace gridmark {
+
+/// The sheet that is being filled in. It may know people, groups and times that the run does not.
+struct ExportSheet {
+  const Roster& roster;
+  std::vector<Mapping> mappings;
+};
+
+/// The final grades, from the run's results, roster and adjustments. Throws SetupError if the run is unfinished.
+Gradebook read_gradebook(const RunFolder& run, const Installation& installation, const std::vector<Adjustment>& decided,
+                         const std::optional<ExportSheet>& sheet = std::nullopt);
+
+}  // namespace gridmark

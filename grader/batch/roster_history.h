@@ -1,0 +1,13 @@
+#pragma once
+
+#include "batch/manifest.h"
+
+namespace gridmark {
+
+/// Makes these people the run's roster, in their order. Each keeps the key, the names and the ids that earlier rosters
+/// gave them, and whoever is no longer listed is remembered as dropped.
+void replace_roster(const std::vector<Person>& people, Manifest& manifest);
+
+std::vector<Person> people_of(const std::vector<RosterEntry>& entries);
+
+}  // namespace gridmark

@@ -1,0 +1,52 @@
+#include "cli/course_secret.h"
+
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "people/names.h"
+#include "support/errors.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+std::string new_secret() {
+  std::array<char, 32> bytes{};
+  if (getentropy(bytes.data(), bytes.size()) != 0) throw_errno("cannot draw a secret");
+  return digest({{bytes.data(), bytes.size()}});
+}
+
+/// Throws std::system_error.
+std::string secret_in(const fs::path& file) {
+  if (!fs::exists(file)) {
+    // Of two commands that make it at once, the first one's stays.
+    const fs::path draft = file.string() + "." + std::to_string(getpid());
+    write_file(draft, new_secret() + "\n", fs::perms::owner_all);
+    if (link(draft.c_str(), file.c_str()) != 0 && errno != EEXIST) fs::rename(draft, file);
+    fs::remove(draft);
+  }
+  std::string secret = trimmed(read_file(file));
+  if (secret.empty())
+    throw SetupError(file.string() + " is empty; restore the course's secret, or remove the file to get a new one");
+  return secret;
+}
+
+}  // namespace
+
+std::string course_secret(const Context& context) {
+  const Installation& installation = context.installation;
+  std::vector<fs::path> files;
+  if (!installation.course.empty()) files.push_back(installation.course / ".gridmark-secret");
+  if (!installation.state.empty()) files.push_back(installation.state / "secret");
+  for (const fs::path& file : files) {
+    try {
+      return digest({secret_in(file)});
+    } catch (const std::system_error& error) {
+      context.console.note(std::string("note: the course's secret cannot be kept in its usual place: ") + error.what());
+    }
+  }
+  context.console.note("note: the inputs derive from a new secret, which only this command's output keeps");
+  return new_secret();
+}
+
+}  // namespace gridmark

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "cli/commands.h"
+
+namespace gridmark {
+
+/// The secret that a course's inputs derive from. It is made on first use, and kept in the course's folder, or else in
+/// the user's own. Where neither can be written it is new, and a note says so.
+std::string course_secret(const Context& context);
+
+}  // namespace gridmark

@@ -1,0 +1,14 @@
+// Canvas names a file `<name>[_LATE]_<user id>_<file id>_<file>`. Group work has the group's name and one member's id.
+// Both the name and the file can hold `_<digits>_`, so some names can be split in more than one place.
+#pragma once
+
+#include "intake/layout.h"
+
+namespace gridmark {
+
+Placements place_canvas(const Level& level, const std::vector<Person>& roster);
+
+/// Of the ways to read one name, the one that a list of people bears out, if there is one.
+std::optional<std::size_t> confirmed_reading(const std::vector<Person>& readings, const Directory& list);
+
+}  // namespace gridmark

@@ -1,0 +1,107 @@
+#include "term/lateness.h"
+
+#include "support/errors.h"
+#include "term/term.h"
+
+namespace gridmark::testing {
+namespace {
+
+std::optional<std::int64_t> days_late(const char* due, const char* zone, const char* time, const char* extension = "") {
+  return lateness({parse_moment(time), parse_moment(extension)},
+                  {.due = *parse_moment(due), .zone = TimeZone::named(zone)})
+      .days;
+}
+
+// In 2031 the clocks of the United States go forward on 9 March and back on 2 November.
+TEST(CalendarDays, HaveTwentyThreeOrTwentyFiveHoursWhereTheClocksChange) {
+  constexpr const char* kZone = "America/Los_Angeles";
+  EXPECT_EQ(days_late("2031-11-01 23:59", kZone, "2031-11-03 07:30 Z"), 1);
+  EXPECT_EQ(days_late("2031-11-01 23:59", kZone, "2031-11-03 08:00 Z"), 2);
+  EXPECT_EQ(days_late("2031-03-08 23:59", kZone, "2031-03-10 06:59:30 Z"), 1);
+  EXPECT_EQ(days_late("2031-03-08 23:59", kZone, "2031-03-10 07:00 Z"), 2);
+  EXPECT_EQ(days_late("2031-11-01 23:59", kZone, "2031-11-02 23:30"), 1);
+}
+
+TEST(CalendarDays, FollowTheOffsetsWhereNoZoneIsNamed) {
+  EXPECT_EQ(days_late("2031-11-01 23:59 -07:00", "", "2031-11-02 23:30 -08:00"), 1);
+  EXPECT_EQ(days_late("2031-06-01 23:59 +02:00", "", "2031-06-02 22:30 Z"), 2);
+  EXPECT_EQ(days_late("2031-11-01 23:59 -07:00", "", "2031-11-02 20:00 Z"), 1);
+  EXPECT_EQ(days_late("2031-11-01 23:59 -07:00", "", "2031-11-03 07:30 Z"), std::nullopt);
+}
+
+TEST(CalendarDays, OfAnExtensionAreOnTheClocksOfItsOwnDay) {
+  EXPECT_EQ(days_late("2031-10-31 23:59 -04:00", "", "2031-11-04 23:30 -05:00", "2031-11-04 23:59"), 0);
+  EXPECT_EQ(days_late("2031-10-31 23:59", "America/New_York", "2031-11-05 04:30 Z", "2031-11-04 23:59"), 0);
+  EXPECT_EQ(days_late("2031-10-31 23:59", "America/New_York", "2031-11-05 05:00 Z", "2031-11-04 23:59"), 1);
+}
+
+TEST(TimeZones, HaveRealNames) {
+  for (const char* name : {"EST", "localtime", "/etc/localtime", "America/New_Yrok", "../UTC"})
+    EXPECT_FALSE(TimeZone::named(name)) << name;
+  Term term("{due: 2031-03-04, zone: Mars/Olympus, percent_per_day: 10}");
+  term.grade({{"s1/indexing.cu", work(1)}});
+  EXPECT_THAT([&] { term.gradebook(); }, ::testing::ThrowsMessage<SetupError>(HasSubstr("no such time zone")));
+}
+
+class LateWork : public ::testing::Test, public Term {
+ protected:
+  LateWork() : Term("{due: 2031-03-04 23:59, percent_per_day: 10}") {}
+
+  static std::string worksheet(const std::string& time, const std::string& status = "Submitted for grading") {
+    return "Identifier,Full name,Status,Grade,Last modified (submission),Last modified (grade)\nParticipant 7,Sample "
+           "A,\"" +
+           status + "\",,\"" + time + "\",-\n";
+  }
+  std::string doubt() const { return gradebook().rows[0].labs.at("indexing").late.doubt; }
+
+  const std::vector<Packed> from_moodle_{{"Sample A_7_assignsubmission_file/indexing.cu", work(100)}};
+};
+
+TEST_F(LateWork, FromCanvasWaitsAndGetsNoZero) {
+  grade({{"a_LATE_1_900_indexing.cu", work(100)}});
+  plan.missing_is_zero = true;
+  const Exported exported = fill(SheetFormat::canvas, "Student,ID\nA,1\n");
+  EXPECT_EQ(exported.csv, "Student,ID,indexing\nA,1,\n");
+  EXPECT_TRUE(exported.any_waiting);
+  adjust("1", Action::submitted, "2031-03-07 09:00");
+  EXPECT_EQ(scores().at("a_1"), "70");
+}
+
+TEST_F(LateWork, FromMoodleHasTheTimeOfTheWorksheetThatGradeOrExportIsGiven) {
+  const std::string sheet = worksheet("Thursday, 6 March 2031, 9:05 PM");
+  grade(from_moodle_);
+  EXPECT_THAT(gradebook().notes, ElementsAre(HasSubstr("1 student has no time")));
+  EXPECT_EQ(column(SheetFormat::moodle, sheet, "Grade"), "80");
+  grade(from_moodle_, sheet);
+  EXPECT_EQ(scores().at("Sample A_7"), "80");
+  EXPECT_THAT(gradebook().notes, IsEmpty());
+}
+
+TEST_F(LateWork, FromMoodleHonoursItsExtension) {
+  grade(from_moodle_, worksheet("Thursday, 6 March 2031, 9:05 PM",
+                                "Submitted for grading - Extension granted until: Friday, 7 March 2031, 11:59 PM"));
+  EXPECT_EQ(scores().at("Sample A_7"), "100");
+}
+
+TEST_F(LateWork, ThatMoodleHasHadAgainSinceTheDownloadIsNotExported) {
+  grade(from_moodle_, worksheet("Tuesday, 4 March 2031, 9:05 PM"));
+  const Exported exported = fill(SheetFormat::moodle, worksheet("Thursday, 6 March 2031, 9:05 PM"));
+  EXPECT_THAT(exported.left_blank, ElementsAre(HasSubstr("changed in Moodle after the download")));
+}
+
+TEST_F(LateWork, WhoseTimeCannotBeReadIsListedAndWaitsIfItIsMarked) {
+  grade(from_moodle_, worksheet("06/03/31, 21:05"));
+  EXPECT_THAT(doubt(), HasSubstr("`06/03/31, 21:05` cannot be read"));
+  grade(from_moodle_, worksheet("06/03/31, 21:05", "Submitted for grading - 1 day 21 hours late"));
+  EXPECT_EQ(scores().at("Sample A_7"), "waiting");
+}
+
+TEST_F(LateWork, FromD2lIsReadWithTheDayFirstToo) {
+  grade({{"11-5 - Sample A - 9 March 2031 2105/indexing.cu", work(100)},
+         {"12-5 - Sample B - Mar 9, 2031 905 PM/indexing.cu", work(100)},
+         {"13-5 - Sample C - Mar 9, 2031 905 PM - Mar 1, 2031 905 PM - indexing.cu", work(100)}});
+  EXPECT_EQ(scores(), Scores({{"Sample A_11", "50"}, {"Sample B_12", "50"}, {"Sample C_13", "50"}}));
+}
+
+}  // namespace
+}  // namespace gridmark::testing
