@@ -51,21 +51,26 @@ bool may_be_group_number(const Account& account, const PeopleList& list,
   });
 }
 
-void choose_reading(const Account& account, const std::vector<const PeopleList*>& lists, Owner& owner) {
-  if (account.readings.empty() || lists.empty()) return;
-  owner.person = {};
+/// The likely reading stands unless a list bears out another, or leaves a doubt between two.
+Person chosen_reading(const Account& account, const std::vector<const PeopleList*>& lists) {
   for (const PeopleList* list : lists) {
     if (const auto confirmed = confirmed_reading(account.readings, list->directory))
-      owner.person = account.readings[*confirmed];
-    if (!owner.person.ids.empty()) return;
+      return account.readings[*confirmed];
   }
-  // A roster without Canvas's ids can still know the name.
-  for (const Person& reading : account.readings) {
-    const auto knows = [&](const PeopleList* list) {
-      return !list->directory.with_name(reading).empty() || list->group_titled(reading.name, Lms::canvas);
-    };
-    if (std::ranges::any_of(lists, knows)) owner.person = reading;
+  for (const PeopleList* list : lists) {
+    for (const Person& reading : account.readings) {
+      // A roster without Canvas's ids can still know the name.
+      if (!list->directory.with_name(reading).empty() || list->group_titled(reading.name, Lms::canvas)) return reading;
+    }
   }
+  // "warp_2_143_908" is student 2's or the group Warp_2's. A reading further off needs a name that ends in two numbers.
+  const auto words = [](const Person& person) { return std::ranges::count(person.name, '_'); };
+  for (const PeopleList* list : lists) {
+    for (const Person& reading : account.readings) {
+      if (std::abs(words(reading) - words(account.person)) == 1 && list->holder(reading) != nullptr) return {};
+    }
+  }
+  return account.person;
 }
 
 /// False if the list does not know the title as a group's.
@@ -132,8 +137,7 @@ std::map<std::string, Owner> find_owners(const Manifest& manifest, const std::ve
   std::map<std::string, Owner> owners;
   for (const auto& entry : manifest.accounts) {
     const Account& account = entry.second;
-    Owner& owner = owners[entry.first] = {account.person};
-    choose_reading(account, lists, owner);
+    Owner& owner = owners[entry.first] = {chosen_reading(account, lists)};
     if (std::ranges::any_of(lists, [&](const PeopleList* list) { return settle_group(account, *list, owner); }))
       continue;
     const auto confirms = [&](const PeopleList* list) {

@@ -80,8 +80,6 @@ void Examiner::Examination::carry_out(Worker& worker, WorkRequest request, const
   if (reply.setup_error && request.task == Task::simulate) throw SetupError(reply.fault);
   if (reply.fault.empty() && reply.run.outcome == Outcome::skipped) reply.fault = "the case could not be run";
   if (!reply.fault.empty()) reply.run = {.outcome = Outcome::unjudged, .fault = reply.fault};
-  if (has_error(reply.run.findings) && !request.contenders.submission.is_intact())
-    reply.run = {.outcome = Outcome::unjudged, .fault = "the build cache was changed while the submission ran"};
   reply.run.name = run.name;
   reply.run.backend = run.backend;
   reply.run.conditions = run.conditions;
@@ -116,6 +114,8 @@ bool Examiner::Examination::simulate() {
         options_.progress("simulating", ++done, due.size());
       }
     });
+    if (!each.contenders.submission.is_intact())
+      throw std::runtime_error("the build cache was changed while the submission ran");
   }
   // A hang costs one limit. Cases that other threads had begun are dropped too, so the grade is the same on any
   // machine.

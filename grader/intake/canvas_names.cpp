@@ -67,18 +67,16 @@ Placement choose_reading(const std::vector<Placement>& readings, const std::set<
 }  // namespace
 
 std::optional<std::size_t> confirmed_reading(const std::vector<Person>& readings, const Directory& list) {
-  std::vector<std::size_t> listed, named;
+  std::optional<std::size_t> named;
   for (std::size_t i = 0; i < readings.size(); ++i) {
     for (const std::size_t entry : list.with_id(readings[i].ids[0].text)) {
       const Person& holder = list[entry];
       if (differ_in(IdKind::canvas, readings[i], holder)) continue;
       if (!holder.group.empty() && plain_letters(holder.group) == plain_letters(readings[i].name)) return i;
-      if (!holder.name.empty() && names_agree(readings[i], holder)) named.push_back(i);
-      listed.push_back(i);
+      if (!named && !holder.name.empty() && names_agree(readings[i], holder)) named = i;
     }
   }
-  if (!named.empty()) return named[0];
-  return listed.size() == 1 ? std::optional(listed[0]) : std::nullopt;
+  return named;
 }
 
 Placements place_canvas(const Level& level, const std::vector<Person>& roster) {

@@ -8,7 +8,8 @@ namespace gridmark {
 
 Placements place_canvas(const Level& level, const std::vector<Person>& roster);
 
-/// Of the ways to read one name, the one that a list of people bears out, if there is one.
+/// Of the ways to read one name, the one whose id a list gives to someone of that name, or in that group. An id
+/// alone shows nothing, since a student can put anyone's in the name of their file.
 std::optional<std::size_t> confirmed_reading(const std::vector<Person>& readings, const Directory& list);
 
 }  // namespace gridmark

@@ -48,5 +48,16 @@ TEST(CompileHelp, KnowsMixUpsOfHostAndDevice) {
   expect_help({{"void a() {} __global__ void b() { a(); }", "only __device__ functions"}});
 }
 
+TEST(SwallowedLine, IsNamedBesideTheErrorOrHealedIfTheBackslashIsHalfALetter) {
+  const TempFolder folder;
+  const auto result_with = [&](const std::string& comment) {
+    write_file(folder.path() / "indexing.cu", indexing_solution("", comment));
+    return check(folder.path() / "indexing.cu", {"--rubric", short_rubric(folder.path())}).result();
+  };
+  EXPECT_THAT(result_with("// C:\\labs\\")["findings"][0]["note"].get<std::string>(),
+              HasSubstr("line 7 ends in a backslash, so it swallows line 8"));
+  EXPECT_EQ(result_with("// \xa6\xa8\xa5\x5c")["verdict"], "pass");
+}
+
 }  // namespace
 }  // namespace gridmark::testing

@@ -27,8 +27,10 @@ s3,s3,0,10,fail,0,,
 s4,s4,,10,missing,,,no lab's file is among report.pdf
 s5,,,10,missing,,,nothing handed in
 )");
-  EXPECT_EQ(json::parse(read_file(place("run/results/s1/indexing.json"))),
-            check(place("class/s1/indexing.cu"), {"--rubric", rubric_}).result());
+  json graded = json::parse(read_file(place("run/results/s1/indexing.json")));
+  EXPECT_NE(graded["seed"], "1");
+  graded["seed"] = "1";
+  EXPECT_EQ(graded, check(place("class/s1/indexing.cu"), {"--rubric", rubric_}).result());
   EXPECT_THAT(read_file(place("run/index.html")), HasSubstr("=s2 &lt;b&gt;"));
 }
 
@@ -104,7 +106,7 @@ TEST_F(Grade, RescoresFromEvidenceAndKeepsTheStaffsDecisions) {
 TEST_F(Grade, GoesFromACanvasDownloadToACanvasUpload) {
   download_ = write("submissions.zip",
                     zip_of({{"samplea_41_1_indexing.cu", right()}, {"sampleb_LATE_42_2_Indexing-1.cu", right()}}));
-  rubric_ = short_rubric(folder_.path(), "late: {due: 2031-03-04 23:59, percent_per_day: 20}\n");
+  rubric_ = short_rubric(folder_.path(), "late: {due: 2031-03-04 23:59, percent_per_day: 20, assume_days: 1}\n");
   EXPECT_EQ(grade().code, 0);
   const fs::path sheet =
       write("sheet.csv", "Student,ID,indexing (5)\nPoints Possible,,10\n\"B, Sample\",42,\n\"A, Sample\",41,\n");
@@ -150,6 +152,48 @@ TEST_F(Grade, ARunOnAGpuNeedsItsSpeedsUnlessToldToDropThem) {
     EXPECT_THAT(ran.output, HasSubstr("was graded on the Some Card"));
   }
   EXPECT_EQ(grade().code, 0);
+}
+
+TEST_F(Grade, TakesTheMaximumFromTheRubricWhoeverIsUnjudged) {
+  rubric_ = write("large.yaml", R"(version: 1
+lab: indexing
+cases: [{group: small, sizes: [3x5]}, {group: big, large: true, sizes: [4097x4097]}]
+criteria: [{id: a, kind: correctness, points: 8, cases: small}, {id: b, kind: correctness, points: 2, cases: big}]
+)");
+  hand_in("s1", right());
+  hand_in("s2", right());
+  hand_in("s2/old", half_right());
+  grade();
+  EXPECT_THAT(gradebook(), HasSubstr("s1,s1,8,8,pass,8,,\ns2,s2,,8,unjudged"));
+  EXPECT_THAT(gridmark({"export", place("run"), "--format", "csv", "--out", "-"}).output, HasSubstr("s1,s1,8,8,"));
+}
+
+TEST_F(Grade, SaysWhenTheRubricsFileHasChangedSince) {
+  hand_in("s1", right());
+  grade();
+  const std::vector<std::string> resume{"resume", place("run"), "--backend", "sim"};
+  EXPECT_THAT(gridmark(resume).output, Not(HasSubstr("has changed")));
+  short_rubric(folder_.path(), "  - {id: safe, kind: safety, points: 4}\n");
+  EXPECT_THAT(gridmark(resume).output, HasSubstr("short.yaml has changed since"));
+  EXPECT_THAT(gradebook(), HasSubstr("s1,s1,10,10,"));
+}
+
+TEST_F(Grade, ListsWhatWaitsForTheStaffAndAChangeOfAttempt) {
+  rubric_ = short_rubric(folder_.path(), "late: {due: 2031-03-04 23:59, percent_per_day: 20}\n");
+  download_ = write("old.zip", zip_of({{"samplea_41_900_indexing.cu", half_right()}}));
+  grade();
+  download_ = write("new.zip", zip_of({{"renamed_LATE_41_950_indexing.cu", right()}}));
+  const Ran ran = grade();
+  EXPECT_THAT(ran.output, HasSubstr("attempts that changed:\n  renamed_41 indexing"));
+  EXPECT_THAT(ran.output, HasSubstr("renamed_41 indexing: it is late, but not by a known time"));
+  EXPECT_FALSE(fs::exists(place("run/feedback/samplea_41.txt")));
+}
+
+TEST_F(Grade, TakesAStudentWithTheLongestName) {
+  hand_in(std::string(240, 'a'), right());
+  hand_in(std::string(255, 'b'), right());
+  EXPECT_THAT(grade().output, HasSubstr("2 pass, 0 fail"));
+  EXPECT_TRUE(fs::exists(place("run/feedback") / (std::string(240, 'a') + ".txt")));
 }
 
 TEST_F(Grade, RefusesAFolderThatIsInUseOrNotARun) {
@@ -230,6 +274,11 @@ TEST_F(Grade, StopsWhereTheKernelCannotConfine) {
       without_landlock({"check", place("class/s1/indexing.cu"), "--rubric", rubric_, "--backend", "sim"});
   EXPECT_EQ(own.status.code, 0);
   EXPECT_THAT(own.output, HasSubstr("running without a sandbox"));
+
+  const std::string canary = place("canary.txt");
+  hand_in("s1", indexing_solution("#include <cstdio>", "fopen(\"" + canary + "\", \"w\");"));
+  EXPECT_THAT(without_landlock(grade_arguments("run", {"--no-sandbox"})).output, HasSubstr("(forbidden)"));
+  EXPECT_FALSE(fs::exists(canary));
 }
 
 }  // namespace

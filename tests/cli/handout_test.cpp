@@ -248,7 +248,7 @@ TEST_F(Handout, TheGradescopeZipOfACoursesLabGradesItsHiddenCases) {
   });
   EXPECT_THAT(found_in(place("unpacked"), kSolutionCanaries), IsEmpty());
   std::vector<std::string> command = gridmark_command({"check", write("mine.cu", right()), "--backend", "sim"});
-  command[2] = place("unpacked/gridmark/bin/gridmark");
+  *std::ranges::find(command, (build_folder() / "bin/gridmark").string()) = place("unpacked/gridmark/bin/gridmark");
   EXPECT_THAT(run_to_end({.arguments = command}, std::chrono::minutes(10)).output, HasSubstr("17 of 17"));
 }
 

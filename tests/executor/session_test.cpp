@@ -101,5 +101,25 @@ TEST(ResourceReport, TakesEachKernelsOwnFigures) {
   EXPECT_EQ(info.max_threads, 896U);
 }
 
+TEST(SharedMemory, ThatTheRubricAllowsAndTheCardLacksIsUnjudged) {
+  Served served;
+  sim::SimDevice small_card(served.image, served.resources, {.architecture = 86}, served.output);
+  Session session(small_card, served.image.module(),
+                  {.call_limit = 9, .locate = [](const CallStack&) { return 7; }, .architecture = 80}, served.log);
+  const auto send = [&](const Call& call, std::span<const std::byte> payload = {}) {
+    Message message{{}, call, {payload.begin(), payload.end()}};
+    return session.handle(message).reply;
+  };
+  const std::uint64_t kernel = send(call::DescribeKernel{}, bytes_of_text("fetch")).value;
+  EXPECT_EQ(send(call::SetSharedLimit{kernel, 99 << 10}).error, CudaError::success);
+  EXPECT_EQ(send(call::SetSharedLimit{kernel, 164 << 10}).error, CudaError::invalid_value);
+  try {
+    send(call::SetSharedLimit{kernel, 163 << 10});
+    ADD_FAILURE();
+  } catch (const Stopped& stopped) {
+    EXPECT_EQ(stopped.finding.severity, Severity::unjudged);
+  }
+}
+
 }  // namespace
 }  // namespace gridmark::testing

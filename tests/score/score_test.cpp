@@ -164,6 +164,14 @@ TEST_F(Scoring, ACaseThatAsksForNoWorkEarnsNothing) {
   expect(Verdict::fail, 0, 90);
 }
 
+TEST_F(Scoring, ACriterionThatAsksForNoWorkIsInTheMaximumAndGoesToThoseWhoWork) {
+  evidence_.runs[0].trivial = true;
+  rubric_.criteria[1].cases = {0};
+  expect(Verdict::pass, 90, 90);
+  add_finding(1, Outcome::wrong, {});
+  expect(Verdict::fail, 0, 90);
+}
+
 TEST_F(Scoring, AFileThatDoesNotBuildMissesEverything) {
   evidence_ = {
       .backend = Backend::gpu, .has_reference = true, .build_findings = {{.kind = FindingKind::compile_error}}};

@@ -65,5 +65,30 @@ TEST_F(StudentView, HidesWhatAFaultSaysOfAHiddenCase) {
   expect_only_staff_see("160228");
 }
 
+TEST_F(StudentView, HasNothingOfAHiddenCaseThatItsCodeCanSteerButTheKindsOfItsErrors) {
+  const auto view = [&](int steered) {
+    const std::string text = std::to_string(steered);
+    CaseRun& run = evidence_.runs[1];
+    run.findings = {{FindingKind::race, Severity::error, steered, steered + 1, text, text, text, "", 9, 1, text, text},
+                    unsupported_finding(text, steered)};
+    for (int i = 0; i < steered; ++i) {
+      run.findings.push_back({.kind = FindingKind::race, .line = i});
+      run.findings.push_back({.kind = static_cast<FindingKind>(i), .severity = Severity::warning});
+    }
+    const Result result = score_for_student(lab_, rubric_, evidence_);
+    return terminal_report(result, "", "", {.all_findings = true}) + result_json(result);
+  };
+  EXPECT_EQ(view(3), view(7));
+  EXPECT_THAT(view(3), HasSubstr("error[race]"));
+  rubric_.hidden_feedback = HiddenFeedback::status;
+  EXPECT_EQ(view(3), view(7));
+  EXPECT_THAT(view(3), Not(HasSubstr("error[race]")));
+}
+
+TEST_F(StudentView, HidesWhatWasMeasuredOnAHiddenCase) {
+  evidence_.runs[1].timing = {TimingStatus::measured, "", {8, 0, 5}, {2, 0, 5}};
+  expect_only_staff_see("0.25");
+}
+
 }  // namespace
 }  // namespace gridmark
