@@ -209,7 +209,9 @@ class Enroller {
     const std::vector<Person> present = people_of(manifest_.roster);
     Matches matches = match(dropped, present);
     for (std::size_t i = 0; i < dropped.size(); ++i) {
-      if (matches[i] && !others[*matches[i]].accounts.empty()) matches[i].reset();
+      if (matches[i] &&
+          (!others[*matches[i]].accounts.empty() || ids_contradict(dropped[i].as_listed, present[*matches[i]])))
+        matches[i].reset();
       if (matches[i]) dropped[i].groups.clear();
     }
     list_.people = joined(std::move(dropped), std::move(others), matches);

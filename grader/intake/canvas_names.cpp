@@ -66,6 +66,12 @@ Placement choose_reading(const std::vector<Placement>& readings, const std::set<
 
 }  // namespace
 
+bool is_surely_canvas(const Placement& placement) {
+  const std::string& name = placement.members[0].title;
+  return placement.record.file_id >= kLeastFileId && lower_case(name) == name && !contains(name, " ") &&
+         !placement.file.starts_with("attempt_");
+}
+
 std::optional<std::size_t> confirmed_reading(const std::vector<Person>& readings, const Directory& list) {
   std::optional<std::size_t> named;
   for (std::size_t i = 0; i < readings.size(); ++i) {

@@ -47,6 +47,17 @@ Placements place_each(const Level& level, std::optional<Placement> (*place)(cons
   return placements;
 }
 
+/// How many names it accounts for. A student can make a file's name look like another LMS's too, but only after the
+/// part that their own LMS wrote, so of two that account for as many, the one that leaves more to the students is
+/// right.
+std::pair<std::size_t, std::size_t> fit_of(const Layout& layout) {
+  std::size_t left_to_students = 0;
+  for (const auto& [name, placement] : layout.placements) {
+    if (layout.lms != Lms::canvas || is_surely_canvas(placement)) left_to_students += placement.file.size();
+  }
+  return {layout.placements.size(), left_to_students};
+}
+
 /// The LMS that accounts for more of these names than plain folders do.
 std::optional<Layout> lms_layout(const fs::path& root, const Level& level, const Survey& survey,
                                  const std::vector<Person>& roster) {
@@ -60,7 +71,7 @@ std::optional<Layout> lms_layout(const fs::path& root, const Level& level, const
                                  {Lms::blackboard, root, place_blackboard(level, receipts, roster)},
                                  {Lms::canvas, root, place_canvas(level, roster)}}};
   const auto folders = std::ranges::count_if(level, [](const auto& entry) { return entry.second; });
-  Layout& best = *std::ranges::max_element(layouts, {}, [](const Layout& layout) { return layout.placements.size(); });
+  Layout& best = *std::ranges::max_element(layouts, {}, fit_of);
   if (2 * std::ssize(best.placements) <= folders) return std::nullopt;
   if (best.lms == Lms::moodle) {
     for (auto& [name, placement] : best.placements) placement.record.as_of = survey.newest;

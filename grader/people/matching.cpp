@@ -42,18 +42,6 @@ bool is_also_name(const PersonId& id, const Person& person) {
   return id.kind == IdKind::other && (id.text == person.name || std::ranges::count(person.other_names, id.text) > 0);
 }
 
-bool ids_contradict(const Person& a, const Person& b) {
-  bool contradict = false;
-  for (const PersonId& ours : a.ids) {
-    for (const PersonId& theirs : b.ids) {
-      if (is_also_name(ours, a) || is_also_name(theirs, b) || !are_comparable(ours, theirs)) continue;
-      if (id_key(ours.text) == id_key(theirs.text)) return false;
-      contradict = true;
-    }
-  }
-  return contradict;
-}
-
 /// One person's claim to an entry of the list, through an id that they share.
 struct Claim {
   int doubt = 0;  ///< the lower, the better the evidence
@@ -147,6 +135,18 @@ bool differ_in(IdKind kind, const Person& a, const Person& b) {
   });
 }
 
+bool ids_contradict(const Person& a, const Person& b) {
+  bool contradict = false;
+  for (const PersonId& ours : a.ids) {
+    for (const PersonId& theirs : b.ids) {
+      if (is_also_name(ours, a) || is_also_name(theirs, b) || !are_comparable(ours, theirs)) continue;
+      if (id_key(ours.text) == id_key(theirs.text)) return false;
+      contradict = true;
+    }
+  }
+  return contradict;
+}
+
 Matches match_people(const std::vector<Person>& people, const std::vector<Person>& list) {
   const Directory listed(list), known(people);
   std::map<std::size_t, std::vector<Claim>> claims;
@@ -166,8 +166,9 @@ Matches match_people(const std::vector<Person>& people, const std::vector<Person
     if (found.size() != 1 || taken[found[0]] || lms_ids_differ(people[i], list[found[0]])) continue;
     if (known.with_name(list[found[0]]).size() == 1) namesakes.emplace_back(i, found[0]);
   }
-  // Lists that share several names and not one id number their people in different ways.
-  const bool numbered_alike = !claims.empty() || namesakes.size() < 2;
+  // Lists that share most of their names and not one id number their people in different ways.
+  const bool numbered_alike =
+      !claims.empty() || namesakes.size() < 2 || 2 * namesakes.size() <= std::min(people.size(), list.size());
   for (const auto& [person, entry] : namesakes) {
     if (!numbered_alike || !ids_contradict(people[person], list[entry])) matches[person] = entry;
   }

@@ -34,6 +34,9 @@ class Directory {
 std::vector<std::optional<std::size_t>> match_people(const std::vector<Person>& people,
                                                      const std::vector<Person>& list);
 
+/// Whether they have ids that can be compared, and share none of those.
+bool ids_contradict(const Person& a, const Person& b);
+
 /// Whether both have an id of one kind, and the two differ.
 bool differ_in(IdKind kind, const Person& a, const Person& b);
 

@@ -170,6 +170,15 @@ TEST(CanvasNames, OfFilesChangeNeitherWhoseTheyAreNorWhenTheyCame) {
   EXPECT_EQ(term.column(canvas, "Student,ID\n\"A, Sample\",41\n\"B, Sample\",42\n\"C, Sample\",43\n"), "100,45,30");
 }
 
+TEST(CanvasNames, OfFilesDoNotMakeTheDownloadAnotherLmss) {
+  for (const std::string file :
+       {"x_sb2_attempt_2031-03-01-00-00-00_indexing.cu", "8_assignsubmission_file_indexing.cu"}) {
+    Term term;
+    term.grade({{"asample_41_900_" + file, work(80)}});
+    EXPECT_EQ(term.scores(), Scores({{"asample_41", "80"}}));
+  }
+}
+
 TEST(MoodleGroups, GoToTheirMembersAndNotToWhoeverHasTheirNumber) {
   const std::string rows =
       "Participant 12,Sample B,Blue,,100\nParticipant 13,Sample C,Red,,100\nParticipant 14,Sample D,Red,,100\n";

@@ -48,6 +48,7 @@ struct Campus {
   }
 
   void add_moodle(std::size_t team, std::vector<Packed>& files) const {
+    if (std::ranges::none_of(pupils, [&](const Pupil& pupil) { return pupil.team == team && pupil.enrolled; })) return;
     const Upload& last = uploads.at(team).back();
     const Pupil& by = pupils[last.by];
     // A team's number is that of a participant in another team.
@@ -139,13 +140,13 @@ class RandomTerm {
       campus_.pupils.push_back({static_cast<int>(i) + 1, fmt::format("{}{}_lee", static_cast<char>('a' + i), i),
                                 "Sample", last_name(), campus_.in_teams ? i / 2 : i});
     }
-    upload();
+    upload(0);
     for (int event = 0; event < 24; ++event) {
       const std::size_t kind = below(10);
-      if (kind < 5) upload();
+      if (kind < 5) upload(below(count));
       if (kind == 5) anyone().last = last_name();
       if (kind == 6 || kind == 7) snapshots_.push_back(campus_);
-      // The first stays, so that the sheet is never empty.
+      // The first stays, so that no sheet or download is empty.
       if (kind == 8 && !snapshots_.empty()) campus_.pupils[1 + below(count - 1)].enrolled ^= true;
     }
     snapshots_.push_back(campus_);
@@ -179,8 +180,7 @@ class RandomTerm {
   /// So few that there are namesakes.
   std::string last_name() { return std::array{"Alpha", "Beta", "Gamma"}[below(3)]; }
 
-  void upload() {
-    std::size_t by = below(campus_.pupils.size());
+  void upload(std::size_t by) {
     // D2L and Blackboard know no teams here, so one member hands in for each.
     if (campus_.in_teams && (campus_.lms == Lms::d2l || campus_.lms == Lms::blackboard)) by -= by % 2;
     hour_ += 1 + static_cast<int>(below(14));
