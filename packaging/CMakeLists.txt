@@ -18,7 +18,7 @@ foreach(part ${source_parts})
   endif()
 endforeach()
 install(DIRECTORY ${top}/docs ${top}/examples DESTINATION share/doc/gridmark)
-install(FILES ${top}/README.md ${top}/LICENSE DESTINATION share/doc/gridmark)
+install(FILES ${top}/README.md ${top}/CHANGELOG.md ${top}/LICENSE DESTINATION share/doc/gridmark)
 
 # The students' files are those of a handout, which a test proves free of solutions and hidden cases.
 set(handout ${CMAKE_CURRENT_BINARY_DIR}/handout)
