@@ -57,7 +57,7 @@ void grade_handins(const std::vector<StudentLab>& handins, const RunFolder& run,
     examiners.try_emplace(lab.id, station, lab, run.rubric(lab));
   }
   const int threads_each = std::max<int>(1, jobs / std::max<std::size_t>(1, handins.size()));
-  const std::string engine = digest({read_file(station.installation.program)});
+  const std::string engine = digest_of_file(station.installation.program);
   std::mutex mutex;
   parallel_for(handins.size(), jobs + (station.card() ? kThreadsInGpuQueue : 0), [&](std::size_t index) {
     const StudentLab& of = handins[index];

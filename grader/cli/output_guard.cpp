@@ -1,5 +1,7 @@
 #include "cli/output_guard.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -44,7 +46,7 @@ void require_safe_outputs(const std::vector<std::string>& outputs, const std::ve
   for (const std::string& output : outputs) {
     if (output.empty() || output == "-") continue;
     if (const std::string lost = what_is_at(output, inputs); !lost.empty())
-      throw SetupError("writing " + output + " would overwrite " + lost + "; give the output another name");
+      throw SetupError(fmt::format("writing {} would overwrite {}; give the output another name", output, lost));
     if (!output.starts_with("/dev/") && !taken.insert(fs::absolute(output).lexically_normal()).second)
       throw SetupError("two outputs would go to " + output + "; give each its own name");
   }

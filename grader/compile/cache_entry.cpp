@@ -7,16 +7,16 @@ namespace {
 
 /// An empty file whose name has the digest. Two processes that build at once may make programs that differ in a few
 /// bytes, and each then has its own. The digest covers the entry's place, so another entry's file does not pass.
-fs::path digest_marker(const fs::path& file, const std::string& content) {
+fs::path digest_marker(const fs::path& file, const fs::path& content) {
   const fs::path place = file.parent_path().filename() / file.filename();
-  return file.string() + "." + digest({place.native(), content});
+  return file.string() + "." + digest({place.native(), digest_of_file(content)});
 }
 
 }  // namespace
 
 bool is_intact(const fs::path& file) {
   try {
-    return fs::is_regular_file(file) && fs::exists(digest_marker(file, read_file(file))) &&
+    return fs::is_regular_file(file) && fs::exists(digest_marker(file, file)) &&
            (fs::status(file).permissions() & fs::perms::owner_exec) != fs::perms::none;
   } catch (const std::system_error&) {
     return false;
@@ -26,7 +26,7 @@ bool is_intact(const fs::path& file) {
 void store_in_cache(const fs::path& finished, const fs::path& file) {
   if (fs::is_regular_file(file.parent_path())) fs::remove(file.parent_path());
   if (fs::is_directory(file)) fs::remove_all(file);
-  write_file(digest_marker(file, read_file(finished)), "");
+  write_file(digest_marker(file, finished), "");
   fs::permissions(finished, fs::perms::owner_all, fs::perm_options::add);
   fs::rename(finished, file);
 }

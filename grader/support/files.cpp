@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "support/sha256.h"
 #include "support/text.h"
 
 namespace gridmark {
@@ -31,20 +32,31 @@ void make_folders(const fs::path& folder, mode_t mode) {
     throw std::system_error(cause, std::generic_category(), "cannot make the folder " + folder.string());
 }
 
+template <class Visit>
+void for_each_chunk(const fs::path& path, Visit visit) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw_errno("cannot read " + path.string());
+  std::array<char, 65536> chunk;
+  while (const ssize_t got = read(file.get(), chunk.data(), chunk.size())) {
+    if (got < 0) throw_errno("cannot read " + path.string());
+    visit(std::string_view(chunk.data(), got));
+  }
+}
+
 }  // namespace
 
 void throw_errno(const std::string& doing) { throw std::system_error(errno, std::generic_category(), doing); }
 
 std::string read_file(const fs::path& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) throw_errno("cannot read " + path.string());
   std::string content;
-  std::array<char, 65536> chunk;
-  while (const ssize_t got = read(file.get(), chunk.data(), chunk.size())) {
-    if (got < 0) throw_errno("cannot read " + path.string());
-    content.append(chunk.data(), got);
-  }
+  for_each_chunk(path, [&](std::string_view chunk) { content += chunk; });
   return content;
+}
+
+std::string digest_of_file(const fs::path& path) {
+  Sha256 whole;
+  for_each_chunk(path, [&](std::string_view chunk) { whole.add(chunk); });
+  return whole.finish();
 }
 
 void write_file(const fs::path& path, std::string_view content, fs::perms allowed) {

@@ -11,6 +11,8 @@ namespace fs = std::filesystem;
 
 /// Throws std::system_error, naming the file, if it cannot be read.
 std::string read_file(const fs::path& path);
+/// It throws in the same way, and never holds the whole file in memory.
+std::string digest_of_file(const fs::path& path);
 
 /// Replaces `path` in one step, so that a reader or a crash never sees half of it. A file that is there
 /// keeps its mode. A new one, and any folder that has to be made for it, gets no more than `allowed`.

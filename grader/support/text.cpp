@@ -2,9 +2,7 @@
 
 #include <cxxabi.h>
 #include <fmt/format.h>
-#include <nettle/base16.h>
 #include <nettle/base64.h>
-#include <nettle/sha2.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -13,6 +11,8 @@
 #include <cstdlib>
 #include <memory>
 #include <numeric>
+
+#include "support/sha256.h"
 
 namespace gridmark {
 namespace {
@@ -148,18 +148,13 @@ std::string from_base64(std::string_view text) {
 }
 
 std::string digest(const std::vector<std::string_view>& parts) {
-  sha256_ctx state{};
-  sha256_init(&state);
+  Sha256 whole;
   for (const std::string_view part : parts) {
     const std::uint64_t size = part.size();
-    sha256_update(&state, sizeof size, reinterpret_cast<const std::uint8_t*>(&size));
-    sha256_update(&state, size, reinterpret_cast<const std::uint8_t*>(part.data()));
+    whole.add({reinterpret_cast<const char*>(&size), sizeof size});
+    whole.add(part);
   }
-  std::array<std::uint8_t, 16> bytes{};
-  sha256_digest(&state, bytes.size(), bytes.data());
-  std::string text(BASE16_ENCODE_LENGTH(bytes.size()), '0');
-  base16_encode_update(text.data(), bytes.size(), bytes.data());
-  return text;
+  return whole.finish();
 }
 
 }  // namespace gridmark

@@ -38,8 +38,7 @@ int month_of(const std::string& word) {
 /// The runs of characters that `belongs` accepts.
 template <class Belongs>
 std::vector<std::string> runs_of(std::string text, Belongs belongs) {
-  std::ranges::replace_if(
-      text, [&](unsigned char byte) { return !belongs(byte); }, ' ');
+  for (char& letter : text) letter = belongs(static_cast<unsigned char>(letter)) ? letter : ' ';
   std::vector<std::string> runs = split(text, ' ');
   std::erase(runs, "");
   return runs;
