@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "batch/roster_history.h"
 #include "intake/canvas_names.h"
 #include "people/groups.h"
 #include "people/names.h"
@@ -79,17 +80,17 @@ bool settle_group(const Account& account, const PeopleList& list, Owner& owner) 
   const Person* holder = list.holder(owner.person);
   if (account.lms == Lms::canvas && holder != nullptr) {
     // Whatever the name says, the work is that of the id's holder, and so only their own group's.
-    const std::string key = group_key(holder->group);
-    if (key.empty() || plain_letters(title) != plain_letters(holder->group) || is_named_for(owner.person, holder))
-      return false;
-    owner.group = {&list, key};
-    return true;
+    for (const auto& [key, name] : list.groups_of(*holder)) {
+      if (plain_letters(title) == plain_letters(name) && !is_named_for(owner.person, holder))
+        owner.group = {&list, key};
+    }
+    return owner.group.has_value();
   }
   const std::optional<std::string> key = list.group_titled(title, account.lms);
   if (!key) return false;
   if (account.lms == Lms::folders && holder != nullptr) {
     // A folder "2" could be the student 2's or the group 2's.
-    if (group_key(holder->group) != *key) owner.person = {};
+    if (!list.groups_of(*holder).contains(*key)) owner.person = {};
   } else if (!is_named_for(owner.person, holder)) {
     owner.group = {&list, *key};
   }
@@ -99,12 +100,21 @@ bool settle_group(const Account& account, const PeopleList& list, Owner& owner) 
 }  // namespace
 
 PeopleList::PeopleList(std::vector<Person> listed) : people(std::move(listed)), directory(people) {
-  for (const Person& person : people) {
-    const std::string key = group_key(person.group);
-    if (key.empty()) continue;
-    spellings_[folder_spelling(person.group)].insert(key);
-    canvas_spellings_[plain_letters(person.group)].insert(key);
+  for (std::size_t i = 0; i < people.size(); ++i) add_group(i, people[i].group);
+}
+
+PeopleList::PeopleList(const std::vector<RosterEntry>& roster) : PeopleList(people_of(roster)) {
+  for (std::size_t i = 0; i < roster.size(); ++i) {
+    for (const auto& [lab, name] : roster[i].groups) add_group(i, name);
   }
+}
+
+void PeopleList::add_group(std::size_t person, const std::string& name) {
+  if (name.empty()) return;
+  const std::string key = group_key(name);
+  if (key.empty() || !groups_[person].emplace(key, name).second) return;
+  spellings_[folder_spelling(name)].insert(key);
+  canvas_spellings_[plain_letters(name)].insert(key);
 }
 
 std::optional<std::string> PeopleList::group_titled(const std::string& title, Lms lms) const {

@@ -10,11 +10,17 @@ namespace gridmark {
 class PeopleList {
  public:
   explicit PeopleList(std::vector<Person> listed);
+  /// It has the groups of every lab.
+  explicit PeopleList(const std::vector<RosterEntry>& roster);
   PeopleList(const PeopleList&) = delete;
   PeopleList& operator=(const PeopleList&) = delete;
 
   /// The key of the one group that an LMS would give this title.
   std::optional<std::string> group_titled(const std::string& title, Lms lms) const;
+  /// The keys of the groups of one of `people`, each with its name.
+  const std::map<std::string, std::string>& groups_of(const Person& person) const {
+    return groups_[&person - people.data()];
+  }
   bool has_groups() const { return !spellings_.empty(); }
   /// The one entry with this person's LMS id or, if they have none, with an id or a name of theirs.
   const Person* holder(const Person& person) const;
@@ -23,6 +29,9 @@ class PeopleList {
   const Directory directory;
 
  private:
+  void add_group(std::size_t person, const std::string& name);
+
+  std::vector<std::map<std::string, std::string>> groups_{people.size()};
   std::map<std::string, std::set<std::string>> spellings_, canvas_spellings_;  ///< to the groups' keys
 };
 

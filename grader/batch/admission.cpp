@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "batch/arrival.h"
 #include "batch/attempt_order.h"
-#include "batch/credit.h"
 #include "batch/roster_history.h"
 #include "batch/version_1.h"
 #include "people/names.h"
@@ -13,20 +13,40 @@
 namespace gridmark {
 namespace {
 
-/// By lab, then by each key of each student.
-using CountedAttempts = std::map<std::string, std::map<std::string, std::string>>;
+/// What counted for one student before the download.
+struct Counted {
+  std::string text;       ///< of the attempt; empty if there was none
+  std::string to_settle;  ///< the account whose attempt a file of the staff's for this student would replace
+};
 
-CountedAttempts counted_attempts(const Manifest& manifest) {
-  const ClassList list = enrol(manifest);
+/// By lab, then by each key of each student.
+using CountedAttempts = std::map<std::string, std::map<std::string, Counted>>;
+
+/// A group's file that can be graded stays the group's, and one member's folder is then their own work.
+Counted counted_for(const Enrolment& person, const Credit& credit) {
+  const bool is_own = std::ranges::count(person.accounts, credit.account) > 0;
+  return {attempt_text(*credit.attempt), is_own || credit.attempt->handed_in.source.empty() ? credit.account : ""};
+}
+
+CountedAttempts counted_attempts(const ClassList& list, const Manifest& manifest) {
   CountedAttempts counted;
   for (const std::string& lab : manifest.labs) {
     const std::vector<std::optional<Credit>> credits = credits_for(lab, list, manifest);
     for (std::size_t i = 0; i < credits.size(); ++i) {
       for (const std::string& key : list.people[i].keys)
-        counted[lab][key] = credits[i] ? attempt_text(*credits[i]->attempt) : "";
+        counted[lab][key] = credits[i] ? counted_for(list.people[i], *credits[i]) : Counted();
     }
   }
   return counted;
+}
+
+/// The roster's people, and those whose usernames an earlier download has shown.
+std::vector<Person> known_people(const std::optional<Roster>& roster, const Manifest& manifest) {
+  std::vector<Person> people = roster ? roster->people : people_of(manifest.roster);
+  for (const auto& [key, account] : manifest.accounts) {
+    if (account.lms == Lms::blackboard) people.push_back(account.person);
+  }
+  return people;
 }
 
 int next_sequence(const Manifest& manifest) {
@@ -49,12 +69,14 @@ void update(StoredAttempt& known, const StoredAttempt& again) {
   LmsRecord& record = known.record;
   // The same upload was there in time, or its deadline has been moved.
   if (record.lms == Lms::canvas) record.marked_late = record.marked_late && again.record.marked_late;
-  if (const std::int64_t order = compare_times(again.record.as_of, record.as_of);
+  const std::int64_t by_metadata = compare_times(again.record.as_of, record.as_of);
+  if (const std::int64_t order = by_metadata != 0 ? by_metadata : compare_packing(again.record, record);
       record.lms == Lms::gradescope && order >= 0) {
     if (order > 0 || again.record.history.size() > record.history.size()) record.history = again.record.history;
     if (order > 0 || again.team.size() > known.team.size()) known.team = again.team;
     record.as_of = again.record.as_of;
   }
+  if (compare_times(again.record.packed, record.packed) > 0) record.packed = again.record.packed;
   known.handed_in = again.handed_in;
 }
 
@@ -67,7 +89,8 @@ struct AttemptPlace {
 
 class Admission {
  public:
-  explicit Admission(RunFolder& run) : run_(run), manifest_(run.manifest), sequence_(next_sequence(manifest_)) {}
+  Admission(RunFolder& run, const CountedAttempts& before)
+      : run_(run), manifest_(run.manifest), before_(before), sequence_(next_sequence(manifest_)) {}
 
   void add_people(const Download& download, const Submitter& submitter) {
     for (const Identity& who : submitter.members) add_account(who, download);
@@ -87,15 +110,15 @@ class Admission {
     attempt.sequence = sequence_;
     for (const Identity& who : handin.members) attempt.team.push_back(who.key);
     for (const Identity& who : handin.members) {
-      std::vector<StoredAttempt>& attempts = add_account(who, download).attempts[lab];
-      if (handin.record.lms == Lms::folders && settle(attempt, who.key, lab)) continue;
+      Account& account = add_account(who, download);
+      if (handin.record.lms == Lms::folders && settle(attempt, account_to_settle(who.key, lab), lab)) continue;
       const bool is_repeat = !newcomers_.contains(who.key);
-      places_.push_back({who.key, lab, merge(attempt, attempts, is_repeat), is_repeat});
+      places_.push_back({who.key, lab, merge(attempt, account.attempts[lab], is_repeat), is_repeat});
     }
   }
 
   /// A worksheet that comes with a download gives the times of that download's attempts.
-  void take_times(const Roster& worksheet, const ClassList& list) {
+  void take_times(const Roster& worksheet, const ClassList& list, const std::set<std::string>& labs) {
     std::map<std::string, const WorksheetEntry*> entries;
     for (const Enrolment& person : list.people) {
       if (!person.roster_entry) continue;
@@ -105,6 +128,7 @@ class Admission {
           entries[key] = &entry;
       }
       for (const std::size_t group : person.groups) {
+        if (!labs.contains(list.groups[group].lab)) continue;
         for (const std::string& key : list.groups[group].accounts) {
           if (!entries.contains(key) || !entries[key]->submitted) entries[key] = &entry;
         }
@@ -164,6 +188,14 @@ class Admission {
     return account;
   }
 
+  /// A student's key in the gradebook need not be the one that their work came under.
+  std::string account_to_settle(const std::string& key, const std::string& lab) const {
+    const auto of_lab = before_.find(lab);
+    if (of_lab == before_.end() || !of_lab->second.contains(key)) return key;
+    const std::string& account = of_lab->second.at(key).to_settle;
+    return account.empty() ? key : account;
+  }
+
   /// False unless an LMS gave the attempt that counts.
   bool settle(const StoredAttempt& given, const std::string& key, const std::string& lab) {
     std::vector<StoredAttempt>& own = manifest_.accounts.at(key).attempts[lab];
@@ -196,8 +228,6 @@ class Admission {
       // Folders and Moodle do not name attempts, so files that come back are handed in again.
       const bool comes_back = attempt.record.lms == Lms::folders || (attempt.record.lms == Lms::moodle && !is_repeat);
       if (comes_back && latest_of(attempts).index != i) known.sequence = sequence_;
-      if (comes_back && compare_times(attempt.record.as_of, known.record.as_of) > 0)
-        known.record.as_of = attempt.record.as_of;
       return i;
     }
     attempts.push_back(attempt);
@@ -209,6 +239,7 @@ class Admission {
     LmsRecord& record = attempts[place.index].record;
     if (record.lms != Lms::moodle || compare_times(entry.submitted, record.time) < 0) return;
     if (entry.extension) record.extension = entry.extension;
+    record.has_unread_extension = entry.has_unread_extension;
     // A later time beside a download that the run has had is that of an attempt which it has not.
     if (record.time && (!entry.submitted || (place.is_repeat && latest_of(attempts).index == place.index))) return;
     record.time = entry.submitted;
@@ -220,6 +251,7 @@ class Admission {
 
   RunFolder& run_;
   Manifest& manifest_;
+  const CountedAttempts& before_;
   int sequence_;
   std::set<std::string> newcomers_;  ///< the accounts that the run has not seen in this download before
   std::vector<AttemptPlace> places_;
@@ -245,10 +277,10 @@ std::vector<std::string> changes_since(const CountedAttempts& before, const Clas
       const std::string now = credits[i] ? attempt_text(*credits[i]->attempt) : "nothing";
       for (const std::string& key : list.people[i].keys) {
         const auto was = earlier.find(key);
-        if (was == earlier.end() || was->second.empty()) continue;
+        if (was == earlier.end() || was->second.text.empty()) continue;
         // A time or an upload's number that has only now been learnt is no change.
-        if (!now.starts_with(was->second))
-          changes.push_back(fmt::format("{} {}: {} -> {}", list.people[i].student, lab, was->second, now));
+        if (!now.starts_with(was->second.text))
+          changes.push_back(fmt::format("{} {}: {} -> {}", list.people[i].student, lab, was->second.text, now));
         break;
       }
     }
@@ -269,12 +301,15 @@ std::set<std::string> moodle_titles(const Manifest& manifest) {
 Admitted admit_download(const fs::path& path, const std::vector<SoughtLab>& labs,
                         const std::vector<std::string>& all_labs, std::optional<Roster> roster, RunFolder& run) {
   Manifest& manifest = run.manifest;
-  const CountedAttempts before = counted_attempts(manifest);
-  Admission admission(run);
+  const ClassList earlier = enrol(manifest);
+  const CountedAttempts before = counted_attempts(earlier, manifest);
+  if (std::vector<Adjustment> decided = run.adjustments(); tie_times_to_files(decided, earlier, manifest))
+    run.save_adjustments(decided);
+  Admission admission(run, before);
   Admitted admitted;
   // An archive that cannot be read might hold any lab. It counts against those that the download turns out to be for.
   std::vector<std::pair<std::string, Handin>> unreadable;
-  const Sought sought{labs, all_labs, roster ? roster->people : people_of(manifest.roster)};
+  const Sought sought{labs, all_labs, known_people(roster, manifest)};
   admitted.download = read_download(path, sought, [&](const Download& download, const Submitter& submitter) {
     admission.add_people(download, submitter);
     for (const auto& [lab, handins] : submitter.handins) {
@@ -296,8 +331,11 @@ Admitted admit_download(const fs::path& path, const std::vector<SoughtLab>& labs
     roster->find_groups(moodle_titles(manifest));
     replace_roster(roster->people, manifest);
   }
+  for (const std::string& lab : admitted.labs) {
+    if (roster || !manifest.labs.contains(lab)) set_groups_of(lab, manifest);
+  }
   const ClassList list = enrol(manifest);
-  if (roster && !roster->worksheet.empty()) admission.take_times(*roster, list);
+  if (roster && !roster->worksheet.empty()) admission.take_times(*roster, list, admitted.labs);
   admitted.changes = changes_since(before, list, manifest);
   admitted.passed_over = admission.passed_over(list);
   return admitted;

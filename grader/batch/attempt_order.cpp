@@ -21,10 +21,12 @@ bool may_have_joined(const StoredAttempt& together, const StoredAttempt& alone) 
          std::ranges::count(alone.record.history, together.record.time) == 0;
 }
 
-/// An export has each student's active submission, so the newer export overrules.
+/// An export has each student's active submission, so the newer export overrules. A change of partners leaves no time
+/// in the metadata, and then only the archive's own shows which that is.
 std::int64_t gradescope_order(const StoredAttempt& a, const StoredAttempt& b) {
-  if (may_have_joined(a, b) || may_have_joined(b, a)) return 0;
+  if (may_have_joined(a, b) || may_have_joined(b, a)) return compare_packing(a.record, b.record);
   if (const std::int64_t order = compare_times(a.record.as_of, b.record.as_of)) return order;
+  if (const std::int64_t order = compare_packing(a.record, b.record)) return order;
   if (a.team.size() != b.team.size()) return std::ssize(a.team) - std::ssize(b.team);
   return static_cast<int>(was_made_active_again(a.record)) - static_cast<int>(was_made_active_again(b.record));
 }
@@ -35,7 +37,7 @@ std::int64_t lms_order(const StoredAttempt& a, const StoredAttempt& b) {
   if (ours.file_id != 0 && theirs.file_id != 0 && ours.file_id != theirs.file_id)
     return ours.file_id > theirs.file_id ? 1 : -1;
   if (const std::int64_t order = compare_times(ours.time, theirs.time)) return order;
-  return ours.lms == theirs.lms ? compare_times(ours.as_of, theirs.as_of) : 0;
+  return ours.lms == theirs.lms ? compare_times(ours.packed, theirs.packed) : 0;
 }
 
 }  // namespace
@@ -43,6 +45,8 @@ std::int64_t lms_order(const StoredAttempt& a, const StoredAttempt& b) {
 std::int64_t compare_times(const std::optional<Moment>& a, const std::optional<Moment>& b) {
   return a && b ? a->since(*b).count() : 0;
 }
+
+std::int64_t compare_packing(const LmsRecord& a, const LmsRecord& b) { return compare_times(a.packed, b.packed) / 60; }
 
 bool supersedes(const StoredAttempt& a, const StoredAttempt& b) {
   if (a.file().untouched != b.file().untouched) return b.file().untouched;

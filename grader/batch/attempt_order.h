@@ -26,5 +26,7 @@ std::string attempt_text(const StoredAttempt& attempt);
 
 /// Positive if `a` is later, negative if `b` is, and 0 if they are equal or either is unknown.
 std::int64_t compare_times(const std::optional<Moment>& a, const std::optional<Moment>& b);
+/// The same, of when their downloads were packed, in whole minutes.
+std::int64_t compare_packing(const LmsRecord& a, const LmsRecord& b);
 
 }  // namespace gridmark

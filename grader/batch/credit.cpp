@@ -82,7 +82,8 @@ std::vector<std::optional<Credit>> credits_for(const std::string& lab, const Cla
   credits.reserve(list.people.size());
   of_groups.reserve(list.groups.size());
   for (const Enrolment& person : list.people) credits.push_back(latest_among(person.accounts, lab, manifest));
-  for (const Group& group : list.groups) of_groups.push_back(group_credit(group, credits, lab, manifest));
+  for (const Group& group : list.groups)
+    of_groups.push_back(group.holds_for(lab) ? group_credit(group, credits, lab, manifest) : std::nullopt);
   for (std::size_t i = 0; i < credits.size(); ++i) {
     for (const std::size_t group : list.people[i].groups) {
       const std::optional<Credit>& shared = of_groups[group];
@@ -95,7 +96,9 @@ std::vector<std::optional<Credit>> credits_for(const std::string& lab, const Cla
 
 std::string possible_group_name(const Enrolment& person, const std::string& lab, const ClassList& list,
                                 const Manifest& manifest) {
-  const auto shares_files = [&](std::size_t group) { return list.groups[group].shares_members_files; };
+  const auto shares_files = [&](std::size_t group) {
+    return list.groups[group].shares_members_files && list.groups[group].holds_for(lab);
+  };
   if (person.mapped || std::ranges::any_of(person.groups, shares_files)) return "";
   std::string name;
   for (const std::string& key : person.accounts) {

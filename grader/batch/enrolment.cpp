@@ -136,7 +136,11 @@ std::vector<Enrolment> joined(std::vector<Enrolment> people, std::vector<Enrolme
 class Enroller {
  public:
   Enroller(const Manifest& manifest, const SheetPeople& sheet)
-      : manifest_(manifest), mappings_(sheet.mappings), roster_(roster_people(manifest)), sheet_(sheet.people) {}
+      : manifest_(manifest),
+        mappings_(sheet.mappings),
+        entries_(roster_entries(manifest)),
+        roster_(entries_),
+        sheet_(sheet.people) {}
 
   ClassList run() && {
     std::vector<const PeopleList*> lists;
@@ -145,7 +149,7 @@ class Enroller {
     }
     for (const auto& [key, owner] : find_owners(manifest_, lists)) {
       if (owner.group) {
-        list_.groups[group_index(*owner.group)].accounts.push_back(key);
+        group_accounts_[*owner.group].push_back(key);
       } else {
         list_.owners[key] = owner.person;
       }
@@ -162,39 +166,46 @@ class Enroller {
 
  private:
   /// Those who have dropped come after the others. They stay, so that their work is not taken for a namesake's.
-  static std::vector<Person> roster_people(const Manifest& manifest) {
-    std::vector<Person> people = people_of(manifest.roster);
-    append(people_of(manifest.dropped), people);
-    return people;
+  static std::vector<RosterEntry> roster_entries(const Manifest& manifest) {
+    std::vector<RosterEntry> entries = manifest.roster;
+    append(manifest.dropped, entries);
+    return entries;
   }
 
-  std::size_t group_index(const GroupRef& group) {
-    const auto [entry, is_new] = groups_.emplace(group, list_.groups.size());
-    if (is_new) list_.groups.push_back({.shares_members_files = group.list == &roster_});
-    return entry->second;
+  void join_group(const GroupRef& group, const std::string& lab, Enrolment& person) {
+    if (group.key.empty()) return;
+    const auto [entry, is_new] = groups_.emplace(std::pair(group, lab), list_.groups.size());
+    if (is_new) list_.groups.push_back({group_accounts_[group], {}, group.list == &roster_, lab});
+    person.groups.push_back(entry->second);
   }
 
-  Enrolment listed(const PeopleList& list, std::size_t index, const std::string& key, RosterStatus status) {
-    const Person& person = list.people[index];
-    Enrolment entry{{key, person}, {}, {}, status, {}, {}, person};
-    if (const std::string group = group_key(person.group); !group.empty()) entry.groups = {group_index({&list, group})};
-    return entry;
+  static Enrolment listed(const PeopleList& list, std::size_t index, const std::string& key, RosterStatus status) {
+    return {{key, list.people[index]}, {}, {}, status, {}, {}, list.people[index]};
+  }
+
+  /// A name that is unique on the roster shows nothing once the sheet has it twice.
+  bool has_namesake_on_sheet(const Person& person, const Person& on_roster) const {
+    return sheet_.directory.with_name(person).size() > 1 && !share_an_id(person, on_roster);
   }
 
   void join_roster() {
     const std::size_t present = manifest_.roster.size();
     std::vector<Enrolment> entries;
     for (std::size_t i = 0; i < roster_.people.size(); ++i) {
-      const std::string& key = (i < present ? manifest_.roster[i] : manifest_.dropped[i - present]).key;
+      const std::string& key = entries_[i].key;
       // A download's key may be the same, and someone else's.
       const std::string apart = key + " (roster)";
       Enrolment& entry = entries.emplace_back(listed(roster_, i, manifest_.accounts.contains(key) ? apart : key,
                                                      i < present ? RosterStatus::listed : RosterStatus::dropped));
       entry.keys = {key, apart};
+      for (const auto& [lab, group] : entries_[i].groups) join_group({&roster_, group_key(group)}, lab, entry);
       if (i < present) entry.roster_entry = i;
     }
     for (Enrolment& person : list_.people) person.roster_status = RosterStatus::unmatched;
-    const Matches matches = match(list_.people, roster_.people);
+    Matches matches = match(list_.people, roster_.people);
+    for (std::size_t i = 0; i < matches.size(); ++i) {
+      if (matches[i] && has_namesake_on_sheet(list_.people[i].person, roster_.people[*matches[i]])) matches[i].reset();
+    }
     list_.people = joined(std::move(list_.people), std::move(entries), matches);
     rejoin_dropped();
   }
@@ -212,7 +223,9 @@ class Enroller {
       if (matches[i] &&
           (!others[*matches[i]].accounts.empty() || ids_contradict(dropped[i].as_listed, present[*matches[i]])))
         matches[i].reset();
-      if (matches[i]) dropped[i].groups.clear();
+      if (!matches[i]) continue;
+      std::erase_if(dropped[i].groups,
+                    [&](std::size_t group) { return entries_[*matches[i]].groups.contains(list_.groups[group].lab); });
     }
     list_.people = joined(std::move(dropped), std::move(others), matches);
   }
@@ -265,6 +278,7 @@ class Enroller {
       entries.push_back(
           listed(sheet_, i, person.name.empty() ? person.ids[0].text : person.name, RosterStatus::sheet_only));
       entries.back().sheet_entry = i;
+      join_group({&sheet_, group_key(person.group)}, "", entries.back());
     }
     Matches matches = match(list_.people, sheet_.people);
     apply_mappings(matches);
@@ -273,8 +287,10 @@ class Enroller {
 
   const Manifest& manifest_;
   const std::vector<Mapping>& mappings_;
+  const std::vector<RosterEntry> entries_;
   const PeopleList roster_, sheet_;
-  std::map<GroupRef, std::size_t> groups_;
+  std::map<GroupRef, std::vector<std::string>> group_accounts_;
+  std::map<std::pair<GroupRef, std::string>, std::size_t> groups_;  ///< with the lab that it is for
   ClassList list_;
 };
 

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
-#include "batch/attempt_order.h"
+#include "batch/arrival.h"
 #include "batch/batch.h"
-#include "batch/credit.h"
 #include "score/maximum.h"
 #include "support/errors.h"
 #include "support/parallel.h"
@@ -40,8 +39,6 @@ RawGrade raw_grade_of(const Credit& credit, const RawGrades& grades, double maxi
   } else if (credit.conflict.empty()) {
     grade.first_finding = "only the sheet shows that " + credit.account + " counts; grade again with it as --roster";
   }
-  const LmsRecord& record = credit.attempt->record;
-  grade.arrival = {record.time, record.extension, record.unread_time, record.marked_late, credit.attempt->assumed_days};
   return grade;
 }
 
@@ -59,16 +56,16 @@ class GradebookReader {
 
   /// An adjustment follows its student through every key that they have had, and one for a group goes to its members.
   void take_adjustments(const std::vector<Adjustment>& decided) {
-    std::map<std::string, const Group*> groups;
+    std::map<std::string, std::vector<const Group*>> groups;
     for (const Group& group : list_.groups) {
-      for (const std::string& account : group.accounts) groups[account] = &group;
+      for (const std::string& account : group.accounts) groups[account].push_back(&group);
     }
     const StudentIndex students(list_.people);
     std::map<std::string, std::size_t> strangers;
     for (const Adjustment& adjustment : decided) {
       if (!manifest_.labs.contains(adjustment.lab)) throw SetupError("this run has no lab `" + adjustment.lab + "`");
       if (groups.contains(adjustment.student)) {
-        for (const std::size_t member : groups[adjustment.student]->members) adjustments_[member].push_back(adjustment);
+        adjust_members(groups[adjustment.student], adjustment);
         continue;
       }
       std::optional<std::size_t> student = students.find(adjustment.student);
@@ -104,6 +101,13 @@ class GradebookReader {
   }
 
  private:
+  void adjust_members(const std::vector<const Group*>& groups, const Adjustment& adjustment) {
+    for (const Group* group : groups) {
+      if (!group->holds_for(adjustment.lab)) continue;
+      for (const std::size_t member : group->members) adjustments_[member].push_back(adjustment);
+    }
+  }
+
   void add_lab(const std::string& lab, const Installation& installation) {
     const Rubric rubric = run_.rubric(installation.lab(lab));
     BackendScope scope{!manifest_.card.empty() && installation.solution_file(lab, Solution::reference)};
@@ -119,27 +123,33 @@ class GradebookReader {
       const std::optional<Credit>& credit = credits[i];
       std::vector<Adjustment> theirs = adjustments_[i];
       std::erase_if(theirs, [&](const Adjustment& adjustment) { return adjustment.lab != lab; });
-      const bool has_time = std::ranges::count(theirs, Action::submitted, &Adjustment::action) > 0;
+      std::optional<RawGrade> raw;
+      bool is_outdated = !credit && has_unseen_work(person, lab);
+      if (credit) {
+        raw = raw_grade_of(*credit, grades, maximum);
+        raw->arrival = arrival_of(*credit, manifest_, lab);
+        set_aside_earlier_time(*credit->attempt, theirs, raw->arrival);
+        is_outdated = !take_sheet_time(person, *credit, lab, raw->arrival) ||
+                      is_after_its_download(raw->arrival, credit->attempt->record);
+      }
+      const bool has_time = credit && std::ranges::count(theirs, Action::submitted, &Adjustment::action) > 0;
       const bool has_score = std::ranges::count(theirs, Action::override, &Adjustment::action) > 0;
-      std::optional<RawGrade> raw = credit ? std::optional(raw_grade_of(*credit, grades, maximum)) : std::nullopt;
-      const bool is_outdated =
-          credit && !take_sheet_time(person, *credit, lab, raw->arrival) && !has_time && !has_score;
 
       Standing& standing = gradebook_.rows[i].labs[lab] = {final_grade(raw, rubric, theirs, maximum)};
+      if (is_outdated && !has_time && !has_score) {
+        standing.hold = "was changed in Moodle after the download; grade a new download with its worksheet as --roster";
+        if (credit) standing.hold += ", or use `adjust --submitted`";
+      }
       if (!credit) continue;
       standing.submitter = credit->account;
       standing.may_be_groups = possible_group_name(person, lab, list_, manifest_);
-      if (is_outdated) {
-        standing.hold =
-            "was changed in Moodle after the download; grade a new download with this worksheet as --roster, or use "
-            "`adjust --submitted`";
-      }
       if (std::ranges::count(person.accounts, credit->account) == 0 && credit->conflict.empty())
         standing.notes.insert(standing.notes.begin(), "the group's file, from " + credit->account);
       standing.is_stub = credit->attempt->file().untouched;
       if (!has_score && !standing.excused) standing.conflict = credit->conflict;
       const bool is_timeless = !raw->arrival.time && raw->arrival.unread_time.empty() && !raw->arrival.marked_late;
-      if (rubric.late && is_timeless && !has_time && !has_score && credit->attempt->record.lms != Lms::canvas)
+      if (rubric.late && standing.late.days && is_timeless && !has_time && !has_score &&
+          credit->attempt->record.lms != Lms::canvas)
         ++timeless;
     }
     if (timeless > 0) {
@@ -164,18 +174,22 @@ class GradebookReader {
                 return !group.shares_members_files && std::ranges::count(group.accounts, credit.account) > 0;
               });
     if (!is_this_assignment) return true;
+    return take_worksheet_time(sheet_->roster.worksheet[*person.sheet_entry], credit,
+                               manifest_.accounts.at(credit.account).attempts.at(lab), arrival);
+  }
+
+  /// Whether the worksheet shows a submission of which no download has had any file.
+  bool has_unseen_work(const Enrolment& person, const std::string& lab) const {
+    if (!person.sheet_entry || sheet_->roster.worksheet.empty()) return false;
     const WorksheetEntry& entry = sheet_->roster.worksheet[*person.sheet_entry];
-    if (entry.extension) arrival.extension = entry.extension;
-    if (arrival.time) return compare_times(entry.submitted, arrival.time) <= 0;
-    const std::vector<StoredAttempt>& attempts = manifest_.accounts.at(credit.account).attempts.at(lab);
-    const auto has_that_time = [&](const StoredAttempt& other) {
-      return entry.submitted && other.record.time == entry.submitted;
+    const auto is_of_this_sheet = [&](const std::string& account) {
+      return !differ_in(IdKind::moodle, list_.owners.at(account), sheet_->roster.people[*person.sheet_entry]);
     };
-    if (std::ranges::any_of(attempts, has_that_time)) return true;
-    arrival.time = entry.submitted;
-    if (!entry.unread_time.empty()) arrival.unread_time = entry.unread_time;
-    arrival.marked_late = arrival.marked_late || entry.marked_late;
-    return true;
+    const auto has_sent_files = [&](std::size_t group) {
+      return list_.groups[group].holds_for(lab) && !list_.groups[group].accounts.empty();
+    };
+    return (entry.submitted || !entry.unread_time.empty()) && std::ranges::none_of(person.accounts, is_of_this_sheet) &&
+           std::ranges::none_of(person.groups, has_sent_files);
   }
 
   std::string remark_on(const GradebookRow& row, const Enrolment& person) const {

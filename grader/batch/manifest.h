@@ -44,6 +44,7 @@ struct Account {
 struct RosterEntry {
   std::string key;  ///< it stays with them from one roster to the next
   Person person;
+  std::map<std::string, std::string> groups;  ///< by lab: the one that they were in when it was graded
 };
 
 /// A file that could be work, and is no student's.

@@ -36,6 +36,12 @@ std::vector<Person> people_of(const std::vector<RosterEntry>& entries) {
   return people;
 }
 
+void set_groups_of(const std::string& lab, Manifest& manifest) {
+  for (std::vector<RosterEntry>* entries : {&manifest.roster, &manifest.dropped}) {
+    for (RosterEntry& entry : *entries) entry.groups[lab] = entry.person.group;
+  }
+}
+
 void replace_roster(const std::vector<Person>& people, Manifest& manifest) {
   std::vector<RosterEntry> earlier = std::exchange(manifest.roster, {});
   earlier.insert(earlier.end(), manifest.dropped.begin(), manifest.dropped.end());
@@ -60,6 +66,7 @@ void replace_roster(const std::vector<Person>& people, Manifest& manifest) {
     stays[*matches[i]] = true;
     const RosterEntry& before = earlier[*matches[i]];
     entry.key = before.key;
+    entry.groups = before.groups;
     entry.person.absorb(before.person);
     entry.person.group = people[i].group;
     if (group_key(before.person.group) != group_key(people[i].group)) regrouped.insert(group_key(people[i].group));

@@ -114,6 +114,7 @@ Manifest from_version_1(const json& value, const fs::path& run) {
   for (const json& person : value.at("roster")) roster.push_back(person_of(person, IdKind::other));
   replace_roster(roster, manifest);
   for (const std::string& lab : manifest.labs) {
+    set_groups_of(lab, manifest);
     if (!manifest.card.empty()) manifest.sampled_cases[lab] = sampled_cases_in(run, lab, manifest);
   }
   return manifest;

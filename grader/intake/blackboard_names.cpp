@@ -69,7 +69,8 @@ std::size_t shared_title_bytes(const std::set<std::string>& heads, const Directo
   };
   std::size_t best = heads.size() == 1 ? likely_title_bytes(first) : shared.rfind('_') + 1;
   for (std::size_t end = shared.find('_'); end != std::string::npos; end = shared.find('_', end + 1)) {
-    if (listed(end + 1) > listed(best)) best = end + 1;
+    const auto known = listed(end + 1), known_at_best = listed(best);
+    if (known > known_at_best || (known > 0 && known == known_at_best && end + 1 < best)) best = end + 1;
   }
   return best;
 }

@@ -33,7 +33,8 @@ std::string original_stem(const fs::path& name) {
 }
 
 /// "sum-2.cu" is a renamed "sum.cu" only if there is no lab `sum-2`.
-bool is_named_for(const fs::path& name, const std::string& lab, const std::vector<std::string>& all_labs) {
+bool is_named_for(fs::path name, const std::string& lab, const std::vector<std::string>& all_labs) {
+  if (lower_case(name.extension()) == ".txt") name.replace_extension();
   const std::string stem = plain_letters(name.stem());
   const bool is_a_labs = std::ranges::count(all_labs, stem, plain_letters) > 0;
   return stem == plain_letters(lab) || (!is_a_labs && plain_letters(original_stem(name)) == plain_letters(lab));
@@ -124,7 +125,7 @@ void Bundle::keep(fs::path name, const std::string& text) {
       throw;
     throw Unreadable("holds a name that no file can have");
   }
-  if (lower_case(name.extension()) == ".cu") programs_.push_back(std::move(name));
+  (is_program_name(name) ? programs_ : others_).push_back(name);
 }
 
 std::string Bundle::content_digest() const { return digest({digests_.begin(), digests_.end()}); }
@@ -135,6 +136,23 @@ void Bundle::restore_header_names() const {
     const fs::path original = folder_ / (original_stem(file) + file.extension().string());
     if (fs::is_regular_file(file) && !fs::exists(original)) fs::copy_file(file, original);
   }
+}
+
+void Bundle::inherit_files(const Bundle& earlier) const {
+  if (!fs::exists(earlier.folder_)) return;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(earlier.folder_)) {
+    if (!entry.is_regular_file()) continue;
+    const fs::path place = folder_ / entry.path().lexically_relative(earlier.folder_);
+    std::error_code name_taken;
+    fs::create_directories(place.parent_path(), name_taken);
+    if (!name_taken && !fs::exists(place)) fs::copy_file(entry.path(), place);
+  }
+}
+
+Pick Bundle::with_own_headers(const Pick& earlier, const SoughtLab& sought) const {
+  if (!earlier.source || others_.empty() || !fs::is_regular_file(folder_ / earlier.origin)) return {};
+  Pick pick = only_of({earlier.origin}, sought);
+  return pick.source == earlier.source ? Pick() : pick;
 }
 
 bool Bundle::is_stub(const fs::path& name, const SoughtLab& sought) const {
@@ -167,6 +185,14 @@ Pick Bundle::pick(const SoughtLab& sought, const std::vector<std::string>& rival
   if (stubs.empty()) return {.problem = problems_.empty() ? "" : problems_.front()};
   if (work.empty() && problems_.empty()) {
     Pick pick = only_of({stubs[0]}, sought);
+    for (const fs::path& name : others_) {
+      const std::string text = read_file(folder_ / name);
+      const bool could_be_work = contains(text, "<<<") && mentions_entry(text, sought.lab) && !is_stub(name, sought);
+      if (could_be_work && pick.source && pick.source->headers.empty()) {
+        return {.origin = pick.origin,
+                .problem = fmt::format("{} is only a stub, and {} could be the work", pick.origin, name.string())};
+      }
+    }
     pick.untouched = pick.source && pick.source->headers.empty() && bare_code(pick.source->text) == sought.stub;
     return pick;
   }

@@ -41,6 +41,11 @@ class Bundle {
   /// Canvas renames a file that it has seen before, which would break the line that includes it.
   void restore_header_names() const;
 
+  /// D2L and Blackboard keep what was sent earlier, so a header may have come on its own.
+  void inherit_files(const Bundle& earlier) const;
+  /// An earlier pick, with the headers of this bundle. Empty unless they change it.
+  Pick with_own_headers(const Pick& earlier, const SoughtLab& sought) const;
+
   /// The file named after the lab or, failing that, the one that defines its function. A stub counts only if nothing
   /// beside it could be the work. `rivals` are all the labs there
   /// are, whose files it never takes. `by_function` is false if another lab being graded has the same function.
@@ -61,6 +66,7 @@ class Bundle {
 
   fs::path folder_;
   std::vector<fs::path> programs_;  ///< the .cu files
+  std::vector<fs::path> others_;    ///< the other source files
   std::vector<std::string> names_, problems_;
   std::set<std::string> digests_, file_digests_;
   std::uint64_t entries_ = 0, expanded_bytes_ = 0, kept_bytes_ = 0;

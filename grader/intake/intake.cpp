@@ -37,13 +37,15 @@ Survey survey_of(const fs::path& path) {
     if (entry.type == TreeEntry::Type::nameless || is_clutter(entry.path)) return;
     survey.entries.push_back({entry.path, entry.type == TreeEntry::Type::folder});
     if (entry.type != TreeEntry::Type::file) return;
-    if (entry.modified && (!survey.newest || *entry.modified > survey.newest->clock)) survey.newest = {*entry.modified};
+    if (entry.modified && metadata.empty() && (!survey.packed || *entry.modified > survey.packed->clock))
+      survey.packed = {*entry.modified};
     if (is_blackboard_receipt(entry.path.filename()))
       survey.records[entry.path] = read_if_possible(entry, kLargestReceiptBytes);
     // A deeper one is a student's own.
     if (entry.path.filename() == kGradescopeMetadata && (metadata.empty() || depth(entry.path) < depth(metadata))) {
       survey.records.erase(metadata);
       metadata = entry.path;
+      if (entry.modified) survey.packed = {*entry.modified};
       survey.records[metadata] = entry.read(kLargestMetadataBytes);
     }
   });
@@ -54,7 +56,7 @@ Stray stray_of(const TreeEntry& entry) {
   const bool nameless = entry.type == TreeEntry::Type::nameless;
   const bool could_be_work =
       entry.type == TreeEntry::Type::file &&
-      (lower_case(entry.path.extension()) == ".cu" || is_notebook_name(entry.path) || is_archive_name(entry.path));
+      (is_program_name(entry.path) || is_notebook_name(entry.path) || is_archive_name(entry.path));
   return {nameless ? "an entry whose name cannot be decoded" : entry.path.string(),
           nameless || could_be_work ? file_digest(read_if_possible(entry, kLargestSourceBytes)) : ""};
 }
@@ -85,18 +87,39 @@ void sort_entry(const TreeEntry& entry, const Layout& layout, const fs::path& sc
   attempt.bundle.add(name, entry);
 }
 
+/// In the order of their times, each with the files of the earlier ones that it lacks. Where times are missing, each
+/// stands alone.
+std::vector<const PlacedFiles*> accumulated(const std::map<std::string, PlacedFiles>& attempts) {
+  std::vector<const PlacedFiles*> ordered;
+  ordered.reserve(attempts.size());
+  for (const auto& [label, attempt] : attempts) ordered.push_back(&attempt);
+  const auto accumulates = [](const PlacedFiles* attempt) {
+    const LmsRecord& record = attempt->placement.record;
+    return record.time && (record.lms == Lms::d2l || record.lms == Lms::blackboard);
+  };
+  if (!std::ranges::all_of(ordered, accumulates)) return ordered;
+  std::ranges::stable_sort(ordered, {},
+                           [](const PlacedFiles* attempt) { return attempt->placement.record.time->clock; });
+  for (std::size_t i = 1; i < ordered.size(); ++i) ordered[i]->bundle.inherit_files(ordered[i - 1]->bundle);
+  return ordered;
+}
+
 Submitter submitter_of(const std::map<std::string, PlacedFiles>& attempts, const Sought& sought) {
   const PlacedFiles& last = attempts.rbegin()->second;
   if (last.placement.record.lms == Lms::canvas) last.bundle.restore_header_names();
   Submitter submitter{last.placement.members, {}, last.bundle.names()};
+  const std::vector<const PlacedFiles*> ordered = accumulated(attempts);
   for (const SoughtLab& wanted : sought.labs) {
     const auto has_its_function = [&](const SoughtLab& other) { return other.lab.function == wanted.lab.function; };
     const bool by_function = std::ranges::count_if(sought.labs, has_its_function) == 1;
-    for (const auto& [label, attempt] : attempts) {
-      Pick pick = attempt.bundle.pick(wanted, sought.all_labs, by_function);
+    Pick earlier;
+    for (const PlacedFiles* attempt : ordered) {
+      Pick pick = attempt->bundle.pick(wanted, sought.all_labs, by_function);
+      if (pick.empty()) pick = attempt->bundle.with_own_headers(earlier, wanted);
       if (pick.empty()) continue;
+      earlier = pick;
       submitter.handins[wanted.lab.id].push_back(
-          {std::move(pick), attempt.placement.record, attempt.placement.members, attempt.bundle.content_digest()});
+          {std::move(pick), attempt->placement.record, attempt->placement.members, attempt->bundle.content_digest()});
     }
   }
   return submitter;
@@ -123,7 +146,9 @@ Download read_download(const fs::path& path, const Sought& sought,
   }
   for (const auto& [student, attempts] : files) {
     for (const auto& [label, attempt] : attempts) {
-      download.digest = digest({download.digest, student, label, attempt.bundle.content_digest()});
+      const std::optional<Moment>& packed = attempt.placement.record.packed;
+      download.digest =
+          digest({download.digest, student, label, attempt.bundle.content_digest(), packed ? to_text(*packed) : ""});
       download.placed_files.insert(attempt.bundle.file_digests().begin(), attempt.bundle.file_digests().end());
     }
   }

@@ -31,7 +31,7 @@ struct Stray {
 
 struct Download {
   Lms lms = Lms::folders;
-  std::string digest;  ///< of whose files it has, and of their content
+  std::string digest;  ///< of whose files it has, of their content, and of when it was packed
   std::vector<Stray> strays;
   std::set<std::string> placed_files;  ///< the `file_digest` of each of the students' own
 };

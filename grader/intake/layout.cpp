@@ -74,20 +74,21 @@ std::optional<Layout> lms_layout(const fs::path& root, const Level& level, const
   Layout& best = *std::ranges::max_element(layouts, {}, fit_of);
   if (2 * std::ssize(best.placements) <= folders) return std::nullopt;
   if (best.lms == Lms::moodle) {
-    for (auto& [name, placement] : best.placements) placement.record.as_of = survey.newest;
+    for (auto& [name, placement] : best.placements) placement.record.packed = survey.packed;
   }
   return std::move(best);
 }
 
-Layout gradescope_layout(const fs::path& root, const Level& level, const std::string& metadata) {
+Layout gradescope_layout(const fs::path& root, const Level& level, const std::string& metadata, const Survey& survey) {
   Placements placements = read_gradescope_metadata(metadata);
+  for (auto& [name, placement] : placements) placement.record.packed = survey.packed;
   placements.merge(place_each(level, place_folder));
   return {Lms::gradescope, root, std::move(placements)};
 }
 
 bool holds_only_students(const Level& level) {
   const auto is_work = [](const auto& entry) {
-    return !entry.second && (lower_case(fs::path(entry.first).extension()) == ".cu" || is_notebook_name(entry.first));
+    return !entry.second && (is_program_name(entry.first) || is_notebook_name(entry.first));
   };
   return std::ranges::none_of(level, is_work) && !place_each(level, place_folder).empty();
 }
@@ -99,7 +100,7 @@ Layout detect_layout(const Survey& survey, const std::vector<Person>& roster) {
   while (true) {
     const Level level = level_under(root, survey.entries);
     if (const auto metadata = survey.records.find(root / kGradescopeMetadata); metadata != survey.records.end())
-      return gradescope_layout(root, level, metadata->second);
+      return gradescope_layout(root, level, metadata->second, survey);
     if (std::optional<Layout> layout = lms_layout(root, level, survey, roster)) return *layout;
     if (survey.is_archive && plain_root == root.parent_path() && holds_only_students(level)) plain_root = root;
     if (level.size() != 1 || !level.begin()->second)

@@ -25,9 +25,11 @@ struct LmsRecord {
   std::string unread_time;  ///< the text, if there is a time that cannot be read
   bool marked_late = false;
   std::optional<Moment> extension;
-  std::uint64_t file_id = 0;    ///< Canvas's, which rises with each upload; the highest of the attempt's files
-  std::optional<Moment> as_of;  ///< Gradescope and Moodle: the latest time anywhere in the download
-  std::vector<Moment> history;  ///< Gradescope: the times of the student's submissions that are not active
+  bool has_unread_extension = false;
+  std::uint64_t file_id = 0;     ///< Canvas's, which rises with each upload; the highest of the attempt's files
+  std::optional<Moment> packed;  ///< Gradescope and Moodle: when the download's archive was made, in no known zone
+  std::optional<Moment> as_of;   ///< Gradescope: the latest time anywhere in its metadata
+  std::vector<Moment> history;   ///< Gradescope: the times of the student's submissions that are not active
 };
 
 /// Whom a download names.
@@ -66,7 +68,7 @@ struct Survey {
   std::vector<ListedEntry> entries;
   std::map<fs::path, std::string> records;  ///< the text of Gradescope's metadata and of Blackboard's receipts
   bool is_archive = false;
-  std::optional<Moment> newest;  ///< of an archive's entries
+  std::optional<Moment> packed;  ///< the time that an archive gives Gradescope's metadata, or else its newest entry
 };
 
 constexpr std::string_view kGradescopeMetadata = "submission_metadata.yml";

@@ -116,10 +116,15 @@ void visit_folder(const fs::path& root, const fs::path& within, const EntryVisit
 
 }  // namespace
 
+bool is_program_name(const fs::path& path) {
+  const std::string name = lower_case(path.filename());
+  return name.ends_with(".cu") || name.ends_with(".cu.txt");
+}
+
 bool is_source_name(const fs::path& path) {
   constexpr auto kExtensions = std::to_array<std::string_view>(
-      {".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc", ".ipp", ".tpp", ".c", ".cc", ".cpp", ".def"});
-  return std::ranges::count(kExtensions, lower_case(path.extension())) > 0;
+      {".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc", ".ipp", ".tpp", ".c", ".cc", ".cpp", ".def"});
+  return is_program_name(path) || std::ranges::count(kExtensions, lower_case(path.extension())) > 0;
 }
 
 bool is_notebook_name(const fs::path& path) { return lower_case(path.extension()) == ".ipynb"; }

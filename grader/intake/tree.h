@@ -36,6 +36,8 @@ struct TreeEntry {
 
 using EntryVisitor = std::function<void(const TreeEntry&)>;
 
+/// A .cu file, with or without the .txt that Notepad adds.
+bool is_program_name(const fs::path& path);
 bool is_source_name(const fs::path& path);
 bool is_notebook_name(const fs::path& path);
 bool is_archive_name(const fs::path& path);

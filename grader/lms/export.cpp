@@ -6,6 +6,7 @@
 
 #include "people/names.h"
 #include "report/phrases.h"
+#include "support/text.h"
 
 namespace gridmark {
 namespace {
@@ -25,11 +26,11 @@ Entry entry_of(const GradebookRow& row, const Gradebook& gradebook, const Export
     const Standing& grade = row.labs.at(lab);
     if (grade.excused) continue;
     out_of += gradebook.labs.at(lab);
+    if (!grade.hold.empty()) return {.why_blank = lab + " " + grade.hold, .waiting = true};
     if (!grade.score && !grade.raw) {
       if (plan.missing_is_zero) continue;
       return {.why_blank = lab + " is missing"};
     }
-    if (!grade.hold.empty()) return {.why_blank = lab + " " + grade.hold, .waiting = true};
     if (!grade.late.days) return {.why_blank = lab + " waits for the staff: " + grade.late.doubt, .waiting = true};
     if (!grade.score && grade.raw->score) return {.why_blank = lab + " is waiting for the staff's points"};
     if (!grade.score) return {.why_blank = lab + " is unjudged: " + grade.raw->first_finding, .waiting = true};
@@ -116,7 +117,7 @@ class SheetFiller {
       : gradebook_(gradebook),
         plan_(std::move(plan)),
         sheet_(plan_.format, sheet, plan_.column, total_points(gradebook, plan_)),
-        column_(plain_letters(sheet_.title())),
+        column_(trimmed(plain_letters(sheet_.title()) + " " + sheet_.number())),
         log_(log),
         exported_(begin_export(gradebook, plan_, true)) {
     const double points = total_points(gradebook, plan_);
@@ -153,6 +154,11 @@ class SheetFiller {
                               : id_key(std::ranges::min(listed.ids, {}, &PersonId::kind).text);
   }
 
+  /// An excusal may have been given again in the LMS, so none counts. A column that the run added had no number then.
+  bool was_exported(const std::string& id, const std::string& cell) const {
+    return parse_number(cell) && (log_.has(column_, id, cell) || log_.has(plain_letters(sheet_.title()), id, cell));
+  }
+
   void write(const GradebookRow& row, const std::string& text) {
     const std::string before = sheet_.grade(*row.sheet_entry);
     if (grade_key(before) == grade_key(text)) return;
@@ -183,15 +189,14 @@ class SheetFiller {
     Entry entry = entry_of(row, gradebook_, plan_, out_of_);
     const std::optional<std::string> text = cell_for(row, entry);
     const std::string before = sheet_.grade(*row.sheet_entry), id = id_of(*row.sheet_entry);
-    const bool is_ours =
-        before.empty() || log_.has(column_, id, before) || (text && grade_key(*text) == grade_key(before));
+    const bool is_ours = before.empty() || was_exported(id, before) || (text && grade_key(*text) == grade_key(before));
     // The staff may have marked or excused them in the LMS.
-    const bool has_nothing = !entry.excused && !has_work(row, plan_);
+    const bool has_nothing = !entry.excused && !entry.waiting && !has_work(row, plan_);
     if (!is_ours && (has_nothing || !plan_.overwrite || (!text && !entry.excused))) {
       const std::string ours = text ? "would get " + *text : entry.why_blank;
       entry.why_blank = has_nothing ? "handed in nothing, so the sheet's " + before + " stays"
-                                    : fmt::format("{}, but the sheet's {} is not from this run, and stays{}", ours,
-                                                  before, text ? "; --overwrite replaces it" : "");
+                                    : fmt::format("{}, but the sheet's {} is not a score from this run, and stays{}",
+                                                  ours, before, text ? "; --overwrite replaces it" : "");
       return leave_blank(row.student, entry, exported_);
     }
     if (!text) {

@@ -188,6 +188,12 @@ void Sheet::prepare_other(const ColumnName& name) {
 
 std::string Sheet::title() const { return title_of(trimmed(heading())); }
 
+std::string Sheet::number() const {
+  static const Pattern kNumbered(R"(.*(?: \(|\|)(\d+)\)?\s*)");
+  const auto parts = kNumbered.match(heading());
+  return parts ? (*parts)[1] : "";
+}
+
 std::string Sheet::grade(std::size_t person) const {
   std::string cell = Table::cell(roster_.table.rows[roster_.rows[person]], column_);
   const std::string words = plain_letters(cell);

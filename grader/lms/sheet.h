@@ -28,6 +28,8 @@ class Sheet {
   const std::string& heading() const { return roster_.table.header[column_]; }
   /// The heading without what the LMS adds to it.
   std::string title() const;
+  /// The number that Canvas or Blackboard has given the column, if any.
+  std::string number() const;
   bool column_is_new() const { return column_is_new_; }
   /// What the LMS takes the column to be out of, if the sheet says.
   std::optional<double> maximum() const { return maximum_; }

@@ -49,7 +49,12 @@ bool is_placeholder(const std::string& name) {
                                                            "groupepardefaut",
                                                            "ninguno",
                                                            "singrupo",
-                                                           "grupopredeterminado"});
+                                                           "grupopredeterminado",
+                                                           "grupopordefecto",
+                                                           "gruppodidefault",
+                                                           "standaardgroep",
+                                                           "notamemberofanygroup",
+                                                           "memberofmorethanonegroup"});
   const std::string letters = plain_letters(name);
   return letters.empty() || std::ranges::count(kWords, letters) > 0;
 }

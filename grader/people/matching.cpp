@@ -135,6 +135,12 @@ bool differ_in(IdKind kind, const Person& a, const Person& b) {
   });
 }
 
+bool share_an_id(const Person& a, const Person& b) {
+  return std::ranges::any_of(a.ids, [&](const PersonId& ours) {
+    return std::ranges::any_of(b.ids, [&](const PersonId& theirs) { return id_key(ours.text) == id_key(theirs.text); });
+  });
+}
+
 bool ids_contradict(const Person& a, const Person& b) {
   bool contradict = false;
   for (const PersonId& ours : a.ids) {

@@ -34,6 +34,8 @@ class Directory {
 std::vector<std::optional<std::size_t>> match_people(const std::vector<Person>& people,
                                                      const std::vector<Person>& list);
 
+bool share_an_id(const Person& a, const Person& b);
+
 /// Whether they have ids that can be compared, and share none of those.
 bool ids_contradict(const Person& a, const Person& b);
 

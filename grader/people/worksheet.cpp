@@ -34,11 +34,14 @@ std::optional<std::size_t> submitted_column(const Table& table) {
 
 /// A status reads as "Submitted for grading - 2 days late", and its only date is that of an extension.
 void read_status(const std::string& status, WorksheetEntry& entry) {
+  static const Pattern kHasClock(R"(.*\d[:.]\d\d.*)");
   for (const std::string& part : split(replaced(status, " - ", "\n"), '\n')) {
     const std::string words = plain_letters(part);
     const bool says_late = words.ends_with("late") || words.ends_with("zuspat") || words.starts_with("enretard");
     entry.marked_late = entry.marked_late || says_late;
-    if (const std::optional<Moment> until = parse_written_time(part)) entry.extension = until;
+    const std::optional<Moment> until = parse_written_time(part);
+    if (until) entry.extension = until;
+    if (!until && kHasClock.match(part)) entry.has_unread_extension = true;
   }
 }
 

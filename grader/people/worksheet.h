@@ -11,6 +11,7 @@ struct WorksheetEntry {
   std::optional<Moment> submitted, extension;
   std::string unread_time;  ///< the cell, if it has a time that cannot be read
   bool marked_late = false;
+  bool has_unread_extension = false;
 };
 
 /// Whether these are a worksheet's headings, in any language.

@@ -54,6 +54,7 @@ std::vector<Adjustment> read_adjustments(const fs::path& file, const std::string
       "`student`, and either `points` or `action`");
   const auto student = student_column(table), action = table.column({"action"}), lab_column = table.column({"lab"});
   const auto value = table.column({"value", "points"}), reason = table.column({"reason", "comment", "note"});
+  const auto digest = table.column({"filedigest"});
   std::vector<Adjustment> adjustments;
   std::set<Subject> seen;
   for (const Table::Row& row : table.rows) {
@@ -68,7 +69,8 @@ std::vector<Adjustment> read_adjustments(const fs::path& file, const std::string
     } catch (const SetupError& error) {
       table.fail(row, error.what());
     }
-    const Adjustment& added = adjustments.back();
+    Adjustment& added = adjustments.back();
+    added.file = Table::cell(row, digest);
     if (!seen.emplace(added.student, added.lab, added.action).second) {
       table.fail(row, fmt::format("{} has `{}` twice for {}; keep one", added.student, word, added.lab));
     }
@@ -77,12 +79,12 @@ std::vector<Adjustment> read_adjustments(const fs::path& file, const std::string
 }
 
 std::string adjustments_csv(const std::vector<Adjustment>& adjustments) {
-  std::string csv = csv_line({"student", "lab", "action", "value", "reason"});
+  std::string csv = csv_line({"student", "lab", "action", "value", "reason", "file_digest"});
   for (const Adjustment& a : adjustments) {
     const std::string value = takes_number(a.action) ? fmt::format("{}", a.number)
                               : takes_time(a.action) ? to_text(a.time)
                                                      : "";
-    csv += csv_line({a.student, a.lab, std::string(name_of(a.action)), value, a.reason});
+    csv += csv_line({a.student, a.lab, std::string(name_of(a.action)), value, a.reason, a.file});
   }
   return csv;
 }

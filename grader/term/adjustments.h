@@ -30,14 +30,15 @@ struct Adjustment {
   double number = 0;
   Moment time;
   std::string reason;
+  std::string file;  ///< of `submitted`: the digest of the file that came at that time; empty for the one that counts
 };
 
 /// Throws SetupError if the value does not suit the action, or an override has no reason.
 Adjustment make_adjustment(std::string student, std::string lab, Action action, const std::string& value,
                            std::string reason);
 
-/// Reads the columns `student`, `lab`, `action`, `value` and `reason`, or `points` in place of an action and a value.
-/// `lab` stands in for a missing column of that name. Throws SetupError.
+/// Reads the columns `student`, `lab`, `action`, `value`, `reason` and `file_digest`, or `points` in place of an action
+/// and a value. `lab` stands in for a missing column of that name. Throws SetupError.
 std::vector<Adjustment> read_adjustments(const fs::path& file, const std::string& lab);
 std::string adjustments_csv(const std::vector<Adjustment>& adjustments);
 

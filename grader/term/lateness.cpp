@@ -64,7 +64,14 @@ double penalty_percent(std::int64_t days, const LatePolicy& policy) {
 }
 
 Lateness lateness(const Arrival& arrival, const LatePolicy& policy) {
-  if (arrival.time) return by_time(*arrival.time, arrival.extension.value_or(policy.due), policy);
+  const Moment due = arrival.extension.value_or(policy.due);
+  if (arrival.time) {
+    Lateness late = by_time(*arrival.time, due, policy);
+    if (late.days == 0 || arrival.extension || !arrival.has_unread_extension) return late;
+    return {.doubt = "its extension cannot be read; give it with `adjust --extend`"};
+  }
+  if (arrival.not_before && by_time(*arrival.not_before, due, policy).days != 0)
+    return {.doubt = "it came after the late file that `adjust --submitted` gave a time for; give this one's"};
   const std::string unread = arrival.unread_time.empty() ? "" : "its time `" + arrival.unread_time + "` cannot be read";
   if (!arrival.marked_late) return {0, false, unread.empty() ? "" : unread + ", so it has no late penalty"};
   if (arrival.extension) return {0, false, "it is marked late with no time, and counts as within its extension"};

@@ -11,6 +11,8 @@ struct Arrival {
   std::string unread_time;          ///< the text, if there is a time that cannot be read
   bool marked_late = false;         ///< by the LMS
   std::optional<int> assumed_days;  ///< for that mark, if the run was stored with an assumption
+  bool has_unread_extension = false;
+  std::optional<Moment> not_before;  ///< the time that the staff gave for an earlier file
 };
 
 struct Lateness {

@@ -193,5 +193,77 @@ TEST(UnfinishedRun, LosesItsHalfWrittenFilesAndNoneOfTheStaffs) {
   EXPECT_FALSE(fs::exists(folder.path() / "run.json.gridmark-draft77"));
 }
 
+TEST(Attempts, OfMoodleComeBackInALaterZip) {
+  const auto on = [](int day, int score) {
+    return packed_on(day, {{"Sample A_7_assignsubmission_file/indexing.cu", work(score)}});
+  };
+  std::array days{2, 3, 4};
+  do {
+    Term term;
+    for (const int day : days) term.grade(on(day, day == 3 ? 50 : 100));
+    EXPECT_EQ(term.scores(), Scores({{"Sample A_7", "100"}}));
+  } while (std::ranges::next_permutation(days).found);
+}
+
+TEST(Gradescope, FollowsAChangeOfPartnersByTheTimesOfItsZips) {
+  const std::string apart = submission(4, {"b@x"}, 4) + submission(6, {"c@x"}, 3);
+  const std::string apart_earlier = submission(4, {"b@x"}, 2) + submission(6, {"c@x"}, 3);
+  const std::string together = submission(6, {"c@x", "b@x"}, 3);
+  for (const auto& [old, fresh, score] :
+       {std::tuple(together, apart_earlier, "40"), std::tuple(apart, together, "60")}) {
+    std::array exports{packed_on(7, gradescope_export(old)), packed_on(9, gradescope_export(fresh))};
+    for (int order = 0; order < 2; ++order) {
+      Term term;
+      for (const std::vector<Packed>& files : exports) term.grade(files);
+      EXPECT_EQ(term.scores(), Scores({{"b@x", score}, {"c@x", "60"}}));
+      std::swap(exports[0], exports[1]);
+    }
+  }
+}
+
+TEST(Header, ThatIsSentOnItsOwnJoinsTheFileThatIncludesIt) {
+  Term term(kTenADay);
+  const std::string file = "#include \"h.cuh\"\n" + work(100);
+  term.grade({{"11-5 - A - Mar 4, 2031 905 PM/indexing.cu", file},
+              {"11-5 - A - Mar 5, 2031 906 PM/h.cuh", "// later"},
+              {"12-5 - B - Mar 4, 2031 905 PM/h.cuh", "// earlier"},
+              {"12-5 - B - Mar 4, 2031 1006 PM/indexing.cu", file},
+              {"12-5 - B - Mar 9, 2031 906 PM/unused.cuh", "// unused"}});
+  EXPECT_THAT(term.run.source({"A_11", "indexing"}).value().headers, ElementsAre(Pair("h.cuh", "// later")));
+  EXPECT_THAT(term.run.source({"B_12", "indexing"}).value().headers, ElementsAre(Pair("h.cuh", "// earlier")));
+  EXPECT_EQ(term.scores(), Scores({{"A_11", "90"}, {"B_12", "100"}}));
+}
+
+TEST(SettledFile, ThatIsAnEarlierAttemptHasItsTime) {
+  Term term(kTenADay);
+  term.grade({{"11-5 - A - Mar 4, 2031 905 PM/indexing.cu", work(90)},
+              {"11-5 - A - Mar 7, 2031 905 PM/indexing.cu", work(50)}});
+  term.grade({{"A_11/indexing.cu", work(90)}});
+  EXPECT_EQ(term.scores(), Scores({{"A_11", "90"}}));
+}
+
+TEST(SettledFile, UnderAMembersKeySettlesTheGroups) {
+  Term term(kTenADay);
+  const auto scores = [&] { return term.column(SheetFormat::canvas, "Student,ID\nSample A,41\nSample B,42\n"); };
+  term.grade({{"teamred_LATE_41_900_v1.cu", work(50)}, {"teamred_LATE_41_901_v2.cu", work(100)}},
+             "name,id,group\nSample A,41,Team Red\nSample B,42,Team Red\n");
+  EXPECT_EQ(scores(), ",");
+  term.grade({{"41/indexing.cu", work(100)}});
+  EXPECT_EQ(scores(), "90,90");
+  term.grade({{"teamred_LATE_41_990_indexing.cu", work(60)}});
+  EXPECT_EQ(scores(), "54,54");
+}
+
+TEST(Stub, DoesNotHideWorkWithAnotherExtension) {
+  Term term;
+  term.grade({{"s1/indexing.cu", stub_of("indexing")},
+              {"s1/indexing.cu.txt", work(80)},
+              {"s2/indexing.cu", stub_of("indexing")},
+              {"s2/indexing.cpp", "void copy_matrix() { k<<<1, 1>>>(); }"},
+              {"s3/indexing.cu", stub_of("indexing")},
+              {"s3/main.cpp", "void copy_matrix(); int main() { copy_matrix(); }"}});
+  EXPECT_EQ(term.scores(), Scores({{"s1", "80"}, {"s2", "unjudged"}, {"s3", "0"}}));
+}
+
 }  // namespace
 }  // namespace gridmark::testing

@@ -157,5 +157,30 @@ TEST_F(Export, RefusesAnotherLmssSheetAndADoubtfulColumn) {
   EXPECT_THROW(fill(canvas, "Student,ID\nA,1\n"), SetupError);
 }
 
+TEST(ExportLog, TellsApartTwoColumnsOfOneTitle) {
+  Term term;
+  term.grade({{"a_1_900_indexing.cu", work(50)}});
+  EXPECT_EQ(term.column(canvas, "Student,ID,indexing (1)\nA,1,\n"), "50");
+  term.adjust("1", Action::points, "5");
+  EXPECT_EQ(term.column(canvas, "Student,ID,indexing (2)\nA,1,50\n"), "50");
+  EXPECT_EQ(term.column(canvas, "Student,ID,indexing (1)\nA,1,50\n"), "55");
+}
+
+TEST(ExportLog, MakesNoExcusalTheRunsOwn) {
+  Term term;
+  term.grade({{"a_1_900_indexing.cu", work(50)}});
+  term.adjust("1", Action::excuse);
+  EXPECT_EQ(term.column(canvas, "Student,ID\nA,1\n"), "EX");
+  term.adjust("1", Action::clear);
+  EXPECT_EQ(term.column(canvas, "Student,ID,indexing\nA,1,EX\n"), "EX");
+}
+
+TEST(SheetsMaximum, MaySetOffItsThousands) {
+  Term term;
+  term.grade({{"a_1_900_indexing.cu", work(50)}});
+  for (const std::string maximum : {"1,000.00", "1.000,00"})
+    EXPECT_EQ(term.column(canvas, "Student,ID,indexing\nPoints Possible,,\"" + maximum + "\"\nA,1,\n"), "500");
+}
+
 }  // namespace
 }  // namespace gridmark::testing

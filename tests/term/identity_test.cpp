@@ -280,5 +280,44 @@ TEST(Mapping, BringsTheAdjustmentsOfTheRostersRow) {
   EXPECT_EQ(term.fill(canvas, "Student,ID\nA,1\n", {{"nickname", "1"}}).csv, "Student,ID,indexing\nA,1,75\n");
 }
 
+TEST(Namesake, WhomOnlyTheSheetHasLeavesBothBlank) {
+  Term term;
+  term.plan.missing_is_zero = true;
+  const std::string one = "Username,Last Name,First Name\nsa1,A,Sample\n";
+  term.grade({{"12-5 - Sample A - Mar 3, 2031 905 PM/indexing.cu", work(80)}}, one);
+  EXPECT_EQ(term.column(SheetFormat::csv, one), "80");
+  EXPECT_EQ(term.column(SheetFormat::csv, one + "sa2,A,Sample\n"), ",");
+}
+
+TEST(Groups, OfOneLabAreNotChangedByTheRosterOfAnother) {
+  Term term({}, {"indexing", "transpose"});
+  const std::string sheet = "id\ns1\ns2\ns3\ns4\n";
+  term.grade({{"s1/indexing.cu", work(10)}, {"s3/indexing.cu", work(30)}}, "id,group\ns1,A\ns2,A\ns3,B\ns4,\n");
+  term.grade({{"s1/transpose.cu", work(50)}, {"s3/transpose.cu", work(70)}}, "id,group\ns1,A\ns2,B\ns3,B\ns4,A\n");
+  term.grade({{"s3/indexing.cu", work(35)}});
+  EXPECT_EQ(term.column(SheetFormat::csv, sheet), "10,10,35,");
+  term.plan.labs = {"transpose"};
+  EXPECT_EQ(term.column(SheetFormat::csv, sheet), "50,70,70,50");
+  term.grade({{"s1/transpose.cu", work(50)}}, "id,group\ns1,A\ns2,A\ns3,B\ns4,B\n");
+  EXPECT_EQ(term.column(SheetFormat::csv, sheet), "50,50,70,70");
+}
+
+TEST(Groups, AreNotMadeOfMoodlesWordsForNone) {
+  for (const std::string words : {"Not a member of any group", "Member of more than one group", "Grupo por defecto"}) {
+    Term term;
+    term.grade({{"s1/indexing.cu", work(10)}}, fmt::format("id,group\ns1,{0}\ns2,{0}\n", words));
+    EXPECT_EQ(term.scores().at("s2"), "missing") << words;
+  }
+}
+
+TEST(Blackboard, KnowsUsernamesFromEarlierDownloads) {
+  Term term;
+  term.grade({{"Lab1_a_b_attempt_2031-03-04-21-05-00_indexing.cu", work(10)},
+              {"Lab1_b_attempt_2031-03-04-21-05-00_indexing.cu", work(20)}});
+  term.grade({{"Lab1_a_b_attempt_2031-03-06-21-05-00_indexing.cu", work(30)},
+              {"Lab1_a_c_attempt_2031-03-06-21-05-00_indexing.cu", work(40)}});
+  EXPECT_EQ(term.scores(), Scores({{"a_b", "30"}, {"a_c", "40"}, {"b", "20"}}));
+}
+
 }  // namespace
 }  // namespace gridmark::testing

@@ -103,5 +103,55 @@ TEST_F(LateWork, FromD2lIsReadWithTheDayFirstToo) {
   EXPECT_EQ(scores(), Scores({{"Sample A_11", "50"}, {"Sample B_12", "50"}, {"Sample C_13", "50"}}));
 }
 
+TEST_F(LateWork, WhoseExtensionCannotBeReadWaitsForIt) {
+  grade(from_moodle_, worksheet("7 March 2031, 9:05 PM", "Submitted - Extension granted until: 3/8/2031 23:59"));
+  EXPECT_THAT(doubt(), HasSubstr("extension cannot be read"));
+  EXPECT_EQ(scores().at("Sample A_7"), "waiting");
+  adjust("Sample A", Action::extend, "2031-03-08 23:59");
+  EXPECT_EQ(scores().at("Sample A_7"), "100");
+}
+
+TEST_F(LateWork, InTheWorksheetIsNotChargedToAFileThatWasDownloadedBefore) {
+  grade(packed_on(3, from_moodle_));
+  EXPECT_EQ(column(SheetFormat::moodle, worksheet("7 March 2031, 9:05 PM"), "Grade"), "");
+  EXPECT_EQ(column(SheetFormat::moodle, worksheet("3 March 2031, 9:05 PM"), "Grade"), "100");
+  grade(packed_on(8, from_moodle_));
+  EXPECT_EQ(column(SheetFormat::moodle, worksheet("7 March 2031, 9:05 PM"), "Grade"), "70");
+}
+
+TEST_F(LateWork, ThatOnlyTheWorksheetShowsGetsNoZero) {
+  grade({from_moodle_[0], {"Sample D_10_assignsubmission_file/report.pdf", ""}});
+  plan.missing_is_zero = true;
+  const std::string sheet = worksheet("-") +
+                            "Participant 8,Sample B,Submitted,,6 March 2031 21:05,-\n"
+                            "Participant 9,Sample C,No submission,,-,-\n"
+                            "Participant 10,Sample D,Submitted,,3 March 2031 21:05,-\n";
+  EXPECT_EQ(column(SheetFormat::moodle, sheet, "Grade"), "100,,0,0");
+  EXPECT_TRUE(fill(SheetFormat::moodle, sheet).any_waiting);
+}
+
+TEST_F(LateWork, HasTheStaffsTimeOnlyForTheFileThatTheyGaveItFor) {
+  const Packed first{"11-5 - Sample A - Mar 5, 2031 1205 AM/indexing.cu", work(50)};
+  grade({first});
+  adjust("Sample A", Action::submitted, "2031-03-04 23:00");
+  grade({first});
+  EXPECT_EQ(scores().at("Sample A_11"), "50");
+  grade({first, {"11-5 - Sample A - Mar 12, 2031 905 PM/indexing.cu", work(100)}});
+  EXPECT_EQ(scores().at("Sample A_11"), "20");
+}
+
+TEST_F(LateWork, ThatIsHandedInAgainWithNoTimeWaitsAgain) {
+  grade({{"a_LATE_1_900_indexing.cu", work(50)}});
+  grade({{"s2/indexing.cu", work(50)}, {"s3/indexing.cu", work(50)}});
+  for (const char* student : {"a_1", "s2"}) adjust(student, Action::submitted, "2031-03-05 09:00");
+  adjust("s3", Action::submitted, "2031-03-04 09:00");
+  EXPECT_EQ(scores(), Scores({{"a_1", "45"}, {"s2", "45"}, {"s3", "50"}}));
+  grade({{"a_LATE_1_950_indexing.cu", work(100)}});
+  grade({{"s2/indexing.cu", work(100)}, {"s3/indexing.cu", work(100)}});
+  EXPECT_EQ(scores(), Scores({{"a_1", "waiting"}, {"s2", "waiting"}, {"s3", "100"}}));
+  adjust("a_1", Action::submitted, "2031-03-06 09:00");
+  EXPECT_EQ(scores().at("a_1"), "80");
+}
+
 }  // namespace
 }  // namespace gridmark::testing

@@ -15,6 +15,12 @@ std::string work(int score) { return fmt::format("void copy_matrix() {{ score({}
 
 std::string stub_of(const std::string& lab) { return read_file(source_folder() / "student_template" / (lab + ".cu")); }
 
+std::vector<Packed> packed_on(int day, std::vector<Packed> files) {
+  const Moment noon = make_moment(2031, 3, day, 12, 0, 0).value();
+  for (Packed& file : files) file.modified = noon.clock.time_since_epoch().count();
+  return files;
+}
+
 Term::Term(std::string late, const std::vector<std::string>& labs)
     : installation_{build_folder() / "bin/gridmark"},
       late_(std::move(late)),

@@ -21,6 +21,9 @@ std::string work(int score);
 /// What students are given for a lab.
 std::string stub_of(const std::string& lab);
 
+/// The same files, in an archive that was made at noon on this day of March 2031.
+std::vector<Packed> packed_on(int day, std::vector<Packed> files);
+
 using Scores = std::map<std::string, std::string>;
 
 class Term {
