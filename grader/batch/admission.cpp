@@ -102,11 +102,12 @@ class Admission {
   void add_attempt(const std::string& lab, const Handin& handin, const Download& download) {
     const Pick& pick = handin.pick;
     const std::string& owner = handin.members[0].key;
-    StoredAttempt attempt{handin.record,
-                          {pick.source ? run_.store_source({owner, lab}, *pick.source) : "", owner,
-                           composed(pick.origin), composed(pick.problem), pick.too_large, pick.untouched},
-                          std::nullopt,
-                          handin.content};
+    StoredAttempt attempt{
+        handin.record,
+        {pick.source ? run_.store_source({owner, lab}, *pick.source) : "", owner, composed(pick.origin),
+         composed(pick.problem), pick.too_large, pick.untouched, composed(pick.build_doubt)},
+        std::nullopt,
+        handin.content};
     attempt.sequence = sequence_;
     for (const Identity& who : handin.members) attempt.team.push_back(who.key);
     for (const Identity& who : handin.members) {

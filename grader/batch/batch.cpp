@@ -65,9 +65,11 @@ void grade_handins(const std::vector<StudentLab>& handins, const RunFolder& run,
     const std::optional<Source> source = run.source(of);
     const std::optional<Evidence> earlier = run.evidence(of);
     std::atomic<bool> ran = false;
-    const Evidence evidence = gather(run.file(of), source, examiner,
-                                     {threads_each, earlier ? &*earlier : nullptr,
-                                      [&](std::string_view, std::size_t, std::size_t) { ran = true; }, engine});
+    const StoredFile file = run.file(of);
+    const Evidence evidence =
+        gather(file, source, examiner,
+               {threads_each, earlier ? &*earlier : nullptr,
+                [&](std::string_view, std::size_t, std::size_t) { ran = true; }, engine, file.build_doubt});
     // The evidence that is there holds again once the file is restored.
     if (source) run.store_evidence(of, evidence);
     const Result result = score(examiner.lab, examiner.rubric, evidence);

@@ -14,7 +14,8 @@ struct StoredFile {
   std::string origin;   ///< where the file was, among the student's own
   std::string problem;  ///< why there is no source
   bool too_large = false;
-  bool untouched = false;  ///< it is the lab's stub
+  bool untouched = false;   ///< it is the lab's stub
+  std::string build_doubt;  ///< see Pick
 };
 
 struct StoredAttempt {

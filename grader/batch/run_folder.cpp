@@ -142,11 +142,19 @@ std::optional<Source> RunFolder::source(const StudentLab& of) const {
 }
 
 std::optional<Evidence> RunFolder::evidence(const StudentLab& of) const {
-  return read_json(path_ / place_of("evidence", of, ".json"), [](const json& value) { return value.get<Evidence>(); });
+  return read_json(path_ / place_of("evidence", of, ".json"), [](json value) {
+    // Version 1 wrote no digest.
+    const std::string stored = value.value("digest", "");
+    value.erase("digest");
+    if (!stored.empty() && stored != digest({json_text(value)})) throw std::runtime_error("it is damaged");
+    return value.get<Evidence>();
+  });
 }
 
 void RunFolder::store_evidence(const StudentLab& of, const Evidence& evidence) const {
-  put(place_of("evidence", of, ".json"), json_text(json(evidence)));
+  json value = evidence;
+  value["digest"] = digest({json_text(value)});
+  put(place_of("evidence", of, ".json"), json_text(value));
 }
 
 std::optional<RawGrade> RunFolder::raw_grade(const StudentLab& of) const {

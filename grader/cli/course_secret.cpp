@@ -10,6 +10,8 @@
 namespace gridmark {
 namespace {
 
+constexpr const char *kInCourse = ".gridmark-secret", *kInState = "secret";
+
 std::string new_secret() {
   std::array<char, 32> bytes{};
   if (getentropy(bytes.data(), bytes.size()) != 0) throw_errno("cannot draw a secret");
@@ -33,11 +35,15 @@ std::string secret_in(const fs::path& file) {
 
 }  // namespace
 
+bool is_course_secret(const fs::path& file) {
+  return file.filename() == kInCourse || (file.filename() == kInState && file.parent_path().filename() == "gridmark");
+}
+
 std::string course_secret(const Context& context) {
   const Installation& installation = context.installation;
   std::vector<fs::path> files;
-  if (!installation.course.empty()) files.push_back(installation.course / ".gridmark-secret");
-  if (!installation.state.empty()) files.push_back(installation.state / "secret");
+  if (!installation.course.empty()) files.push_back(installation.course / kInCourse);
+  if (!installation.state.empty()) files.push_back(installation.state / kInState);
   for (const fs::path& file : files) {
     try {
       return digest({secret_in(file)});

@@ -8,4 +8,7 @@ namespace gridmark {
 /// the user's own. Where neither can be written it is new, and a note says so.
 std::string course_secret(const Context& context);
 
+/// Whether a secret would be kept at this absolute path.
+bool is_course_secret(const fs::path& file);
+
 }  // namespace gridmark

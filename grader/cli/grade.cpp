@@ -44,10 +44,10 @@ void note_changed_rubrics(Console& console, const RunFolder& run) {
   for (const auto& [lab, origin] : run.manifest.rubric_origins) {
     std::error_code gone;
     if (!fs::is_regular_file(origin, gone) || read_file(origin) == read_file(run.rubric_file(lab))) continue;
-    console.note(
-        fmt::format("note: the rubric {} has changed since the run copied it, and the run keeps to its copy; "
-                    "`gridmark grade --rubric` takes the change in",
-                    origin));
+    console.note(fmt::format(
+        "note: the rubric {} has changed since the run copied it, or else the copy has; the run keeps to its copy, and "
+        "`gridmark grade --rubric` takes the change in",
+        origin));
   }
 }
 

@@ -1,4 +1,5 @@
 // The one place that reads the environment and chooses an exit status.
+#include <csignal>
 #include <cstdlib>
 
 #include "cli/command_line.h"
@@ -26,6 +27,8 @@ fs::path state_folder() {
 }
 
 ExitCode run(int count, const char* const* arguments) {
+  // Where the parent ignores it, no child's exit status could be read.
+  std::signal(SIGCHLD, SIG_DFL);
   Console console(variable("NO_COLOR").empty());
   try {
     return run_command_line(

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "batch/run_folder.h"
+#include "cli/course_secret.h"
 #include "intake/tree.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -34,7 +35,10 @@ std::string what_is_at(const fs::path& file, const std::vector<std::string>& inp
   if (fs::is_empty(file, absent)) return "";
   const fs::path target = fs::weakly_canonical(file, absent);
   const std::string extension = lower_case(target.extension());
-  if (is_source_name(file) || is_source_name(target) || is_notebook_name(target)) return "a source file";
+  if (is_course_secret(target) || is_course_secret(fs::absolute(file))) return "the course's secret";
+  const bool is_other_code = extension == ".cxx" || extension == ".py" || extension == ".sh";
+  if (is_source_name(file) || is_source_name(target) || is_notebook_name(target) || is_other_code)
+    return "a source file";
   if (extension == ".yaml" || extension == ".yml") return "a rubric or a lab";
   return is_archive_name(target) && !is_autograder(target) ? "an archive" : "";
 }

@@ -45,7 +45,7 @@ Evidence examine_submission(Console& console, const Examiner& examiner, const Pi
   const Progress progress = [&](std::string_view stage, std::size_t done, std::size_t total) {
     console.status(total == 0 ? std::string(stage) : fmt::format("{}: {} of {}", stage, done, total));
   };
-  return examiner.examine(*pick.source, {jobs, nullptr, progress});
+  return examiner.examine(*pick.source, {.threads = jobs, .progress = progress, .build_doubt = pick.build_doubt});
 }
 
 ExitCode exit_code_of(Verdict verdict) {

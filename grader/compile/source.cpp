@@ -17,12 +17,20 @@ bool is_inside(const fs::path& relative) {
   return !relative.empty() && relative.is_relative() && *relative.begin() != "..";
 }
 
-void add_headers(const fs::path& root, const fs::path& from, const std::string& text, Source& source,
-                 std::uintmax_t& budget) {
+/// The paths that a text includes in quotes, if it lies in the folder `from`.
+std::vector<fs::path> included_by(const std::string& text, const fs::path& from) {
+  std::vector<fs::path> headers;
   for (const std::string& line : split(text, '\n')) {
     const std::vector<std::string> parts = split(line, '"');
-    if (parts.size() < 3 || !contains(parts[0], "#") || !contains(parts[0], "include")) continue;
-    const fs::path header = (from / parts[1]).lexically_normal();
+    if (parts.size() >= 3 && contains(parts[0], "#") && contains(parts[0], "include"))
+      headers.push_back((from / parts[1]).lexically_normal());
+  }
+  return headers;
+}
+
+void add_headers(const fs::path& root, const fs::path& from, const std::string& text, Source& source,
+                 std::uintmax_t& budget) {
+  for (const fs::path& header : included_by(text, from)) {
     std::error_code unusable;
     if (!is_inside(header) || header == source.name || source.headers.contains(header) ||
         !fs::is_regular_file(root / header, unusable))
@@ -40,6 +48,18 @@ std::string digest_of(const Source& source) {
   std::vector<std::string_view> parts{source.text};
   for (const auto& [path, text] : source.headers) parts.insert(parts.end(), {path.native(), text});
   return digest(parts);
+}
+
+std::set<fs::path> missing_headers(const Source& source) {
+  std::set<fs::path> missing;
+  const auto add = [&](const std::string& text, const fs::path& from) {
+    for (const fs::path& header : included_by(text, from)) {
+      if (is_inside(header) && header != source.name && !source.headers.contains(header)) missing.insert(header);
+    }
+  };
+  add(source.text, {});
+  for (const auto& [path, text] : source.headers) add(text, path.parent_path());
+  return missing;
 }
 
 Finding source_too_large() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "evidence/finding.h"
@@ -21,6 +22,9 @@ struct Source {
 
 /// Of its text and its headers, but not its name.
 std::string digest_of(const Source& source);
+
+/// Those that it includes in quotes from its own folder or below, and does not have. They may be the toolkit's.
+std::set<fs::path> missing_headers(const Source& source);
 
 /// What is said of a submission past the limit of size.
 Finding source_too_large();

@@ -43,14 +43,15 @@ Examiner::Examination::Examination(const Examiner& examiner, const Source& sourc
 Evidence Examiner::Examination::run() {
   if (earlier_ != nullptr && has_error(earlier_->build_findings)) {
     evidence_.build_findings = earlier_->build_findings;
-    return std::move(evidence_);
+  } else {
+    if (simulate() && examiner_.station_.card()) {
+      run_on_gpu();
+      evidence_.peaks = peaks();
+    }
+    std::ranges::copy(swallowed_lines(source_), std::back_inserter(evidence_.build_findings));
+    keep_telling_pictures(examiner_.rubric, evidence_);
   }
-  if (simulate() && examiner_.station_.card()) {
-    run_on_gpu();
-    evidence_.peaks = peaks();
-  }
-  std::ranges::copy(swallowed_lines(source_), std::back_inserter(evidence_.build_findings));
-  keep_telling_pictures(examiner_.rubric, evidence_);
+  if (has_error(evidence_.build_findings) && !options_.build_doubt.empty()) evidence_.fault = options_.build_doubt;
   return std::move(evidence_);
 }
 

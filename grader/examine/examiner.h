@@ -18,6 +18,8 @@ struct ExamineOptions {
   Progress progress = [](std::string_view, std::size_t, std::size_t) {};
   /// For evidence that will be stored: a digest of this gridmark, since no other's evidence stands for its own.
   std::string engine;
+  /// Why a failure to build may not be the student's doing. With it, one is unjudged.
+  std::string build_doubt;
 };
 
 /// One lab under one rubric. Threads may share it.

@@ -6,6 +6,7 @@
 
 #include "compile/source_text.h"
 #include "evidence/finding_log.h"
+#include "intake/headers.h"
 #include "intake/notebook.h"
 #include "people/names.h"
 #include "support/pattern.h"
@@ -65,7 +66,7 @@ void Bundle::add(const fs::path& name, const TreeEntry& entry) {
     take({}, name, entry, 0);
   } catch (const Unreadable& unreadable) {
     programs_.resize(known);
-    problems_.push_back(name.string() + " " + unreadable.what());
+    problems_.push_back((name.empty() ? "their folder" : name.string()) + " " + unreadable.what());
     digests_.insert(digest({problems_.back(), std::to_string(entry.bytes)}));
   }
 }
@@ -78,6 +79,7 @@ void Bundle::take(const fs::path& within, const fs::path& name, const TreeEntry&
     throw Unreadable("expands past the limit of 20,000 files or 512 MB");
   }
   if (entry.type == TreeEntry::Type::folder || is_clutter(name)) return;
+  file_names_.insert(name.filename());
   if (entry.type == TreeEntry::Type::nameless)
     return problems_.push_back(within.string() + " holds a file whose name cannot be decoded");
   if (entry.type == TreeEntry::Type::other) throw Unreadable(subject + "is a link, or else not a readable file");
@@ -98,9 +100,7 @@ void Bundle::take(const fs::path& within, const fs::path& name, const TreeEntry&
   file_digests_.insert(file_digest(bytes));
   if (depth > 0) expanded_bytes_ += bytes.size() - std::min<std::uint64_t>(entry.bytes, bytes.size());  // it may lie
   if (notebook) {
-    for (const auto& [file, text] : notebook_files(bytes)) {
-      if (is_source_name(file) && !escapes(file)) keep(path / file, text);
-    }
+    take_notebook(path, bytes);
   } else {
     const std::uint64_t before = entries_;
     visit_archive_bytes(name, bytes, [&](const TreeEntry& inner) { take(path, inner.path, inner, depth + 1); });
@@ -108,9 +108,24 @@ void Bundle::take(const fs::path& within, const fs::path& name, const TreeEntry&
   }
 }
 
-void Bundle::keep(fs::path name, const std::string& text) {
-  if ((kept_bytes_ += text.size()) > kMostKeptBytes) throw Unreadable("is past the limit of 32 MB of source code");
+void Bundle::take_notebook(const fs::path& path, const std::string& bytes) {
+  const Notebook notebook = read_notebook(bytes);
+  for (const auto& [file, text] : notebook.files) {
+    if (is_source_name(file) && !escapes(file)) keep(path / file, text);
+  }
+  for (const auto& [cell, file, text] : notebook.overwritten) {
+    if (is_program_name(file) && !escapes(file))
+      overwritten_.push_back(write(path / ("before cell " + std::to_string(cell)) / file, text));
+  }
+}
+
+void Bundle::keep(const fs::path& name, const std::string& text) {
   digests_.insert(digest({name.native(), text}));
+  (is_program_name(name) ? programs_ : others_).push_back(write(name, text));
+}
+
+fs::path Bundle::write(fs::path name, const std::string& text) {
+  if ((kept_bytes_ += text.size()) > kMostKeptBytes) throw Unreadable("is past the limit of 32 MB of source code");
   name = shortened(name);
   try {
     // An archive can hold one name twice, as when two attempts share a minute.
@@ -125,7 +140,7 @@ void Bundle::keep(fs::path name, const std::string& text) {
       throw;
     throw Unreadable("holds a name that no file can have");
   }
-  (is_program_name(name) ? programs_ : others_).push_back(name);
+  return name;
 }
 
 std::string Bundle::content_digest() const { return digest({digests_.begin(), digests_.end()}); }
@@ -183,30 +198,45 @@ Pick Bundle::pick(const SoughtLab& sought, const std::vector<std::string>& rival
   if (!work.empty() && by_function) return only_of(work, sought);
   const std::vector<fs::path>& stubs = named.empty() && by_function ? defining : named;
   if (stubs.empty()) return {.problem = problems_.empty() ? "" : problems_.front()};
-  if (work.empty() && problems_.empty()) {
-    Pick pick = only_of({stubs[0]}, sought);
-    for (const fs::path& name : others_) {
-      const std::string text = read_file(folder_ / name);
-      const bool could_be_work = contains(text, "<<<") && mentions_entry(text, sought.lab) && !is_stub(name, sought);
-      if (could_be_work && pick.source && pick.source->headers.empty()) {
-        return {.origin = pick.origin,
-                .problem = fmt::format("{} is only a stub, and {} could be the work", pick.origin, name.string())};
-      }
-    }
-    pick.untouched = pick.source && pick.source->headers.empty() && bare_code(pick.source->text) == sought.stub;
-    return pick;
-  }
+  if (work.empty() && problems_.empty()) return pick_stub(stubs[0], sought, rivals);
   const std::string beside = work.empty() ? problems_.front() : work[0].string() + " could be the work of another lab";
   return {.problem = fmt::format("{} is only a stub, and {}", stubs[0].string(), beside)};
+}
+
+Pick Bundle::pick_stub(const fs::path& stub, const SoughtLab& sought, const std::vector<std::string>& rivals) const {
+  for (auto name = overwritten_.rbegin(); name != overwritten_.rend(); ++name) {
+    if (is_named_for(*name, sought.lab.id, rivals) && !is_stub(*name, sought)) return only_of({*name}, sought);
+  }
+  Pick pick = only_of({stub}, sought);
+  if (!pick.source || !pick.source->headers.empty()) return pick;
+  for (const fs::path& name : others_) {
+    const std::string text = read_file(folder_ / name);
+    if (!contains(text, "<<<") || !mentions_entry(text, sought.lab) || is_stub(name, sought)) continue;
+    return {.origin = pick.origin,
+            .problem = fmt::format("{} is only a stub, and {} could be the work", pick.origin, name.string())};
+  }
+  pick.untouched = bare_code(pick.source->text) == sought.stub;
+  return pick;
+}
+
+std::string Bundle::build_doubt(const Source& source) const {
+  if (const std::string name = header_left_out(source, file_names_); !name.empty()) {
+    return fmt::format(
+        "it does not build without {}, which was handed in but cannot be taken; a header must be a plain source "
+        "file in the folder of {} or below it, and be included by its name in quotes",
+        name, source.name);
+  }
+  return problems_.empty() || missing_headers(source).empty() ? "" : "it does not build, and " + problems_.front();
 }
 
 Pick Bundle::only_of(const std::vector<fs::path>& candidates, const SoughtLab& sought) const {
   const Lab& lab = sought.lab;
   Pick pick{.origin = candidates[0]};
   try {
-    pick.source = read_source(folder_ / candidates[0], lab.file_name());
+    pick.source = read_with_headers(folder_, candidates[0], others_, lab.file_name());
+    pick.build_doubt = build_doubt(*pick.source);
     for (const fs::path& other : candidates) {
-      if (read_source(folder_ / other, lab.file_name()) == *pick.source) continue;
+      if (read_with_headers(folder_, other, others_, lab.file_name()) == *pick.source) continue;
       return {
           .origin = pick.origin,
           .problem = fmt::format("{} and {} differ, and either could be the submission", pick.origin, other.string())};

@@ -17,7 +17,8 @@ struct Pick {
   std::string origin;   ///< where the file was; empty if it may be in something that cannot be read
   std::string problem;  ///< why there is no source, if there may have been one
   bool too_large = false;
-  bool untouched = false;  ///< the source is the lab's stub, but for its comments and layout
+  bool untouched = false;   ///< the source is the lab's stub, but for its comments and layout
+  std::string build_doubt;  ///< why a failure to build may not be the student's doing
 
   bool empty() const { return !source && problem.empty() && !too_large; }
 };
@@ -59,16 +60,23 @@ class Bundle {
 
  private:
   void take(const fs::path& within, const fs::path& name, const TreeEntry& entry, int depth);
-  void keep(fs::path name, const std::string& text);
+  void take_notebook(const fs::path& path, const std::string& bytes);
+  void keep(const fs::path& name, const std::string& text);
+  /// Returns the name that it has in the folder.
+  fs::path write(fs::path name, const std::string& text);
   bool is_stub(const fs::path& name, const SoughtLab& sought) const;
+  Pick pick_stub(const fs::path& stub, const SoughtLab& sought, const std::vector<std::string>& rivals) const;
+  std::string build_doubt(const Source& source) const;
   /// A problem, unless all of the candidates are the same.
   Pick only_of(const std::vector<fs::path>& candidates, const SoughtLab& sought) const;
 
   fs::path folder_;
-  std::vector<fs::path> programs_;  ///< the .cu files
-  std::vector<fs::path> others_;    ///< the other source files
+  std::vector<fs::path> programs_;     ///< the .cu files
+  std::vector<fs::path> others_;       ///< the other source files
+  std::vector<fs::path> overwritten_;  ///< the .cu files of notebook cells that a later cell writes over
   std::vector<std::string> names_, problems_;
   std::set<std::string> digests_, file_digests_;
+  std::set<std::string> file_names_;  ///< of all files, kept or not, without their folders
   std::uint64_t entries_ = 0, expanded_bytes_ = 0, kept_bytes_ = 0;
 };
 

@@ -70,7 +70,7 @@ std::size_t start_of_magic(const std::string& text) {
   return std::min(start, text.size());
 }
 
-void add_cell(const std::string& text, int number, std::map<std::string, std::string>& files) {
+void add_cell(const std::string& text, int number, Notebook& notebook) {
   static const Pattern kWrite(R"(%%(?:writefile|file)\s+(-a\s+|--append\s+)?["']?(.*?)["']?(\s+-a|\s+--append)?\s*)");
   static const Pattern kNamed(R"(%%cu(?:da|da_group_save)?\s(?:.*\s)?(?:-n|--name)[\s=]+["']?([^\s"']+).*\s*)");
   static const Pattern kProgram(R"(%%cu(?:da)?(?:\s.*)?\s*)");
@@ -81,29 +81,33 @@ void add_cell(const std::string& text, int number, std::map<std::string, std::st
   const auto local = [](const fs::path& path) {
     return path.is_relative() && !path.native().starts_with("..") ? path.lexically_normal() : path.filename();
   };
+  const auto open = [&](const std::string& name, bool appends) -> std::string& {
+    std::string& file = notebook.files[name];
+    if (!appends && !file.empty()) notebook.overwritten.push_back({number, name, std::exchange(file, {})});
+    return file;
+  };
   if (const auto write = kWrite.match(magic)) {
-    std::string& file = files[local((*write)[2])];
-    if (((*write)[1] + (*write)[3]).empty()) file.clear();
+    std::string& file = open(local((*write)[2]), !((*write)[1] + (*write)[3]).empty());
     file += file.empty() || file.ends_with('\n') ? body : "\n" + body;
   } else if (const auto named = kNamed.match(magic)) {
-    files[local((*named)[1])] = body;
+    open(local((*named)[1]), false) = body;
   } else if (kProgram.match(magic)) {
-    files["cell-" + std::to_string(number) + ".cu"] = body;
+    notebook.files["cell-" + std::to_string(number) + ".cu"] = body;
   }
 }
 
 }  // namespace
 
-std::map<std::string, std::string> notebook_files(const std::string& notebook) {
-  std::map<std::string, std::string> files;
+Notebook read_notebook(const std::string& text) {
+  Notebook notebook;
   int number = 0;
   CellReader reader([&](const Cell& cell) {
     if (++number > kMostCells) throw Unreadable("is past the limit of 10,000 cells");
-    if (cell.type == "code") add_cell(cell.source, number, files);
+    if (cell.type == "code") add_cell(cell.source, number, notebook);
   });
-  if (!nlohmann::json::sax_parse(notebook, &reader) || !reader.found_cells)
+  if (!nlohmann::json::sax_parse(text, &reader) || !reader.found_cells)
     throw Unreadable("is not a Jupyter notebook, or is cut short");
-  return files;
+  return notebook;
 }
 
 }  // namespace gridmark

@@ -2,11 +2,22 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace gridmark {
 
-/// The files that a Jupyter notebook's cells write, by name, as they stand once it has run from top to bottom. A
-/// `%%cuda` cell, which has no name, is "cell-N.cu". Throws Unreadable.
-std::map<std::string, std::string> notebook_files(const std::string& notebook);
+struct OverwrittenFile {
+  int cell = 0;  ///< the one that writes over it
+  std::string name, text;
+};
+
+/// The files that a Jupyter notebook's cells write. A `%%cuda` cell, which has no name, is "cell-N.cu".
+struct Notebook {
+  std::map<std::string, std::string> files;  ///< by name, as they stand once it has run from top to bottom
+  std::vector<OverwrittenFile> overwritten;
+};
+
+/// Throws Unreadable.
+Notebook read_notebook(const std::string& text);
 
 }  // namespace gridmark

@@ -100,7 +100,8 @@ void visit_folder(const fs::path& root, const fs::path& within, const EntryVisit
     const fs::path path = within / entry.path().filename();
     if (is_clutter(path)) continue;
     // The staff make the top level, and may link to students' folders. A student's own link could point at another's.
-    const fs::file_status status = within.empty() && entry.is_directory() ? entry.status() : entry.symlink_status();
+    const fs::file_status status =
+        within.empty() && entry.is_directory(error) ? entry.status(error) : entry.symlink_status(error);
     if (fs::is_directory(status)) {
       visit({path, TreeEntry::Type::folder});
       visit_folder(root, path, visit);

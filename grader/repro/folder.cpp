@@ -132,7 +132,7 @@ void write_folder(const fs::path& folder, const Installation& installation, cons
   }
   require_vacant(folder);
   try {
-    for (const auto& [path, text] : files) write_file(folder / path, text);
+    for (const auto& [path, text] : files) write_file(folder / path, text, fs::perms::owner_all);
   } catch (const std::system_error& error) {
     throw SetupError(error.what());
   }

@@ -189,7 +189,7 @@ TEST_F(Handout, ItsSourceConfiguresAndHasEveryHeaderThatItIncludes) {
 TEST_F(Handout, ItsNotebookInstallsFromAnUploadedZip) {
   ASSERT_EQ(make().code, 0);
   const std::string notebook = read_file(out_ / "labs.ipynb");
-  EXPECT_EQ(notebook_files(notebook).at("mine.cu"), read_file(out_ / "mine.cu"));
+  EXPECT_EQ(read_notebook(notebook).files.at("mine.cu"), read_file(out_ / "mine.cu"));
   write("colab/cell.py",
         json::parse(notebook)["cells"][1]["source"].get<std::string>() + "os.system('gridmark labs')\n");
   const Ran without = as_student({"python3", "cell.py"}, place("colab"));

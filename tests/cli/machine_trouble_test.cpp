@@ -1,5 +1,6 @@
 // Trouble of the grader's own is healed, or else unjudged and tried again. It is never a student's zero.
 #include "cli/class_test.h"
+#include "support/editing.h"
 
 namespace gridmark::testing {
 namespace {
@@ -94,6 +95,49 @@ TEST_F(MachineTrouble, IsNotReadFromTheWordsOfAnError) {
       check(write("indexing.cu", indexing_solution("", "fork_stream = Killed;\n#error out of memory"))).result();
   EXPECT_EQ(result["findings"][0]["kind"], "compile-error");
   EXPECT_EQ(check(write("indexing.cu", indexing_solution("", "fork_stream = Killed;"))).result()["verdict"], "fail");
+}
+
+TEST_F(MachineTrouble, DamagedEvidenceIsMadeAgain) {
+  hand_in("s1", right());
+  grade();
+  const fs::path file = place("run/evidence/s1/indexing.json");
+  write_file(file, replaced(read_file(file), "\"right\"", "\"wrong\""));
+  EXPECT_THAT(grade().output, HasSubstr("1 pass, 0 fail, 0 unjudged (1 run now)"));
+}
+
+TEST_F(MachineTrouble, AParentThatIgnoresItsChildrenChangesNothing) {
+  hand_in("s1", right());
+  EXPECT_THAT(grade_from("exec env --ignore-signal=CHLD \"$@\"", own_cache()).output, HasSubstr("1 pass"));
+}
+
+TEST_F(MachineTrouble, AHeaderThatCannotBeTakenIsNoZero) {
+  write("class/above/src/indexing.cu", indexing_solution("#include \"../include/u.h\"", ""));
+  write("class/above/include/u.h", "");
+  hand_in("macro", indexing_solution("#define H \"u.h\"\n#include H", ""));
+  write("class/macro/u.h", "");
+  hand_in("link", indexing_solution("#include \"u.h\"", ""));
+  fs::create_symlink(write("class/link/v.h", ""), place("class/link/u.h"));
+  hand_in("forgotten", indexing_solution("#include \"u.h\"", ""));
+  hand_in("unused", indexing_solution("#if 0\n#include \"u.txt\"\n#endif", ""));
+  write("class/unused/u.txt", "");
+  for (int again = 0; again < 2; ++again) {
+    const Ran ran = grade();
+    EXPECT_THAT(ran.output, HasSubstr("above indexing is unjudged: it does not build without u.h"));
+    EXPECT_THAT(ran.output, HasSubstr("1 pass, 1 fail, 3 unjudged"));
+    EXPECT_THAT(gradebook(), HasSubstr("forgotten,forgotten,0,10,fail"));
+  }
+  EXPECT_EQ(gridmark({"check", place("class/above"), "--lab", "indexing"}).code, 3);
+}
+
+TEST_F(MachineTrouble, AFolderThatCannotBeReadCostsOnlyItsStudent) {
+  hand_in("s1", right());
+  hand_in("s2", indexing_solution("#include \"own/u.h\"", ""));
+  const fs::path folder = write("class/s2/own/u.h", "").parent_path();
+  fs::permissions(folder, fs::perms(0644));
+  const Ran ran = grade_from(R"(((EUID)) || set -- setpriv --bounding-set=-dac_override,-dac_read_search "$@"
+                                exec "$@")");
+  fs::permissions(folder, fs::perms::owner_all);
+  EXPECT_THAT(ran.output, HasSubstr("1 pass, 0 fail, 1 unjudged"));
 }
 
 }  // namespace

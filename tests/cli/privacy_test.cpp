@@ -42,6 +42,8 @@ TEST_F(Privacy, ARunIsItsOwnersAndARewrittenFileKeepsItsMode) {
   const std::vector<std::string> exporting{"export", place("run"), "--format", "csv", "--out", place("up.csv")};
   gridmark(exporting);
   EXPECT_EQ(mode_of(place("up.csv")), fs::perms(0600));
+  gridmark({"repro", place("run"), "s1", "--out", place("bug")});
+  EXPECT_EQ(mode_of(place("bug")), fs::perms::owner_all);
   for (const char* name : {"up.csv", "run/gradebook.csv"}) fs::permissions(place(name), fs::perms(0640));
   gridmark({"adjust", place("run"), "s1", "--points", "-1"});
   gridmark(exporting);
@@ -67,6 +69,8 @@ TEST_F(Privacy, NoOutputOverwritesASourceOrARecord) {
         {"check", source, "--junit", place("run/./run.json")},
         {"run", source, "--size", "3x5", "--html", source},
         {"bench", "--svg", source},
+        {"check", source, "--json", write("course/.gridmark-secret", "canary")},
+        {"check", source, "--json", write("state/gridmark/secret", "canary")},
         {"gradescope", "--rubric", rubric_, "--out", rubric_},
         {"export", place("run"), "--format", "csv", "--out", place("run/adjustments.csv")}}) {
     const Ran ran = gridmark(command);

@@ -1,6 +1,8 @@
 // Which work counts.
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "support/editing.h"
 #include "support/text.h"
 #include "term/term.h"
@@ -263,6 +265,35 @@ TEST(Stub, DoesNotHideWorkWithAnotherExtension) {
               {"s3/indexing.cu", stub_of("indexing")},
               {"s3/main.cpp", "void copy_matrix(); int main() { copy_matrix(); }"}});
   EXPECT_EQ(term.scores(), Scores({{"s1", "80"}, {"s2", "unjudged"}, {"s3", "0"}}));
+}
+
+std::string notebook_of(const std::vector<std::string>& cells) {
+  nlohmann::json notebook;
+  for (const std::string& text : cells)
+    notebook["cells"].push_back({{"cell_type", "code"}, {"source", "%%writefile indexing.cu\n" + text}});
+  return notebook.dump();
+}
+
+TEST(Header, IsFoundBesideANotebookOrAZipAndInAnyLetterCase) {
+  Term term;
+  const std::string file = "#include \"lib/U.h\"\n" + work(100), first = "#include \"v.h\"";
+  term.grade({{"s1/a.ipynb", notebook_of({file})},
+              {"s1/u.h", first},
+              {"s1/v.h", "// v"},
+              {"s2/a.zip", zip_of({{"indexing.cu", file}})},
+              {"s2/u.h", first},
+              {"s2/v.h", "// v"}});
+  for (const char* student : {"s1", "s2"}) {
+    EXPECT_THAT(term.run.source({student, "indexing"}).value().headers,
+                ElementsAre(Pair("lib/U.h", first), Pair("lib/v.h", "// v")));
+  }
+}
+
+TEST(Stub, InALaterCellDoesNotHideANotebooksWork) {
+  Term term;
+  term.grade({{"s1/a.ipynb", notebook_of({work(10), work(20), stub_of("indexing")})},
+              {"s2/a.ipynb", notebook_of({stub_of("indexing"), work(10), work(30)})}});
+  EXPECT_EQ(term.scores(), Scores({{"s1", "20"}, {"s2", "30"}}));
 }
 
 }  // namespace
