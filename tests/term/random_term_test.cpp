@@ -144,10 +144,10 @@ class RandomTerm {
     for (int event = 0; event < 24; ++event) {
       const std::size_t kind = below(10);
       if (kind < 5) upload(below(count));
-      if (kind == 5) anyone().last = last_name();
-      if (kind == 6 || kind == 7) snapshots_.push_back(campus_);
+      if (kind == 5) rename(anyone());
+      if (kind >= 6 && kind <= 8) snapshots_.push_back(campus_);
       // The first stays, so that no sheet or download is empty.
-      if (kind == 8 && !snapshots_.empty()) campus_.pupils[1 + below(count - 1)].enrolled ^= true;
+      if (kind == 8) campus_.pupils[1 + below(count - 1)].enrolled ^= true;
     }
     snapshots_.push_back(campus_);
   }
@@ -179,6 +179,11 @@ class RandomTerm {
   Pupil& anyone() { return campus_.pupils[below(campus_.pupils.size())]; }
   /// So few that there are namesakes.
   std::string last_name() { return std::array{"Alpha", "Beta", "Gamma"}[below(3)]; }
+
+  /// Some roster has each name that a download has. One that only another student is known by is left to the staff.
+  void rename(Pupil& pupil) {
+    if (pupil.enrolled) pupil.last = last_name();
+  }
 
   void upload(std::size_t by) {
     // D2L and Blackboard know no teams here, so one member hands in for each.
