@@ -81,18 +81,20 @@ bool settle_group(const Account& account, const PeopleList& list, Owner& owner) 
   if (account.lms == Lms::canvas && holder != nullptr) {
     // Whatever the name says, the work is that of the id's holder, and so only their own group's.
     for (const auto& [key, name] : list.groups_of(*holder)) {
-      if (plain_letters(title) == plain_letters(name) && !is_named_for(owner.person, holder))
-        owner.group = {&list, key};
+      if (plain_letters(title) != plain_letters(name) || is_named_for(owner.person, holder)) continue;
+      owner.groups.push_back({&list, key});
+      return true;
     }
-    return owner.group.has_value();
+    return false;
   }
+  if (account.lms == Lms::blackboard && holder != nullptr) return false;
   const std::optional<std::string> key = list.group_titled(title, account.lms);
   if (!key) return false;
   if (account.lms == Lms::folders && holder != nullptr) {
     // A folder "2" could be the student 2's or the group 2's.
     if (!list.groups_of(*holder).contains(*key)) owner.person = {};
   } else if (!is_named_for(owner.person, holder)) {
-    owner.group = {&list, *key};
+    owner.groups.push_back({&list, *key});
   }
   return true;
 }
@@ -134,6 +136,29 @@ const Person* PeopleList::holder(const Person& person) const {
   return found.size() == 1 ? &people[found[0]] : nullptr;
 }
 
+void add_participant_numbers(const Manifest& manifest, const std::vector<Person>& settled, std::vector<Person>& list) {
+  std::map<std::string, std::vector<Person>> by_lab;
+  for (const auto& [key, account] : manifest.accounts) {
+    if (account.lms != Lms::moodle || account.person.id(IdKind::moodle) == nullptr) continue;
+    for (const auto& [lab, attempts] : account.attempts) by_lab[lab].push_back(account.person);
+  }
+  if (by_lab.size() < 2) return;
+  const Directory listed(list), known(settled);
+  const auto has = [](const Directory& directory, const Person& person) {
+    return !directory.with_id(person.id(IdKind::moodle)->text).empty();
+  };
+  const auto is_listed = [&](const Person& person) { return has(listed, person); };
+  if (std::erase_if(by_lab, [&](const auto& lab) { return std::ranges::any_of(lab.second, is_listed); }) == 0) return;
+  for (const auto& [lab, people] : by_lab) {
+    const Directory in_lab(people);
+    for (const Person& person : people) {
+      const std::vector<std::size_t> found = listed.with_name(person);
+      if (found.size() == 1 && in_lab.with_name(list[found[0]]).size() == 1 && !has(known, person))
+        list[found[0]].add_id(IdKind::moodle, person.id(IdKind::moodle)->text);
+    }
+  }
+}
+
 bool looks_like_group(const std::string& title) {
   const std::vector<std::string> words = plain_words(title.substr(0, title.find_first_of("0123456789")));
   return std::ranges::any_of(words, [&](const std::string& word) {
@@ -148,8 +173,11 @@ std::map<std::string, Owner> find_owners(const Manifest& manifest, const std::ve
   for (const auto& entry : manifest.accounts) {
     const Account& account = entry.second;
     Owner& owner = owners[entry.first] = {chosen_reading(account, lists)};
-    if (std::ranges::any_of(lists, [&](const PeopleList* list) { return settle_group(account, *list, owner); }))
-      continue;
+    bool is_settled = false;
+    for (const PeopleList* list : lists) {
+      if (!is_settled || !owner.groups.empty()) is_settled = settle_group(account, *list, owner) || is_settled;
+    }
+    if (is_settled) continue;
     const auto confirms = [&](const PeopleList* list) {
       return is_named_for(account.person, list->holder(account.person));
     };

@@ -43,12 +43,17 @@ struct GroupRef {
 };
 
 struct Owner {
-  Person person;                  ///< without the ids and the name that cannot be trusted to be a person's
-  std::optional<GroupRef> group;  ///< if it is a group's
+  Person person;                 ///< without the ids and the name that cannot be trusted to be a person's
+  std::vector<GroupRef> groups;  ///< on each list that knows it as a group's
 };
 
-/// By account. The first list that knows an account's group decides.
+/// By account.
 std::map<std::string, Owner> find_owners(const Manifest& manifest, const std::vector<const PeopleList*>& lists);
+
+/// Moodle numbers its participants anew in each assignment. Where a list has the numbers of one lab's download and not
+/// another's, this gives its people their numbers in the other, by names that are unique on both sides. It leaves the
+/// numbers that `settled` has.
+void add_participant_numbers(const Manifest& manifest, const std::vector<Person>& settled, std::vector<Person>& list);
 
 /// "Team 3", "projectgroup1".
 bool looks_like_group(const std::string& title);

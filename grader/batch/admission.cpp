@@ -6,39 +6,13 @@
 
 #include "batch/arrival.h"
 #include "batch/attempt_order.h"
+#include "batch/counted_attempts.h"
 #include "batch/roster_history.h"
 #include "batch/version_1.h"
 #include "people/names.h"
 
 namespace gridmark {
 namespace {
-
-/// What counted for one student before the download.
-struct Counted {
-  std::string text;       ///< of the attempt; empty if there was none
-  std::string to_settle;  ///< the account whose attempt a file of the staff's for this student would replace
-};
-
-/// By lab, then by each key of each student.
-using CountedAttempts = std::map<std::string, std::map<std::string, Counted>>;
-
-/// A group's file that can be graded stays the group's, and one member's folder is then their own work.
-Counted counted_for(const Enrolment& person, const Credit& credit) {
-  const bool is_own = std::ranges::count(person.accounts, credit.account) > 0;
-  return {attempt_text(*credit.attempt), is_own || credit.attempt->handed_in.source.empty() ? credit.account : ""};
-}
-
-CountedAttempts counted_attempts(const ClassList& list, const Manifest& manifest) {
-  CountedAttempts counted;
-  for (const std::string& lab : manifest.labs) {
-    const std::vector<std::optional<Credit>> credits = credits_for(lab, list, manifest);
-    for (std::size_t i = 0; i < credits.size(); ++i) {
-      for (const std::string& key : list.people[i].keys)
-        counted[lab][key] = credits[i] ? counted_for(list.people[i], *credits[i]) : Counted();
-    }
-  }
-  return counted;
-}
 
 /// The roster's people, and those whose usernames an earlier download has shown.
 std::vector<Person> known_people(const std::optional<Roster>& roster, const Manifest& manifest) {
@@ -269,26 +243,6 @@ void update_strays(const fs::path& path, const Download& download, Manifest& man
   }
 }
 
-std::vector<std::string> changes_since(const CountedAttempts& before, const ClassList& list, const Manifest& manifest) {
-  std::vector<std::string> changes;
-  for (const auto& entry : before) {
-    const auto& [lab, earlier] = entry;
-    const std::vector<std::optional<Credit>> credits = credits_for(lab, list, manifest);
-    for (std::size_t i = 0; i < credits.size(); ++i) {
-      const std::string now = credits[i] ? attempt_text(*credits[i]->attempt) : "nothing";
-      for (const std::string& key : list.people[i].keys) {
-        const auto was = earlier.find(key);
-        if (was == earlier.end() || was->second.text.empty()) continue;
-        // A time or an upload's number that has only now been learnt is no change.
-        if (!now.starts_with(was->second.text))
-          changes.push_back(fmt::format("{} {}: {} -> {}", list.people[i].student, lab, was->second.text, now));
-        break;
-      }
-    }
-  }
-  return changes;
-}
-
 }  // namespace
 
 std::set<std::string> moodle_titles(const Manifest& manifest) {
@@ -334,6 +288,7 @@ Admitted admit_download(const fs::path& path, const std::vector<SoughtLab>& labs
   }
   for (const std::string& lab : admitted.labs) {
     if (roster || !manifest.labs.contains(lab)) set_groups_of(lab, manifest);
+    if (roster) manifest.labs_with_roster.insert(lab);
   }
   const ClassList list = enrol(manifest);
   if (roster && !roster->worksheet.empty()) admission.take_times(*roster, list, admitted.labs);

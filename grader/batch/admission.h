@@ -9,9 +9,8 @@ namespace gridmark {
 struct Admitted {
   Download download;
   std::set<std::string> labs;  ///< those that someone in it handed in work for; a stub is work only for a lone lab
-  std::vector<std::string> changes;  ///< whose counted attempt is another one now
-  std::vector<std::string>
-      passed_over;  ///< whose attempt in the download does not count, since the run has a later one
+  std::vector<std::string> changes;      ///< whose counted attempt is another one now
+  std::vector<std::string> passed_over;  ///< whose attempt in the download yields to a later one of the run's
 };
 
 /// Adds a download's attempts, and a roster if there is one, to the run and its manifest, which the caller saves. A

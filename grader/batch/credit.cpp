@@ -31,6 +31,19 @@ std::string graded_under(const std::string& key, const StoredAttempt& attempt, c
   return key;
 }
 
+/// Whether a newer export has given a partner this same submission, and no longer names them on it.
+bool was_taken_off(const std::string& key, const StoredAttempt& attempt, const std::string& lab,
+                   const Manifest& manifest) {
+  return std::ranges::any_of(attempt.team, [&](const std::string& member) {
+    const StoredAttempt* theirs = member == key ? nullptr : latest_attempt(member, lab, manifest);
+    if (theirs == nullptr || theirs->record.label.empty() || theirs->record.label != attempt.record.label) return false;
+    // An export from before they joined has fewer partners, and may have later times.
+    const bool is_newer = compare_packing(theirs->record, attempt.record) > 0 ||
+                          (theirs->team.size() >= attempt.team.size() && supersedes(*theirs, attempt));
+    return is_newer && std::ranges::count(theirs->team, key) == 0;
+  });
+}
+
 std::optional<Credit> latest_among(const std::vector<std::string>& accounts, const std::string& lab,
                                    const Manifest& manifest) {
   std::vector<std::string> keys;
@@ -43,10 +56,14 @@ std::optional<Credit> latest_among(const std::vector<std::string>& accounts, con
   }
   if (attempts.empty()) return std::nullopt;
   const auto [index, rival] = latest_of(attempts);
-  return Credit{graded_under(keys[index], *attempts[index], lab, manifest), attempts[index],
-                rival ? fmt::format("{} and {} have different files, and nothing says which is the latest", keys[index],
-                                    keys[*rival])
-                      : ""};
+  Credit credit{graded_under(keys[index], *attempts[index], lab, manifest), attempts[index]};
+  if (rival) {
+    credit.conflict =
+        fmt::format("{} and {} have different files, and nothing says which is the latest", keys[index], keys[*rival]);
+  } else if (was_taken_off(keys[index], *attempts[index], lab, manifest)) {
+    credit.conflict = fmt::format("a newer export no longer has {} on {}", keys[index], attempts[index]->record.label);
+  }
+  return credit;
 }
 
 /// Of two copies of one file, the one that came first counts.
@@ -83,7 +100,7 @@ std::vector<std::optional<Credit>> credits_for(const std::string& lab, const Cla
   of_groups.reserve(list.groups.size());
   for (const Enrolment& person : list.people) credits.push_back(latest_among(person.accounts, lab, manifest));
   for (const Group& group : list.groups)
-    of_groups.push_back(group.holds_for(lab) ? group_credit(group, credits, lab, manifest) : std::nullopt);
+    of_groups.push_back(group.lab == lab ? group_credit(group, credits, lab, manifest) : std::nullopt);
   for (std::size_t i = 0; i < credits.size(); ++i) {
     for (const std::size_t group : list.people[i].groups) {
       const std::optional<Credit>& shared = of_groups[group];
@@ -97,7 +114,7 @@ std::vector<std::optional<Credit>> credits_for(const std::string& lab, const Cla
 std::string possible_group_name(const Enrolment& person, const std::string& lab, const ClassList& list,
                                 const Manifest& manifest) {
   const auto shares_files = [&](std::size_t group) {
-    return list.groups[group].shares_members_files && list.groups[group].holds_for(lab);
+    return list.groups[group].shares_members_files && list.groups[group].lab == lab;
   };
   if (person.mapped || std::ranges::any_of(person.groups, shares_files)) return "";
   std::string name;

@@ -140,7 +140,7 @@ class Enroller {
         mappings_(sheet.mappings),
         entries_(roster_entries(manifest)),
         roster_(entries_),
-        sheet_(sheet.people) {}
+        sheet_(sheet_people(sheet)) {}
 
   ClassList run() && {
     std::vector<const PeopleList*> lists;
@@ -148,10 +148,10 @@ class Enroller {
       if (!list->people.empty()) lists.push_back(list);
     }
     for (const auto& [key, owner] : find_owners(manifest_, lists)) {
-      if (owner.group) {
-        group_accounts_[*owner.group].push_back(key);
-      } else {
-        list_.owners[key] = owner.person;
+      if (owner.groups.empty()) list_.owners[key] = owner.person;
+      for (const GroupRef& group : owner.groups) {
+        group_accounts_[group].push_back(key);
+        for (const auto& [lab, attempts] : manifest_.accounts.at(key).attempts) known_work_.emplace(group.list, lab);
       }
     }
     list_.people = from_accounts(manifest_, list_.owners, !lists.empty());
@@ -169,11 +169,28 @@ class Enroller {
   static std::vector<RosterEntry> roster_entries(const Manifest& manifest) {
     std::vector<RosterEntry> entries = manifest.roster;
     append(manifest.dropped, entries);
+    std::vector<Person> people = people_of(entries);
+    add_participant_numbers(manifest, {}, people);
+    for (std::size_t i = 0; i < people.size(); ++i) entries[i].person = std::move(people[i]);
     return entries;
   }
 
+  std::vector<Person> sheet_people(const SheetPeople& sheet) const {
+    std::vector<Person> people = sheet.people;
+    add_participant_numbers(manifest_, roster_.people, people);
+    return people;
+  }
+
+  /// Teams may have changed since a lab. So the sheet's hold only for work that a roster of the lab's own does not tie
+  /// to its members.
+  bool has_groups_of(const PeopleList* list, const std::string& lab) const {
+    const bool roster_decides = !known_work_.contains({&sheet_, lab}) ||
+                                (known_work_.contains({&roster_, lab}) && manifest_.labs_with_roster.contains(lab));
+    return (list == &roster_) == roster_decides;
+  }
+
   void join_group(const GroupRef& group, const std::string& lab, Enrolment& person) {
-    if (group.key.empty()) return;
+    if (group.key.empty() || !has_groups_of(group.list, lab)) return;
     const auto [entry, is_new] = groups_.emplace(std::pair(group, lab), list_.groups.size());
     if (is_new) list_.groups.push_back({group_accounts_[group], {}, group.list == &roster_, lab});
     person.groups.push_back(entry->second);
@@ -278,7 +295,7 @@ class Enroller {
       entries.push_back(
           listed(sheet_, i, person.name.empty() ? person.ids[0].text : person.name, RosterStatus::sheet_only));
       entries.back().sheet_entry = i;
-      join_group({&sheet_, group_key(person.group)}, "", entries.back());
+      for (const std::string& lab : manifest_.labs) join_group({&sheet_, group_key(person.group)}, lab, entries.back());
     }
     Matches matches = match(list_.people, sheet_.people);
     apply_mappings(matches);
@@ -290,6 +307,7 @@ class Enroller {
   const std::vector<RosterEntry> entries_;
   const PeopleList roster_, sheet_;
   std::map<GroupRef, std::vector<std::string>> group_accounts_;
+  std::set<std::pair<const PeopleList*, std::string>> known_work_;  ///< the labs with work under a list's groups' names
   std::map<std::pair<GroupRef, std::string>, std::size_t> groups_;  ///< with the lab that it is for
   ClassList list_;
 };

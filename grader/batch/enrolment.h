@@ -21,9 +21,7 @@ struct Group {
   std::vector<std::string> accounts;  ///< those under its own name
   std::vector<std::size_t> members;   ///< in the class list
   bool shares_members_files = false;  ///< a roster's groups do
-  std::string lab;                    ///< the one that a roster's group is for
-
-  bool holds_for(const std::string& other) const { return lab.empty() || lab == other; }
+  std::string lab;                    ///< the one that it is for
 };
 
 /// What the staff say of a student who does not match: who they are on the sheet.

@@ -6,6 +6,9 @@
 
 #include "batch/arrival.h"
 #include "batch/batch.h"
+#include "batch/roster_history.h"
+#include "people/groups.h"
+#include "people/names.h"
 #include "score/maximum.h"
 #include "support/errors.h"
 #include "support/parallel.h"
@@ -51,6 +54,7 @@ class GradebookReader {
         list_(enrol(manifest_, sheet ? SheetPeople{sheet->roster.people, sheet->mappings} : SheetPeople())),
         graded_(handins_of(run, manifest_.labs)) {
     gradebook_.notes = list_.notes;
+    gradebook_.has_doubtful_group = may_number_teams_from_zero(people_of(manifest_.roster));
     for (const StrayWork& stray : manifest_.strays) gradebook_.stray_work.push_back(stray.name);
   }
 
@@ -103,7 +107,7 @@ class GradebookReader {
  private:
   void adjust_members(const std::vector<const Group*>& groups, const Adjustment& adjustment) {
     for (const Group* group : groups) {
-      if (!group->holds_for(adjustment.lab)) continue;
+      if (group->lab != adjustment.lab) continue;
       for (const std::size_t member : group->members) adjustments_[member].push_back(adjustment);
     }
   }
@@ -138,9 +142,13 @@ class GradebookReader {
       Standing& standing = gradebook_.rows[i].labs[lab] = {final_grade(raw, rubric, theirs, maximum)};
       if (is_outdated && !has_time && !has_score) {
         standing.hold = "was changed in Moodle after the download; grade a new download with its worksheet as --roster";
-        if (credit) standing.hold += ", or use `adjust --submitted`";
+        standing.hold += credit ? ", or use `adjust --submitted`" : ", or use `adjust --override`";
       }
       if (!credit) continue;
+      if (standing.late.days > 0 && standing.hold.empty() && raw->arrival.time && !credit->attempt->record.time &&
+          !has_time) {
+        standing.late.doubt = "it is late by the worksheet, which the gradebook knows only if it is given as --roster";
+      }
       standing.submitter = credit->account;
       standing.may_be_groups = possible_group_name(person, lab, list_, manifest_);
       if (std::ranges::count(person.accounts, credit->account) == 0 && credit->conflict.empty())
@@ -160,21 +168,29 @@ class GradebookReader {
     }
   }
 
+  /// Whether the sheet is the worksheet of the assignment that this work came to, so that its times are this work's.
+  bool is_of_the_sheet(const Enrolment& person, const Credit& credit, const std::string& lab) const {
+    if (!person.sheet_entry || sheet_->roster.worksheet.empty() || std::ranges::count(sheet_->labs, lab) == 0)
+      return false;
+    // The grades that version 1 stored stand until their download is graded again.
+    if (credit.attempt->record.lms != Lms::moodle || credit.attempt->version_1_delivery) return false;
+    const Account& account = manifest_.accounts.at(credit.account);
+    const auto came_apart = [&](const std::string& other) {
+      const auto attempts = account.attempts.find(other);
+      return attempts != account.attempts.end() &&
+             std::ranges::count(attempts->second, credit.attempt->content, &StoredAttempt::content) == 0;
+    };
+    if (std::ranges::any_of(sheet_->labs, came_apart)) return false;
+    const Person& listed = sheet_->roster.people[*person.sheet_entry];
+    const auto owner = list_.owners.find(credit.account);
+    return owner != list_.owners.end() ? !differ_in(IdKind::moodle, owner->second, listed)
+                                       : plain_letters(account.title) == plain_letters(listed.group);
+  }
+
   /// False if the sheet shows that they have handed in again since.
   bool take_sheet_time(const Enrolment& person, const Credit& credit, const std::string& lab, Arrival& arrival) const {
-    if (!person.sheet_entry || sheet_->roster.worksheet.empty() || credit.attempt->record.lms != Lms::moodle)
-      return true;
-    // Another assignment's worksheet has other numbers, and its times are not this lab's.
-    const auto owner = list_.owners.find(credit.account);
-    const bool is_this_assignment =
-        owner != list_.owners.end()
-            ? !differ_in(IdKind::moodle, owner->second, sheet_->roster.people[*person.sheet_entry])
-            : std::ranges::any_of(person.groups, [&](std::size_t index) {
-                const Group& group = list_.groups[index];
-                return !group.shares_members_files && std::ranges::count(group.accounts, credit.account) > 0;
-              });
-    if (!is_this_assignment) return true;
-    return take_worksheet_time(sheet_->roster.worksheet[*person.sheet_entry], credit,
+    return !is_of_the_sheet(person, credit, lab) ||
+           take_worksheet_time(sheet_->roster.worksheet[*person.sheet_entry], credit,
                                manifest_.accounts.at(credit.account).attempts.at(lab), arrival);
   }
 
@@ -186,9 +202,10 @@ class GradebookReader {
       return !differ_in(IdKind::moodle, list_.owners.at(account), sheet_->roster.people[*person.sheet_entry]);
     };
     const auto has_sent_files = [&](std::size_t group) {
-      return list_.groups[group].holds_for(lab) && !list_.groups[group].accounts.empty();
+      return list_.groups[group].lab == lab && !list_.groups[group].accounts.empty();
     };
-    return (entry.submitted || !entry.unread_time.empty()) && std::ranges::none_of(person.accounts, is_of_this_sheet) &&
+    return (entry.submitted || !entry.unread_time.empty()) && !entry.is_unsubmitted &&
+           std::ranges::none_of(person.accounts, is_of_this_sheet) &&
            std::ranges::none_of(person.groups, has_sent_files);
   }
 

@@ -11,6 +11,7 @@ namespace gridmark {
 struct ExportSheet {
   const Roster& roster;
   std::vector<Mapping> mappings;
+  std::vector<std::string> labs;  ///< those that go into it
 };
 
 /// The final grades, from the run's results, roster and adjustments. Throws SetupError if the run is unfinished.

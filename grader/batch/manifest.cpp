@@ -19,8 +19,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredAttempt, record, handed_in, replacement
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Account, lms, person, title, readings, attempts, file_names, downloads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RosterEntry, key, person, groups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StrayWork, name, content, download)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, labs, own_rubrics, rubric_origins, accounts, roster, dropped, strays,
-                                   course_seed, course_secret, toolkit, card, sampled_cases, finished)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, labs, own_rubrics, rubric_origins, accounts, roster, dropped,
+                                   labs_with_roster, strays, course_seed, course_secret, toolkit, card, sampled_cases,
+                                   finished)
 
 std::string manifest_json(const Manifest& manifest) {
   nlohmann::json value = manifest;

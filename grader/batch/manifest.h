@@ -60,6 +60,7 @@ struct Manifest {
   std::map<std::string, std::string> rubric_origins;  ///< by lab: the file that the run's copy was made from
   std::map<std::string, Account> accounts;            ///< by key
   std::vector<RosterEntry> roster, dropped;           ///< those on the last roster, and those only on earlier ones
+  std::set<std::string> labs_with_roster;  ///< those whose groups are from a roster that came with their download
   std::vector<StrayWork> strays;
   std::string course_seed;    ///< from --course-seed: the inputs and the hidden cases' twins derive from it
   std::string course_secret;  ///< otherwise, the inputs alone derive from this

@@ -115,6 +115,7 @@ Manifest from_version_1(const json& value, const fs::path& run) {
   replace_roster(roster, manifest);
   for (const std::string& lab : manifest.labs) {
     set_groups_of(lab, manifest);
+    manifest.labs_with_roster.insert(lab);
     if (!manifest.card.empty()) manifest.sampled_cases[lab] = sampled_cases_in(run, lab, manifest);
   }
   return manifest;

@@ -49,7 +49,7 @@ Exported fill_sheet(const Context& context, const ExportOptions& options, const 
   if (!options.mapping.empty()) std::ranges::copy(read_mappings(options.mapping), std::back_inserter(mappings));
 
   const Gradebook gradebook =
-      read_gradebook(run, context.installation, run.adjustments(), ExportSheet{sheet, mappings});
+      read_gradebook(run, context.installation, run.adjustments(), ExportSheet{sheet, mappings, plan.labs});
   ExportLog log(log_file);
   Exported exported = export_to_sheet(gradebook, plan, sheet, log);
   run.put(log_file.filename(), log.csv());

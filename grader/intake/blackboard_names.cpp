@@ -119,7 +119,7 @@ Placements place_blackboard(const Level& level, const std::map<std::string, std:
   Placements placements;
   for (const auto& [name, parts] : names) {
     const Person& person = people.at(parts.head);
-    placements[name] = {{{folder_name(person.ids[0].text), person}},
+    placements[name] = {{{folder_name(person.ids[0].text), person, person.ids[0].text}},
                         {Lms::blackboard, parts.time ? to_text(*parts.time) : "", parts.time},
                         parts.file.empty() ? "receipt.txt" : parts.file};
   }

@@ -61,11 +61,12 @@ std::string file_digest(std::string_view content) { return digest({content.subst
 void Bundle::add(const fs::path& name, const TreeEntry& entry) {
   if (entry.type == TreeEntry::Type::folder) return;
   if (names_.size() < kMostNames) names_.push_back(name);
-  const std::size_t known = programs_.size();
+  const std::size_t known = programs_.size(), known_fallbacks = fallbacks_.size();
   try {
     take({}, name, entry, 0);
   } catch (const Unreadable& unreadable) {
     programs_.resize(known);
+    fallbacks_.resize(known_fallbacks);
     problems_.push_back((name.empty() ? "their folder" : name.string()) + " " + unreadable.what());
     digests_.insert(digest({problems_.back(), std::to_string(entry.bytes)}));
   }
@@ -115,13 +116,14 @@ void Bundle::take_notebook(const fs::path& path, const std::string& bytes) {
   }
   for (const auto& [cell, file, text] : notebook.overwritten) {
     if (is_program_name(file) && !escapes(file))
-      overwritten_.push_back(write(path / ("before cell " + std::to_string(cell)) / file, text));
+      fallbacks_.push_back(write(path / ("before cell " + std::to_string(cell)) / file, text));
   }
 }
 
 void Bundle::keep(const fs::path& name, const std::string& text) {
   digests_.insert(digest({name.native(), text}));
-  (is_program_name(name) ? programs_ : others_).push_back(write(name, text));
+  const bool is_text_copy = lower_case(name.extension()) == ".txt";
+  (is_text_copy ? fallbacks_ : is_program_name(name) ? programs_ : others_).push_back(write(name, text));
 }
 
 fs::path Bundle::write(fs::path name, const std::string& text) {
@@ -196,27 +198,29 @@ Pick Bundle::pick(const SoughtLab& sought, const std::vector<std::string>& rival
   if (const std::vector<fs::path> work = work_among(named); !work.empty()) return only_of(work, sought);
   const std::vector<fs::path> work = work_among(defining);
   if (!work.empty() && by_function) return only_of(work, sought);
-  const std::vector<fs::path>& stubs = named.empty() && by_function ? defining : named;
-  if (stubs.empty()) return {.problem = problems_.empty() ? "" : problems_.front()};
-  if (work.empty() && problems_.empty()) return pick_stub(stubs[0], sought, rivals);
-  const std::string beside = work.empty() ? problems_.front() : work[0].string() + " could be the work of another lab";
-  return {.problem = fmt::format("{} is only a stub, and {}", stubs[0].string(), beside)};
-}
-
-Pick Bundle::pick_stub(const fs::path& stub, const SoughtLab& sought, const std::vector<std::string>& rivals) const {
-  for (auto name = overwritten_.rbegin(); name != overwritten_.rend(); ++name) {
+  for (auto name = fallbacks_.rbegin(); name != fallbacks_.rend() && work.empty(); ++name) {
     if (is_named_for(*name, sought.lab.id, rivals) && !is_stub(*name, sought)) return only_of({*name}, sought);
   }
-  Pick pick = only_of({stub}, sought);
-  if (!pick.source || !pick.source->headers.empty()) return pick;
+  const std::vector<fs::path>& stubs = named.empty() && by_function ? defining : named;
+  std::string doubt = problems_.empty() ? misnamed_work(sought) : problems_.front();
+  if (stubs.empty()) return {.problem = doubt};
+  if (!work.empty()) doubt = work[0].string() + " could be the work of another lab";
+  Pick pick = only_of({stubs[0]}, sought);
+  const bool has_headers = pick.source && !pick.source->headers.empty();
+  // A header that it includes is no misnamed work.
+  if (!work.empty() || !problems_.empty() || (!doubt.empty() && !has_headers))
+    return {.problem = fmt::format("{} is only a stub, and {}", stubs[0].string(), doubt)};
+  pick.untouched = pick.source && !has_headers && bare_code(pick.source->text) == sought.stub;
+  return pick;
+}
+
+std::string Bundle::misnamed_work(const SoughtLab& sought) const {
   for (const fs::path& name : others_) {
     const std::string text = read_file(folder_ / name);
-    if (!contains(text, "<<<") || !mentions_entry(text, sought.lab) || is_stub(name, sought)) continue;
-    return {.origin = pick.origin,
-            .problem = fmt::format("{} is only a stub, and {} could be the work", pick.origin, name.string())};
+    if (contains(text, "<<<") && mentions_entry(text, sought.lab) && !is_stub(name, sought))
+      return name.string() + " could be the work, but is no .cu file";
   }
-  pick.untouched = bare_code(pick.source->text) == sought.stub;
-  return pick;
+  return "";
 }
 
 std::string Bundle::build_doubt(const Source& source) const {

@@ -65,15 +65,17 @@ class Bundle {
   /// Returns the name that it has in the folder.
   fs::path write(fs::path name, const std::string& text);
   bool is_stub(const fs::path& name, const SoughtLab& sought) const;
-  Pick pick_stub(const fs::path& stub, const SoughtLab& sought, const std::vector<std::string>& rivals) const;
+  /// Says which file with another extension defines the lab's function, if any does.
+  std::string misnamed_work(const SoughtLab& sought) const;
   std::string build_doubt(const Source& source) const;
   /// A problem, unless all of the candidates are the same.
   Pick only_of(const std::vector<fs::path>& candidates, const SoughtLab& sought) const;
 
   fs::path folder_;
-  std::vector<fs::path> programs_;     ///< the .cu files
-  std::vector<fs::path> others_;       ///< the other source files
-  std::vector<fs::path> overwritten_;  ///< the .cu files of notebook cells that a later cell writes over
+  std::vector<fs::path> programs_;  ///< the .cu files
+  std::vector<fs::path> others_;    ///< the other source files
+  /// What counts only where no .cu file is work: a .cu.txt, and a notebook's cell that a later one writes over.
+  std::vector<fs::path> fallbacks_;
   std::vector<std::string> names_, problems_;
   std::set<std::string> digests_, file_digests_;
   std::set<std::string> file_names_;  ///< of all files, kept or not, without their folders

@@ -115,7 +115,8 @@ Submitter submitter_of(const std::map<std::string, PlacedFiles>& attempts, const
     Pick earlier;
     for (const PlacedFiles* attempt : ordered) {
       Pick pick = attempt->bundle.pick(wanted, sought.all_labs, by_function);
-      if (pick.empty()) pick = attempt->bundle.with_own_headers(earlier, wanted);
+      if (Pick renewed = pick.source ? Pick() : attempt->bundle.with_own_headers(earlier, wanted); !renewed.empty())
+        pick = std::move(renewed);
       if (pick.empty()) continue;
       earlier = pick;
       submitter.handins[wanted.lab.id].push_back(

@@ -6,7 +6,6 @@
 
 #include "people/names.h"
 #include "report/phrases.h"
-#include "support/text.h"
 
 namespace gridmark {
 namespace {
@@ -69,6 +68,8 @@ std::string why_no_zeros(const Gradebook& gradebook, const ExportPlan& plan, boo
         "{} is no student's; grade it from a folder named after its student, or take it out of the download",
         gradebook.stray_work[0]);
   }
+  if (gradebook.has_doubtful_group)
+    return "the roster's group `0` may be a team; give it another name, or leave those cells empty";
   for (const GradebookRow& row : gradebook.rows) {
     const bool is_unmatched = has_sheet ? !row.sheet_entry && row.roster_status != RosterStatus::dropped
                                         : row.roster_status == RosterStatus::unmatched;
@@ -117,7 +118,7 @@ class SheetFiller {
       : gradebook_(gradebook),
         plan_(std::move(plan)),
         sheet_(plan_.format, sheet, plan_.column, total_points(gradebook, plan_)),
-        column_(trimmed(plain_letters(sheet_.title()) + " " + sheet_.number())),
+        column_(sheet_.number().empty() ? plain_letters(sheet_.title()) : "#" + sheet_.number()),
         log_(log),
         exported_(begin_export(gradebook, plan_, true)) {
     const double points = total_points(gradebook, plan_);

@@ -171,7 +171,7 @@ void Sheet::prepare_d2l(const ColumnName& name) {
 void Sheet::prepare_other(const ColumnName& name) {
   const Table& table = roster_.table;
   choose_column(name, name.titles.front(), table.header.size());
-  static const Pattern kBlackboard(R"(.*\|\d+\s*)"), kMaximum(R"(.*\[[^\]]*: *([\d.,]+) *([^\]]*)\].*)");
+  static const Pattern kBlackboard(R"(.*\|\d+\s*)"), kMaximum(R"(.*\[[^\]]*:[^\]\d]*([\d.,]+) *([^\]]*)\].*)");
   const auto is_blackboards = [](const std::string& text) { return kBlackboard.match(text).has_value(); };
   // Of a sheet of no known system, nothing can be left out.
   if (!table.column({"username"}) || std::ranges::none_of(table.header, is_blackboards)) return;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "people/names.h"
 #include "support/text.h"
@@ -9,54 +10,27 @@
 namespace gridmark {
 namespace {
 
+bool is_among(const std::string& word, std::string_view words) {
+  return contains(" " + std::string(words) + " ", " " + word + " ");
+}
+
+/// One word for nothing, or a denial beside words that say no more than "group", as in "Pas de groupe".
 bool is_placeholder(const std::string& name) {
-  constexpr auto kWords = std::to_array<std::string_view>({"0",
-                                                           "na",
-                                                           "nan",
-                                                           "nil",
-                                                           "no",
-                                                           "none",
-                                                           "null",
-                                                           "false",
-                                                           "tba",
-                                                           "tbc",
-                                                           "tbd",
-                                                           "unknown",
-                                                           "unassigned",
-                                                           "notassigned",
-                                                           "notapplicable",
-                                                           "ungrouped",
-                                                           "nogroup",
-                                                           "nogroups",
-                                                           "noteam",
-                                                           "nopartner",
-                                                           "notinagroup",
-                                                           "notinanygroup",
-                                                           "solo",
-                                                           "alone",
-                                                           "self",
-                                                           "single",
-                                                           "individual",
-                                                           "default",
-                                                           "defaultgroup",
-                                                           "defaultteam",
-                                                           "keine",
-                                                           "keinegruppe",
-                                                           "ohnegruppe",
-                                                           "standardgruppe",
-                                                           "aucun",
-                                                           "sansgroupe",
-                                                           "groupepardefaut",
-                                                           "ninguno",
-                                                           "singrupo",
-                                                           "grupopredeterminado",
-                                                           "grupopordefecto",
-                                                           "gruppodidefault",
-                                                           "standaardgroep",
-                                                           "notamemberofanygroup",
-                                                           "memberofmorethanonegroup"});
+  constexpr std::string_view kAlone =
+      "0 na ka nan nil null false tba tbc tbd unknown unassigned notapplicable ungrouped solo alone self single "
+      "individual nogroup noteam standardgruppe standaardgroep memberofmorethanonegroup notamemberofanygroup "
+      "notinagroup";
+  constexpr std::string_view kDenials =
+      "no not none default keine kein ohne aucun aucune pas sans defaut ninguno ningun sin defecto predeterminado sem "
+      "nenhum padrao nessun nessuno senza geen";
+  constexpr std::string_view kFillers =
+      "group groups team partner gruppe groupe equipe grupo equipo gruppo groep assigned yet in any de di par por";
   const std::string letters = plain_letters(name);
-  return letters.empty() || std::ranges::count(kWords, letters) > 0;
+  if (letters.empty() || is_among(letters, kAlone)) return true;
+  const std::vector<std::string> words = plain_words(name);
+  const auto denies = [&](const std::string& word) { return is_among(word, kDenials); };
+  return std::ranges::any_of(words, denies) &&
+         std::ranges::all_of(words, [&](const std::string& word) { return denies(word) || is_among(word, kFillers); });
 }
 
 }  // namespace
@@ -75,6 +49,15 @@ std::string group_key(const std::string& name) {
     after_gap = is_gap;
   }
   return key;
+}
+
+bool may_number_teams_from_zero(const std::vector<Person>& people) {
+  std::map<std::string, std::size_t> sizes;
+  for (const Person& person : people) ++sizes[person.group];
+  const std::size_t zeros = sizes["0"];
+  return zeros > 1 && sizes.contains("1") && std::ranges::any_of(sizes, [&](const auto& group) {
+           return !group_key(group.first).empty() && group.second + 1 >= zeros;
+         });
 }
 
 bool ends_in_group_word(const std::string& text) {

@@ -17,6 +17,7 @@ struct IdHeading {
 };
 
 constexpr auto kIdHeadings = std::to_array<IdHeading>({{"id", IdKind::other},
+                                                       {"canvasuserid", IdKind::canvas},
                                                        {"sisuserid", IdKind::number},
                                                        {"sisloginid", IdKind::login},
                                                        {"orgdefinedid", IdKind::number},

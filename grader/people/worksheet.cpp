@@ -34,6 +34,9 @@ std::optional<std::size_t> submitted_column(const Table& table) {
 
 /// A status reads as "Submitted for grading - 2 days late", and its only date is that of an extension.
 void read_status(const std::string& status, WorksheetEntry& entry) {
+  static const Pattern kUnsubmitted(
+      "(?:nosubmission|draft|reopened|keineabgabe|entwurf|pasdetravail|brouillon|sinentrega|borrador).*");
+  entry.is_unsubmitted = kUnsubmitted.match(plain_letters(status)).has_value();
   static const Pattern kHasClock(R"(.*\d[:.]\d\d.*)");
   for (const std::string& part : split(replaced(status, " - ", "\n"), '\n')) {
     const std::string words = plain_letters(part);

@@ -36,6 +36,7 @@ struct Gradebook {
   std::vector<GradebookRow> rows;
   std::vector<Adjustment> adjustments;  ///< those in force, each under its row's key
   std::vector<std::string> stray_work;  ///< files that could be work, and are no student's
+  bool has_doubtful_group = false;      ///< see `may_number_teams_from_zero`
   std::vector<std::string> notes;       ///< for the staff
 };
 

@@ -74,9 +74,12 @@ Lateness lateness(const Arrival& arrival, const LatePolicy& policy) {
     return {.doubt = "it came after the late file that `adjust --submitted` gave a time for; give this one's"};
   const std::string unread = arrival.unread_time.empty() ? "" : "its time `" + arrival.unread_time + "` cannot be read";
   if (!arrival.marked_late) return {0, false, unread.empty() ? "" : unread + ", so it has no late penalty"};
-  if (arrival.extension) return {0, false, "it is marked late with no time, and counts as within its extension"};
-  if (const std::optional<int> assumed = policy.assume_days ? policy.assume_days : arrival.assumed_days)
-    return {*assumed, true, unread};
+  if (const std::optional<int> assumed = policy.assume_days ? policy.assume_days : arrival.assumed_days) {
+    const std::int64_t extended = std::chrono::ceil<days>(due.clock - policy.due.clock).count();
+    return {std::max<std::int64_t>(0, *assumed - std::max<std::int64_t>(0, extended)), true, unread};
+  }
+  if (arrival.extension)
+    return {.doubt = "it is marked late, and may be within its extension; give its time with `adjust --submitted`"};
   const bool costs_the_same =
       policy.grace_minutes == 0 && penalty_percent(1, policy) == penalty_percent(INT32_MAX, policy);
   if (costs_the_same) return {1, true, unread};

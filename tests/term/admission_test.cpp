@@ -296,5 +296,33 @@ TEST(Stub, InALaterCellDoesNotHideANotebooksWork) {
   EXPECT_EQ(term.scores(), Scores({{"s1", "20"}, {"s2", "30"}}));
 }
 
+TEST(TextCopy, CountsOnlyWhereThereIsNoRealSource) {
+  Term term;
+  term.grade({{"s1/indexing.cu.txt", work(10)},
+              {"s2/indexing.cu.txt", work(10)},
+              {"s2/indexing.cu", work(20)},
+              {"s3/indexing.cu.txt", work(10)},
+              {"s3/mine.cu", work(30)}});
+  EXPECT_EQ(term.scores(), Scores({{"s1", "10"}, {"s2", "20"}, {"s3", "30"}}));
+}
+
+TEST(Attempts, WithAnotherExtensionAreNotPassedOver) {
+  Term term;
+  term.grade({{"a_1_900_indexing.cu", work(0)}});
+  term.grade({{"a_1_950_indexing.cpp", "void copy_matrix() { k<<<1, 1>>>(); }"}});
+  EXPECT_EQ(term.scores(), Scores({{"a_1", "unjudged"}}));
+}
+
+TEST(Gradescope, LeavesToTheStaffAPartnerWhoWasTakenOff) {
+  std::array exports{packed_on(7, gradescope_export(submission(5, {"a@x", "c@x"}, 3))),
+                     packed_on(9, gradescope_export(submission(5, {"a@x", "b@x"}, 3)))};
+  for (int order = 0; order < 2; ++order) {
+    Term term;
+    for (const std::vector<Packed>& files : exports) term.grade(files);
+    EXPECT_EQ(term.scores(), Scores({{"a@x", "50"}, {"b@x", "50"}, {"c@x", "unjudged"}}));
+    std::swap(exports[0], exports[1]);
+  }
+}
+
 }  // namespace
 }  // namespace gridmark::testing

@@ -163,7 +163,7 @@ TEST(ExportLog, TellsApartTwoColumnsOfOneTitle) {
   EXPECT_EQ(term.column(canvas, "Student,ID,indexing (1)\nA,1,\n"), "50");
   term.adjust("1", Action::points, "5");
   EXPECT_EQ(term.column(canvas, "Student,ID,indexing (2)\nA,1,50\n"), "50");
-  EXPECT_EQ(term.column(canvas, "Student,ID,indexing (1)\nA,1,50\n"), "55");
+  EXPECT_EQ(term.column(canvas, "Student,ID,Lab 1: indexing (1)\nA,1,50\n"), "55");
 }
 
 TEST(ExportLog, MakesNoExcusalTheRunsOwn) {
@@ -180,6 +180,7 @@ TEST(SheetsMaximum, MaySetOffItsThousands) {
   term.grade({{"a_1_900_indexing.cu", work(50)}});
   for (const std::string maximum : {"1,000.00", "1.000,00"})
     EXPECT_EQ(term.column(canvas, "Student,ID,indexing\nPoints Possible,,\"" + maximum + "\"\nA,1,\n"), "500");
+  EXPECT_EQ(term.column(csv, "Username,indexing [Total Pts: up to 10 Score] |7\n1,\n"), "5");
 }
 
 }  // namespace

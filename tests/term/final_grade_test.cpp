@@ -33,7 +33,7 @@ TEST(Lateness, WithOnlyAMarkWaitsUntilTheStaffOrTheRubricSayMore) {
   raw.arrival.marked_late = true;
   EXPECT_EQ(grade_of(raw).score, std::nullopt);
   EXPECT_EQ(grade_of(raw, {decision(Action::submitted, "6 March 2031 12:00")}).score, 64);
-  EXPECT_EQ(grade_of(raw, {decision(Action::extend, "2031-03-06")}).score, 80);
+  EXPECT_EQ(grade_of(raw, {decision(Action::extend, "2031-03-06")}).score, std::nullopt);
   Rubric rubric = kRubric;
   rubric.late->assume_days = 2;
   EXPECT_THAT(grade_of(raw, {}, rubric).notes, ElementsAre("counted as 2 days late, 20% off"));

@@ -303,7 +303,8 @@ TEST(Groups, OfOneLabAreNotChangedByTheRosterOfAnother) {
 }
 
 TEST(Groups, AreNotMadeOfMoodlesWordsForNone) {
-  for (const std::string words : {"Not a member of any group", "Member of more than one group", "Grupo por defecto"}) {
+  for (const std::string words : {"Not a member of any group", "Member of more than one group", "Grupo por defecto",
+                                  "Pas de groupe", "Sem grupo", "Grupo padrão", "None yet", "k.A."}) {
     Term term;
     term.grade({{"s1/indexing.cu", work(10)}}, fmt::format("id,group\ns1,{0}\ns2,{0}\n", words));
     EXPECT_EQ(term.scores().at("s2"), "missing") << words;
@@ -317,6 +318,59 @@ TEST(Blackboard, KnowsUsernamesFromEarlierDownloads) {
   term.grade({{"Lab1_a_b_attempt_2031-03-06-21-05-00_indexing.cu", work(30)},
               {"Lab1_a_c_attempt_2031-03-06-21-05-00_indexing.cu", work(40)}});
   EXPECT_EQ(term.scores(), Scores({{"a_b", "30"}, {"a_c", "40"}, {"b", "20"}}));
+}
+
+TEST(MoodleNumbers, OfAnotherAssignmentContradictNoName) {
+  const std::string second = "Identifier,Full name,Grade\nParticipant 31,Sample A,\nParticipant 32,Sample B,\n";
+  for (const std::string& roster : {second, std::string()}) {
+    Term term("", {"indexing", "transpose"});
+    term.grade({{"Sample A_7_assignsubmission_file/indexing.cu", work(80)},
+                {"Sample B_8_assignsubmission_file/indexing.cu", work(10)}});
+    term.grade({{"Sample B_32_assignsubmission_file/transpose.cu", work(60)}}, roster);
+    term.plan.labs = {"indexing", "transpose"};
+    term.plan.missing_is_zero = true;
+    EXPECT_EQ(term.column(moodle, second), "80,70");
+  }
+}
+
+TEST(MoodleGroups, OfTheLabsOwnRosterOutlastAChangeOfTeams) {
+  const std::string header = "Identifier,Full name,Group,Grade\n";
+  const std::string first = header + "Participant 7,Sample A,Red,\nParticipant 8,Sample B,Blue,\n";
+  const std::string swapped = header + "Participant 7,Sample A,Blue,\nParticipant 8,Sample B,Red,\n";
+  Term term("", {"indexing", "transpose"});
+  term.grade(
+      {{"Red_3_assignsubmission_file/indexing.cu", work(90)}, {"Blue_4_assignsubmission_file/indexing.cu", work(10)}},
+      first);
+  EXPECT_EQ(term.column(moodle, swapped), "90,10");
+  term.grade({{"Red_3_assignsubmission_file/transpose.cu", work(70)},
+              {"Blue_4_assignsubmission_file/transpose.cu", work(30)}});
+  term.plan.labs = {"transpose"};
+  EXPECT_EQ(term.column(moodle, swapped), "30,70");
+}
+
+TEST(Groups, ThatMayBeNumberedFromZeroGetNoZeros) {
+  Term term;
+  term.plan.missing_is_zero = true;
+  const std::vector<Packed> files{{"s1/indexing.cu", work(10)}, {"s3/indexing.cu", work(30)}};
+  const std::string sheet = "id\ns1\ns2\ns3\ns4\n";
+  term.grade(files, "id,group\ns1,0\ns2,0\ns3,1\ns4,1\n");
+  EXPECT_EQ(term.column(csv, sheet), "10,,30,30");
+  term.grade(files, "id,group\ns1,0\ns2,0\ns3,A\ns4,A\n");
+  EXPECT_EQ(term.column(csv, sheet), "10,0,30,30");
+}
+
+TEST(Blackboard, GivesAGroupsFileToItsMembers) {
+  Term term;
+  term.grade({{"Lab 1_Team Red_attempt_2031-03-04-21-05-00_indexing.cu", work(70)}},
+             "username,group\ns1,Team Red\ns2,Team Red\n");
+  EXPECT_EQ(term.scores(), Scores({{"s1", "70"}, {"s2", "70"}}));
+}
+
+TEST(Rosters, MayBeCanvassOwnListOfGroups) {
+  Term term;
+  term.grade({{"asample_41_900_indexing.cu", work(70)}},
+             "name,canvas_user_id,user_id,group_name\nSample A,41,9001,Red\nSample B,42,9002,Red\n");
+  EXPECT_EQ(term.scores(), Scores({{"asample_41", "70"}, {"42", "70"}}));
 }
 
 }  // namespace

@@ -153,5 +153,43 @@ TEST_F(LateWork, ThatIsHandedInAgainWithNoTimeWaitsAgain) {
   EXPECT_EQ(scores().at("a_1"), "80");
 }
 
+TEST_F(LateWork, FromCanvasIsNotTakenToBeWithinAnExtension) {
+  grade({{"a_LATE_1_900_indexing.cu", work(100)}});
+  adjust("1", Action::extend, "2031-03-06 23:59");
+  EXPECT_EQ(scores().at("a_1"), "waiting");
+  adjust("1", Action::submitted, "2031-03-07 09:00");
+  EXPECT_EQ(scores().at("a_1"), "90");
+
+  Term assuming("{due: 2031-03-04 23:59, percent_per_day: 10, assume_days: 3}");
+  assuming.grade({{"a_LATE_1_900_indexing.cu", work(100)}});
+  assuming.adjust("1", Action::extend, "2031-03-06 23:59");
+  EXPECT_EQ(assuming.scores().at("a_1"), "90");
+}
+
+TEST_F(LateWork, ThatWasNeverSubmittedGetsItsZero) {
+  grade(from_moodle_);
+  plan.missing_is_zero = true;
+  const std::string draft = "Participant 8,Sample B,Draft (not submitted),,6 March 2031 21:05,-\n";
+  EXPECT_EQ(column(SheetFormat::moodle, worksheet("-") + draft, "Grade"), "100,0");
+}
+
+TEST_F(LateWork, ThatVersionOneStoredKeepsItsGrade) {
+  grade(from_moodle_);
+  run.manifest.accounts.at("Sample A_7").attempts.at("indexing")[0].version_1_delivery = "digest";
+  EXPECT_EQ(column(SheetFormat::moodle, worksheet("7 March 2031, 9:05 PM"), "Grade"), "100");
+}
+
+TEST(WorksheetTimes, AreNotThoseOfAnotherAssignmentInASum) {
+  Term term("{due: 2031-03-04 23:59, percent_per_day: 10}", {"indexing", "transpose"});
+  term.grade({{"Red_3_assignsubmission_file/indexing.cu", work(100)}});
+  term.grade({{"Red_3_assignsubmission_file/transpose.cu", work(100)}});
+  const std::string sheet =
+      "Identifier,Full name,Group,Grade,Last modified (submission)\nParticipant 7,Sample A,Red,,6 March 2031 21:05\n";
+  EXPECT_EQ(term.column(SheetFormat::moodle, sheet, "Grade"), "80");
+  EXPECT_THAT(term.fill(SheetFormat::moodle, sheet).notes, Contains(HasSubstr("late by the worksheet")));
+  term.plan.labs = {"indexing", "transpose"};
+  EXPECT_EQ(term.column(SheetFormat::moodle, sheet, "Grade"), "200");
+}
+
 }  // namespace
 }  // namespace gridmark::testing

@@ -87,8 +87,9 @@ Exported Term::fill(SheetFormat format, const std::string& sheet, const std::vec
   Roster roster = roster_of(sheet);
   roster.find_groups(moodle_titles(run.manifest));
   plan.format = format;
-  Exported exported = export_to_sheet(
-      read_gradebook(run, installation_, run.adjustments(), ExportSheet{roster, mappings}), plan, roster, log_);
+  Exported exported =
+      export_to_sheet(read_gradebook(run, installation_, run.adjustments(), ExportSheet{roster, mappings, plan.labs}),
+                      plan, roster, log_);
   write_file(place("exports.csv"), log_.csv());
   log_ = ExportLog(place("exports.csv"));
   return exported;
