@@ -19,7 +19,7 @@ bool is_placeholder(const std::string& name) {
   constexpr std::string_view kAlone =
       "0 na ka nan nil null false tba tbc tbd unknown unassigned notapplicable ungrouped solo alone self single "
       "individual nogroup noteam standardgruppe standaardgroep memberofmorethanonegroup notamemberofanygroup "
-      "notinagroup";
+      "notinagroup defaultgroup keinegruppe";
   constexpr std::string_view kDenials =
       "no not none default keine kein ohne aucun aucune pas sans defaut ninguno ningun sin defecto predeterminado sem "
       "nenhum padrao nessun nessuno senza geen";
