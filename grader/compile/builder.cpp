@@ -40,7 +40,8 @@ bool entry_is_kernel(const std::string& ptx, const EntryPoint& entry, const std:
 
 bool Build::is_intact() const { return std::ranges::all_of(products(), gridmark::is_intact); }
 
-Builder::Builder(Toolkit toolkit, fs::path cache) : toolkit_(std::move(toolkit)), cache_(std::move(cache)) {
+Builder::Builder(Toolkit toolkit, fs::path cache, int cores)
+    : toolkit_(std::move(toolkit)), cache_(std::move(cache)), cores_(cores) {
   cache_ = fs::absolute(cache_);
   std::error_code error;
   // It holds compiled references, so it is private.
@@ -68,7 +69,7 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
     return findings;
   };
 
-  auto debugging = std::async(std::launch::async, [&] {
+  auto debugging = std::async(cores_ > 1 ? std::launch::async : std::launch::deferred, [&] {
     return run({toolkit_.nvcc, "-std=c++17", "-w", fmt::format("-arch=compute_{}", build.architecture), "-G", "-ptx",
                 source.name, "-o", ".out/debug.ptx"});
   });

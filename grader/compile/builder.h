@@ -31,7 +31,8 @@ using BuildResult = std::variant<Build, std::vector<Finding>>;
 /// Any number of threads and processes may share a cache.
 class Builder {
  public:
-  Builder(Toolkit toolkit, fs::path cache);
+  /// A submission is compiled twice. With one core to use, the two take turns, which halves the memory that they need.
+  Builder(Toolkit toolkit, fs::path cache, int cores = 2);
 
   const Toolkit& toolkit() const { return toolkit_; }
 
@@ -51,6 +52,7 @@ class Builder {
 
   Toolkit toolkit_;
   fs::path cache_;
+  int cores_;
 };
 
 }  // namespace gridmark

@@ -7,7 +7,7 @@ namespace gridmark {
 Station::Station(Installation installed, const StationOptions& options)
     : installation(std::move(installed)),
       builder(find_toolkit(installation.search_path, installation.runtime_library(), options.isolate),
-              installation.cache),
+              installation.cache, options.jobs),
       simulators(installation.worker_command(), options.jobs),
       gpu(installation.worker_command(), 1) {
   if (options.backend == Backend::sim) return;

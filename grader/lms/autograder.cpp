@@ -32,7 +32,9 @@ PATH=$PWD/toolkit/nvidia/cu13/bin:$PATH GRIDMARK_CACHE=$PWD/cache gridmark/bin/g
 constexpr std::string_view kRun = R"sh(#!/usr/bin/env bash
 cd "$(dirname "$0")" || exit
 export PATH=$PWD/source/toolkit/nvidia/cu13/bin:$PATH GRIDMARK_CACHE=$PWD/source/cache
-source/gridmark/bin/gridmark check submission --lab '{0}' --backend sim --gradescope results/results.json >/dev/null
+# One job, because Gradescope gives 768 MB unless it is asked for more.
+source/gridmark/bin/gridmark check submission --lab '{0}' --backend sim --jobs 1 \
+  --gradescope results/results.json >/dev/null
 test -s results/results.json
 )sh";
 

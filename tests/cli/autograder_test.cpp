@@ -41,6 +41,7 @@ TEST_F(Autograder, TheGradescopeZipGradesByItselfAndHoldsNoSolution) {
     fs::permissions(write("autograder/source/" + entry.path.string(), entry.read(entry.bytes)), fs::perms::owner_all);
   });
   fs::copy(place("autograder/source/run_autograder"), place("autograder"));
+  EXPECT_THAT(read_file(place("autograder/run_autograder")), HasSubstr("--jobs 1"));
   write("autograder/submission/lab/Indexing.cu", half_right());
   const Completed run = run_to_end({.arguments = {place("autograder/run_autograder")}}, std::chrono::minutes(10));
   ASSERT_TRUE(run.status.ok()) << run.output;

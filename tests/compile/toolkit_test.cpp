@@ -40,6 +40,14 @@ TEST_F(Wrapper, OfNvccLeadsToTheRealToolkit) {
   EXPECT_TRUE(std::holds_alternative<Build>(build(toolkit)));
 }
 
+TEST_F(Wrapper, OfNvccRunsOnceAtATimeOnOneCore) {
+  Toolkit toolkit = find_toolkit("", runtime_library(), false);
+  toolkit.nvcc = script("nvcc", "mkdir running || exit 4\n'" + plain_.nvcc.string() + "' \"$@\" && rmdir running");
+  const BuildResult result = Builder(toolkit, folder_.path() / "cache", 1)
+                                 .build({"one.cu", "void one() {}"}, {"one", "void one()", {}}, 75, 120);
+  EXPECT_TRUE(std::holds_alternative<Build>(result));
+}
+
 TEST_F(Wrapper, OfTheHostCompilerOpensOnlyTheCompilersOwnFolders) {
   // The driver looks for the rest of GCC beside itself.
   const fs::path prefix = folder_.path() / "elsewhere";

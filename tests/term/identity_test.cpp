@@ -79,6 +79,22 @@ TEST(Rosters, MayChangeTheirColumnsAndDropPeopleWithAdjustments) {
   EXPECT_FALSE(term.scores().contains("s2"));
 }
 
+TEST(Adjustments, OfALargeClassEachReachTheirStudent) {
+  constexpr int kStudents = 5000;
+  std::string roster = "id,email\n";
+  std::vector<Adjustment> adjustments;
+  Scores expected;
+  for (int i = 0; i < kStudents; ++i) {
+    roster += fmt::format("s{0},s{0}@x\n", i);
+    const std::string& score = expected[fmt::format("s{}", i)] = std::to_string(i % 101);
+    adjustments.push_back(make_adjustment(fmt::format("s{}@x", i), "indexing", Action::override, score, "why"));
+  }
+  Term term;
+  term.grade({{"s0/indexing.cu", work(10)}}, roster);
+  term.run.save_adjustments(adjustments);
+  EXPECT_EQ(term.scores(), expected);
+}
+
 TEST(Ids, OfOneKindAreNotTakenForAnothers) {
   Term term;
   term.grade({{"asample_41_900_indexing.cu", work(80)}});
