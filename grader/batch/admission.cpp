@@ -262,6 +262,7 @@ Admitted admit_download(const fs::path& path, const std::vector<SoughtLab>& labs
     run.save_adjustments(decided);
   Admission admission(run, before);
   Admitted admitted;
+  std::set<std::string> with_work;
   // An archive that cannot be read might hold any lab. It counts against those that the download turns out to be for.
   std::vector<std::pair<std::string, Handin>> unreadable;
   const Sought sought{labs, all_labs, known_people(roster, manifest)};
@@ -274,7 +275,8 @@ Admitted admit_download(const fs::path& path, const std::vector<SoughtLab>& labs
           continue;
         }
         admission.add_attempt(lab, handin, download);
-        if (!handin.pick.untouched || labs.size() == 1 || manifest.labs.contains(lab)) admitted.labs.insert(lab);
+        if (!handin.pick.untouched || labs.size() == 1) with_work.insert(lab);
+        if (with_work.contains(lab) || manifest.labs.contains(lab)) admitted.labs.insert(lab);
       }
     }
   });
@@ -286,7 +288,7 @@ Admitted admit_download(const fs::path& path, const std::vector<SoughtLab>& labs
     roster->find_groups(moodle_titles(manifest));
     replace_roster(roster->people, manifest);
   }
-  for (const std::string& lab : admitted.labs) {
+  for (const std::string& lab : with_work) {
     if (roster || !manifest.labs.contains(lab)) set_groups_of(lab, manifest);
     if (roster) manifest.labs_with_roster.insert(lab);
   }

@@ -309,7 +309,8 @@ TEST(Groups, OfOneLabAreNotChangedByTheRosterOfAnother) {
   Term term({}, {"indexing", "transpose"});
   const std::string sheet = "id\ns1\ns2\ns3\ns4\n";
   term.grade({{"s1/indexing.cu", work(10)}, {"s3/indexing.cu", work(30)}}, "id,group\ns1,A\ns2,A\ns3,B\ns4,\n");
-  term.grade({{"s1/transpose.cu", work(50)}, {"s3/transpose.cu", work(70)}}, "id,group\ns1,A\ns2,B\ns3,B\ns4,A\n");
+  term.grade({{"s1/transpose.cu", work(50)}, {"s3/transpose.cu", work(70)}, {"s3/indexing.cu", stub_of("indexing")}},
+             "id,group\ns1,A\ns2,B\ns3,B\ns4,A\n");
   term.grade({{"s3/indexing.cu", work(35)}});
   EXPECT_EQ(term.column(SheetFormat::csv, sheet), "10,10,35,");
   term.plan.labs = {"transpose"};
