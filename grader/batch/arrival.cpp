@@ -52,12 +52,16 @@ bool is_after_its_download(const Arrival& arrival, const LmsRecord& record) {
 }
 
 bool tie_times_to_files(std::vector<Adjustment>& adjustments, const ClassList& list, const Manifest& manifest) {
+  const auto is_untied = [](const Adjustment& given) {
+    return given.action == Action::submitted && given.file.empty();
+  };
+  if (std::ranges::none_of(adjustments, is_untied)) return false;
   const StudentIndex students(list.people);
   bool any = false;
   for (const std::string& lab : manifest.labs) {
     const std::vector<std::optional<Credit>> credits = credits_for(lab, list, manifest);
     for (Adjustment& adjustment : adjustments) {
-      if (adjustment.action != Action::submitted || adjustment.lab != lab || !adjustment.file.empty()) continue;
+      if (!is_untied(adjustment) || adjustment.lab != lab) continue;
       const std::optional<std::size_t> student = students.find(adjustment.student);
       if (!student || !credits[*student]) continue;
       adjustment.file = digest_mark(*credits[*student]->attempt);

@@ -135,17 +135,15 @@ void Builder::prove_toolchain(int architecture) const {
 
 void Builder::assemble(const Build& build, int card, int cpu_seconds) const {
   if (is_intact(build.cubin(card))) return;
-  if (!toolkit_.assembles_for(card)) {
-    fs::remove(build.cubin(card));
-    return;
-  }
   const TempFolder work(cache_);
   fs::copy_file(build.optimised_ptx(), work.path() / "device.ptx");
   const Completed run =
       toolkit_.run({toolkit_.tool("ptxas"), fmt::format("-arch=sm_{}", card), "device.ptx", "-o", "device.cubin"},
                    work.path(), cpu_seconds);
-  if (!run.status.ok()) throw std::runtime_error("ptxas cannot assemble for this card: " + run.output.substr(0, 400));
-  store_in_cache(work.path() / "device.cubin", build.cubin(card));
+  if (run.status.ok()) return store_in_cache(work.path() / "device.cubin", build.cubin(card));
+  if (toolkit_.assembles_for(card))
+    throw std::runtime_error("ptxas cannot assemble for this card: " + run.output.substr(0, 400));
+  fs::remove(build.cubin(card));
 }
 
 fs::path Builder::build_oracle(const fs::path& lab_folder, const fs::path& interface_folder) const {

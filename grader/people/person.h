@@ -22,10 +22,6 @@ constexpr auto enum_names(IdKind /*tag*/) {
   return std::to_array<std::string_view>({"canvas", "moodle", "d2l", "email", "login", "number", "other"});
 }
 
-constexpr bool is_lms_id(IdKind kind) {
-  return kind == IdKind::canvas || kind == IdKind::moodle || kind == IdKind::d2l;
-}
-
 struct PersonId {
   IdKind kind = IdKind::other;
   std::string text;
