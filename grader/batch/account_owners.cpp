@@ -52,8 +52,17 @@ bool may_be_group_number(const Account& account, const PeopleList& list,
   });
 }
 
+Person listed_username(const Account& account, const std::vector<const PeopleList*>& lists) {
+  for (const Person& reading : account.readings) {
+    if (std::ranges::any_of(lists, [&](const PeopleList* list) { return list->holder(reading) != nullptr; }))
+      return reading;
+  }
+  return account.person;
+}
+
 /// The likely reading stands unless a list bears out another, or leaves a doubt between two.
 Person chosen_reading(const Account& account, const std::vector<const PeopleList*>& lists) {
+  if (account.lms == Lms::blackboard) return listed_username(account, lists);
   for (const PeopleList* list : lists) {
     if (const auto confirmed = confirmed_reading(account.readings, list->directory))
       return account.readings[*confirmed];

@@ -98,6 +98,15 @@ std::map<std::string, Person> people_of(const std::set<std::string>& heads,
   return people;
 }
 
+/// With no receipt, the end of the title may be the start of every username. The longest username comes first.
+std::vector<Person> username_readings(const std::string& head, const Person& chosen) {
+  std::vector<Person> readings;
+  const std::size_t title_bytes = head.size() - chosen.ids[0].text.size();
+  for (std::size_t end = head.find('_'); chosen.name.empty() && end < title_bytes; end = head.find('_', end + 1))
+    readings.push_back({"", {{IdKind::login, head.substr(end + 1)}}});
+  return readings;
+}
+
 }  // namespace
 
 bool is_blackboard_receipt(const std::string& name) {
@@ -119,9 +128,10 @@ Placements place_blackboard(const Level& level, const std::map<std::string, std:
   Placements placements;
   for (const auto& [name, parts] : names) {
     const Person& person = people.at(parts.head);
-    placements[name] = {{{folder_name(person.ids[0].text), person, person.ids[0].text}},
-                        {Lms::blackboard, parts.time ? to_text(*parts.time) : "", parts.time},
-                        parts.file.empty() ? "receipt.txt" : parts.file};
+    placements[name] = {
+        {{folder_name(person.ids[0].text), person, person.ids[0].text, username_readings(parts.head, person)}},
+        {Lms::blackboard, parts.time ? to_text(*parts.time) : "", parts.time},
+        parts.file.empty() ? "receipt.txt" : parts.file};
   }
   // Blackboard renames a file whose name would be too long. One that two receipts claim is no one's.
   std::map<std::string, std::vector<Placement>> claims;

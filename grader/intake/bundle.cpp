@@ -182,11 +182,14 @@ bool Bundle::is_stub(const fs::path& name, const SoughtLab& sought) const {
 
 Pick Bundle::pick(const SoughtLab& sought, const std::vector<std::string>& rivals, bool by_function) const {
   std::vector<fs::path> named, defining;
-  for (const fs::path& name : programs_) {
+  const auto defines_it = [&](const fs::path& name) {
     const auto is_rivals = [&](const std::string& rival) { return is_named_for(name, rival, rivals); };
+    return std::ranges::none_of(rivals, is_rivals) && mentions_entry(read_file(folder_ / name), sought.lab);
+  };
+  for (const fs::path& name : programs_) {
     if (is_named_for(name, sought.lab.id, rivals)) {
       named.push_back(name);
-    } else if (std::ranges::none_of(rivals, is_rivals) && mentions_entry(read_file(folder_ / name), sought.lab)) {
+    } else if (defines_it(name)) {
       defining.push_back(name);
     }
   }
@@ -195,11 +198,17 @@ Pick Bundle::pick(const SoughtLab& sought, const std::vector<std::string>& rival
     std::erase_if(names, [&](const fs::path& name) { return is_stub(name, sought); });
     return names;
   };
-  if (const std::vector<fs::path> work = work_among(named); !work.empty()) return only_of(work, sought);
   const std::vector<fs::path> work = work_among(defining);
+  if (const std::vector<fs::path> named_work = work_among(named); !named_work.empty()) {
+    Pick pick = only_of(named_work, sought);
+    if (pick.source && !work.empty() && !mentions_entry(pick.source->text, sought.lab))
+      pick.build_doubt = fmt::format("{} does not build, and {} could be the work", pick.origin, work[0].string());
+    return pick;
+  }
   if (!work.empty() && by_function) return only_of(work, sought);
   for (auto name = fallbacks_.rbegin(); name != fallbacks_.rend() && work.empty(); ++name) {
-    if (is_named_for(*name, sought.lab.id, rivals) && !is_stub(*name, sought)) return only_of({*name}, sought);
+    const bool fits = is_named_for(*name, sought.lab.id, rivals) || (by_function && defines_it(*name));
+    if (fits && !is_stub(*name, sought)) return only_of({*name}, sought);
   }
   const std::vector<fs::path>& stubs = named.empty() && by_function ? defining : named;
   std::string doubt = problems_.empty() ? misnamed_work(sought) : problems_.front();

@@ -37,7 +37,7 @@ struct Identity {
   std::string key;  ///< the same in every download for as long as the name is, and fit to name a folder
   Person person;
   std::string title;  ///< the part of the entry's name that would be a group's name, if the work is a group's
-  std::vector<Person> readings;  ///< every way to split a Canvas name, if nothing says which is right
+  std::vector<Person> readings;  ///< every way to split a Canvas or Blackboard name, if nothing says which is right
 };
 
 /// What one name at the top of a download says.
@@ -68,7 +68,7 @@ struct Survey {
   std::vector<ListedEntry> entries;
   std::map<fs::path, std::string> records;  ///< the text of Gradescope's metadata and of Blackboard's receipts
   bool is_archive = false;
-  std::optional<Moment> packed;  ///< the time that an archive gives Gradescope's metadata, or else its newest entry
+  std::optional<Moment> packed;  ///< the time of Gradescope's metadata, or else of the newest file
 };
 
 constexpr std::string_view kGradescopeMetadata = "submission_metadata.yml";

@@ -108,7 +108,8 @@ void visit_folder(const fs::path& root, const fs::path& within, const EntryVisit
     } else if (fs::is_regular_file(status)) {
       const std::uint64_t bytes = entry.file_size();
       visit({path, TreeEntry::Type::file, bytes,
-             [&](std::size_t most) { return read_start(entry.path(), std::min(most, bytes)); }});
+             [&](std::size_t most) { return read_start(entry.path(), std::min(most, bytes)); },
+             std::chrono::floor<std::chrono::seconds>(std::chrono::file_clock::to_sys(entry.last_write_time()))});
     } else {
       visit({path, TreeEntry::Type::other});
     }

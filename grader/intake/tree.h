@@ -31,7 +31,7 @@ struct TreeEntry {
   std::uint64_t bytes = 0;  ///< as declared
   /// Up to that many bytes from its start. Call it at most once. Throws Unreadable.
   std::function<std::string(std::size_t)> read;
-  std::optional<std::chrono::sys_seconds> modified;  ///< in an archive
+  std::optional<std::chrono::sys_seconds> modified;
 };
 
 using EntryVisitor = std::function<void(const TreeEntry&)>;

@@ -281,5 +281,16 @@ TEST_F(Grade, StopsWhereTheKernelCannotConfine) {
   EXPECT_FALSE(fs::exists(canary));
 }
 
+TEST_F(Grade, OrdersUnpackedMoodleDownloadsByTheTimesOfTheirFiles) {
+  const std::string file = "/Sample A_7_assignsubmission_file/indexing.cu";
+  const fs::path fresh = write("new" + file, right());
+  fs::last_write_time(write("old" + file, half_right()), fs::last_write_time(fresh) - std::chrono::hours(48));
+  for (const char* name : {"new", "old"}) {
+    download_ = place(name);
+    grade();
+    EXPECT_THAT(gradebook(), HasSubstr("Sample A_7,Sample A,10,10,pass"));
+  }
+}
+
 }  // namespace
 }  // namespace gridmark::testing

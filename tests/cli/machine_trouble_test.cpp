@@ -140,5 +140,11 @@ TEST_F(MachineTrouble, AFolderThatCannotBeReadCostsOnlyItsStudent) {
   EXPECT_THAT(ran.output, HasSubstr("1 pass, 0 fail, 1 unjudged"));
 }
 
+TEST_F(MachineTrouble, AFileWithTheLabsNameAndNotItsFunctionHidesNoWork) {
+  hand_in("s1", std::string("\xff\xfev\0o\0i\0d\0", 10));
+  write("class/s1/final.cu", right());
+  EXPECT_THAT(grade().output, HasSubstr("s1 indexing is unjudged: indexing.cu does not build, and final.cu"));
+}
+
 }  // namespace
 }  // namespace gridmark::testing

@@ -324,5 +324,11 @@ TEST(Gradescope, LeavesToTheStaffAPartnerWhoWasTakenOff) {
   }
 }
 
+TEST(TextCopy, OfAnyNameIsNotHiddenByTheStub) {
+  Term term;
+  term.grade({{"s1/indexing.cu", stub_of("indexing")}, {"s1/mine.cu.txt", work(40)}});
+  EXPECT_EQ(term.scores(), Scores({{"s1", "40"}}));
+}
+
 }  // namespace
 }  // namespace gridmark::testing

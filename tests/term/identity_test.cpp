@@ -390,5 +390,12 @@ TEST(Rosters, MayBeCanvassOwnListOfGroups) {
   EXPECT_EQ(term.scores(), Scores({{"asample_41", "70"}, {"42", "70"}}));
 }
 
+TEST(Blackboard, GivesAPrefixThatAllShareBackToTheUsernamesOfTheSheet) {
+  Term term;
+  term.grade({{"Lab 1_s_a_attempt_2031-03-04-21-05-00_indexing.cu", work(10)},
+              {"Lab 1_s_b_attempt_2031-03-04-21-05-00_indexing.cu", work(20)}});
+  EXPECT_EQ(term.column(csv, "Username\ns_a\ns_b\nb\n"), "10,20,");
+}
+
 }  // namespace
 }  // namespace gridmark::testing
