@@ -33,6 +33,11 @@ int next_sequence(const Manifest& manifest) {
   return last + 1;
 }
 
+void note_headers(const Source& source, StoredFile& file) {
+  for (const auto& [path, text] : source.headers) file.headers.insert(composed(path.filename()));
+  for (const fs::path& path : missing_headers(source)) file.missing_headers.insert(composed(path.filename()));
+}
+
 bool is_same_attempt(const StoredAttempt& a, const StoredAttempt& b) {
   return a.record.lms == b.record.lms && a.record.label == b.record.label && a.record.file_id == b.record.file_id &&
          a.content == b.content;
@@ -51,6 +56,7 @@ void update(StoredAttempt& known, const StoredAttempt& again) {
     record.as_of = again.record.as_of;
   }
   if (compare_times(again.record.packed, record.packed) > 0) record.packed = again.record.packed;
+  if (record.lms != Lms::gradescope && by_metadata > 0) record.as_of = again.record.as_of;
   known.handed_in = again.handed_in;
 }
 
@@ -68,7 +74,12 @@ class Admission {
 
   void add_people(const Download& download, const Submitter& submitter) {
     for (const Identity& who : submitter.members) add_account(who, download);
-    std::vector<std::string>& names = manifest_.accounts.at(submitter.members[0].key).file_names;
+    Account& account = manifest_.accounts.at(submitter.members[0].key);
+    for (const auto& [name, time] : submitter.lone_headers) {
+      Moment& last = account.lone_headers.emplace(composed(name), time).first->second;
+      if (compare_times(time, last) > 0) last = time;
+    }
+    std::vector<std::string>& names = account.file_names;
     names.clear();
     std::ranges::transform(submitter.file_names, std::back_inserter(names), composed);
   }
@@ -82,6 +93,7 @@ class Admission {
          composed(pick.problem), pick.too_large, pick.untouched, composed(pick.build_doubt)},
         std::nullopt,
         handin.content};
+    if (pick.source) note_headers(*pick.source, attempt.handed_in);
     attempt.sequence = sequence_;
     for (const Identity& who : handin.members) attempt.team.push_back(who.key);
     for (const Identity& who : handin.members) {

@@ -44,6 +44,16 @@ bool was_taken_off(const std::string& key, const StoredAttempt& attempt, const s
   });
 }
 
+/// A header of the attempt's that has come only in another download. Empty if there is none.
+std::string header_sent_apart(const Account& account, const StoredAttempt& attempt) {
+  if (attempt.replacement) return "";
+  for (const auto& [name, time] : account.lone_headers) {
+    const bool is_newer = compare_times(time, attempt.record.as_of) > 0 && attempt.handed_in.headers.contains(name);
+    if (is_newer || attempt.handed_in.missing_headers.contains(name)) return name;
+  }
+  return "";
+}
+
 std::optional<Credit> latest_among(const std::vector<std::string>& accounts, const std::string& lab,
                                    const Manifest& manifest) {
   std::vector<std::string> keys;
@@ -62,6 +72,9 @@ std::optional<Credit> latest_among(const std::vector<std::string>& accounts, con
         fmt::format("{} and {} have different files, and nothing says which is the latest", keys[index], keys[*rival]);
   } else if (was_taken_off(keys[index], *attempts[index], lab, manifest)) {
     credit.conflict = fmt::format("a newer export no longer has {} on {}", keys[index], attempts[index]->record.label);
+  } else if (const std::string header = header_sent_apart(manifest.accounts.at(keys[index]), *attempts[index]);
+             !header.empty()) {
+    credit.conflict = header + " came in another download than the file that includes it; grade one that has both";
   }
   return credit;
 }

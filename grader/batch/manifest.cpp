@@ -13,10 +13,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PersonId, kind, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Person, name, ids, group, other_names)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LmsRecord, lms, label, time, unread_time, marked_late, extension,
                                    has_unread_extension, file_id, packed, as_of, history)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFile, source, owner, origin, problem, too_large, untouched, build_doubt)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredFile, source, owner, origin, problem, too_large, untouched, build_doubt,
+                                   headers, missing_headers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredAttempt, record, handed_in, replacement, content, team, sequence, assumed_days,
                                    version_1_delivery)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Account, lms, person, title, readings, attempts, file_names, downloads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Account, lms, person, title, readings, attempts, file_names, lone_headers, downloads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RosterEntry, key, person, groups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StrayWork, name, content, download)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, labs, own_rubrics, rubric_origins, accounts, roster, dropped,

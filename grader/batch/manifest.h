@@ -14,8 +14,9 @@ struct StoredFile {
   std::string origin;   ///< where the file was, among the student's own
   std::string problem;  ///< why there is no source
   bool too_large = false;
-  bool untouched = false;   ///< it is the lab's stub
-  std::string build_doubt;  ///< see Pick
+  bool untouched = false;                          ///< it is the lab's stub
+  std::string build_doubt;                         ///< see Pick
+  std::set<std::string> headers, missing_headers;  ///< the names of those that it includes, without their folders
 };
 
 struct StoredAttempt {
@@ -39,7 +40,8 @@ struct Account {
   std::vector<Person> readings;                                ///< see Identity
   std::map<std::string, std::vector<StoredAttempt>> attempts;  ///< by lab
   std::vector<std::string> file_names;
-  std::set<std::string> downloads;  ///< the digests of those that it was in
+  std::map<std::string, Moment> lone_headers;  ///< see Submitter
+  std::set<std::string> downloads;             ///< the digests of those that it was in
 };
 
 struct RosterEntry {

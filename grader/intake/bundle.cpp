@@ -166,6 +166,13 @@ void Bundle::inherit_files(const Bundle& earlier) const {
   }
 }
 
+std::set<std::string> Bundle::lone_headers() const {
+  std::set<std::string> names;
+  if (!programs_.empty()) return names;
+  for (const fs::path& header : others_) names.insert(header.filename());
+  return names;
+}
+
 Pick Bundle::with_own_headers(const Pick& earlier, const SoughtLab& sought) const {
   if (!earlier.source || others_.empty() || !fs::is_regular_file(folder_ / earlier.origin)) return {};
   Pick pick = only_of({earlier.origin}, sought);

@@ -44,6 +44,8 @@ class Bundle {
 
   /// D2L and Blackboard keep what was sent earlier, so a header may have come on its own.
   void inherit_files(const Bundle& earlier) const;
+  /// The names of its source files, without their folders, if none of them is a .cu file.
+  std::set<std::string> lone_headers() const;
   /// An earlier pick, with the headers of this bundle. Empty unless they change it.
   Pick with_own_headers(const Pick& earlier, const SoughtLab& sought) const;
 

@@ -87,16 +87,17 @@ void sort_entry(const TreeEntry& entry, const Layout& layout, const fs::path& sc
   attempt.bundle.add(name, entry);
 }
 
+bool accumulates(const PlacedFiles* attempt) {
+  const LmsRecord& record = attempt->placement.record;
+  return record.time && (record.lms == Lms::d2l || record.lms == Lms::blackboard);
+}
+
 /// In the order of their times, each with the files of the earlier ones that it lacks. Where times are missing, each
 /// stands alone.
 std::vector<const PlacedFiles*> accumulated(const std::map<std::string, PlacedFiles>& attempts) {
   std::vector<const PlacedFiles*> ordered;
   ordered.reserve(attempts.size());
   for (const auto& [label, attempt] : attempts) ordered.push_back(&attempt);
-  const auto accumulates = [](const PlacedFiles* attempt) {
-    const LmsRecord& record = attempt->placement.record;
-    return record.time && (record.lms == Lms::d2l || record.lms == Lms::blackboard);
-  };
   if (!std::ranges::all_of(ordered, accumulates)) return ordered;
   std::ranges::stable_sort(ordered, {},
                            [](const PlacedFiles* attempt) { return attempt->placement.record.time->clock; });
@@ -109,6 +110,12 @@ Submitter submitter_of(const std::map<std::string, PlacedFiles>& attempts, const
   if (last.placement.record.lms == Lms::canvas) last.bundle.restore_header_names();
   Submitter submitter{last.placement.members, {}, last.bundle.names()};
   const std::vector<const PlacedFiles*> ordered = accumulated(attempts);
+  const bool has_accumulated = std::ranges::all_of(ordered, accumulates);
+  for (const PlacedFiles* attempt : ordered) {
+    if (!has_accumulated) break;
+    for (const std::string& name : attempt->bundle.lone_headers())
+      submitter.lone_headers[name] = *attempt->placement.record.time;
+  }
   for (const SoughtLab& wanted : sought.labs) {
     const auto has_its_function = [&](const SoughtLab& other) { return other.lab.function == wanted.lab.function; };
     const bool by_function = std::ranges::count_if(sought.labs, has_its_function) == 1;
@@ -119,8 +126,10 @@ Submitter submitter_of(const std::map<std::string, PlacedFiles>& attempts, const
         pick = std::move(renewed);
       if (pick.empty()) continue;
       earlier = pick;
+      LmsRecord record = attempt->placement.record;
+      if (has_accumulated) record.as_of = ordered.back()->placement.record.time;
       submitter.handins[wanted.lab.id].push_back(
-          {std::move(pick), attempt->placement.record, attempt->placement.members, attempt->bundle.content_digest()});
+          {std::move(pick), std::move(record), attempt->placement.members, attempt->bundle.content_digest()});
     }
   }
   return submitter;

@@ -21,6 +21,7 @@ struct Submitter {
   std::vector<Identity> members;
   std::map<std::string, std::vector<Handin>> handins;  ///< by lab; none where nothing could be that lab's file
   std::vector<std::string> file_names;                 ///< the first few
+  std::map<std::string, Moment> lone_headers;          ///< D2L and Blackboard: when each was last sent with no .cu file
 };
 
 /// An entry that is no student's.

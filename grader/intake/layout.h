@@ -28,7 +28,7 @@ struct LmsRecord {
   bool has_unread_extension = false;
   std::uint64_t file_id = 0;     ///< Canvas's, which rises with each upload; the highest of the attempt's files
   std::optional<Moment> packed;  ///< Gradescope and Moodle: when the download's archive was made, in no known zone
-  std::optional<Moment> as_of;   ///< Gradescope: the latest time anywhere in its metadata
+  std::optional<Moment> as_of;   ///< the latest time in Gradescope's metadata, or of the student's own attempts
   std::vector<Moment> history;   ///< Gradescope: the times of the student's submissions that are not active
 };
 

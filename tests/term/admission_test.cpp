@@ -236,6 +236,23 @@ TEST(Header, ThatIsSentOnItsOwnJoinsTheFileThatIncludesIt) {
   EXPECT_EQ(term.scores(), Scores({{"A_11", "90"}, {"B_12", "100"}}));
 }
 
+TEST(Header, ThatComesInAnotherDownloadWaitsForOneWithBoth) {
+  const Packed file{"11-5 - A - Mar 3, 2031 905 PM/indexing.cu", "#include \"h.cuh\"\n" + work(100)},
+      first{"11-5 - A - Mar 3, 2031 905 PM/h.cuh", "// first"},
+      later{"11-5 - A - Mar 4, 2031 905 PM/h.cuh", "// later"};
+  using Files = std::vector<Packed>;
+  for (const auto& [one, other] : {std::pair(Files{file, first}, Files{later}), std::pair(Files{later}, Files{file})}) {
+    Term term;
+    term.grade(one);
+    term.grade(other);
+    EXPECT_EQ(term.scores(), Scores({{"A_11", "unjudged"}}));
+    term.grade({file, first, later});
+    term.grade({later});
+    EXPECT_EQ(term.scores(), Scores({{"A_11", "100"}}));
+    EXPECT_THAT(term.run.source({"A_11", "indexing"}).value().headers, ElementsAre(Pair("h.cuh", "// later")));
+  }
+}
+
 TEST(SettledFile, ThatIsAnEarlierAttemptHasItsTime) {
   Term term(kTenADay);
   term.grade({{"11-5 - A - Mar 4, 2031 905 PM/indexing.cu", work(90)},
