@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(gridmark VERSION 0.1.0 LANGUAGES CXX)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS pyproject.toml)
+file(READ pyproject.toml pyproject)
+string(REGEX MATCH "\nnvcc = .\"([^\"]+)" line "${pyproject}")
+set(nvcc_wheels ${CMAKE_MATCH_1})
+string(REGEX MATCH "\nversion = \"([^\"]+)" line "${pyproject}")
+project(gridmark VERSION ${CMAKE_MATCH_1} LANGUAGES CXX)
 
 option(GRIDMARK_WERROR "Treat compiler warnings as errors" OFF)
 option(GRIDMARK_TESTS "Build the tests and benchmarks" OFF)
@@ -12,15 +17,20 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# The largest units take most of a gigabyte to compile, which a container with many cores may not have for each.
+cmake_host_system_information(RESULT megabytes QUERY TOTAL_PHYSICAL_MEMORY)
+math(EXPR compilers "${megabytes} / 1500 + 1")
+set_property(GLOBAL APPEND PROPERTY JOB_POOLS compilers=${compilers})
+set(CMAKE_JOB_POOL_COMPILE compilers)
 # Unfused arithmetic keeps the simulator's results the same on every processor.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${GRIDMARK_WERROR}>:-Werror>)
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overflow>)  # GCC sees an overflow inside fmt 9 that is not there
 
 # Only the toolkit's headers are used: nothing of CUDA is linked.
-find_program(NVCC nvcc HINTS /usr/local/cuda/bin REQUIRED)
+find_program(NVCC nvcc HINTS /usr/local/cuda/bin PATH_SUFFIXES nvidia/cu13/bin REQUIRED)
 file(REAL_PATH ${NVCC} nvcc_path)
 # That may be a wrapper script, so nvcc is asked where it is.
-execute_process(COMMAND ${nvcc_path} --dryrun -E none.cu ERROR_VARIABLE nvcc_plan)
+execute_process(COMMAND ${nvcc_path} -ccbin ${CMAKE_CXX_COMPILER} --dryrun -E none.cu ERROR_VARIABLE nvcc_plan)
 if(NOT nvcc_plan MATCHES "_HERE_=([^\n]+)")
   message(FATAL_ERROR "${NVCC} does not say where its toolkit is:\n${nvcc_plan}")
 endif()
@@ -29,7 +39,9 @@ set(nvcc_path ${cuda_bin}/nvcc)
 file(GLOB cuda_targets ${cuda_bin}/../targets/*/include)
 find_path(CUDA_INCLUDE cuda_runtime_api.h HINTS ${cuda_bin}/../include ${cuda_targets} REQUIRED)
 execute_process(COMMAND ${NVCC} --version OUTPUT_VARIABLE nvcc_banner COMMAND_ERROR_IS_FATAL ANY)
-string(REGEX REPLACE ".*release ([0-9]+).*" "\\1" cuda_major "${nvcc_banner}")
+string(REGEX REPLACE ".*, V([0-9.]+).*" "\\1" nvcc_version "${nvcc_banner}")
+# The cards for which the GPU harness has machine code, as far as the toolkit knows them.
+set(harness_cards 75 80 90 100 120)
 
 # Static libraries, so that a binary built on one machine runs on a cluster's nodes.
 foreach(name absl_base absl_int128 absl_raw_logging_internal absl_strings absl_time absl_time_zone
@@ -55,14 +67,31 @@ foreach(folder ${data_folders})
   file(RELATIVE_PATH target ${PROJECT_BINARY_DIR}/share/gridmark ${PROJECT_SOURCE_DIR}/${folder})
   file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/share/gridmark/${folder} SYMBOLIC)
 endforeach()
-# A handout carries these, to build from where the program cannot run. They hold no solution and no rubric.
-set(source_parts CMakeLists.txt LICENSE grader labs/oracle.h scripts/build scripts/setup.sh)
+# Every copy of the program carries these, which pip can build: the LGPL asks that it can be linked again, and another
+# processor needs it. They hold no solution and no rubric.
+set(source_parts CMakeLists.txt LICENSE pyproject.toml grader labs/oracle.h scripts/install-libraries scripts/setup.sh)
+file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/share/gridmark/source)
 foreach(part ${source_parts})
   set(link ${PROJECT_BINARY_DIR}/share/gridmark/source/${part})
   cmake_path(GET link PARENT_PATH link_folder)
   file(MAKE_DIRECTORY ${link_folder})
   file(RELATIVE_PATH target ${link_folder} ${PROJECT_SOURCE_DIR}/${part})
   file(CREATE_LINK ${target} ${link} SYMBOLIC)
+endforeach()
+
+# It also carries the notices of the libraries in it, where the system keeps them as Debian does.
+set(licences ${PROJECT_BINARY_DIR}/share/gridmark/licences)
+configure_file(LICENSE ${licences}/gridmark COPYONLY)
+foreach(package libabsl-dev libarchive-dev libbz2-dev libcli11-dev libcsv-dev libfmt-dev liblzma-dev libpng-dev
+                libseccomp-dev libutf8proc-dev libyaml-cpp-dev libzstd-dev nettle-dev nlohmann-json3-dev zlib1g-dev)
+  if(EXISTS /usr/share/doc/${package}/copyright)
+    configure_file(/usr/share/doc/${package}/copyright ${licences}/${package} COPYONLY)
+  endif()
+endforeach()
+foreach(licence Apache-2.0 GPL-3 LGPL-2.1 LGPL-3)
+  if(EXISTS /usr/share/common-licenses/${licence})
+    file(COPY /usr/share/common-licenses/${licence} DESTINATION ${licences})
+  endif()
 endforeach()
 
 # Compiles a target's files as one unit: most of the time that a file takes, in the compiler and in clang-tidy, goes on
@@ -74,7 +103,23 @@ function(gridmark_unite target)
 endfunction()
 
 add_subdirectory(grader)
-if(EXISTS ${PROJECT_SOURCE_DIR}/packaging)  # a handout's source has none
+# The program looks for lib/ and share/ beside its own folder, so these paths are fixed.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME staff)
+install(TARGETS gridmark DESTINATION bin)
+install(TARGETS gridmark_runtime DESTINATION lib/gridmark)
+install(DIRECTORY ${licences} DESTINATION share/gridmark)
+foreach(folder ${data_folders})
+  install(DIRECTORY ${folder} DESTINATION share/gridmark OPTIONAL)  # the students' source lacks some
+endforeach()
+foreach(part ${source_parts})
+  cmake_path(GET part PARENT_PATH folder)
+  if(IS_DIRECTORY ${PROJECT_SOURCE_DIR}/${part})
+    install(DIRECTORY ${part} DESTINATION share/gridmark/source/${folder} USE_SOURCE_PERMISSIONS)
+  else()
+    install(FILES ${part} DESTINATION share/gridmark/source/${folder})
+  endif()
+endforeach()
+if(EXISTS ${PROJECT_SOURCE_DIR}/packaging)  # the students' source has none
   add_subdirectory(packaging)
 endif()
 

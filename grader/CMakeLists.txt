@@ -38,7 +38,7 @@ gridmark_stage(repro gridmark::trace gridmark::report)
 include(repro/embed.cmake)
 gridmark_stage(cli gridmark::repro gridmark::batch gridmark::lms gridmark::similarity gridmark::yardstick CLI11::CLI11)
 
-add_executable(gridmark cli/main.cpp)
+add_executable(gridmark cli/main.cpp old_glibc.cpp)
 target_link_libraries(gridmark PRIVATE gridmark::cli)
 add_dependencies(gridmark gridmark_runtime)
 target_compile_definitions(gridmark_cli PRIVATE GRIDMARK_VERSION="${PROJECT_VERSION}")
@@ -46,7 +46,12 @@ target_compile_definitions(gridmark_cli PRIVATE GRIDMARK_VERSION="${PROJECT_VERS
 target_include_directories(gridmark_support SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 set_source_files_properties(support/fmt_once.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_include_directories(gridmark_lab PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(gridmark_compile PRIVATE GRIDMARK_NVCC="${nvcc_path}" GRIDMARK_CUDA_MAJOR=${cuda_major})
+# A wheel or a package does not keep the place of the nvcc that built it.
+list(JOIN harness_cards , cards)
+target_compile_definitions(gridmark_compile PRIVATE
+                           GRIDMARK_BUILD_NVCC="$<$<NOT:$<BOOL:${SKBUILD}>>:${nvcc_path}>"
+                           GRIDMARK_BUILD_NVCC_VERSION="${nvcc_version}" GRIDMARK_HARNESS_CARDS=${cards}
+                           GRIDMARK_NVCC_WHEELS="${nvcc_wheels}")
 target_compile_options(gridmark_sim PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno -fno-strict-aliasing)
 # scripts/sanitize optimises only where its tests spend their time; sanitised code is slow to optimise.
 foreach(stage ptx sim)
@@ -56,8 +61,9 @@ endforeach()
 # The thin runtime is linked into students' programs, not into gridmark. Its frame pointers give findings their line.
 gridmark_stage(runtime)
 target_include_directories(gridmark_runtime SYSTEM PRIVATE ${CUDA_INCLUDE})
-target_compile_options(gridmark_runtime PRIVATE -O2 -g0 -fno-omit-frame-pointer -fno-optimize-sibling-calls
-                       -fno-sanitize=all -U_GLIBCXX_ASSERTIONS -ffunction-sections -Wno-deprecated-declarations)
-# Its files stay apart, so that a program links only those that it calls.
-set_target_properties(gridmark_runtime PROPERTIES UNITY_BUILD OFF
+# gridmark compiles it again, with the same flags, for other compilers than this build's.
+file(STRINGS runtime/compiler-flags.txt runtime_flags)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS runtime/compiler-flags.txt)
+target_compile_options(gridmark_runtime PRIVATE ${runtime_flags} -fno-sanitize=all -U_GLIBCXX_ASSERTIONS)
+set_target_properties(gridmark_runtime PROPERTIES CXX_STANDARD 17
                       ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/gridmark)

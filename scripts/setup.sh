@@ -41,39 +41,47 @@ need() {
   apt_install "${missing[@]}" || fail "install these Debian packages, or your system's equivalents: ${missing[*]}"
 }
 
-usable_nvcc() {
-  local candidate
-  for candidate in "$(command -v nvcc)" /usr/local/cuda/bin/nvcc "$root/.toolkit/bin/nvcc"; do
-    if [[ -x $candidate && $("$candidate" --version) =~ release\ (1[2-9]) ]]; then
-      echo "$candidate"
-      return
-    fi
-  done
-  return 1
-}
-
-fetch_nvcc() {
-  local conda
-  if conda=$(type -P micromamba mamba conda | head -1) && [[ $conda ]]; then
-    echo "installing nvcc from conda-forge into $root/.toolkit" >&2
-    "$conda" create -q -y -p "$root/.toolkit" --override-channels -c conda-forge 'cuda-nvcc>=12,<14' >&2
-  elif command -v apt-get >/dev/null && as_root apt-get update -qq &&
-    [[ $(apt-cache policy nvidia-cuda-toolkit) =~ Candidate:\ 1[2-9] ]]; then
-    apt_install nvidia-cuda-toolkit
-  fi
-}
-
-# Configures $build. The arguments go to CMake.
-configure() {
-  need g++:g++ binutils:addr2line cmake:cmake ninja-build:ninja
-  need 'libcli11-dev:<CLI/CLI.hpp>' 'libfmt-dev:<fmt/core.h>' 'libseccomp-dev:<seccomp.h>' \
+# Installs what a build needs, other than CMake and nvcc.
+need_libraries() {
+  need g++:g++ binutils:addr2line
+  need 'libcli11-dev:<CLI/CLI.hpp>' 'libfmt-dev:<fmt/format.h>' 'libseccomp-dev:<seccomp.h>' \
     'libyaml-cpp-dev:<yaml-cpp/yaml.h>' 'nettle-dev:<nettle/sha2.h>' 'nlohmann-json3-dev:<nlohmann/json.hpp>' \
     'libarchive-dev:<archive.h>' 'libbz2-dev:<bzlib.h>' 'liblzma-dev:<lzma.h>' 'zlib1g-dev:<zlib.h>' \
     'libzstd-dev:<zstd.h>' 'libcsv-dev:<csv.h>' 'libutf8proc-dev:<utf8proc.h>' 'libpng-dev:<png.h>' \
     'libabsl-dev:<absl/time/time.h>' tzdata:/usr/share/zoneinfo/zone1970.tab
+}
+
+# Makes a Python environment in the folder $1, with the packages that follow.
+python_tools() {
+  local folder=$1
+  shift
+  [[ $(cat "$folder/packages" 2>/dev/null) != "$*" ]] || return 0
+  need python3:python3
+  python3 -m venv "$folder" >&2 || { apt_install python3-venv && python3 -m venv "$folder"; } || fail "install Python's venv"
+  "$folder/bin/pip" install --quiet --disable-pip-version-check "$@" >&2 || fail "pip could not install $*"
+  echo "$*" >"$folder/packages"
+}
+
+# Prints the path of an nvcc of CUDA 12 or 13. Without one, it fetches NVIDIA's wheels into .toolkit/.
+provide_nvcc() {
+  local candidate wheels
+  for candidate in "${GRIDMARK_NVCC-}" "$(command -v nvcc)" "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc"; do
+    if [[ -f $candidate && $("$candidate" --version) =~ release\ 1[23]\. ]]; then
+      echo "$candidate"
+      return
+    fi
+  done
+  wheels=$(sed -n 's/^nvcc = \["\(.*\)"\]$/\1/p' "$root/pyproject.toml")
+  [[ -d $root/.toolkit/wheels ]] || echo "fetching nvcc into $root/.toolkit" >&2
+  python_tools "$root/.toolkit/wheels" "$wheels"
+  ls "$root"/.toolkit/wheels/lib/python3*/site-packages/nvidia/cu13/bin/nvcc
+}
+
+# Configures $build. The arguments go to CMake.
+configure() {
+  need_libraries
+  need cmake:cmake ninja-build:ninja
   local nvcc
-  nvcc=$(usable_nvcc) || nvcc=$(fetch_nvcc; usable_nvcc) ||
-    fail "nvcc 12 or 13 is missing (it needs no GPU). Install NVIDIA's CUDA Toolkit and put nvcc on PATH, or install
-micromamba or conda and run this again, which then fetches conda-forge's cuda-nvcc."
+  nvcc=$(provide_nvcc)
   cmake -S "$root" -B "$build" -G Ninja --log-level=WARNING -DNVCC="$nvcc" "$@" >&2
 }

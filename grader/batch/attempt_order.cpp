@@ -1,6 +1,6 @@
 #include "batch/attempt_order.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

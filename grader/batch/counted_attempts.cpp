@@ -1,6 +1,6 @@
 #include "batch/counted_attempts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "batch/enrolment.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "batch/feedback.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/phrases.h"
 #include "report/terminal.h"

@@ -1,6 +1,7 @@
 #include "batch/gradebook_reader.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

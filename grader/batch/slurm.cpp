@@ -1,6 +1,6 @@
 #include "batch/slurm.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sandbox/process.h"
 #include "support/errors.h"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "batch/gradebook_reader.h"
 #include "batch/tables.h"

@@ -1,6 +1,6 @@
 #include "cli/batch_progress.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -53,7 +53,7 @@ ExitCode run_bench(const Context& context, const BenchOptions& options) {
 
   const WorkReply limits = station.gpu.lease()->ask({.task = Task::measure_peaks});
   if (!limits.fault.empty()) throw std::runtime_error(limits.fault);
-  Benchmark benchmark{*station.card(), station.builder.toolkit().version, limits.peaks};
+  Benchmark benchmark{*station.card(), station.builder.toolkit().nvcc.version, limits.peaks};
   bool complete = true;
   for (const Examiner& examiner : examiners) complete = bench_lab(context, examiner, benchmark.rows) && complete;
 

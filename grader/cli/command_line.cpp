@@ -293,6 +293,9 @@ ExitCode run_command_line(Context context, int count, const char* const* argumen
   app.add_subcommand("doctor", "Say what this machine has, and how to get what is missing")->callback([&] {
     code = run_doctor(context);
   });
+  app.add_subcommand("fetch-nvcc", "Download nvcc, unless this machine has one, and print its path")->callback([&] {
+    code = run_fetch_nvcc(context);
+  });
   app.add_subcommand("completion", "Print the completion script for bash and zsh")
       ->callback([&] { context.console.print(completion_script(words_of(app, context.installation))); })
       ->footer("Example: source <(gridmark completion)");
@@ -307,7 +310,10 @@ ExitCode run_command_line(Context context, int count, const char* const* argumen
         ->type_name("DIR")
         ->check(quietly(CLI::Validator(CLI::ExistingDirectory).active(command->get_name() != "new-lab")));
   }
-  app.add_subcommand("worker")->group("")->callback([] { serve(kChannelFd); });
+  gpu::RunnerOptions gpu;
+  CLI::App* worker = app.add_subcommand("worker")->group("")->callback([&] { serve(kChannelFd, gpu); });
+  worker->add_option("--cuda", gpu.cuda_major);
+  worker->add_option("--harness", gpu.harness);
 
   try {
     app.parse(count, arguments);

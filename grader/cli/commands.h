@@ -123,6 +123,7 @@ ExitCode run_similar(const Context& context, const SimilarOptions& options);
 ExitCode run_gradescope(const Context& context, const GradescopeOptions& options);
 ExitCode run_labs(const Context& context);
 ExitCode run_doctor(const Context& context);
+ExitCode run_fetch_nvcc(const Context& context);
 ExitCode run_validate(const Context& context, const ValidateOptions& options);
 ExitCode run_bench(const Context& context, const BenchOptions& options);
 

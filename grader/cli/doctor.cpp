@@ -1,6 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.h"
+#include "examine/self_test.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -47,19 +48,31 @@ ExitCode run_doctor(const Context& context) {
     }
     return counted(ids.size(), "lab") + ", each with a valid rubric";
   });
+  std::optional<Station> station;
+  bool can_run = false;
   checkup.require("toolkit", [&] {
-    const Builder builder(find_toolkit(installation.search_path, installation.runtime_library(), !obstacle),
-                          installation.cache);
-    builder.prove_toolchain(architecture);
-    return fmt::format("CUDA {} ({}) builds a test file; builds are cached in {}", builder.toolkit().version,
-                       builder.toolkit().nvcc.string(), installation.cache.string());
+    const Builder& builder =
+        station.emplace(installation, StationOptions{{}, 2, !obstacle, [](const std::string&) {}}).builder;
+    prove_a_run(builder, architecture);
+    can_run = true;
+    const Toolkit& toolkit = builder.toolkit();
+    return fmt::format("CUDA {} ({}) and g++ {} ({}) build a test file, which runs; builds are cached in {}",
+                       toolkit.nvcc.version, toolkit.nvcc.program.string(), toolkit.host.major,
+                       toolkit.host.program.string(), installation.cache.string());
   });
   if (obstacle) {
     checkup.say("none", "sandbox", *obstacle + "; `check` goes on without one, and `grade` needs --no-sandbox");
+  } else if (!can_run) {
+    checkup.say("untried", "sandbox", "the kernel's Landlock and seccomp work, but no program could be tried in them");
   } else {
-    checkup.say("ok", "sandbox", "Landlock and seccomp confine the compiler and students' programs");
+    checkup.require("sandbox", [&] {
+      prove_confinement(station->builder, architecture);
+      return "Landlock and seccomp kept the compiler and a test program from files that are not theirs";
+    });
   }
-  const WorkReply gpu = Worker(installation.worker_command()).ask({.task = Task::describe_card});
+  const WorkRequest question{.task = Task::describe_card};
+  const WorkReply gpu =
+      station ? station->gpu.lease()->ask(question) : Worker(installation.worker_command()).ask(question);
   if (gpu.fault.empty()) {
     checkup.say("ok", "GPU", fmt::format("{} (sm_{})", gpu.card.name, gpu.card.architecture));
   } else {

@@ -1,6 +1,6 @@
 // The explanations are data. Each kind of finding has a folder with text.md, whose first line is a summary, and with
 // wrong.cu and right.cu. Those solve the one lab of the course folder that lies beside them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

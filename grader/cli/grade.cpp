@@ -93,7 +93,7 @@ void take_in(const Context& context, const GradeOptions& options, const std::vec
 
 ExitCode finish(const Context& context, const BatchOptions& options, RunFolder& run, Station& station) {
   run.manifest.finished = false;
-  run.manifest.toolkit = station.builder.toolkit().version;
+  run.manifest.toolkit = station.builder.toolkit().nvcc.version;
   run.manifest.card = station.card() ? station.card()->name : "";
   run.manifest.sampled_cases = sampled_cases(run, station);
   run.save_manifest();

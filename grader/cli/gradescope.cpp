@@ -1,8 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/choices.h"
 #include "cli/course_secret.h"
 #include "cli/output_guard.h"
+#include "handout/portability.h"
 #include "lab/course_seed.h"
 #include "lms/autograder.h"
 #include "score/maximum.h"
@@ -16,12 +17,15 @@ ExitCode run_gradescope(const Context& context, const GradescopeOptions& options
   const Lab lab = installation.lab(chosen_lab(options));
   Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
   require_safe_outputs({options.out}, {rubric.file});
-  const Toolkit toolkit = find_toolkit(installation.search_path, installation.runtime_library(), true);
   rubric.seed = private_seed(course_secret(context), lab, rubric);
-  context.console.deliver(options.out, autograder_zip(installation, lab, rubric, toolkit.version),
-                          fs::perms::owner_all);
+  context.console.deliver(options.out, autograder_zip(installation, lab, rubric), fs::perms::owner_all);
   context.console.note(
       fmt::format("wrote {}; set the assignment's autograder points to {:g}", options.out, maximum_score(rubric, {})));
+  if (const auto obstacle = hosted_obstacle(read_file(installation.program))) {
+    context.console.note("note: this gridmark does not run on Gradescope's default image, because " + *obstacle +
+                         ". There setup.sh will take minutes to build its own. The gridmark of a package from "
+                         "scripts/package runs as it is");
+  }
   return ExitCode::done;
 }
 

@@ -1,8 +1,9 @@
 #include "handout/handout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/choices.h"
+#include "handout/portability.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -21,6 +22,12 @@ ExitCode run_handout(const Context& context, const HandoutOptions& options) {
   context.console.note(fmt::format(
       "wrote {}: {}, {}", options.out, counted(labs.size(), "lab"),
       options.solutions ? "WITH the solutions and the hidden cases" : "with no solutions and no hidden cases"));
+  if (const auto obstacle = hosted_obstacle(read_file(installation.program))) {
+    context.console.note(
+        "note: this gridmark does not run on Colab, because " + *obstacle +
+        ". Each session there will take minutes to build its own. Make the handout with the gridmark of a "
+        "package from scripts/package instead");
+  }
   return ExitCode::done;
 }
 

@@ -1,4 +1,4 @@
-// The one place that reads the environment and chooses an exit status.
+// The one place that reads gridmark's settings from the environment, and chooses an exit status.
 #include <csignal>
 #include <cstdlib>
 
@@ -30,10 +30,11 @@ ExitCode run(int count, const char* const* arguments) {
   // Where the parent ignores it, no child's exit status could be read.
   std::signal(SIGCHLD, SIG_DFL);
   Console console(variable("NO_COLOR").empty());
+  const CompilerSettings compilers{variable("PATH"), variable("GRIDMARK_NVCC"), variable("NVCC_CCBIN"),
+                                   variable("CUDA_HOME")};
   try {
-    return run_command_line(
-        {{fs::canonical("/proc/self/exe"), cache_folder(), variable("PATH"), {}, state_folder()}, console}, count,
-        arguments);
+    return run_command_line({{fs::canonical("/proc/self/exe"), cache_folder(), compilers, {}, state_folder()}, console},
+                            count, arguments);
   } catch (const SetupError& error) {
     console.note(std::string("gridmark: ") + error.what());
     return ExitCode::bad_usage;

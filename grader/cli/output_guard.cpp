@@ -1,6 +1,6 @@
 #include "cli/output_guard.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -66,7 +67,7 @@ Complaint complaint_in_result(const Context& context, const ReproOptions& option
 }
 
 void note_differences(Console& console, const Complaint& complaint, const Lead& lead, const Station& station) {
-  if (const std::string& ours = station.builder.toolkit().version; ours != complaint.toolkit) {
+  if (const std::string& ours = station.builder.toolkit().nvcc.version; ours != complaint.toolkit) {
     console.note(fmt::format("note: the result is from nvcc {}, and this is nvcc {}, which may make other code",
                              complaint.toolkit, ours));
   }

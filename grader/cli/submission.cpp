@@ -1,6 +1,7 @@
 #include "cli/submission.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/choices.h"
 #include "compile/source_text.h"

@@ -1,5 +1,5 @@
 // `gridmark run`: one case of the user's choosing, with all that it prints and no score.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,12 +1,14 @@
 #include "compile/builder.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <future>
 
 #include "compile/cache_entry.h"
 #include "compile/oracle_sources.h"
+#include "compile/own_code.h"
 #include "compile/source_text.h"
 #include "compile/tool_failure.h"
 #include "support/errors.h"
@@ -16,7 +18,7 @@ namespace gridmark {
 namespace {
 
 /// Part of every cache key. Change it with the flags, or with what a build's folder holds.
-constexpr std::string_view kRecipe = "3";
+constexpr std::string_view kRecipe = "4";
 constexpr int kTrustedSeconds = 120;
 
 std::string entry_caller(const EntryPoint& entry) {
@@ -40,17 +42,8 @@ bool entry_is_kernel(const std::string& ptx, const EntryPoint& entry, const std:
 
 bool Build::is_intact() const { return std::ranges::all_of(products(), gridmark::is_intact); }
 
-Builder::Builder(Toolkit toolkit, fs::path cache, int cores)
-    : toolkit_(std::move(toolkit)), cache_(std::move(cache)), cores_(cores) {
-  cache_ = fs::absolute(cache_);
-  std::error_code error;
-  // It holds compiled references, so it is private.
-  if (fs::create_directories(cache_, error)) fs::permissions(cache_, fs::perms::owner_all, error);
-  if (error)
-    throw SetupError(
-        fmt::format("cannot make the build cache {}: {}; set GRIDMARK_CACHE to a folder that you can write",
-                    cache_.string(), error.message()));
-}
+Builder::Builder(Toolkit toolkit, const fs::path& cache, int cores)
+    : toolkit_(std::move(toolkit)), cache_(made_cache(cache)), cores_(cores) {}
 
 std::vector<Finding> Builder::make(const Build& build, const Source& source, const EntryPoint& entry,
                                    int cpu_seconds) const {
@@ -70,23 +63,27 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
   };
 
   auto debugging = std::async(cores_ > 1 ? std::launch::async : std::launch::deferred, [&] {
-    return run({toolkit_.nvcc, "-std=c++17", "-w", fmt::format("-arch=compute_{}", build.architecture), "-G", "-ptx",
-                source.name, "-o", ".out/debug.ptx"});
+    return run(toolkit_.nvcc_command(
+        {fmt::format("-arch=compute_{}", build.architecture), "-G", "-ptx", source.name, "-o", ".out/debug.ptx"}));
   });
   // DWARF 4, because addr2line 2.40 names the wrong file for the lines of version 5.
   const Completed compiled =
-      run({toolkit_.nvcc, "-std=c++17", "-w", fmt::format("-gencode=arch=compute_{0},code=sm_{0}", build.architecture),
-           "-lineinfo", "-Xptxas=-v", "-Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections", "--keep",
-           "--keep-dir=.out", "-c", source.name, "-o", ".out/host.o"});
+      run(toolkit_.nvcc_command({fmt::format("-gencode=arch=compute_{0},code=sm_{0}", build.architecture), "-lineinfo",
+                                 "-Xptxas=-v", "-Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections", "--keep",
+                                 "--keep-dir=.out", "-c", source.name, "-o", ".out/host.o"}));
   if (!compiled.status.ok()) return blame(compiled, compiler_findings(compiled.output, source));
 
   write_file(folder / ".out/enter.cpp", entry_caller(entry));
-  const Completed caller = run({toolkit_.host_compiler, "-S", ".out/enter.cpp", "-o", ".out/enter.s"});
+  const Completed caller = run({toolkit_.host.program, "-S", ".out/enter.cpp", "-o", ".out/enter.s"});
   if (!caller.status.ok()) return blame(caller, {});
+  write_file(folder / ".out/runtime", read_file(runtime_for(toolkit_, cache_)));
+  // NVCC_CCBIN may name gcc, which links the C++ library only when told to. Before glibc 2.34, that library finds the
+  // functions of threads by weak symbols, which a static link otherwise leaves null.
   const Completed linked =
-      run({toolkit_.host_compiler, "-static", "-Wl,--gc-sections,--wrap=main,--wrap=abort,--wrap=pthread_create",
+      run({toolkit_.host.program, "-static", "-Wl,--gc-sections,--wrap=main,--wrap=abort,--wrap=pthread_create",
            "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=posix_memalign", ".out/host.o",
-           ".out/enter.s", toolkit_.runtime_library, "-o", ".out/program"});
+           ".out/enter.s", ".out/runtime", "-lstdc++", "-lm", "-Wl,--whole-archive,-lpthread,--no-whole-archive", "-o",
+           ".out/program"});
   if (!linked.status.ok()) return blame(linked, linker_findings(linked.output, source, entry));
   const fs::path ptx = folder / ".out" / fs::path(source.name).replace_extension("ptx");
   if (entry_is_kernel(read_file(ptx), entry, read_file(folder / ".out/enter.s"))) return {missing_entry(source, entry)};
@@ -108,7 +105,13 @@ BuildResult Builder::build(const Source& source, const EntryPoint& entry, int ar
 
   const TempFolder draft(cache_);
   const Build made{draft.path(), source.name, architecture};
-  std::vector<Finding> findings = make(made, source, entry, cpu_seconds);
+  std::vector<Finding> findings;
+  try {
+    findings = make(made, source, entry, cpu_seconds);
+  } catch (const UnexplainedFailure&) {
+    prove_toolchain(architecture);
+    throw;
+  }
   if (!findings.empty()) {
     // An error that is on none of the student's lines may be the machine's, and so may any under a low limit.
     if (findings[0].line == 0 || findings[0].kind == FindingKind::forbidden ||
@@ -126,11 +129,18 @@ void Builder::prove_toolchain(int architecture) const {
   const Source source{"proof.cu",
                       "#include <cstdio>\n#include <vector>\n__global__ void k() {}\nvoid proof() { k<<<1, 1>>>(); }\n",
                       {}};
-  const std::vector<Finding> findings =
-      make({draft.path(), source.name, architecture}, source, {"proof", "void proof()", {}}, kTrustedSeconds);
-  if (!findings.empty())
-    throw SetupError(fmt::format("{} cannot build even a known-good file on this machine: {}", toolkit_.nvcc.string(),
-                                 findings[0].message));
+  std::vector<Finding> findings;
+  try {
+    findings = make({draft.path(), source.name, architecture}, source, {"proof", "void proof()", {}}, kTrustedSeconds);
+  } catch (const UnexplainedFailure& failure) {
+    if (const std::optional<std::string> fault = toolchain_fault(toolkit_, failure.output)) throw SetupError(*fault);
+    throw;
+  }
+  if (findings.empty()) return;
+  throw SetupError(toolchain_fault(toolkit_, findings[0].message)
+                       .value_or(fmt::format("{} and {} cannot build even a known-good file on this machine: {}; {}",
+                                             toolkit_.nvcc.program.string(), toolkit_.host.program.string(),
+                                             findings[0].message, kOtherCompilerRemedy)));
 }
 
 void Builder::assemble(const Build& build, int card, int cpu_seconds) const {
@@ -153,7 +163,7 @@ fs::path Builder::build_oracle(const fs::path& lab_folder, const fs::path& inter
 
   const TempFolder work(cache_);
   const Completed run =
-      run_to_end({.arguments = {toolkit_.host_compiler, "-std=c++17", "-O2", "-ffp-contract=off", "-shared", "-fPIC",
+      run_to_end({.arguments = {toolkit_.host.program, "-std=c++17", "-O2", "-ffp-contract=off", "-shared", "-fPIC",
                                 "-I", interface_folder, lab_folder / "oracle.cpp", "-o", work.path() / "oracle.so"}},
                  std::chrono::seconds(kTrustedSeconds));
   if (!run.status.ok()) throw SetupError("the lab's oracle does not compile:\n" + run.output);

@@ -32,7 +32,7 @@ using BuildResult = std::variant<Build, std::vector<Finding>>;
 class Builder {
  public:
   /// A submission is compiled twice. With one core to use, the two take turns, which halves the memory that they need.
-  Builder(Toolkit toolkit, fs::path cache, int cores = 2);
+  Builder(Toolkit toolkit, const fs::path& cache, int cores = 2);
 
   const Toolkit& toolkit() const { return toolkit_; }
 

@@ -1,5 +1,8 @@
 #include "compile/cache_entry.h"
 
+#include <fmt/format.h>
+
+#include "support/errors.h"
 #include "support/text.h"
 
 namespace gridmark {
@@ -13,6 +16,19 @@ fs::path digest_marker(const fs::path& file, const fs::path& content) {
 }
 
 }  // namespace
+
+fs::path made_cache(const fs::path& folder) {
+  fs::path cache = fs::absolute(folder);
+  std::error_code error;
+  // It holds compiled references, so it is private.
+  if (fs::create_directories(cache, error)) fs::permissions(cache, fs::perms::owner_all, error);
+  if (error) {
+    throw SetupError(
+        fmt::format("cannot make the build cache {}: {}; set GRIDMARK_CACHE to a folder that you can write",
+                    cache.string(), error.message()));
+  }
+  return cache;
+}
 
 bool is_intact(const fs::path& file) {
   try {

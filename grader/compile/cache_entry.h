@@ -5,6 +5,9 @@
 
 namespace gridmark {
 
+/// The cache's absolute path. Makes the folder if need be, or throws SetupError.
+fs::path made_cache(const fs::path& folder);
+
 /// Whether the file is there, with the content and the permissions that it was stored with.
 bool is_intact(const fs::path& file);
 

@@ -1,6 +1,7 @@
 #include "compile/diagnostics.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cstdlib>
 
@@ -21,6 +22,18 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 bool is_vendor_library(std::string_view name) {
   return starts_with_any(
       name, {"cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn", "cutensor", "nccl", "npp", "cblas_"});
+}
+
+/// NVIDIA's wheels have only the compiler's own headers, and an old g++ lacks the newest of the standard's.
+bool is_missing_from_some_toolkits(std::string_view header) {
+  constexpr std::array kStandard{"barrier",  "bit",        "compare",    "concepts",        "execution",
+                                 "expected", "format",     "latch",      "memory_resource", "numbers",
+                                 "print",    "ranges",     "semaphore",  "source_location", "span",
+                                 "stdfloat", "stop_token", "syncstream", "version"};
+  return is_vendor_library(header) || std::ranges::count(kStandard, header) > 0 ||
+         starts_with_any(header,
+                         {"cuda_profiler_api", "cudaProfiler", "cuda_stdint", "cufile", "cupti", "nvblas", "nvjpeg",
+                          "nvJitLink", "nvml", "nvrtc", "nvtx", "nvToolsExt", "thrust/", "cub/", "cuda/"});
 }
 
 /// The line number in `name(12)` or `name:12`, if `place` has the student's file in it.
@@ -47,11 +60,8 @@ Finding compiler_finding(const std::string& place, const std::string& message, c
     finding.kind = FindingKind::forbidden;
     finding.message = "it includes " + header + ", which is outside the submission";
     finding.help = "include only standard headers, CUDA's, and your own beside the file";
-  } else if (message.ends_with("No such file or directory") &&
-             (is_vendor_library(header) ||
-              starts_with_any(header, {"cuda_profiler_api", "nvtx", "nvToolsExt", "thrust/", "cub/", "cuda/"}))) {
-    return unsupported_finding("code that includes " + header + ", which this machine's CUDA toolkit lacks",
-                               finding.line);
+  } else if (message.ends_with("No such file or directory") && is_missing_from_some_toolkits(header)) {
+    return unsupported_finding("code that includes " + header + ", which this machine's compilers lack", finding.line);
   }
   return finding;
 }

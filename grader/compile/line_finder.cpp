@@ -1,6 +1,6 @@
 #include "compile/line_finder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 #include "compile/source_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

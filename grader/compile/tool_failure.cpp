@@ -1,11 +1,13 @@
 #include "compile/tool_failure.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <csignal>
+
+#include "support/text.h"
 
 namespace gridmark {
 namespace {
@@ -56,11 +58,33 @@ std::optional<Finding> passed_limit(const Completed& failed, const SandboxPolicy
   throw unexplained_failure(failed, policy);
 }
 
-std::runtime_error unexplained_failure(const Completed& failed, const SandboxPolicy& policy) {
+UnexplainedFailure unexplained_failure(const Completed& failed, const SandboxPolicy& policy) {
   const std::string inherited = inherited_limits(policy).any();
-  return std::runtime_error(fmt::format("the compiler could not finish on this machine{}: {:.400}",
-                                        inherited.empty() ? "" : ", where gridmark inherited `" + inherited + "`",
-                                        failed.output));
+  return {fmt::format("the compiler could not finish on this machine{}: {:.400}",
+                      inherited.empty() ? "" : ", where gridmark inherited `" + inherited + "`", failed.output),
+          failed.output};
+}
+
+std::optional<std::string> toolchain_fault(const Toolkit& toolkit, const std::string& output) {
+  const std::string compiler = toolkit.host.program;
+  if (contains(output, "cannot find -l")) {
+    return fmt::format(
+        "{} lacks the static C or C++ library, which students' programs need in order to run without files; install "
+        "glibc-static and libstdc++-static (Red Hat's CRB or PowerTools repository has them), or {}",
+        compiler, kOtherCompilerRemedy);
+  }
+  if (contains(output, "unsupported GNU version"))
+    return fmt::format("{} is newer than nvcc {} accepts; {}", compiler, toolkit.nvcc.version, kOtherCompilerRemedy);
+  if (contains(output, "exception specification is incompatible")) {
+    return fmt::format("the C library of {}, glibc 2.{}, is newer than nvcc {} accepts; use a newer toolkit, or {}",
+                       compiler, toolkit.host.glibc_minor, toolkit.nvcc.version, kOtherCompilerRemedy);
+  }
+  if (contains(output, "error while loading shared libraries: ")) {
+    return fmt::format(
+        "{} or nvcc needs a library from outside its own folders and the system's, which the sandbox hides ({}); {}",
+        compiler, text_after(output, "error while loading shared libraries: "), kOtherCompilerRemedy);
+  }
+  return std::nullopt;
 }
 
 }  // namespace gridmark

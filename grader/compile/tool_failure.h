@@ -14,7 +14,19 @@ namespace gridmark {
 /// refused its input. Throws std::runtime_error if the machine may be the cause.
 std::optional<Finding> passed_limit(const Completed& failed, const SandboxPolicy& policy, const fs::path& folder);
 
-/// What is thrown for a failure that nothing ties to the submission.
-std::runtime_error unexplained_failure(const Completed& failed, const SandboxPolicy& policy);
+/// A failure that nothing ties to the submission.
+class UnexplainedFailure : public std::runtime_error {
+ public:
+  UnexplainedFailure(const std::string& what, std::string output)
+      : std::runtime_error(what), output(std::move(output)) {}
+
+  std::string output;  ///< all that the tool printed
+};
+
+UnexplainedFailure unexplained_failure(const Completed& failed, const SandboxPolicy& policy);
+
+/// The cause and its remedy, if `output` is that of a known fault of a machine's compilers. This does read words, so
+/// the output must come from a file of gridmark's own.
+std::optional<std::string> toolchain_fault(const Toolkit& toolkit, const std::string& output);
 
 }  // namespace gridmark

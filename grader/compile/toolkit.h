@@ -3,24 +3,31 @@
 #include <string>
 #include <vector>
 
+#include "compile/host_compiler.h"
 #include "sandbox/process.h"
 
 namespace gridmark {
 
+/// gridmark's own files that a toolkit compiles or links.
+struct OwnFiles {
+  fs::path sources;          ///< the folder `grader` of gridmark's source
+  fs::path runtime_library;  ///< the thin runtime, as gridmark's own build compiled it
+};
+
 /// The CUDA toolkit and host compiler, and the sandbox that they run in.
 struct Toolkit {
-  fs::path nvcc, host_compiler;
-  fs::path runtime_library;  ///< gridmark's thin runtime
-  fs::path host_prefix;      ///< where the host compiler is installed, behind any wrapper script
-  std::string version;       ///< "13.0.88"
-  std::string identity;      ///< a digest of all that a build's result depends on
+  Nvcc nvcc;
+  HostCompiler host;
+  OwnFiles own;
+  std::string identity;  ///< a digest of all that a build's result depends on
   bool isolate = true;
 
-  int major() const { return std::stoi(version); }
   /// False for a card that is newer than the toolkit.
   bool assembles_for(int architecture) const;
   /// One of the programs that come with nvcc or the host compiler.
   fs::path tool(const std::string& name) const;
+  /// The command that runs nvcc with this host compiler.
+  std::vector<std::string> nvcc_command(const std::vector<std::string>& arguments) const;
 
   /// A tool can read the toolkit and the system's compilers, and write only in `folder`.
   SandboxPolicy policy(const fs::path& folder, int cpu_seconds) const;
@@ -28,10 +35,7 @@ struct Toolkit {
   Completed run(std::vector<std::string> arguments, const fs::path& folder, int cpu_seconds) const;
 };
 
-/// Either compiler may be a link or a wrapper script. Throws SetupError.
-Toolkit toolkit_of(const fs::path& nvcc, const fs::path& host_compiler, const fs::path& runtime_library, bool isolate);
-
-/// Looks in `search_path` (as in PATH), then in the usual places. Throws SetupError, saying what to install.
-Toolkit find_toolkit(const std::string& search_path, const fs::path& runtime_library, bool isolate);
+/// Throws SetupError if gridmark's own files are missing.
+Toolkit toolkit_of(Nvcc nvcc, HostCompiler host, OwnFiles own, bool isolate);
 
 }  // namespace gridmark

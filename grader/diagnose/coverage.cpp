@@ -1,6 +1,7 @@
 #include "diagnose/coverage.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,7 @@
 #include "diagnose/size_pattern.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>

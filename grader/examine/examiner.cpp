@@ -51,7 +51,7 @@ std::optional<Build> Examiner::build_solution(Solution which) const {
 }
 
 Evidence Examiner::blank_evidence() const {
-  return {station_.backend(), station_.builder.toolkit().version, station_.card() ? station_.card()->name : "",
+  return {station_.backend(), station_.builder.toolkit().nvcc.version, station_.card() ? station_.card()->name : "",
           station_.installation.solution_file(lab.id, Solution::reference).has_value(), sampled_cases()};
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compile/toolkit_search.h"
 #include "lab/rubric.h"
 
 namespace gridmark {
@@ -20,14 +21,21 @@ constexpr auto enum_names(Solution /*tag*/) {
 struct Installation {
   fs::path program;
   fs::path cache;
-  std::string search_path;  ///< as in PATH
-  fs::path course;          ///< an instructor's own labs and rubrics, laid out as `data()` is; may be empty
-  fs::path state;           ///< the user's own folder for what must outlast the cache; may be empty
+  CompilerSettings compilers;
+  fs::path course;  ///< an instructor's own labs and rubrics, laid out as `data()` is; may be empty
+  fs::path state;   ///< the user's own folder for what must outlast the cache; may be empty
 
   std::vector<std::string> worker_command() const { return {program, "worker"}; }
   fs::path runtime_library() const { return prefix() / "lib/gridmark/libgridmark_runtime.a"; }
   fs::path prefix() const { return program.parent_path().parent_path(); }
   fs::path data() const { return prefix() / "share/gridmark"; }
+  /// gridmark's own source, which pip can build.
+  fs::path source() const { return data() / "source"; }
+  /// The notices and licences of the libraries in the program.
+  fs::path licences() const { return data() / "licences"; }
+  ToolkitSearch toolkit_search() const {
+    return {compilers, {source() / "grader", runtime_library()}, prefix(), cache};
+  }
   /// The shipped labs, and the interface of every oracle.
   fs::path labs_folder() const { return data() / "labs"; }
 

@@ -1,15 +1,38 @@
 #include "examine/station.h"
 
+#include "compile/own_code.h"
 #include "support/errors.h"
 
 namespace gridmark {
+namespace {
 
-Station::Station(Installation installed, const StationOptions& options)
+/// A worker asks, so that this process never loads the driver.
+std::optional<int> cuda_of_driver(const Installation& installation, const StationOptions& options) {
+  if (options.backend == Backend::sim) return std::nullopt;
+  const WorkReply reply = Worker(installation.worker_command()).ask({.task = Task::describe_driver});
+  return reply.fault.empty() ? std::optional(reply.driver_cuda) : std::nullopt;
+}
+
+std::vector<std::string> gpu_worker_command(const Installation& installation, const Toolkit& toolkit,
+                                            std::optional<int> driver_cuda) {
+  std::vector<std::string> command = installation.worker_command();
+  command.insert(command.end(), {"--cuda", std::to_string(toolkit.nvcc.major())});
+  const fs::path harness = driver_cuda ? harness_for(*driver_cuda, toolkit, fs::absolute(installation.cache)) : "";
+  if (!harness.empty()) command.insert(command.end(), {"--harness", harness});
+  return command;
+}
+
+}  // namespace
+
+Station::Station(const Installation& installed, const StationOptions& options)
+    : Station(installed, options, cuda_of_driver(installed, options)) {}
+
+Station::Station(Installation installed, const StationOptions& options, std::optional<int> driver_cuda)
     : installation(std::move(installed)),
-      builder(find_toolkit(installation.search_path, installation.runtime_library(), options.isolate),
-              installation.cache, options.jobs),
+      builder(find_toolkit(installation.toolkit_search(), options.isolate, driver_cuda), installation.cache,
+              options.jobs),
       simulators(installation.worker_command(), options.jobs),
-      gpu(installation.worker_command(), 1) {
+      gpu(gpu_worker_command(installation, builder.toolkit(), driver_cuda), 1) {
   if (options.backend == Backend::sim) return;
   const WorkReply reply = gpu.lease()->ask({.task = Task::describe_card});
   gpu_obstacle_ = reply.fault;

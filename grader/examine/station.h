@@ -22,7 +22,7 @@ struct StationOptions {
 class Station {
  public:
   /// Throws SetupError if the toolkit is missing, or the GPU that was asked for, or if a GPU cannot be used.
-  Station(Installation installation, const StationOptions& options);
+  Station(const Installation& installation, const StationOptions& options);
 
   const Installation installation;
   const Builder builder;
@@ -36,6 +36,8 @@ class Station {
   const std::optional<Peaks>& peaks();
 
  private:
+  Station(Installation installation, const StationOptions& options, std::optional<int> driver_cuda);
+
   std::optional<Card> card_;
   std::string gpu_obstacle_;
   std::mutex peaks_mutex_;

@@ -1,6 +1,6 @@
 #include "executor/host_death.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

@@ -1,6 +1,6 @@
 #include "executor/launch_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "executor/refusal.h"
 #include "protocol/occupancy.h"

@@ -1,6 +1,6 @@
 #include "executor/texture_rules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,14 +2,14 @@
 set(fatbin ${CMAKE_CURRENT_BINARY_DIR}/harness_kernels.fatbin)
 execute_process(COMMAND ${NVCC} --list-gpu-code OUTPUT_VARIABLE known_cards COMMAND_ERROR_IS_FATAL ANY)
 set(targets -gencode=arch=compute_75,code=compute_75)
-foreach(card 75 80 90 100 120)
+foreach(card ${harness_cards})
   if(known_cards MATCHES "sm_${card}")
     list(APPEND targets -gencode=arch=compute_${card},code=sm_${card})
   endif()
 endforeach()
 add_custom_command(
   OUTPUT ${fatbin}
-  COMMAND ${NVCC} -std=c++17 -fatbin -I${CMAKE_CURRENT_SOURCE_DIR}/.. ${targets}
+  COMMAND ${NVCC} -ccbin ${CMAKE_CXX_COMPILER} -std=c++17 -fatbin -I${CMAKE_CURRENT_SOURCE_DIR}/.. ${targets}
           ${CMAKE_CURRENT_SOURCE_DIR}/harness_kernels.cu -o ${fatbin}
   DEPENDS harness_kernels.cu harness_kernels.h ../lab/random_values.h
   VERBATIM)

@@ -1,6 +1,6 @@
 #include "gpu/context.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/errors.h"
 

@@ -2,13 +2,13 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
-#include <unistd.h>
+
+#include "compile/nvcc.h"
+#include "gpu/absence.h"
 
 namespace gridmark::gpu {
 
 namespace {
-
-constexpr int kCudaMajor = CUDA_VERSION / 1000;
 
 const char* likely_cause(CUresult result) {
   switch (result) {
@@ -22,16 +22,13 @@ const char* likely_cause(CUresult result) {
 }  // namespace
 
 DriverLibrary::DriverLibrary() : handle_(dlopen("libcuda.so.1", RTLD_NOW)) {
-  if (handle_ != nullptr) return;
-  if (access("/dev/nvidia0", F_OK) == 0)
-    throw SetupError("there is a GPU (/dev/nvidia0), but its driver's libcuda.so.1 cannot be loaded");
-  throw NoGpu("there is no NVIDIA driver here (libcuda.so.1 cannot be loaded)");
+  if (handle_ == nullptr) explain_absence(Absence::no_library);
 }
 
 void* DriverLibrary::find(const char* symbol) const {
   void* address = dlsym(handle_, symbol);
   if (address == nullptr)
-    throw SetupError(fmt::format("the NVIDIA driver lacks {}; install one for CUDA {} or newer", symbol, kCudaMajor));
+    throw SetupError(fmt::format("the NVIDIA driver lacks {}; install one for CUDA {} or newer", symbol, kOldestCuda));
   return address;
 }
 
@@ -48,20 +45,28 @@ void DriverLibrary::fail(const char* symbol, CUresult result) const {
                                         static_cast<int>(result), likely_cause(result)));
 }
 
-CUdevice Driver::first_device() const {
-  CUdevice device = 0;
-  const CUresult started = init.unchecked(0);
-  if (started == CUDA_ERROR_NO_DEVICE || started == CUDA_ERROR_STUB_LIBRARY)
-    throw NoGpu("the NVIDIA driver offers this process no GPU");
-  if (started != CUDA_SUCCESS) library.fail("cuInit", started);
+int DriverLibrary::version() const {
   int version = 0;
-  Entry<decltype(cuDriverGetVersion)>(library, "cuDriverGetVersion")(&version);
-  if (version / 1000 < kCudaMajor) {
+  Entry<decltype(cuDriverGetVersion)>(*this, "cuDriverGetVersion")(&version);
+  return version;
+}
+
+CUdevice Driver::first_device(int cuda_major) const {
+  const CUresult started = init.unchecked(0);
+  if (started == CUDA_ERROR_NO_DEVICE) explain_absence(Absence::no_device);
+  if (started == CUDA_ERROR_STUB_LIBRARY) explain_absence(Absence::stub_library);
+  if (started != CUDA_SUCCESS) library.fail("cuInit", started);
+  const int version = library.version(), major = version / 1000;
+  const std::string serves = fmt::format("the NVIDIA driver serves CUDA up to {}.{}", major, version % 1000 / 10);
+  if (major < kOldestCuda)
+    throw SetupError(fmt::format("{}, and gridmark needs {}; update the driver", serves, kOldestCuda));
+  if (major < cuda_major) {
     throw SetupError(fmt::format(
-        "the NVIDIA driver serves CUDA up to {}.{}, and this gridmark uses CUDA {}; update the driver, or build "
-        "gridmark with an older toolkit",
-        version / 1000, version % 1000 / 10, kCudaMajor));
+        "{0}, and gridmark has no nvcc that old; update the driver, or put the nvcc of CUDA {1} on PATH, as from "
+        "conda-forge's `cuda-nvcc={1}`",
+        serves, major));
   }
+  CUdevice device = 0;
   get_device(&device, 0);
   return device;
 }

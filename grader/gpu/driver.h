@@ -30,6 +30,9 @@ class DriverLibrary {
   DriverLibrary();
   void* find(const char* symbol) const;
 
+  /// The newest CUDA that the driver serves, as in 12040 for 12.4. It needs no card, and does not start the driver.
+  int version() const;
+
   [[noreturn]] void fail(const char* symbol, CUresult result) const;
 
  private:
@@ -135,8 +138,9 @@ struct Driver {
   Entry<decltype(cuEventSynchronize)> synchronize_event{library, "cuEventSynchronize"};
   Entry<decltype(cuEventElapsedTime)> elapsed_time{library, "cuEventElapsedTime"};
 
-  /// Starts the driver and returns the first card that this process may use. Throws NoGpu if there is none.
-  CUdevice first_device() const;
+  /// Starts the driver and returns the first card that this process may use. Throws NoGpu if there is none, and
+  /// SetupError if the driver cannot run code from the major version `cuda_major`.
+  CUdevice first_device(int cuda_major = 0) const;
   /// In hexadecimal. It is the same in every process, whatever CUDA_VISIBLE_DEVICES says.
   std::string uuid_of(CUdevice device) const;
 

@@ -44,11 +44,11 @@ double random_value(ElementType type, RandomRange range, std::uint64_t index) {
   return type == ElementType::float32 ? random_float(range.seed, position) : random_double(range.seed, position);
 }
 
-Harness::Harness(const Context& context, MemoryPool& pool)
+Harness::Harness(const Context& context, MemoryPool& pool, const fs::path& kernels)
     : context_(context),
       driver_(context.driver),
       pool_(pool),
-      module_(driver_.new_module(gridmark_harness_fatbin)),
+      module_(driver_.new_module(kernels.empty() ? gridmark_harness_fatbin : read_file(kernels).c_str())),
       fill_(find_by_type("fill_")),
       compare_(find_by_type("compare_")),
       read_all_(find("read_all")),

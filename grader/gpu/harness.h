@@ -5,13 +5,15 @@
 #include "gpu/harness_kernels.h"
 #include "gpu/memory_pool.h"
 #include "lab/comparison.h"
+#include "support/files.h"
 
 namespace gridmark::gpu {
 
 /// Launches gridmark's own kernels, on the default stream unless it says otherwise.
 class Harness {
  public:
-  Harness(const Context& context, MemoryPool& pool);
+  /// With no `kernels`, it loads those in gridmark's own program.
+  Harness(const Context& context, MemoryPool& pool, const fs::path& kernels = {});
 
   void fill(Address array, ElementType type, RandomRange range) const;
   /// If `expected` is 0, the array should hold `range` itself. Leaves `starting` unset.

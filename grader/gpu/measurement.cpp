@@ -1,6 +1,6 @@
 #include "gpu/measurement.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace gridmark::gpu {
 namespace {

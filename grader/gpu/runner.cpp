@@ -17,9 +17,11 @@ constexpr std::chrono::minutes kLockPatience(5);
 
 /// Everything that touches the card does so in a turn, because even making a context disturbs another's timing.
 struct Runner::State {
-  explicit State(LastWords last_words) {
+  State(LastWords last_words, const RunnerOptions& options)
+      : device(driver.first_device(options.harness.empty() ? std::max(options.cuda_major, CUDA_VERSION / 1000)
+                                                           : options.cuda_major)) {
     const CardLock::Turn turn = lock.take();
-    rig = std::make_unique<Rig>(driver, device, std::move(last_words));
+    rig = std::make_unique<Rig>(driver, device, options.harness, std::move(last_words));
     referee = std::make_unique<Referee>(*rig);
   }
   State(const State&) = delete;
@@ -42,16 +44,16 @@ struct Runner::State {
   }
 
   Driver driver;
-  CUdevice device = driver.first_device();
+  CUdevice device;
   CardLock lock{kLockFolder, driver.uuid_of(device), kLockPatience};
   std::unique_ptr<Rig> rig;
   std::unique_ptr<Referee> referee;
   bool spent = false;
 };
 
-Runner::Runner(LastWords last_words) {
+Runner::Runner(LastWords last_words, const RunnerOptions& options) {
   try {
-    state_ = std::make_unique<State>(std::move(last_words));
+    state_ = std::make_unique<State>(std::move(last_words), options);
   } catch (const DriverError& error) {
     throw SetupError(std::string("the NVIDIA driver offers no usable GPU: ") + error.what());
   }

@@ -23,10 +23,16 @@ struct Contenders {
 /// Gets the verdict on a case whose kernel will not end, from another thread, and must end the process.
 using LastWords = std::function<void(const CaseRun&)>;
 
+/// What the toolkit in use means for the driver.
+struct RunnerOptions {
+  int cuda_major = 0;  ///< the toolkit's
+  fs::path harness;    ///< as `harness_for` gives it
+};
+
 class Runner {
  public:
   /// Throws SetupError, saying what is missing, if there is no usable GPU.
-  explicit Runner(LastWords last_words);
+  explicit Runner(LastWords last_words, const RunnerOptions& options = {});
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
   ~Runner();

@@ -1,6 +1,6 @@
 #include "gpu/stage_cache.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gpu/shrink.h"
 

@@ -1,6 +1,6 @@
 #include "gpu/verdicts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

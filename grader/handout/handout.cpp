@@ -1,6 +1,6 @@
 #include "handout/handout.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -41,10 +41,9 @@ class Handout {
     const std::string course = introduction(installation_);
     // The labs come in the order in which the introduction links to them.
     std::ranges::stable_sort(labs_, {}, [&](const AssignedLab& a) { return course.find("](" + a.lab.id + "/"); });
-    add_kit();
+    package_ = with_launcher(installation_, (with_solutions_ ? solved_kit : student_kit)(installation_, labs_));
     for (const AssignedLab& assigned : labs_) add_lab(assigned);
     if (!course.empty()) package_["labs/README.md"] = {course};
-    add_launcher();
     package_["README.md"] = {readme()};
     package_[".devcontainer/devcontainer.json"] = {fixed_file("devcontainer.json")};
     drop_dead_links("labs/README.md");
@@ -54,14 +53,7 @@ class Handout {
   }
 
  private:
-  fs::path source() const { return installation_.data() / "source"; }
-  std::string fixed_file(const char* name) const { return read_file(source() / "grader/handout/files" / name); }
-
-  void add_kit() {
-    Package kit = with_solutions_ ? solved_kit(installation_, labs_) : student_kit(installation_, labs_);
-    pack(kit, "share/gridmark/source", source());
-    for (auto& [path, file] : kit) package_["kit" / path] = std::move(file);
-  }
+  std::string fixed_file(const char* name) const { return gridmark::fixed_file(installation_, name); }
 
   void add_lab(const AssignedLab& assigned) {
     const Lab& lab = assigned.lab;
@@ -98,21 +90,6 @@ class Handout {
       const fs::path target = (text.parent_path() / link).lexically_normal();
       return package_.contains(target) || package_.contains(target / "README.md");
     });
-  }
-
-  std::string digest_below(const std::string& folder) const {
-    std::vector<std::string_view> parts;
-    for (const auto& [path, file] : package_) {
-      if (path.native().starts_with(folder)) parts.insert(parts.end(), {path.native(), file.content});
-    }
-    return digest(parts);
-  }
-
-  void add_launcher() {
-    const std::string launcher =
-        replaced(fixed_file("launcher"), "@SOURCE@", digest_below("kit/share/gridmark/source/"));
-    const std::string program = digest({digest_below("kit/bin/"), digest_below("kit/lib/")});
-    package_["gridmark"] = {replaced(launcher, "@PROGRAM@", program), true};
   }
 
   std::string readme() const {

@@ -20,6 +20,8 @@ Package engine(const Installation& installation) {
   Package package;
   pack(package, kit.program, installation.program);
   pack(package, kit.runtime_library(), installation.runtime_library());
+  pack(package, kit.source(), installation.source());
+  pack(package, kit.licences(), installation.licences());
   for (const fs::directory_entry& file : fs::directory_iterator(installation.labs_folder())) {
     if (file.path().extension() == ".h") pack(package, kit.labs_folder() / file.path().filename(), file.path());
   }
@@ -63,6 +65,16 @@ void pack_solutions(Package& package, const fs::path& to, const Installation& in
   for (const Solution which : {Solution::baseline, Solution::reference, Solution::tuned}) {
     if (const auto file = installation.solution_file(lab.id, which)) pack_source(package, to / file->filename(), *file);
   }
+}
+
+std::string fixed_file(const Installation& installation, const char* name) {
+  return read_file(installation.source() / "grader/handout/files" / name);
+}
+
+Package with_launcher(const Installation& installation, Package kit) {
+  Package package{{"gridmark", {fixed_file(installation, "launcher"), true}}};
+  for (auto& [path, file] : kit) package["kit" / path] = std::move(file);
+  return package;
 }
 
 Package student_kit(const Installation& installation, const std::vector<AssignedLab>& labs) {

@@ -21,6 +21,11 @@ Package solved_kit(const Installation& installation, const std::vector<AssignedL
 /// solution.
 Package autograder_kit(const Installation& installation, const Lab& lab, const Rubric& rubric);
 
+/// The kit in `kit/`, and beside it the script `gridmark`, which gets whatever the machine lacks and starts it.
+Package with_launcher(const Installation& installation, Package kit);
+/// One of those in files/, beside this header.
+std::string fixed_file(const Installation& installation, const char* name);
+
 /// A source file, and beside it the headers of its own that it includes.
 void pack_source(Package& package, const fs::path& to, const fs::path& file);
 /// Those of a lab's baseline, reference and tuned solution that there are, into the folder `to`.

@@ -1,6 +1,6 @@
 #include "handout/package.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -70,7 +70,8 @@ void pack(Package& package, const fs::path& to, const fs::path& from) {
   if (fs::is_directory(status)) {
     for (const fs::directory_entry& entry : fs::directory_iterator(from)) {
       const fs::path name = entry.path().filename();
-      if (!name.native().starts_with('.')) pack(package, to / name, entry.path());
+      // pip leaves bytecode beside any Python file that it installs.
+      if (!name.native().starts_with('.') && name != "__pycache__") pack(package, to / name, entry.path());
     }
     return;
   }

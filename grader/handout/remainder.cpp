@@ -1,6 +1,6 @@
 #include "handout/remainder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "score/criterion.h"
 #include "support/text.h"

@@ -1,6 +1,6 @@
 #include "intake/bundle.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "intake/canvas_names.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,7 @@
 #include "intake/lms_names.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <span>
 

@@ -1,6 +1,7 @@
 #include "lab/case_values.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

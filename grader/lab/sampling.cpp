@@ -1,6 +1,6 @@
 #include "lab/sampling.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <archive.h>
 #include <archive_entry.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <stdexcept>
@@ -12,28 +12,21 @@
 namespace gridmark {
 namespace {
 
-/// NVIDIA's own wheels hold nvcc from CUDA 13 on. For CUDA 12, the distribution's package does.
-constexpr std::string_view kSetup = R"sh(#!/usr/bin/env bash
+/// The launcher fetches nvcc, and `doctor` leaves the thin runtime in the cache, so that grading needs no network.
+constexpr const char* kSetup = R"sh(#!/usr/bin/env bash
 set -euo pipefail
 cd "$(dirname "$0")"
-cuda={0}
-export DEBIAN_FRONTEND=noninteractive
-command -v g++ >/dev/null && python3 -m pip --version >/dev/null ||
-  {{ apt-get update -qq && apt-get install -y -qq --no-install-recommends g++ python3-pip; }}
-if [[ $cuda == 12.* ]]; then
-  apt-get update -qq && apt-get install -y -qq --no-install-recommends nvidia-cuda-toolkit
-else
-  python3 -m pip install -q --target toolkit nvidia-{{cuda-nvcc,nvvm,cuda-crt,cuda-runtime,cuda-cccl}}=="$cuda.*"
+if ! { command -v g++ && python3 -m pip --version; } &>/dev/null; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends g++ python3-pip
 fi
-chmod +x gridmark/bin/gridmark
-PATH=$PWD/toolkit/nvidia/cu13/bin:$PATH GRIDMARK_CACHE=$PWD/cache gridmark/bin/gridmark doctor
+GRIDMARK_CACHE=$PWD/cache bash gridmark doctor
 )sh";
 
 constexpr std::string_view kRun = R"sh(#!/usr/bin/env bash
 cd "$(dirname "$0")" || exit
-export PATH=$PWD/source/toolkit/nvidia/cu13/bin:$PATH GRIDMARK_CACHE=$PWD/source/cache
 # One job, because Gradescope gives 768 MB unless it is asked for more.
-source/gridmark/bin/gridmark check submission --lab '{0}' --backend sim --jobs 1 \
+GRIDMARK_CACHE=$PWD/source/cache bash source/gridmark check submission --lab '{0}' --backend sim --jobs 1 \
   --gradescope results/results.json >/dev/null
 test -s results/results.json
 )sh";
@@ -76,13 +69,12 @@ class ZipWriter {
 
 }  // namespace
 
-std::string autograder_zip(const Installation& installation, const Lab& lab, const Rubric& rubric,
-                           const std::string& toolkit_version) {
+std::string autograder_zip(const Installation& installation, const Lab& lab, const Rubric& rubric) {
   ZipWriter zip;
-  zip.add("setup.sh", fmt::format(kSetup, toolkit_version.substr(0, toolkit_version.rfind('.'))), 0755);
+  zip.add("setup.sh", kSetup, 0755);
   zip.add("run_autograder", fmt::format(kRun, lab.id), 0755);
-  for (const auto& [path, file] : autograder_kit(installation, lab, rubric))
-    zip.add("gridmark" / path, file.content, file.executable ? 0755 : 0644);
+  for (const auto& [path, file] : with_launcher(installation, autograder_kit(installation, lab, rubric)))
+    zip.add(path, file.content, file.executable ? 0755 : 0644);
   return zip.finish();
 }
 

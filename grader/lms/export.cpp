@@ -1,6 +1,7 @@
 #include "lms/export.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

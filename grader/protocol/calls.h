@@ -26,7 +26,7 @@ struct Dim3 {
   std::uint32_t x = 1, y = 1, z = 1;
 
   constexpr std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
-  bool operator==(const Dim3&) const = default;
+  bool operator==(const Dim3& other) const { return x == other.x && y == other.y && z == other.z; }
 };
 
 constexpr Dim3 kMaxBlock{1024, 1024, 64};

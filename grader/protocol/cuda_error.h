@@ -36,31 +36,36 @@ struct ErrorText {
 };
 
 constexpr ErrorText error_text(CudaError code) {
-  using enum CudaError;
-  constexpr auto kTexts = std::to_array<ErrorText>({
-      {success, "cudaSuccess", "no error"},
-      {invalid_value, "cudaErrorInvalidValue", "invalid argument"},
-      {memory_allocation, "cudaErrorMemoryAllocation", "out of memory"},
-      {invalid_configuration, "cudaErrorInvalidConfiguration", "invalid configuration argument"},
-      {invalid_pitch_value, "cudaErrorInvalidPitchValue", "invalid pitch argument"},
-      {invalid_symbol, "cudaErrorInvalidSymbol", "invalid device symbol"},
-      {invalid_channel_descriptor, "cudaErrorInvalidChannelDescriptor", "invalid channel descriptor"},
-      {invalid_memcpy_direction, "cudaErrorInvalidMemcpyDirection", "invalid copy direction for memcpy"},
-      {invalid_filter_setting, "cudaErrorInvalidFilterSetting", "linear filtering not supported for non-float type"},
-      {invalid_norm_setting, "cudaErrorInvalidNormSetting", "read as normalized float not supported for data type"},
-      {missing_configuration, "cudaErrorMissingConfiguration", "__global__ function call is not configured"},
-      {invalid_device_function, "cudaErrorInvalidDeviceFunction", "invalid device function"},
-      {invalid_device, "cudaErrorInvalidDevice", "invalid device ordinal"},
-      {invalid_resource_handle, "cudaErrorInvalidResourceHandle", "invalid resource handle"},
-      {not_ready, "cudaErrorNotReady", "device not ready"},
-      {illegal_address, "cudaErrorIllegalAddress", "an illegal memory access was encountered"},
-      {launch_out_of_resources, "cudaErrorLaunchOutOfResources", "too many resources requested for launch"},
-      {host_memory_already_registered, "cudaErrorHostMemoryAlreadyRegistered",
-       "part or all of the requested memory range is already mapped"},
-      {host_memory_not_registered, "cudaErrorHostMemoryNotRegistered",
-       "pointer does not correspond to a registered memory region"},
-      {not_supported, "cudaErrorNotSupported", "operation not supported"},
-  });
+  constexpr auto kTexts = std::array{
+      ErrorText{CudaError::success, "cudaSuccess", "no error"},
+      ErrorText{CudaError::invalid_value, "cudaErrorInvalidValue", "invalid argument"},
+      ErrorText{CudaError::memory_allocation, "cudaErrorMemoryAllocation", "out of memory"},
+      ErrorText{CudaError::invalid_configuration, "cudaErrorInvalidConfiguration", "invalid configuration argument"},
+      ErrorText{CudaError::invalid_pitch_value, "cudaErrorInvalidPitchValue", "invalid pitch argument"},
+      ErrorText{CudaError::invalid_symbol, "cudaErrorInvalidSymbol", "invalid device symbol"},
+      ErrorText{CudaError::invalid_channel_descriptor, "cudaErrorInvalidChannelDescriptor",
+                "invalid channel descriptor"},
+      ErrorText{CudaError::invalid_memcpy_direction, "cudaErrorInvalidMemcpyDirection",
+                "invalid copy direction for memcpy"},
+      ErrorText{CudaError::invalid_filter_setting, "cudaErrorInvalidFilterSetting",
+                "linear filtering not supported for non-float type"},
+      ErrorText{CudaError::invalid_norm_setting, "cudaErrorInvalidNormSetting",
+                "read as normalized float not supported for data type"},
+      ErrorText{CudaError::missing_configuration, "cudaErrorMissingConfiguration",
+                "__global__ function call is not configured"},
+      ErrorText{CudaError::invalid_device_function, "cudaErrorInvalidDeviceFunction", "invalid device function"},
+      ErrorText{CudaError::invalid_device, "cudaErrorInvalidDevice", "invalid device ordinal"},
+      ErrorText{CudaError::invalid_resource_handle, "cudaErrorInvalidResourceHandle", "invalid resource handle"},
+      ErrorText{CudaError::not_ready, "cudaErrorNotReady", "device not ready"},
+      ErrorText{CudaError::illegal_address, "cudaErrorIllegalAddress", "an illegal memory access was encountered"},
+      ErrorText{CudaError::launch_out_of_resources, "cudaErrorLaunchOutOfResources",
+                "too many resources requested for launch"},
+      ErrorText{CudaError::host_memory_already_registered, "cudaErrorHostMemoryAlreadyRegistered",
+                "part or all of the requested memory range is already mapped"},
+      ErrorText{CudaError::host_memory_not_registered, "cudaErrorHostMemoryNotRegistered",
+                "pointer does not correspond to a registered memory region"},
+      ErrorText{CudaError::not_supported, "cudaErrorNotSupported", "operation not supported"},
+  };
   for (const ErrorText& text : kTexts) {
     if (text.code == code) return text;
   }

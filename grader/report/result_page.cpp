@@ -1,6 +1,7 @@
 #include "report/result_page.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

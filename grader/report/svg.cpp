@@ -1,6 +1,6 @@
 #include "report/svg.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace gridmark::svg {
 

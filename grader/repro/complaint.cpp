@@ -1,6 +1,6 @@
 #include "repro/complaint.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,7 @@
 #include "repro/folder.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cctype>
 #include <set>

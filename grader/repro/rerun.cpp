@@ -36,7 +36,7 @@ Result Rerunner::run(const Case& c, const Limits& limits) const {
 
 Result Rerunner::not_run(Case c) const {
   c.large = false;  // or the result would leave it out
-  return score(complaint_.lab, rubric_of(std::move(c)), {.toolkit = station_.builder.toolkit().version});
+  return score(complaint_.lab, rubric_of(std::move(c)), {.toolkit = station_.builder.toolkit().nvcc.version});
 }
 
 Case Rerunner::resized(Case c, const Values& values) const {

@@ -1,6 +1,6 @@
 #include "repro/sanitizer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

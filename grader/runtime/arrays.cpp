@@ -22,7 +22,7 @@ std::map<cudaArray_const_t, ArrayInfo>& arrays() {
 TexelFormat format_of(const Api& api, const cudaChannelFormatDesc& description) {
   if (description.f > cudaChannelFormatKindNone) api.cannot_run("this kind of texture channel");
   const std::array bits{description.x, description.y, description.z, description.w};
-  const auto* end = std::ranges::find(bits, 0);
+  const auto* end = std::find(bits.begin(), bits.end(), 0);
   const bool even = std::all_of(bits.begin(), end, [&](int b) { return b == bits[0]; }) &&
                     std::all_of(end, bits.end(), [](int b) { return b == 0; });
   if (!even || bits[0] % 8 != 0) return {};
@@ -43,7 +43,7 @@ cudaError_t allocate(const Api& api, cudaArray_t* array, const ArrayInfo& info) 
 
 call::CreateTexture texture_on(const Api& api, const cudaResourceDesc& resource) {
   if (resource.resType == cudaResourceTypeArray)
-    return {.address = address_of(resource.res.array.array), .resource = call::Resource::array};
+    return {address_of(resource.res.array.array), {}, 0, {}, call::Resource::array};
   if (resource.resType == cudaResourceTypeMipmappedArray) api.cannot_run("mipmapped textures");
   if (resource.resType == cudaResourceTypeLinear) {
     const auto& linear = resource.res.linear;
@@ -72,7 +72,7 @@ std::size_t texel_bytes(cudaArray_const_t array) {
 }
 
 std::size_t row_bytes(cudaArray_const_t array) {
-  return arrays().contains(array) ? arrays()[array].extent.width * texel_bytes(array) : 0;
+  return arrays().count(array) != 0 ? arrays()[array].extent.width * texel_bytes(array) : 0;
 }
 
 }  // namespace gridmark::runtime
@@ -125,7 +125,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* object, const cudaResou
   texture.linear_filter = sampling->filterMode == cudaFilterModeLinear ? 1 : 0;
   texture.normalized_coordinates = sampling->normalizedCoords;
   texture.normalized_reads = sampling->readMode == cudaReadModeNormalizedFloat ? 1 : 0;
-  std::ranges::copy(sampling->borderColor, texture.border.begin());
+  std::copy_n(sampling->borderColor, texture.border.size(), texture.border.begin());
   return api.create(object, texture);
 }
 

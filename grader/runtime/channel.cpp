@@ -48,8 +48,9 @@ void flush() {
   s.complete = 0;
 }
 
-std::span<const std::byte> fields_of(const Call& call) {
-  return std::visit([](const auto& fields) { return std::as_bytes(std::span(&fields, 1)); }, call);
+std::string_view fields_of(const Call& call) {
+  return std::visit(
+      [](const auto& fields) { return std::string_view(reinterpret_cast<const char*>(&fields), sizeof fields); }, call);
 }
 
 cudaError_t noted(cudaError_t error) {
@@ -74,7 +75,8 @@ CallStack current_stack() {
   return stack;
 }
 
-Api::Api(const char* function, const CallStack& stack) : header_{.stack = stack} {
+Api::Api(const char* function, const CallStack& stack) {
+  header_.stack = stack;
   std::strncpy(header_.function.data(), function, header_.function.size() - 1);
 }
 
@@ -84,7 +86,7 @@ void Api::append(const Call& call, const Payload& payload, bool wants_reply) con
   header.wants_reply = wants_reply ? 1 : 0;
   header.payload_bytes = payload.size;
   State& s = state();
-  const std::span<const std::byte> fields = fields_of(call);
+  const std::string_view fields = fields_of(call);
   s.outgoing.resize(s.complete + sizeof header + fields.size() + payload.size);
   std::byte* out = s.outgoing.data() + s.complete;
   std::memcpy(out, &header, sizeof header);
@@ -104,8 +106,7 @@ Answer Api::ask(const Call& call, const Payload& payload) const {
 }
 
 cudaError_t Api::tell(const Call& call, const Payload& payload) const {
-  const std::span<const std::byte> fields = fields_of(call);
-  std::string key(reinterpret_cast<const char*>(fields.data()), fields.size());
+  std::string key(fields_of(call));
   key += static_cast<char>(call.index());
   auto& remembered = state().remembered;
   if (const auto known = remembered.find(key); known != remembered.end()) {
@@ -148,7 +149,7 @@ void Api::leave(const Call& call) const {
 const Welcome& welcome() {
   static const Welcome* const only = [] {
     const Answer answer = Api("start").ask(call::Begin{});
-    auto* fresh = new Welcome{.kernels_print = answer.value != 0};
+    auto* fresh = new Welcome{{}, {}, answer.value != 0};
     std::memcpy(&fresh->device, answer.payload.data(), sizeof(DeviceInfo));
     for (std::size_t at = sizeof(DeviceInfo); at < answer.payload.size(); at += sizeof(MemoryRange)) {
       std::memcpy(&fresh->arguments.emplace_back(), &answer.payload[at], sizeof(MemoryRange));

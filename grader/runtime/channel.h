@@ -2,13 +2,13 @@
 // can check, and forwards the rest to the executor. Nothing in this process is trusted.
 //
 // A runtime function that is not defined here stays undefined at link time, and is reported as unsupported by name.
+//
+// It is compiled on the user's machine, so it and protocol/ keep to the C++17 of g++ 8.
 #pragma once
 
 #include <cuda_runtime_api.h>
 
-#include <bit>
 #include <functional>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -32,6 +32,12 @@ struct Payload {
   std::function<void(std::byte*)> write;
 };
 
+/// A pointer or a handle, from the number that the executor knows it by.
+template <class T>
+T from_bits(std::uint64_t bits) {
+  return reinterpret_cast<T>(static_cast<unsigned long long>(bits));
+}
+
 CallStack current_stack();
 
 /// One call of a runtime function by the student's code. Whatever fails becomes the last error.
@@ -54,7 +60,7 @@ class Api {
   cudaError_t create(T* out, const Call& call) const {
     if (out == nullptr) return refuse(cudaErrorInvalidValue, "the pointer for its result is null");
     const Answer answer = ask(call);
-    if (answer.error == cudaSuccess) *out = std::bit_cast<T>(answer.value);
+    if (answer.error == cudaSuccess) *out = from_bits<T>(answer.value);
     return answer.error;
   }
 

@@ -26,7 +26,7 @@ CopyEnd in_array(cudaArray_const_t array, Extent origin) { return {Place::array,
 
 bool is_pinned(Address address) {
   cudaPointerAttributes attributes;
-  cudaPointerGetAttributes(&attributes, std::bit_cast<const void*>(address));
+  cudaPointerGetAttributes(&attributes, from_bits<const void*>(address));
   return attributes.type == cudaMemoryTypeHost;
 }
 
@@ -35,7 +35,7 @@ template <class Use>
 void for_each_row(const CopyEnd& end, const Extent& bytes, Use use) {
   for (std::size_t z = 0; z < bytes.depth; ++z) {
     for (std::size_t y = 0; y < bytes.height; ++y) {
-      use(std::bit_cast<std::byte*>(end.address + (z * end.rows_per_slice + y) * end.pitch), z * bytes.height + y);
+      use(from_bits<std::byte*>(end.address + (z * end.rows_per_slice + y) * end.pitch), z * bytes.height + y);
     }
   }
 }
@@ -114,7 +114,7 @@ cudaError_t copy_symbol(const Api& api, bool writes, const void* symbol, std::si
   if (kind == cudaMemcpyHostToHost || kind == (writes ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice)) {
     return api.refuse(cudaErrorInvalidMemcpyDirection, "the stated direction puts the variable on the host");
   }
-  void* own = std::bit_cast<void*>(variable->base + offset);
+  void* own = from_bits<void*>(variable->base + offset);
   return writes ? copy_bytes(api, own, other, bytes, kind, stream)
                 : copy_bytes(api, const_cast<void*>(other), own, bytes, kind, stream);
 }

@@ -21,13 +21,13 @@ cudaError_t check_device(const char* function, int device) {
 
 template <class T, std::size_t N>
 void assign(T (&to)[N], std::array<std::uint64_t, N> values) {  // NOLINT(modernize-avoid-c-arrays): CUDA's own fields
-  std::ranges::copy(values, to);
+  std::copy(values.begin(), values.end(), to);
 }
 
 cudaDeviceProp properties() {
   const DeviceInfo& device = welcome().device;
   cudaDeviceProp p{};
-  std::ranges::copy(device.name, p.name);
+  std::copy(device.name.begin(), device.name.end(), p.name);
   p.major = device.major;
   p.minor = device.minor;
   p.totalGlobalMem = device.memory_bytes;

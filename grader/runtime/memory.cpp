@@ -97,7 +97,7 @@ cudaError_t cudaFreeHost(void* pointer) {
 
 cudaError_t cudaHostRegister(void* pointer, size_t bytes, unsigned /*flags*/) {
   const Api api(__func__);
-  if (pinned().contains(pointer))
+  if (pinned().count(pointer) != 0)
     return api.refuse(cudaErrorHostMemoryAlreadyRegistered, "the memory is pinned already");
   pin(api, pointer, {bytes, false});
   return cudaSuccess;

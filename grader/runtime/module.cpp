@@ -3,6 +3,7 @@
 
 #include <cstring>
 #include <map>
+#include <optional>
 
 #include "protocol/occupancy.h"
 
@@ -198,7 +199,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const voi
 
 cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
   const auto memory = find_variable(Api(__func__), symbol);
-  if (memory) *address = std::bit_cast<void*>(memory->base);
+  if (memory) *address = from_bits<void*>(memory->base);
   return memory ? cudaSuccess : last_error();
 }
 

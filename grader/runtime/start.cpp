@@ -47,10 +47,11 @@ bool answer_library_lookup(int syscall_number, mcontext_t& context) {
   auto& result = context.regs[0];
 #endif
   if ((syscall_number != SYS_openat && syscall_number != SYS_newfstatat) || path_argument == 0) return false;
-  const std::string_view path = std::bit_cast<const char*>(path_argument);
+  const std::string_view path = from_bits<const char*>(path_argument);
   constexpr std::array kLookups{"/etc/localtime", "/usr/share/zoneinfo",     "/usr/share/locale", "/usr/lib/locale",
                                 "/proc/sys/vm/",  "/sys/devices/system/cpu", "/proc/stat",        "/sys/kernel/mm/"};
-  if (std::ranges::none_of(kLookups, [&](const char* prefix) { return path.starts_with(prefix); })) return false;
+  const auto starts_path = [&](std::string_view prefix) { return path.substr(0, prefix.size()) == prefix; };
+  if (std::none_of(kLookups.begin(), kLookups.end(), starts_path)) return false;
   result = -ENOENT;
   return true;
 }

@@ -41,7 +41,7 @@ struct InheritedLimits {
 
 InheritedLimits inherited_limits(const SandboxPolicy& policy);
 
-/// Why this kernel cannot confine, or nothing if it can.
+/// Tries Landlock and seccomp. Says why this kernel cannot confine, or nothing if it can.
 std::optional<std::string> sandbox_obstacle();
 
 /// A policy, prepared so that entering it takes only system calls.

@@ -14,6 +14,8 @@
 #include <cerrno>
 #include <csignal>
 
+#include "sandbox/system_calls.h"
+
 namespace gridmark {
 namespace {
 
@@ -51,7 +53,7 @@ bool renumber(int from, int to, int flags = 0) {
 
 bool arrange_descriptors(const ProcessSpec& spec) {
   // Inherited descriptors would reach past the sandbox. Kernels with Landlock all have close_range.
-  syscall(SYS_close_range, kChannelFd, ~0U, kCloseRangeOnExec);
+  syscall(system_call::kCloseRange, kChannelFd, ~0U, kCloseRangeOnExec);
   const int empty = open_in_child("/dev/null", O_RDONLY);
   if (empty < 0 || !renumber(spec.output_fd, 1) || !renumber(spec.output_fd, 2) || !renumber(empty, 0)) return false;
   return spec.channel_fd < 0 || renumber(spec.channel_fd, kChannelFd);
@@ -123,7 +125,7 @@ ExitStatus Process::wait() {
 
 ExitStatus Process::stop(std::chrono::milliseconds grace) {
   if (status_) return *status_;
-  const Descriptor handle(grace.count() > 0 ? static_cast<int>(syscall(SYS_pidfd_open, pid_, 0)) : -1);
+  const Descriptor handle(grace.count() > 0 ? static_cast<int>(syscall(system_call::kPidfdOpen, pid_, 0)) : -1);
   if (handle && wait_readable(handle.get(), Clock::now() + grace)) return wait();
   kill(leads_group_ ? -pid_ : pid_, SIGKILL);
   wait();

@@ -1,6 +1,7 @@
 #include "sim/region.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

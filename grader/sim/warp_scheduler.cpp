@@ -1,6 +1,6 @@
 #include "sim/warp_scheduler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

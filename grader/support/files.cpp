@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -20,7 +21,7 @@ constexpr const char* kDraftMark = ".gridmark-draft";
 
 /// Its name has a fixed length, since the file's own may be as long as a name can be.
 fs::path draft_of(const fs::path& path) {
-  return path.parent_path() / (digest({path.filename().native()}) + kDraftMark + std::to_string(gettid()));
+  return path.parent_path() / (digest({path.filename().native()}) + kDraftMark + std::to_string(syscall(SYS_gettid)));
 }
 
 void make_folders(const fs::path& folder, mode_t mode) {

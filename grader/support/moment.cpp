@@ -1,6 +1,6 @@
 #include "support/moment.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/pattern.h"
 

@@ -2,6 +2,7 @@
 
 #include <cxxabi.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nettle/base64.h>
 #include <utf8proc.h>
 
@@ -73,6 +74,17 @@ std::vector<std::string> split(std::string_view text, char separator) {
     parts.emplace_back(text.substr(0, end));
   }
   return parts;
+}
+
+std::string text_after(std::string_view text, std::string_view label) {
+  const std::size_t found = text.find(label);
+  if (found == std::string_view::npos) return {};
+  text.remove_prefix(found + label.size());
+  return std::string(text.substr(0, text.find('\n')));
+}
+
+int number_after(std::string_view text, std::string_view label) {
+  return static_cast<int>(std::strtol(text_after(text, label).c_str(), nullptr, 10));
 }
 
 std::string lower_case(std::string text) {

@@ -14,6 +14,11 @@ std::vector<std::string> split(std::string_view text, char separator);
 
 inline bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
+/// The rest of the line after the first `label`. Empty if there is no such label.
+std::string text_after(std::string_view text, std::string_view label);
+/// The number that starts there, or 0.
+int number_after(std::string_view text, std::string_view label);
+
 /// Changes ASCII letters only.
 std::string lower_case(std::string text);
 

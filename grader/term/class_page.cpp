@@ -1,6 +1,7 @@
 #include "term/class_page.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "term/final_grade.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "term/gradebook.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "people/table.h"
 #include "report/phrases.h"

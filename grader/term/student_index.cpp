@@ -1,6 +1,6 @@
 #include "term/student_index.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/errors.h"
 

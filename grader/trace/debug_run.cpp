@@ -1,6 +1,6 @@
 #include "trace/debug_run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "examine/entry_point.h"
 #include "sim/checks/fault_reporter.h"

@@ -1,6 +1,7 @@
 #include "trace/element_trace.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

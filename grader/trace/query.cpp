@@ -1,6 +1,6 @@
 #include "trace/query.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

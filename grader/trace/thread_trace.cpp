@@ -1,6 +1,6 @@
 #include "trace/thread_trace.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "trial/attempt.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "executor/host_run.h"
 #include "trial/workspace.h"
@@ -13,7 +13,7 @@ Attempt::Attempt(const Assignment& assignment, Device& device, const ptx::Module
       log_(log),
       session_(device, module,
                {std::move(arguments), assignment.rubric.limits.device_memory_mb, assignment.rubric.limits.calls,
-                assignment.toolkit.major(), [&lines](const CallStack& stack) { return lines.line_of(stack); },
+                assignment.toolkit.nvcc.major(), [&lines](const CallStack& stack) { return lines.line_of(stack); },
                 assignment.rubric.architecture},
                log) {}
 

@@ -21,14 +21,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, largest, rms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, million_instructions, calls, host_seconds, gpu_seconds, compile_seconds,
                                    host_memory_mb, device_memory_mb, output_mb, kept_output_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rubric, architecture, seed, tolerance, limits, cases)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, nvcc, host_compiler, runtime_library, version, identity, isolate)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Nvcc, program, version)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostCompiler, program, prefix)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, nvcc, host, identity, isolate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, folder, source_name, architecture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssignmentSpec, lab_folder, oracle_library, rubric, toolkit)
 namespace gpu {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contenders, submission, reference, baseline)
 }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkRequest, task, assignment, contenders, c)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkReply, run, card, peaks, fault, setup_error, no_gpu, last)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkReply, run, card, peaks, driver_cuda, fault, setup_error, no_gpu, last)
 
 namespace {
 

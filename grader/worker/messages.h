@@ -17,7 +17,7 @@ struct AssignmentSpec {
   Toolkit toolkit;
 };
 
-enum class Task : std::uint8_t { simulate, run_on_gpu, describe_card, measure_peaks };
+enum class Task : std::uint8_t { simulate, run_on_gpu, describe_driver, describe_card, measure_peaks };
 
 struct WorkRequest {
   Task task = Task::simulate;
@@ -30,6 +30,7 @@ struct WorkReply {
   CaseRun run;
   Card card;
   Peaks peaks;
+  int driver_cuda = 0;       ///< the newest major version that the driver serves
   std::string fault;         ///< set if the task failed, which is never the submission's doing
   bool setup_error = false;  ///< the fault is one that no retry will cure
   bool no_gpu = false;       ///< the fault is that there is none, as opposed to one that cannot be used

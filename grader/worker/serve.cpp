@@ -15,13 +15,14 @@ namespace {
 /// Keeps what is costly to make from one request to the next.
 class Server {
  public:
-  explicit Server(int fd) : fd_(fd) {}
+  Server(int fd, gpu::RunnerOptions gpu) : fd_(fd), gpu_(std::move(gpu)) {}
 
   WorkReply answer(const WorkRequest& request) {
     WorkReply reply;
     switch (request.task) {
       case Task::simulate: reply.run = simulation(request).run(request.c); break;
       case Task::run_on_gpu: reply.run = runner().run(assignment(request), request.contenders, request.c); break;
+      case Task::describe_driver: reply.driver_cuda = gpu::DriverLibrary().version() / 1000; break;
       case Task::describe_card: reply.card = runner().card(); break;
       case Task::measure_peaks: reply.peaks = runner().measure_peaks(); break;
     }
@@ -49,15 +50,18 @@ class Server {
 
   gpu::Runner& runner() {
     if (!runner_) {
-      runner_.emplace([fd = fd_](const CaseRun& run) {
-        send_reply(fd, {.run = run, .last = true});
-        _exit(0);
-      });
+      runner_.emplace(
+          [fd = fd_](const CaseRun& run) {
+            send_reply(fd, {.run = run, .last = true});
+            _exit(0);
+          },
+          gpu_);
     }
     return *runner_;
   }
 
   int fd_;
+  gpu::RunnerOptions gpu_;
   std::map<std::string, Assignment> assignments_;
   std::pair<const Assignment*, fs::path> simulated_;
   std::optional<Simulation> simulation_;
@@ -66,8 +70,8 @@ class Server {
 
 }  // namespace
 
-void serve(int fd) {
-  Server server(fd);
+void serve(int fd, const gpu::RunnerOptions& gpu) {
+  Server server(fd, gpu);
   while (const std::optional<WorkRequest> request = receive_request(fd)) {
     WorkReply reply;
     try {

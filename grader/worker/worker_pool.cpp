@@ -1,7 +1,7 @@
 #include "worker/worker_pool.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace gridmark {
 namespace {

@@ -1,6 +1,6 @@
 #include "yardstick/benchmark.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "evidence/json.h"
 

@@ -1,6 +1,6 @@
 #include "yardstick/validation.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

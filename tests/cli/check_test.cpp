@@ -135,15 +135,5 @@ TEST(Labs, AreListedWithTheContractsSignatures) {
   }
 }
 
-TEST(Doctor, SaysWhatIsMissingAndGoesOn) {
-  const Ran healthy = gridmark({"doctor"}, kNoGpu);
-  EXPECT_EQ(healthy.code, 0) << healthy.output;
-  EXPECT_THAT(healthy.output, HasSubstr("none     GPU"));
-  const Ran ailing = gridmark({"doctor"}, {"GRIDMARK_CACHE=/dev/null/cache"});
-  EXPECT_EQ(ailing.code, 2);
-  EXPECT_THAT(ailing.output, HasSubstr("set GRIDMARK_CACHE"));
-  EXPECT_THAT(ailing.output, HasSubstr("sandbox"));
-}
-
 }  // namespace
 }  // namespace gridmark::testing

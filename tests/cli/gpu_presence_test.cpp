@@ -1,5 +1,6 @@
 // What the commands do about a GPU that is absent, unusable or another one, against a mock of the driver.
 #include "cli/class_test.h"
+#include "support/text.h"
 
 namespace gridmark::testing {
 namespace {
@@ -43,6 +44,17 @@ TEST_F(GpuPresence, AnUnusableCardIsNamedByCheck) {
   const Ran ran = on("in use", {"check", place("class/s1/indexing.cu"), "--rubric", rubric_});
   EXPECT_EQ(ran.code, 1);
   EXPECT_THAT(ran.output, ::testing::ContainsRegex("without the GPU, because .*exclusive mode"));
+}
+
+TEST_F(GpuPresence, DoctorSaysWhyACardCannotBeUsed) {
+  EXPECT_THAT(on("V100", {"doctor"}).output, ::testing::ContainsRegex("unusable GPU .*needs sm_75"));
+  const Ran hidden = gridmark(
+      {"doctor"}, {"LD_LIBRARY_PATH=" + (build_folder() / "tests/mock-driver").string(), "CUDA_VISIBLE_DEVICES=-1"});
+  EXPECT_THAT(hidden.output, HasSubstr("CUDA_VISIBLE_DEVICES set to `-1`"));
+
+  const std::string older = on("driver 12", {"doctor"}).output;
+  EXPECT_THAT(older,
+              HasSubstr(contains(older, "toolkit  CUDA 12") ? "ok       GPU" : "put the nvcc of CUDA 12 on PATH"));
 }
 
 TEST_F(GpuPresence, ADisplaysWatchdogIsExplainedAndNotTriedAgain) {

@@ -1,6 +1,7 @@
 #include <map>
 
 #include "cli/class_test.h"
+#include "handout/portability.h"
 #include "intake/notebook.h"
 #include "intake/tree.h"
 #include "sandbox/process.h"
@@ -151,20 +152,51 @@ TEST_F(Handout, ChecksFromAZipThatLostItsModesAndSaysWhatRemains) {
   EXPECT_THAT(staff.output, HasSubstr("left for a run on a GPU, which can change the score: 1 large case and speed"));
 }
 
-TEST_F(Handout, BuildsOnceWhereItsProgramCannotRun) {
+TEST_F(Handout, HasPipBuildOnceWhereItsProgramCannotRun) {
   ASSERT_EQ(make().code, 0);
   fs::create_directory(place("good"));
   for (const char* part : {"bin", "lib"})
     fs::copy(out_ / "kit" / part, place("good") / part, fs::copy_options::recursive);
   write_file(out_ / "kit/bin/gridmark", std::string("\177ELF\0for another processor", 26));
   // A real build would take minutes.
-  write_file(out_ / "kit/share/gridmark/source/scripts/build", "echo compiling; cp -R ../good \"${0%/*}/../build\"\n");
-  const Ran first = as_student({"./gridmark", "labs"}, out_);
+  fs::permissions(write("tools/python3", R"(#!/bin/sh
+[ "$3" = install ] || exit 0
+while [ "$1" != --target ]; do shift; done
+[ -f "$3/pyproject.toml" ] && echo compiling && cp -R ../good "$2"
+)"),
+                  fs::perms::owner_all);
+  const Ran first = as_student({"sh", "-c", "PATH=$PWD/../tools:$PATH ./gridmark labs"}, out_);
   EXPECT_EQ(first.code, 0);
   EXPECT_THAT(first.output, HasSubstr("compiling"));
   const Ran second = as_student({"./gridmark", "labs"}, out_);
   EXPECT_THAT(second.output, HasSubstr("copy_matrix"));
   EXPECT_THAT(second.output, Not(HasSubstr("compiling")));
+}
+
+TEST_F(Handout, BuildsNothingForAFaultOfTheMachinesCompilers) {
+  ASSERT_EQ(make().code, 0);
+  const Ran ran = as_student({"NVCC_CCBIN=/bin/false", "./gridmark", "doctor"}, out_);
+  EXPECT_EQ(ran.code, 2);
+  EXPECT_THAT(ran.output, HasSubstr("/bin/false does not compile C++"));
+  EXPECT_THAT(ran.output, Not(::testing::AnyOf(HasSubstr("Building one"), HasSubstr("fetching"))));
+}
+
+TEST(HostedMachines, AreToldApartByProcessorAndCLibrary) {
+  std::string program = read_file(build_folder() / "bin/gridmark").substr(0, 64);
+  program[18] = 62;
+  program += std::string("\0GLIBC_2.2.5\0GLIBC_2.35\0", 24);
+  EXPECT_EQ(hosted_obstacle(program), std::nullopt);
+  program += std::string("GLIBC_2.38\0GLIBC_2.4\0", 21);
+  EXPECT_EQ(hosted_obstacle(program), "it needs glibc 2.38, and Ubuntu 22.04 has 2.35");
+  program[18] = static_cast<char>(183);
+  EXPECT_EQ(hosted_obstacle(program), "it is not for x86-64");
+}
+
+TEST(HostedMachines, RunThisBuild) {
+#if !defined(__x86_64__) || __GLIBC_PREREQ(2, 37)
+  GTEST_SKIP() << "only the packages of such a machine do";
+#endif
+  EXPECT_EQ(hosted_obstacle(read_file(build_folder() / "bin/gridmark")), std::nullopt);
 }
 
 TEST_F(Handout, ItsSourceConfiguresAndHasEveryHeaderThatItIncludes) {
@@ -248,7 +280,7 @@ TEST_F(Handout, TheGradescopeZipOfACoursesLabGradesItsHiddenCases) {
   });
   EXPECT_THAT(found_in(place("unpacked"), kSolutionCanaries), IsEmpty());
   std::vector<std::string> command = gridmark_command({"check", write("mine.cu", right()), "--backend", "sim"});
-  *std::ranges::find(command, (build_folder() / "bin/gridmark").string()) = place("unpacked/gridmark/bin/gridmark");
+  *std::ranges::find(command, (build_folder() / "bin/gridmark").string()) = place("unpacked/kit/bin/gridmark");
   EXPECT_THAT(run_to_end({.arguments = command}, std::chrono::minutes(10)).output, HasSubstr("17 of 17"));
 }
 

@@ -14,7 +14,6 @@ inline fs::path source_folder() {
   if (!is_moved()) return GRIDMARK_SOURCE_DIR;
   return fs::canonical(build_folder() / fs::path(GRIDMARK_SOURCE_DIR).lexically_relative(GRIDMARK_BUILD_DIR));
 }
-inline fs::path runtime_library() { return build_folder() / "lib/gridmark/libgridmark_runtime.a"; }
 /// Tests share one build cache, apart from the user's.
 inline fs::path cache_folder() { return build_folder() / "test-cache"; }
 /// And one secret for their inputs.

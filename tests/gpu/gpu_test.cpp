@@ -1,6 +1,6 @@
 #include "gpu_test.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "common/places.h"
+#include "common/toolkit.h"
 #include "gpu/driver.h"
 
 namespace gridmark::testing {
@@ -17,9 +18,8 @@ constexpr int kBuildSeconds = 300;
 constexpr unsigned kChildSeconds = 300;
 
 const Builder& builder() {
-  const char* path = std::getenv("PATH");
   const bool isolate = !sandbox_obstacle();  // the files are our own, and some GPU hosts cannot confine
-  static const Builder only(find_toolkit(path == nullptr ? "" : path, runtime_library(), isolate), cache_folder());
+  static const Builder only(find_toolkit(toolkit_search(), isolate), cache_folder());
   return only;
 }
 

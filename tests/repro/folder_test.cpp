@@ -1,3 +1,4 @@
+#include "common/toolkit.h"
 #include "compile/builder.h"
 #include "lab/course_seed.h"
 #include "lab/problem.h"
@@ -15,7 +16,7 @@ class Folder : public ReproTest {
     const json settings = exported()["cases"][0]["settings"];
     Values values;
     for (const Argument& argument : lab.arguments) values.push_back(settings.value(argument.name, 0.0));
-    const Builder builder(find_toolkit("", runtime_library(), true), cache_folder());
+    const Builder builder(find_toolkit(toolkit_search(), true), cache_folder());
     const OracleLibrary oracle(builder.build_oracle(lab.folder, source_folder() / "labs"));
     const Arrays arrays =
         Problem(lab, oracle, values, start).starting_values(case_seed(rubric_seed, exported_case(), 0));

@@ -1,5 +1,5 @@
 // Which work counts.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

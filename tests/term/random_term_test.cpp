@@ -1,6 +1,7 @@
 // Plays random terms through each LMS, and compares the upload with a model that knows who did what. The downloads are
 // graded in any order and some of them twice, with adjustments in between.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <random>
 

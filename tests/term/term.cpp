@@ -1,6 +1,7 @@
 #include "term/term.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "batch/batch.h"
 #include "common/places.h"

@@ -1,6 +1,6 @@
 #include "sim/checks/race_checker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/warp.h"
 

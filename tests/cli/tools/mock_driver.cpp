@@ -30,7 +30,7 @@ int cuInit() {
   return is("none") ? kNoDevice : 0;
 }
 int cuDriverGetVersion(int* version) {
-  *version = is("old driver") ? 11040 : 99000;
+  *version = is("old driver") ? 11040 : is("driver 12") ? 12040 : 99000;
   return 0;
 }
 int cuGetErrorName(int /*error*/, const char** name) {

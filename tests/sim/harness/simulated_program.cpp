@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "common/toolkit.h"
 #include "compile/line_finder.h"
 #include "executor/host_run.h"
 #include "sim/checks/fault_reporter.h"
@@ -17,8 +18,7 @@ constexpr int kArchitecture = 80;
 constexpr int kCompileSeconds = 600;
 
 const Builder& builder() {
-  const char* path = std::getenv("PATH");
-  static const Builder only(find_toolkit(path == nullptr ? "" : path, runtime_library(), true), cache_folder());
+  static const Builder only(find_toolkit(toolkit_search(), true), cache_folder());
   return only;
 }
 
@@ -72,7 +72,7 @@ SimulatedRun SimulatedProgram::run(const std::vector<std::uint64_t>& integers, c
 
   SessionOptions options{.device_memory_mb = limits.device_memory_mb,
                          .call_limit = limits.calls,
-                         .cuda_major = limits.cuda_major.value_or(builder().toolkit().major()),
+                         .cuda_major = limits.cuda_major.value_or(builder().toolkit().nvcc.major()),
                          .locate = [this](const CallStack& stack) { return loaded_->lines.line_of(stack); }};
   for (const std::uint64_t bits : integers) options.arguments.push_back({bits, 0});
   Session session(device, loaded_->image.module(), options, run.log);

@@ -1,0 +1,20 @@
+#include "cli/commands.h"
+#include "compile/nvcc_wheels.h"
+
+namespace gridmark {
+
+ExitCode run_fetch_nvcc(const Context& context) {
+  const ToolkitSearch search = context.installation.toolkit_search();
+  const auto print_path = [&] { context.console.print(find_toolkit(search, false).nvcc.program.string() + "\n"); };
+  try {
+    print_path();
+  } catch (const UnusableNvcc&) {
+    if (!search.settings.nvcc.empty() || fs::exists(fetched_nvcc(search.cache))) throw;
+    context.console.note("fetching nvcc, once: about 100 MB of NVIDIA's wheels, into " + search.cache.string());
+    fetch_nvcc(search);
+    print_path();
+  }
+  return ExitCode::done;
+}
+
+}  // namespace gridmark

@@ -1,0 +1,19 @@
+// The two parts of gridmark that depend on the user's compilers or driver. Each is compiled once, into the cache, on a
+// machine that the copy from gridmark's own build does not fit. These throw SetupError.
+#pragma once
+
+#include "compile/toolkit.h"
+
+namespace gridmark {
+
+/// Of the thin runtime's source.
+std::string digest_of_runtime(const OwnFiles& own);
+
+/// The thin runtime, which shares struct layouts with CUDA's headers and links with the host compiler's libraries.
+fs::path runtime_for(const Toolkit& toolkit, const fs::path& cache);
+
+/// The GPU harness's kernels, for a driver that serves CUDA up to the major version `driver_cuda`. An empty path if
+/// that driver loads the ones in gridmark's own program.
+fs::path harness_for(int driver_cuda, const Toolkit& toolkit, const fs::path& cache);
+
+}  // namespace gridmark
