@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <future>
 
 #include "compile/cache_entry.h"
@@ -28,6 +29,31 @@ std::string entry_caller(const EntryPoint& entry) {
   }
   return fmt::format("{};\nextern \"C\" void gridmark_enter(const void* const* values) {{ {}({}); }}\n",
                      entry.signature, entry.name, fmt::join(arguments, ", "));
+}
+
+/// The runtime stands in for these, as `__wrap_` and the name.
+constexpr std::array kWrapped{"main",
+                              "abort",
+                              "pthread_create",
+                              "malloc",
+                              "calloc",
+                              "realloc",
+                              "aligned_alloc",
+                              "posix_memalign",
+                              "_ZNSt13random_device7_M_initERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE",
+                              "_ZNSt13random_device7_M_finiEv",
+                              "_ZNKSt13random_device13_M_getentropyEv",
+                              "_ZNSt13random_device9_M_getvalEv"};
+
+std::vector<std::string> link_command(const HostCompiler& host) {
+  std::vector<std::string> command{host.program,   "-static", "-Wl,--gc-sections", ".out/host.o", ".out/enter.s",
+                                   ".out/runtime", "-o",      ".out/program"};
+  for (const char* name : kWrapped) command.push_back(std::string("-Wl,--wrap=") + name);
+  if (host.major == 8) command.emplace_back("-lstdc++fs");
+  // NVCC_CCBIN may name gcc, which links the C++ library only when told to. Before glibc 2.34, that library finds the
+  // functions of threads by weak symbols, which a static link otherwise leaves null.
+  command.insert(command.end(), {"-lstdc++", "-lm", "-Wl,--whole-archive,-lpthread,--no-whole-archive"});
+  return command;
 }
 
 /// A kernel's host stub has the same symbol as a host function would, so the linker accepts it.
@@ -77,13 +103,7 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
   const Completed caller = run({toolkit_.host.program, "-S", ".out/enter.cpp", "-o", ".out/enter.s"});
   if (!caller.status.ok()) return blame(caller, {});
   write_file(folder / ".out/runtime", read_file(runtime_for(toolkit_, cache_)));
-  // NVCC_CCBIN may name gcc, which links the C++ library only when told to. Before glibc 2.34, that library finds the
-  // functions of threads by weak symbols, which a static link otherwise leaves null.
-  const Completed linked =
-      run({toolkit_.host.program, "-static", "-Wl,--gc-sections,--wrap=main,--wrap=abort,--wrap=pthread_create",
-           "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=posix_memalign", ".out/host.o",
-           ".out/enter.s", ".out/runtime", "-lstdc++", "-lm", "-Wl,--whole-archive,-lpthread,--no-whole-archive", "-o",
-           ".out/program"});
+  const Completed linked = run(link_command(toolkit_.host));
   if (!linked.status.ok()) return blame(linked, linker_findings(linked.output, source, entry));
   const fs::path ptx = folder / ".out" / fs::path(source.name).replace_extension("ptx");
   if (entry_is_kernel(read_file(ptx), entry, read_file(folder / ".out/enter.s"))) return {missing_entry(source, entry)};

@@ -2,7 +2,6 @@
 // that only it uses, is dropped.
 #include <execinfo.h>
 #include <malloc.h>
-#include <sys/syscall.h>
 #include <ucontext.h>
 
 #include <algorithm>
@@ -12,6 +11,7 @@
 #include <cstdlib>
 
 #include "runtime/channel.h"
+#include "runtime/library_files.h"
 
 /// Generated for each lab: calls its function with the values that these point at.
 extern "C" void gridmark_enter(const void* const* arguments);
@@ -35,25 +35,6 @@ CallStack unwound_stack() {
   const int first = std::max<int>(0, count - static_cast<int>(stack.size()));
   std::transform(frames.begin() + first, frames.begin() + count, stack.begin(), address_of);
   return stack;
-}
-
-/// The C library looks for a few files by itself, as for the time zone. It is told that they do not exist.
-bool answer_library_lookup(int syscall_number, mcontext_t& context) {
-#if defined(__x86_64__)
-  const auto path_argument = context.gregs[REG_RSI];
-  auto& result = context.gregs[REG_RAX];
-#elif defined(__aarch64__)
-  const auto path_argument = context.regs[1];
-  auto& result = context.regs[0];
-#endif
-  if ((syscall_number != SYS_openat && syscall_number != SYS_newfstatat) || path_argument == 0) return false;
-  const std::string_view path = from_bits<const char*>(path_argument);
-  constexpr std::array kLookups{"/etc/localtime", "/usr/share/zoneinfo",     "/usr/share/locale", "/usr/lib/locale",
-                                "/proc/sys/vm/",  "/sys/devices/system/cpu", "/proc/stat",        "/sys/kernel/mm/"};
-  const auto starts_path = [&](std::string_view prefix) { return path.substr(0, prefix.size()) == prefix; };
-  if (std::none_of(kLookups.begin(), kLookups.end(), starts_path)) return false;
-  result = -ENOENT;
-  return true;
 }
 
 void on_signal(int signal, siginfo_t* info, void* context) {

@@ -33,7 +33,7 @@ std::vector<fs::path> files_matching(const fs::path& folder, const std::string& 
   std::string escaped;
   for (const char letter : folder.native()) escaped += letter == '/' ? std::string("/") : std::string{'\\', letter};
   glob_t found{};
-  glob((escaped + "/" + pattern).c_str(), 0, nullptr, &found);
+  glob((fs::path(escaped) / pattern).c_str(), 0, nullptr, &found);
   std::vector<fs::path> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   globfree(&found);
   return files;
