@@ -46,7 +46,7 @@ Account account_of(const std::string& key, const json& stored) {
   if (account.lms == Lms::d2l) account.person.add_id(IdKind::d2l, "D2L " + key.substr(key.rfind('_') + 1));
   if (account.lms == Lms::moodle && account.person.name == "Participant") account.person.name.clear();
   account.title = account.lms == Lms::gradescope ? "" : account.person.name;
-  account.file_names = stored.at("file_names");
+  stored.at("file_names").get_to(account.file_names);
   return account;
 }
 

@@ -9,7 +9,7 @@ ExitCode run_fetch_nvcc(const Context& context) {
   try {
     print_path();
   } catch (const UnusableNvcc&) {
-    if (!search.settings.nvcc.empty() || fs::exists(fetched_nvcc(search.cache))) throw;
+    if (!search.settings.nvcc.empty() || has_fetched_nvcc(search.cache)) throw;
     context.console.note("fetching nvcc, once: about 100 MB of NVIDIA's wheels, into " + search.cache.string());
     fetch_nvcc(search);
     print_path();

@@ -78,6 +78,7 @@ void take_in(const Context& context, const GradeOptions& options, const std::vec
         labs.size() == 1 ? labs[0].lab.id
                          : "any lab; if the files have other names or are untouched stubs, add `--lab ID`"));
   }
+  for (const std::string& lab : admitted.labs) require_staff_rubric(context.installation, options, lab);
   if (!options.course_seed.empty()) manifest.course_seed = digest({options.course_seed});
   if (manifest.course_seed.empty() && manifest.course_secret.empty()) manifest.course_secret = course_secret(context);
   manifest.finished = false;
@@ -156,6 +157,10 @@ ExitCode run_resume(const Context& context, const ResumeOptions& options) {
   Station station(context.installation, confining_station(options, options.no_sandbox));
   require_its_gpu(run, options, station);
   require_card_of_parts(run, station);
+  // The run has its rubrics, but a GPU also needs the references.
+  if (station.card()) {
+    for (const std::string& lab : run.manifest.labs) require_staff_rubric(context.installation, {}, lab);
+  }
   note_changed_rubrics(context.console, run);
   if (options.parts == 0) return finish(context, options, run, station);
 

@@ -15,6 +15,7 @@ ExitCode run_gradescope(const Context& context, const GradescopeOptions& options
   const Installation& installation = context.installation;
   if (chosen_lab(options).empty()) throw SetupError("say which lab, with `--lab ID`");
   const Lab lab = installation.lab(chosen_lab(options));
+  require_staff_rubric(installation, options, lab.id);
   Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
   require_safe_outputs({options.out}, {rubric.file});
   rubric.seed = private_seed(course_secret(context), lab, rubric);

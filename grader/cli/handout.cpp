@@ -15,6 +15,7 @@ ExitCode run_handout(const Context& context, const HandoutOptions& options) {
   std::vector<AssignedLab> labs;
   for (const std::string& id : chosen_labs(installation, options)) {
     const Lab lab = installation.lab(id);
+    if (options.solutions) require_staff_rubric(installation, options, id);
     labs.push_back({lab, load_rubric(chosen_rubric(installation, options, id), lab)});
   }
   if (labs.empty()) throw SetupError("there are no labs in " + installation.labs_folder().string());

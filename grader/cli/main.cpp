@@ -40,6 +40,9 @@ ExitCode run(int count, const char* const* arguments) {
     return ExitCode::bad_usage;
   } catch (const std::exception& error) {
     console.note(std::string("gridmark failed, which says nothing about any submission: ") + error.what());
+    const auto* refusal = dynamic_cast<const std::system_error*>(&error);
+    if (refusal != nullptr && refusal->code() == std::errc::resource_unavailable_try_again)
+      console.note("this user may have reached the limit on processes (ulimit -u); lower --jobs, or have it raised");
     return ExitCode::unjudged;
   }
 }

@@ -15,6 +15,7 @@ ExitCode run_validate(const Context& context, const ValidateOptions& options) {
   bool failed = false;
   for (const std::string& id : chosen_labs(installation, options)) {
     const Lab lab = installation.lab(id);
+    require_staff_rubric(installation, options, id);
     const Examiner examiner(station, lab, load_rubric(chosen_rubric(installation, options, id), lab));
     context.console.status("validating " + id);
     std::array<std::optional<Result>, enum_names(Solution{}).size()> results;

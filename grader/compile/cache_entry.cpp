@@ -1,6 +1,7 @@
 #include "compile/cache_entry.h"
 
 #include <fmt/format.h>
+#include <sys/statvfs.h>
 
 #include "support/errors.h"
 #include "support/text.h"
@@ -26,6 +27,11 @@ fs::path made_cache(const fs::path& folder) {
     throw SetupError(
         fmt::format("cannot make the build cache {}: {}; set GRIDMARK_CACHE to a folder that you can write",
                     cache.string(), error.message()));
+  }
+  if (struct statvfs disk{}; statvfs(cache.c_str(), &disk) == 0 && (disk.f_flag & ST_NOEXEC) != 0) {
+    throw SetupError(fmt::format(
+        "the build cache {} is on a disk that runs no programs (noexec); set GRIDMARK_CACHE to a folder elsewhere",
+        cache.string()));
   }
   return cache;
 }

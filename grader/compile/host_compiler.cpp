@@ -17,7 +17,8 @@ HostCompiler describe_host_compiler(const fs::path& program) {
   const std::string macros = output_of({program, "-E", "-dM", "-x", "c++", "-include", "cstddef", "/dev/null"});
   if (contains(macros, "#define __clang__ ")) throw SetupError(program.string() + " is Clang, and gridmark needs g++");
   const int major = number_after(macros, "#define __GNUC__ ");
-  if (major == 0) throw SetupError(fmt::format("{} does not compile C++: {:.400}", program.string(), macros));
+  if (major == 0)
+    throw SetupError(fmt::format("{} does not compile C++ (it says `{:.400}`)", program.string(), macros));
   if (major < kOldestGcc)
     throw SetupError(fmt::format("{} is g++ {}, and gridmark needs {} or newer", program.string(), major, kOldestGcc));
   const fs::path driver = text_after(output_of({program, "-v"}), "COLLECT_GCC=");
@@ -27,7 +28,7 @@ HostCompiler describe_host_compiler(const fs::path& program) {
 
 fs::path named_compiler(const fs::path& named, const std::vector<fs::path>& folders) {
   const fs::path place = fs::absolute(named);
-  fs::path found = fs::is_directory(place)   ? find_program("g++", {place})
+  fs::path found = fs::is_directory(place)   ? find_program("g++", {place, place / "bin"})
                    : named.has_parent_path() ? find_program(place.filename(), {place.parent_path()})
                                              : find_program(named, folders);
   if (found.empty()) throw SetupError(fmt::format("NVCC_CCBIN is `{}`, and there is no such g++", named.string()));

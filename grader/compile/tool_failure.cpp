@@ -53,7 +53,11 @@ std::optional<Finding> passed_limit(const Completed& failed, const SandboxPolicy
                    .message = "compiling needs more than the limit of memory or disk",
                    .help = "look for a huge initialised array, or a macro or template that explodes"};
   }
-  if (!has_room(folder)) throw std::runtime_error("the disk of the build cache is full, or its quota is used up");
+  if (!has_room(folder)) {
+    throw std::runtime_error(fmt::format(
+        "the disk of the build cache is full, or its quota is used up; make room in {}, or set GRIDMARK_CACHE",
+        folder.parent_path().string()));
+  }
   if (!failed.timed_out && is_refusal(status)) return std::nullopt;
   throw unexplained_failure(failed, policy);
 }

@@ -65,8 +65,7 @@ Toolkit find_toolkit(const ToolkitSearch& search, bool isolate, std::optional<in
   if (too_new) return *too_new;
   throw UnusableNvcc(
       objection.value_or("nvcc is missing (it needs no GPU); put the CUDA toolkit's bin folder on PATH") +
-      (fs::exists(fetched_nvcc(search.cache)) ? ""
-                                              : "; or run `gridmark fetch-nvcc`, which downloads the nvcc of CUDA 13"));
+      (has_fetched_nvcc(search.cache) ? "" : "; or run `gridmark fetch-nvcc`, which downloads the nvcc of CUDA 13"));
 }
 
 }  // namespace gridmark

@@ -56,8 +56,19 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSample, median_ms, spread, runs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, status, reason, submission, reference, baseline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseRun, name, backend, outcome, trivial, through_host, findings, counters, timing,
                                    resized_to, output, fault, conditions, pictures)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Evidence, backend, toolkit, card, has_reference, sampled_cases,
-                                                conditions, build_findings, runs, fault, peaks)
+
+// Stored evidence may lack the newer fields. The library's own macro for that is newer than Ubuntu 22.04's copy.
+#define GRIDMARK_EVIDENCE_FIELDS \
+  backend, toolkit, card, has_reference, sampled_cases, conditions, build_findings, runs, fault, peaks
+#define GRIDMARK_WRITE_FIELD(name) value[#name] = evidence.name;
+#define GRIDMARK_READ_FIELD(name) evidence.name = value.value(#name, blank.name);
+inline void to_json(nlohmann::json& value, const Evidence& evidence) {
+  NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(GRIDMARK_WRITE_FIELD, GRIDMARK_EVIDENCE_FIELDS));
+}
+inline void from_json(const nlohmann::json& value, Evidence& evidence) {
+  const Evidence blank{};
+  NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(GRIDMARK_READ_FIELD, GRIDMARK_EVIDENCE_FIELDS));
+}
 
 /// Bytes that are not UTF-8, as students' programs may print, become U+FFFD.
 template <class Json>

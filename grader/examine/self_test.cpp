@@ -75,11 +75,14 @@ void prove_confinement(const Builder& builder, int architecture) {
   const std::optional<Finding> stop = run_probe(builder, architecture, true);
   if (!stop || stop->kind != FindingKind::forbidden) throw SetupError("a test program was able to ask for a file");
   if (!builder.toolkit().isolate) return;
-  const TempFolder outside;
+  std::error_code no_folder;
+  const fs::path temporary = fs::temp_directory_path(no_folder);
+  if (no_folder) throw SetupError("there is no folder for temporary files; correct TMPDIR");
+  const TempFolder outside(temporary);
   write_file(outside.path() / "canary.h", "");
   const std::string include = fmt::format("#include \"{}\"\n", (outside.path() / "canary.h").string());
   if (std::holds_alternative<Build>(build_probe(builder, architecture, include)))
-    throw SetupError("the compiler was able to read a file in " + outside.path().parent_path().string());
+    throw SetupError("the compiler was able to read a file in " + temporary.string());
 }
 
 }  // namespace gridmark

@@ -28,10 +28,13 @@ Package engine(const Installation& installation) {
   return package;
 }
 
-void pack_lab(Package& package, const Lab& lab) {
+/// With the stub, by which an untouched copy of it is told from the work beside it.
+void pack_lab(Package& package, const Installation& installation, const Lab& lab) {
   const fs::path folder = kit_layout().labs_folder() / lab.id;
   pack(package, folder / "lab.yaml", lab.folder / "lab.yaml");
   pack_source(package, folder / "oracle.cpp", lab.folder / "oracle.cpp");
+  if (const auto stub = installation.solution_file(lab.id, Solution::stub))
+    pack_source(package, kit_layout().data() / "student_template" / lab.file_name(), *stub);
 }
 
 Package learners_kit(const Installation& installation, const std::vector<AssignedLab>& labs, HiddenCases hidden) {
@@ -39,10 +42,8 @@ Package learners_kit(const Installation& installation, const std::vector<Assigne
   Package package = engine(installation);
   pack(package, data / "explanations", installation.data() / "explanations");
   for (const auto& [lab, rubric] : labs) {
-    pack_lab(package, lab);
+    pack_lab(package, installation, lab);
     package[rubric_in_kit(lab)] = {student_rubric(rubric, hidden)};
-    if (const auto stub = installation.solution_file(lab.id, Solution::stub))
-      pack_source(package, data / "student_template" / lab.file_name(), *stub);
   }
   return package;
 }
@@ -90,7 +91,7 @@ Package solved_kit(const Installation& installation, const std::vector<AssignedL
 
 Package autograder_kit(const Installation& installation, const Lab& lab, const Rubric& rubric) {
   Package package = engine(installation);
-  pack_lab(package, lab);
+  pack_lab(package, installation, lab);
   YAML::Node whole = YAML::Load(read_file(rubric.file));
   whole["seed"] = rubric.seed;
   // The autograder applies no late policy, and its machine may not know the time zone.

@@ -37,14 +37,16 @@ TEST_F(Autograder, JunitHasATestForEachCase) {
 TEST_F(Autograder, TheGradescopeZipGradesByItselfAndHoldsNoSolution) {
   ASSERT_EQ(gridmark({"gradescope", "--rubric", rubric_, "--out", place("a.zip")}).code, 0);
   visit_tree(place("a.zip"), [&](const TreeEntry& entry) {
-    EXPECT_TRUE(entry.path.extension() != ".cu" || entry.path.native().starts_with("kit/share/gridmark/source/grader/"))
-        << entry.path;
+    EXPECT_THAT(entry.path.stem().string(), Not(::testing::AnyOf("baseline", "reference", "tuned"))) << entry.path;
     fs::permissions(write("autograder/source/" + entry.path.string(), entry.read(entry.bytes)), fs::perms::owner_all);
   });
   fs::copy(place("autograder/source/run_autograder"), place("autograder"));
   EXPECT_THAT(read_file(place("autograder/run_autograder")), HasSubstr("--jobs 1"));
   const Ran set_up = run_command({.arguments = {place("autograder/source/setup.sh")}});
   EXPECT_EQ(set_up.code, 0) << set_up.output;
+  // Students hand in the whole handout, which has the stub in it.
+  ASSERT_EQ(gridmark({"handout", "--lab", "indexing", "--out", place("autograder/submission/lab")}).code, 0);
+  fs::remove(place("autograder/submission/lab/indexing.cu"));
   write("autograder/submission/lab/Indexing.cu", half_right());
   const Completed run = run_to_end({.arguments = {place("autograder/run_autograder")}}, std::chrono::minutes(10));
   ASSERT_TRUE(run.status.ok()) << run.output;

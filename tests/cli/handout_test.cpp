@@ -173,6 +173,39 @@ while [ "$1" != --target ]; do shift; done
   EXPECT_THAT(second.output, Not(HasSubstr("compiling")));
 }
 
+TEST_F(Handout, MendsACacheThatWasPartlyDeleted) {
+  ASSERT_EQ(make().code, 0);
+  const Ran ran = as_student(
+      {"sh", "-c", "./gridmark --version && rm \"$GRIDMARK_CACHE\"/kits/*/*/bin/gridmark && ./gridmark labs"}, out_);
+  EXPECT_EQ(ran.code, 0) << ran.output;
+}
+
+TEST_F(Handout, NamesACacheOnADiskThatRunsNothing) {
+  ASSERT_EQ(make().code, 0);
+  fs::create_directory(place("cache"));
+  const auto on_such_a_disk = [&](const std::string& command) {
+    return as_student({"unshare", "-rm", "sh", "-c", "mount -t tmpfs -o noexec none \"$GRIDMARK_CACHE\" && " + command},
+                      out_);
+  };
+  if (on_such_a_disk("true").code != 0) GTEST_SKIP() << "this user cannot mount";
+  for (const char* command : {"./gridmark doctor", "kit/bin/gridmark check mine.cu"}) {
+    const Ran ran = on_such_a_disk(command);
+    EXPECT_EQ(ran.code, 2);
+    EXPECT_THAT(ran.output, HasSubstr("(noexec); set GRIDMARK_CACHE"));
+  }
+}
+
+TEST_F(Handout, RefusesTheStaffsCommands) {
+  ASSERT_EQ(make().code, 0);
+  write("class/s1/mine.cu", right());
+  for (const char* command : {"grade ../class --out ../run --backend sim", "gradescope --lab mine --out ../a.zip",
+                              "validate", "handout --solutions --out ../again"}) {
+    const Ran ran = as_student({"sh", "-c", std::string("./gridmark ") + command}, out_);
+    EXPECT_EQ(ran.code, 2) << command;
+    EXPECT_THAT(ran.output, HasSubstr("this is the students' gridmark")) << command;
+  }
+}
+
 TEST_F(Handout, BuildsNothingForAFaultOfTheMachinesCompilers) {
   ASSERT_EQ(make().code, 0);
   const Ran ran = as_student({"NVCC_CCBIN=/bin/false", "./gridmark", "doctor"}, out_);
@@ -228,6 +261,7 @@ TEST_F(Handout, ItsNotebookInstallsFromAnUploadedZip) {
   EXPECT_THAT(without.output, HasSubstr("FileNotFoundError: Put the handout's zip in"));
 
   ASSERT_EQ(as_student({"python3", "-m", "zipfile", "-c", "upload.zip", out_}, place("colab")).code, 0);
+  ASSERT_EQ(as_student({"python3", "-m", "zipfile", "-c", "my-work.zip", "cell.py"}, place("colab")).code, 0);
   const Ran ran = as_student({"python3", "cell.py"}, place("colab"));
   EXPECT_EQ(ran.code, 0) << ran.output;
   EXPECT_THAT(ran.output, HasSubstr("copy_matrix"));

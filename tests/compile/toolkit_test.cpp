@@ -126,10 +126,21 @@ TEST_F(Compilers, TheDriverDecidesBetweenMajorVersions) {
 
 TEST_F(Compilers, WheelsAreLookedForBesideGridmarkInTheCacheAndInPython) {
   const fs::path beside = nvcc_of_version("prefix/lib/python3.10/dist-packages/nvidia/cu13", "13.0.88");
-  script("python3", "printf /elsewhere");
+  // As pip, it installs two files in its target.
+  script("python3", R"([ "$1" = -c ] && printf /elsewhere && exit
+while [ "$1" != --target ]; do shift; done
+mkdir -p "$2/nvidia/cu13/bin" && touch "$2/nvidia/cu13/bin/nvcc" "$2/nvidia/cu13/header.h")");
+  fetch_nvcc(search_);
+  const fs::path fetched = fs::directory_iterator(search_.cache)->path() / "nvidia/cu13";
   EXPECT_THAT(nvcc_wheel_folders(search_),
-              ::testing::ElementsAre(beside.parent_path(), search_.prefix / "nvidia/cu13/bin",
-                                     fetched_nvcc(search_.cache).parent_path(), "/elsewhere/nvidia/cu13/bin"));
+              ::testing::ElementsAre(beside.parent_path(), search_.prefix / "nvidia/cu13/bin", fetched / "bin",
+                                     "/elsewhere/nvidia/cu13/bin"));
+
+  fs::remove(fetched / "header.h");
+  EXPECT_THAT(nvcc_wheel_folders(search_), ::testing::Not(::testing::Contains(fetched / "bin")));
+  fetch_nvcc(search_);
+  EXPECT_TRUE(has_fetched_nvcc(search_.cache));
+  EXPECT_TRUE(fs::exists(fetched / "header.h"));
 }
 
 TEST_F(Compilers, AFailedFetchSaysWhyAndLeavesNothing) {

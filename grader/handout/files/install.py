@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import urllib.request
+import zipfile
 from pathlib import Path
 
 # The web address of the handout's zip, or the path of the zip or of its folder.
@@ -13,14 +14,22 @@ HANDOUT = ""
 START = Path(os.environ.setdefault("GRIDMARK_NOTEBOOK_START", os.getcwd()))
 
 
+def handout_zips() -> list[Path]:
+    def is_handout(file: Path) -> bool:
+        with zipfile.ZipFile(file) as archive:
+            return any(name.endswith("kit/bin/gridmark") for name in archive.namelist())
+
+    return sorted(filter(is_handout, filter(zipfile.is_zipfile, START.glob("*.zip"))), key=os.path.getmtime)
+
+
 def locate() -> Path:
     if "://" in HANDOUT:
         return Path(urllib.request.urlretrieve(HANDOUT)[0])
     if HANDOUT or (START / "kit").is_dir():
         return START / Path(HANDOUT).expanduser()
-    if not list(START.glob("*.zip")) and "google.colab" in sys.modules:
+    if not handout_zips() and "google.colab" in sys.modules:
         importlib.import_module("google.colab.files").upload()
-    zips = sorted(START.glob("*.zip"), key=os.path.getmtime)
+    zips = handout_zips()
     if not zips:
         raise FileNotFoundError(f"Put the handout's zip in {START}, or set HANDOUT above.")
     return zips[-1]

@@ -6,9 +6,9 @@ PROFILER ?= ncu
 # Machine code for CARDS, and PTX for any newer card.
 TARGETS = $(foreach code,$(addprefix sm_,$(CARDS)) compute_$(ARCH),-gencode=arch=compute_$(ARCH),code=$(code))
 # The linker sends the call of main to the driver, and drops the student's own main with all that only it uses.
-COMPILE = $(NVCC) -std=c++17 $(TARGETS) -Xcompiler=-ffunction-sections,-fdata-sections -c
+COMPILE = "$(NVCC)" -std=c++17 $(TARGETS) -Xcompiler=-ffunction-sections,-fdata-sections -c
 # The nvcc of NVIDIA's wheels looks for its libraries in lib64, and has them in lib.
-LINK = $(NVCC) $(TARGETS) -L"$$(dirname "$$(command -v $(NVCC))")/../lib" -Xlinker=--wrap=main,--gc-sections
+LINK = "$(NVCC)" $(TARGETS) -L"$$(dirname "$$(command -v "$(NVCC)")")/../lib" -Xlinker=--wrap=main,--gc-sections
 DRIVER = driver/main.o driver/oracle.o
 SANITIZE = $(SANITIZER) --error-exitcode 1 --print-limit 10
 
