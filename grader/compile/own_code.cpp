@@ -44,7 +44,9 @@ fs::path compiled_once(fs::path product, const std::function<std::vector<std::st
 
 }  // namespace
 
-std::string digest_of_runtime(const OwnFiles& own) { return digest_of_files(own.sources, {"runtime/*", "protocol/*"}); }
+std::string digest_of_own_code(const OwnFiles& own) {
+  return digest_of_files(own.sources, {"runtime/*", "protocol/*", "compile/new_glibc/*/*"});
+}
 
 fs::path runtime_for(const Toolkit& toolkit, const fs::path& cache) {
   const fs::path& sources = toolkit.own.sources;

@@ -6,8 +6,8 @@
 
 namespace gridmark {
 
-/// Of the thin runtime's source.
-std::string digest_of_runtime(const OwnFiles& own);
+/// Of the sources that go into every build: the thin runtime, and the headers for a new glibc.
+std::string digest_of_own_code(const OwnFiles& own);
 
 /// The thin runtime, which shares struct layouts with CUDA's headers and links with the host compiler's libraries.
 fs::path runtime_for(const Toolkit& toolkit, const fs::path& cache);

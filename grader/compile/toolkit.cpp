@@ -33,7 +33,7 @@ std::vector<fs::path> readable_paths(const Toolkit& toolkit) {
       paths.push_back(prefix / part);
     }
   }
-  paths.insert(paths.end(), {toolkit.host.program, "/usr/local/include", "/etc/nvcc.profile"});
+  paths.insert(paths.end(), {toolkit.host.program, toolkit.own.new_glibc(), "/usr/local/include", "/etc/nvcc.profile"});
   return paths;
 }
 
@@ -52,7 +52,7 @@ bool Toolkit::assembles_for(int architecture) const {
 }
 
 std::vector<std::string> Toolkit::nvcc_command(const std::vector<std::string>& arguments) const {
-  std::vector<std::string> command{nvcc.program, "-ccbin", host.program, "-std=c++17", "-w"};
+  std::vector<std::string> command{nvcc.program, "-ccbin", host.program, "-std=c++17", "-w", "-I", own.new_glibc()};
   command.insert(command.end(), arguments.begin(), arguments.end());
   return command;
 }
@@ -78,7 +78,7 @@ Completed Toolkit::run(std::vector<std::string> arguments, const fs::path& folde
 }
 
 Toolkit toolkit_of(Nvcc nvcc, HostCompiler host, OwnFiles own, bool isolate) {
-  std::string identity = digest({nvcc.version, host.banner, std::to_string(host.glibc_minor), digest_of_runtime(own),
+  std::string identity = digest({nvcc.version, host.banner, std::to_string(host.glibc_minor), digest_of_own_code(own),
                                  isolate ? "confined" : "unconfined"});
   return {std::move(nvcc), std::move(host), std::move(own), std::move(identity), isolate};
 }

@@ -12,6 +12,9 @@ namespace gridmark {
 struct OwnFiles {
   fs::path sources;          ///< the folder `grader` of gridmark's source
   fs::path runtime_library;  ///< the thin runtime, as gridmark's own build compiled it
+
+  /// Headers that let a toolkit work with a glibc that is newer than itself.
+  fs::path new_glibc() const { return sources / "compile/new_glibc"; }
 };
 
 /// The CUDA toolkit and host compiler, and the sandbox that they run in.

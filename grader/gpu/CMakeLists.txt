@@ -10,6 +10,7 @@ endforeach()
 add_custom_command(
   OUTPUT ${fatbin}
   COMMAND ${NVCC} -ccbin ${CMAKE_CXX_COMPILER} -std=c++17 -fatbin -I${CMAKE_CURRENT_SOURCE_DIR}/.. ${targets}
+          -I${CMAKE_CURRENT_SOURCE_DIR}/../compile/new_glibc
           ${CMAKE_CURRENT_SOURCE_DIR}/harness_kernels.cu -o ${fatbin}
   DEPENDS harness_kernels.cu harness_kernels.h ../lab/random_values.h
   VERBATIM)

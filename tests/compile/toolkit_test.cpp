@@ -186,6 +186,20 @@ TEST_F(Compilers, AMissingStaticLibraryIsTheMachinesFault) {
                                                                        HasSubstr("without root"))));
 }
 
+TEST_F(Compilers, AGlibcThatDeclaresCudasMathFunctionsIsNoObstacle) {
+  // These stand for the version and the declaration of glibc 2.42.
+  const fs::path headers = folder_.path() / "site/include";
+  write_file(headers / "features.h",
+             "#include_next <features.h>\n#undef __GLIBC_MINOR__\n#define __GLIBC_MINOR__ 42\n");
+  write_file(headers / "bits/mathcalls.h", R"(#include_next <bits/mathcalls.h>
+#if __GLIBC_USE_IEC_60559_FUNCS_EXT_C23
+extern int rsqrt(double) noexcept;
+#endif
+)");
+  wrapper("g++", "/usr/bin/g++", "-D__GLIBC_USE_IEC_60559_FUNCS_EXT_C23=1 -isystem '" + headers.string() + "'");
+  EXPECT_TRUE(std::holds_alternative<Build>(build(found(), "#include <cmath>")));
+}
+
 TEST_F(Compilers, AStudentsWordsAreNeverTakenForTheMachinesFault) {
   const BuildResult result = build(plain_, "#error cannot find -lc, unsupported GNU version");
   EXPECT_EQ(std::get<std::vector<Finding>>(result).at(0).kind, FindingKind::compile_error);
