@@ -79,7 +79,7 @@ std::optional<std::string> toolchain_fault(const Toolkit& toolkit, const std::st
   }
   if (contains(output, "unsupported GNU version"))
     return fmt::format("{} is newer than nvcc {} accepts; {}", compiler, toolkit.nvcc.version, kOtherCompilerRemedy);
-  if (contains(output, "exception specification is incompatible")) {
+  if (contains(output, "exception specification")) {
     return fmt::format("the C library of {}, glibc 2.{}, is newer than nvcc {} accepts; use a newer toolkit, or {}",
                        compiler, toolkit.host.glibc_minor, toolkit.nvcc.version, kOtherCompilerRemedy);
   }
