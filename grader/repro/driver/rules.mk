@@ -1,4 +1,5 @@
-NVCC ?= nvcc
+# The nvcc of NVIDIA's wheels is not on PATH.
+NVCC ?= $(shell command -v nvcc || gridmark fetch-nvcc || echo nvcc)
 SANITIZER ?= compute-sanitizer
 DEBUGGER ?= cuda-gdb
 PROFILER ?= ncu
@@ -7,7 +8,7 @@ PROFILER ?= ncu
 TARGETS = $(foreach code,$(addprefix sm_,$(CARDS)) compute_$(ARCH),-gencode=arch=compute_$(ARCH),code=$(code))
 # The linker sends the call of main to the driver, and drops the student's own main with all that only it uses.
 COMPILE = "$(NVCC)" -std=c++17 $(TARGETS) -Xcompiler=-ffunction-sections,-fdata-sections -c
-# The nvcc of NVIDIA's wheels looks for its libraries in lib64, and has them in lib.
+# The wheels' nvcc looks for its libraries in lib64, and has them in lib.
 LINK = "$(NVCC)" $(TARGETS) -L"$$(dirname "$$(command -v "$(NVCC)")")/../lib" -Xlinker=--wrap=main,--gc-sections
 DRIVER = driver/main.o driver/oracle.o
 SANITIZE = $(SANITIZER) --error-exitcode 1 --print-limit 10
