@@ -72,9 +72,9 @@ std::string fixed_file(const Installation& installation, const char* name) {
   return read_file(installation.source() / "grader/handout/files" / name);
 }
 
-Package with_launcher(const Installation& installation, Package kit) {
+Package with_launcher(const Installation& installation, const Package& kit) {
   Package package{{"gridmark", {fixed_file(installation, "launcher"), true}}};
-  for (auto& [path, file] : kit) package["kit" / path] = std::move(file);
+  for (const auto& [path, file] : kit) package["kit" / path] = file;
   return package;
 }
 

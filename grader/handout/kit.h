@@ -22,7 +22,7 @@ Package solved_kit(const Installation& installation, const std::vector<AssignedL
 Package autograder_kit(const Installation& installation, const Lab& lab, const Rubric& rubric);
 
 /// The kit in `kit/`, and beside it the script `gridmark`, which gets whatever the machine lacks and starts it.
-Package with_launcher(const Installation& installation, Package kit);
+Package with_launcher(const Installation& installation, const Package& kit);
 /// One of those in files/, beside this header.
 std::string fixed_file(const Installation& installation, const char* name);
 
