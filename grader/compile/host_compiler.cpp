@@ -27,10 +27,7 @@ HostCompiler describe_host_compiler(const fs::path& program) {
 }
 
 fs::path named_compiler(const fs::path& named, const std::vector<fs::path>& folders) {
-  const fs::path place = fs::absolute(named);
-  fs::path found = fs::is_directory(place)   ? find_program("g++", {place, place / "bin"})
-                   : named.has_parent_path() ? find_program(place.filename(), {place.parent_path()})
-                                             : find_program(named, folders);
+  fs::path found = named_program(named, "g++", folders);
   if (found.empty()) throw SetupError(fmt::format("NVCC_CCBIN is `{}`, and there is no such g++", named.string()));
   return found;
 }

@@ -20,11 +20,9 @@ Toolkit toolkit_around(const fs::path& program, const ToolkitSearch& search, boo
 }
 
 fs::path named_nvcc(const CompilerSettings& settings) {
-  const fs::path place = fs::absolute(settings.nvcc);
-  fs::path found = fs::is_directory(place) ? find_program("nvcc", {place, place / "bin"})
-                                           : find_program(place.filename(), {place.parent_path()});
-  if (found.empty() && !settings.nvcc.has_parent_path())
-    found = find_program(settings.nvcc, folders_of(settings.search_path));
+  std::vector<fs::path> folders = folders_of(settings.search_path);
+  folders.insert(folders.begin(), fs::current_path());
+  fs::path found = named_program(settings.nvcc, "nvcc", folders);
   if (found.empty())
     throw SetupError(fmt::format("GRIDMARK_NVCC is `{}`, and there is no such nvcc", settings.nvcc.string()));
   return found;

@@ -25,6 +25,12 @@ fs::path find_program(const std::string& name, const std::vector<fs::path>& fold
   return {};
 }
 
+fs::path named_program(const fs::path& named, const std::string& usual_name, const std::vector<fs::path>& folders) {
+  const fs::path place = fs::absolute(named);
+  if (fs::is_directory(place)) return find_program(usual_name, {place, place / "bin"});
+  return named.has_parent_path() ? find_program(place.filename(), {place.parent_path()}) : find_program(named, folders);
+}
+
 std::string output_of(std::vector<std::string> arguments) {
   return run_to_end({.arguments = std::move(arguments)}, std::chrono::seconds(60)).output;
 }
