@@ -7,6 +7,7 @@ string(REGEX MATCH "\nversion = \"([^\"]+)" line "${pyproject}")
 project(gridmark VERSION ${CMAKE_MATCH_1} LANGUAGES CXX)
 
 option(GRIDMARK_WERROR "Treat compiler warnings as errors" OFF)
+option(GRIDMARK_UNITY "Compile the files of each folder as one unit, which is far quicker" ON)
 option(GRIDMARK_TESTS "Build the tests and benchmarks" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -44,15 +45,15 @@ string(REGEX REPLACE ".*, V([0-9.]+).*" "\\1" nvcc_version "${nvcc_banner}")
 set(harness_cards 75 80 90 100 120)
 
 # Static libraries, so that a binary built on one machine runs on a cluster's nodes.
-foreach(name absl_base absl_int128 absl_raw_logging_internal absl_strings absl_time absl_time_zone
-             archive bz2 csv lzma nettle png seccomp utf8proc yaml-cpp z zstd)
+# Each comes before those that it uses.
+foreach(name absl_time absl_time_zone absl_strings absl_int128 absl_base absl_raw_logging_internal
+             archive png csv seccomp utf8proc yaml-cpp bz2 lzma nettle z zstd)
   string(MAKE_C_IDENTIFIER ${name} variable)
   string(TOUPPER ${variable} variable)
   find_library(${variable} NAMES lib${name}.a ${name} REQUIRED)
+  list(APPEND libraries ${${variable}})
 endforeach()
-set(time_libraries ${ABSL_TIME} ${ABSL_TIME_ZONE} ${ABSL_STRINGS} ${ABSL_INT128} ${ABSL_BASE}
-                   ${ABSL_RAW_LOGGING_INTERNAL})
-set(archive_libraries ${ARCHIVE} ${BZ2} ${LZMA} ${NETTLE} ${Z} ${ZSTD})
+list(APPEND libraries Threads::Threads ${CMAKE_DL_LIBS})
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -62,7 +63,7 @@ add_link_options(-static-libstdc++ -static-libgcc -Wl,--gc-sections)
 
 # The build tree is laid out as an installation is, so the program finds its data from its own place.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridmark)
-set(data_folders labs rubrics reference student_template explanations starter_course)
+set(data_folders labs rubrics reference student_template)
 foreach(folder ${data_folders})
   file(RELATIVE_PATH target ${PROJECT_BINARY_DIR}/share/gridmark ${PROJECT_SOURCE_DIR}/${folder})
   file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/share/gridmark/${folder} SYMBOLIC)
@@ -94,12 +95,21 @@ foreach(licence Apache-2.0 GPL-3 LGPL-2.1 LGPL-3)
   endif()
 endforeach()
 
-# Compiles a target's files as one unit: most of the time that a file takes, in the compiler and in clang-tidy, goes on
-# the headers that they share. Clang's analyser looks into included files only if the unit's name has "UnifiedSource".
+# Compiles a target's files as one unit, or with BY_FOLDER as one for each folder. Most of the time that a file takes, in
+# the compiler and in clang-tidy, goes on the headers that they share. Clang's analyser looks into included files only
+# if the unit's name has "UnifiedSource".
 function(gridmark_unite target)
   get_target_property(sources ${target} SOURCES)
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP UnifiedSource)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source ${sources})
+    set(group UnifiedSource)
+    if(BY_FOLDER IN_LIST ARGN)
+      cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE relative)
+      cmake_path(GET relative PARENT_PATH folder)
+      string(MAKE_C_IDENTIFIER ${group}_${folder} group)
+    endif()
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GRIDMARK_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()
 
 add_subdirectory(grader)
@@ -125,7 +135,8 @@ endif()
 
 if(GRIDMARK_TESTS)
   # gridmark compiles the oracles itself. This target only puts them before the compiler's warnings and clang-tidy.
-  file(GLOB oracles CONFIGURE_DEPENDS labs/*/oracle.cpp starter_course/labs/*/oracle.cpp */course/labs/*/oracle.cpp)
+  file(GLOB oracles CONFIGURE_DEPENDS labs/*/oracle.cpp examples/course/labs/*/oracle.cpp
+       grader/lab/starter_course/labs/*/oracle.cpp grader/report/explanations/course/labs/*/oracle.cpp)
   add_library(gridmark_oracles OBJECT ${oracles})
   target_include_directories(gridmark_oracles PRIVATE labs)
 

@@ -1,4 +1,3 @@
 add_executable(count_launches count_launches.cpp)
 set_target_properties(count_launches PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
-target_compile_options(count_launches PRIVATE -O0)
-target_link_libraries(count_launches PRIVATE gridmark_sim_harness)
+target_link_libraries(count_launches PRIVATE gridmark_test_support)

@@ -3,8 +3,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "sim/checks/line_counter.h"
-#include "sim/harness/simulated_program.h"
+#include "common/simulated_program.h"
+#include "cuda/sim/checks/line_counter.h"
 
 namespace gridmark {
 namespace {

@@ -1,4 +1,3 @@
 add_executable(simulate_matmul simulate_matmul.cpp)
 set_target_properties(simulate_matmul PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
-target_compile_options(simulate_matmul PRIVATE -O0)
-target_link_libraries(simulate_matmul PRIVATE gridmark_sim_harness)
+target_link_libraries(simulate_matmul PRIVATE gridmark_test_support)

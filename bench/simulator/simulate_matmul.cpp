@@ -4,7 +4,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "sim/harness/simulated_program.h"
+#include "common/simulated_program.h"
 
 namespace gridmark::testing {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
-#include "batch/gradebook_reader.h"
-#include "batch/tables.h"
 #include "cli/commands.h"
+#include "course/batch/gradebook_reader.h"
+#include "course/batch/tables.h"
 #include "report/phrases.h"
 #include "support/errors.h"
 #include "support/text.h"

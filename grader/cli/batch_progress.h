@@ -1,8 +1,8 @@
 #pragma once
 
-#include "batch/batch.h"
 #include "cli/console.h"
-#include "term/gradebook.h"
+#include "course/batch/batch.h"
+#include "course/gradebook/gradebook.h"
 
 namespace gridmark {
 

@@ -3,12 +3,12 @@
 
 #include "cli/choices.h"
 #include "cli/output_guard.h"
-#include "examine/examiner.h"
+#include "judge/submission/judge.h"
+#include "report/benchmark.h"
 #include "score/score.h"
 #include "support/errors.h"
 #include "support/parallel.h"
 #include "support/text.h"
-#include "yardstick/benchmark.h"
 
 namespace gridmark {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/choices.h"
 
-#include "handout/student_rubric.h"
+#include "course/handout/student_rubric.h"
 #include "support/errors.h"
 
 namespace gridmark {

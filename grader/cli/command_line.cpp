@@ -2,11 +2,11 @@
 
 #include <CLI/CLI.hpp>
 
-#include "batch/kept_course.h"
 #include "cli/completion.h"
-#include "lms/sheet.h"
+#include "course/batch/kept_course.h"
+#include "course/lms/sheet.h"
+#include "judge/worker/serve.h"
 #include "support/parallel.h"
-#include "worker/serve.h"
 
 namespace gridmark {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "cli/console.h"
-#include "examine/station.h"
-#include "term/adjustments.h"
+#include "course/gradebook/adjustments.h"
+#include "judge/submission/backends.h"
 
 namespace gridmark {
 

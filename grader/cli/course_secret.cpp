@@ -3,7 +3,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "people/names.h"
+#include "course/roster/names.h"
 #include "support/errors.h"
 #include "support/text.h"
 

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
-#include "examine/self_test.h"
+#include "judge/submission/self_test.h"
 #include "support/errors.h"
 #include "support/text.h"
 

@@ -81,7 +81,7 @@ std::string explanation_of(const std::string& kind, const fs::path& folder) {
 }  // namespace
 
 ExitCode run_explain(const Context& context, const ExplainOptions& options) {
-  const fs::path folder = context.installation.data() / "explanations";
+  const fs::path folder = context.installation.explanations();
   const std::string kind = lower_case(options.kind);
   if (!kind.empty() && !parse_enum<FindingKind>(kind)) {
     throw SetupError(

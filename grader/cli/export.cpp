@@ -1,15 +1,15 @@
-#include "lms/export.h"
+#include "course/lms/export.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "batch/admission.h"
-#include "batch/gradebook_reader.h"
 #include "cli/commands.h"
 #include "cli/output_guard.h"
-#include "lms/mapping.h"
+#include "course/batch/gradebook_reader.h"
+#include "course/batch/import.h"
+#include "course/lms/mapping.h"
 #include "support/errors.h"
 #include "support/text.h"
 

@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "compile/nvcc_wheels.h"
+#include "cuda/compile/nvcc_wheels.h"
 
 namespace gridmark {
 

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "batch/admission.h"
-#include "batch/gradebook_reader.h"
-#include "batch/kept_course.h"
-#include "batch/slurm.h"
-#include "batch/tables.h"
 #include "cli/batch_progress.h"
 #include "cli/choices.h"
 #include "cli/course_secret.h"
 #include "cli/submission.h"
+#include "course/batch/gradebook_reader.h"
+#include "course/batch/import.h"
+#include "course/batch/kept_course.h"
+#include "course/batch/slurm.h"
+#include "course/batch/tables.h"
 #include "support/errors.h"
 #include "support/text.h"
 

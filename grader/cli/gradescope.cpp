@@ -3,9 +3,9 @@
 #include "cli/choices.h"
 #include "cli/course_secret.h"
 #include "cli/output_guard.h"
-#include "handout/portability.h"
+#include "course/handout/portability.h"
+#include "course/lms/autograder.h"
 #include "lab/course_seed.h"
-#include "lms/autograder.h"
 #include "score/maximum.h"
 #include "support/errors.h"
 

@@ -1,9 +1,9 @@
-#include "handout/handout.h"
+#include "course/handout/handout.h"
 
 #include <fmt/format.h>
 
 #include "cli/choices.h"
-#include "handout/portability.h"
+#include "course/handout/portability.h"
 #include "support/errors.h"
 #include "support/text.h"
 

@@ -50,7 +50,7 @@ ExitCode run_new_lab(const Context& context, const NewLabOptions& options) {
   if (course.empty()) throw SetupError("add `--course DIR`, the folder for your own labs; it is made if it is new");
   check_name(options.name);
   Installation origin = context.installation;
-  if (options.from.empty()) origin.course = origin.data() / "starter_course";
+  if (options.from.empty()) origin.course = origin.starter_course();
   const std::string from = origin.lab(options.from.empty() ? kStarterLab : options.from).id;
 
   std::map<fs::path, std::string> files;

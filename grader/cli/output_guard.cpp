@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "batch/run_folder.h"
 #include "cli/course_secret.h"
-#include "intake/tree.h"
+#include "course/batch/run_folder.h"
+#include "course/intake/tree.h"
 #include "support/errors.h"
 #include "support/text.h"
 

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
-#include "batch/gradebook_reader.h"
 #include "cli/choices.h"
 #include "cli/student_code.h"
-#include "repro/account.h"
-#include "repro/folder.h"
+#include "course/batch/gradebook_reader.h"
+#include "debug/repro/folder.h"
+#include "debug/repro/summary.h"
 #include "support/errors.h"
 #include "support/text.h"
 

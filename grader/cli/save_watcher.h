@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "intake/bundle.h"
+#include "course/intake/bundle.h"
 
 namespace gridmark {
 

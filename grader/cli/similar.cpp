@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "batch/batch.h"
 #include "cli/commands.h"
-#include "people/table.h"
-#include "similarity/pairs.h"
+#include "course/batch/batch.h"
+#include "course/roster/table.h"
+#include "course/similarity/pairs.h"
 #include "support/text.h"
 
 namespace gridmark {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/commands.h"
-#include "repro/complaint.h"
+#include "debug/repro/saved_result.h"
 
 namespace gridmark {
 

@@ -4,9 +4,9 @@
 #include <fmt/ranges.h>
 
 #include "cli/choices.h"
-#include "compile/source_text.h"
+#include "course/intake/intake.h"
+#include "cuda/compile/source_text.h"
 #include "evidence/finding_log.h"
-#include "intake/intake.h"
 #include "support/errors.h"
 
 namespace gridmark {

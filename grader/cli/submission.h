@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/commands.h"
-#include "examine/examiner.h"
-#include "intake/bundle.h"
+#include "course/intake/bundle.h"
+#include "judge/submission/judge.h"
 #include "score/result.h"
 
 namespace gridmark {

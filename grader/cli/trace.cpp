@@ -5,13 +5,13 @@
 #include "cli/choices.h"
 #include "cli/student_code.h"
 #include "cli/submission.h"
+#include "debug/repro/folder.h"
+#include "debug/trace/element_trace.h"
+#include "debug/trace/thread_trace.h"
 #include "lab/case_values.h"
 #include "lab/single_case.h"
-#include "repro/folder.h"
 #include "support/errors.h"
 #include "support/text.h"
-#include "trace/element_trace.h"
-#include "trace/thread_trace.h"
 
 namespace gridmark {
 namespace {

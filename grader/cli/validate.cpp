@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
 #include "cli/choices.h"
-#include "examine/examiner.h"
+#include "judge/submission/judge.h"
+#include "score/rubric_validation.h"
 #include "score/score.h"
 #include "support/parallel.h"
 #include "support/text.h"
-#include "yardstick/validation.h"
 
 namespace gridmark {
 

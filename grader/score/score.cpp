@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "diagnose/across_cases.h"
+#include "judge/diagnose/across_cases.h"
 #include "score/criterion.h"
 #include "score/maximum.h"
 

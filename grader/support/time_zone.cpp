@@ -3,7 +3,7 @@
 #include <absl/time/time.h>
 
 #include "support/files.h"
-#include "support/pattern.h"
+#include "support/regex.h"
 #include "support/text.h"
 
 namespace gridmark {

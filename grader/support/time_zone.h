@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "support/moment.h"
+#include "support/datetime.h"
 
 namespace gridmark {
 

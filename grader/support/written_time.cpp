@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "support/editing.h"
-#include "support/pattern.h"
+#include "support/regex.h"
 #include "support/text.h"
 
 namespace gridmark {

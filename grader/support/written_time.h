@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/moment.h"
+#include "support/datetime.h"
 
 namespace gridmark {
 

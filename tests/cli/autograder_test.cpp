@@ -1,6 +1,6 @@
 #include "cli/class_test.h"
-#include "intake/tree.h"
-#include "sandbox/process.h"
+#include "course/intake/tree.h"
+#include "support/sandbox/process.h"
 
 namespace gridmark::testing {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/program.h"
+#include "common/program.h"
 
 namespace gridmark::testing {
 

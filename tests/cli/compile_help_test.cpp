@@ -1,6 +1,6 @@
 #include <map>
 
-#include "cli/program.h"
+#include "common/program.h"
 
 namespace gridmark::testing {
 namespace {

@@ -1,5 +1,5 @@
 #include "cli/class_test.h"
-#include "sandbox/process.h"
+#include "support/sandbox/process.h"
 
 namespace gridmark::testing {
 namespace {

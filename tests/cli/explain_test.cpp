@@ -1,13 +1,13 @@
 #include <algorithm>
 
-#include "cli/program.h"
+#include "common/program.h"
 #include "evidence/finding.h"
 #include "support/text.h"
 
 namespace gridmark::testing {
 namespace {
 
-fs::path explanations() { return source_folder() / "explanations"; }
+fs::path explanations() { return source_folder() / "grader/report/explanations"; }
 
 Ran check_example(const std::string& kind, const char* file) {
   return check(explanations() / kind / file, {"--lab", "reverse", "--course", explanations() / "course"});

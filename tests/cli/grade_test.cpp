@@ -6,7 +6,7 @@
 
 #include "cli/class_test.h"
 #include "common/archives.h"
-#include "sandbox/process.h"
+#include "support/sandbox/process.h"
 
 namespace gridmark::testing {
 namespace {

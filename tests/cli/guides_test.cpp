@@ -1,4 +1,4 @@
-#include "cli/program.h"
+#include "common/program.h"
 #include "support/text.h"
 
 namespace gridmark::testing {

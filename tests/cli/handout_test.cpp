@@ -1,10 +1,10 @@
 #include <map>
 
 #include "cli/class_test.h"
-#include "handout/portability.h"
-#include "intake/notebook.h"
-#include "intake/tree.h"
-#include "sandbox/process.h"
+#include "course/handout/portability.h"
+#include "course/intake/notebook.h"
+#include "course/intake/tree.h"
+#include "support/sandbox/process.h"
 #include "support/text.h"
 
 namespace gridmark::testing {
@@ -112,7 +112,7 @@ TEST_F(Handout, OfTheShippedLabsHoldsNoneOfTheirAnswersInAnyForm) {
     EXPECT_THAT(path.extension().string(), Not(::testing::AnyOf(".ptx", ".cubin", ".fatbin", ".o"))) << path;
   }
   // Compiled kernels may be compressed. The only ones are the harness's, whose source is searched with all the rest.
-  const std::string harness = read_file(build_folder() / "grader/gpu/harness_kernels.fatbin");
+  const std::string harness = read_file(build_folder() / "grader/harness_kernels.fatbin");
   const std::size_t at = all.find(harness);
   ASSERT_NE(at, std::string::npos);
   EXPECT_FALSE(contains(all.erase(at, harness.size()), harness.substr(0, 8)));

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <set>
 
-#include "cli/program.h"
+#include "common/program.h"
 #include "support/text.h"
 
 namespace gridmark::testing {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/class_test.h"
-#include "sandbox/process.h"
+#include "support/sandbox/process.h"
 
 namespace gridmark::testing {
 namespace {

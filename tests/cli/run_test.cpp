@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "cli/class_test.h"
-#include "sandbox/process.h"
+#include "support/sandbox/process.h"
 
 namespace gridmark::testing {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/program.h"
+#include "common/program.h"
 
 namespace gridmark::testing {
 namespace {

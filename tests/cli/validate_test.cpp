@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "cli/program.h"
+#include "common/program.h"
 
 namespace gridmark::testing {
 namespace {

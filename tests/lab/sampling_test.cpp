@@ -8,7 +8,7 @@
 
 #include "common/places.h"
 #include "lab/single_case.h"
-#include "sandbox/process.h"
+#include "support/sandbox/process.h"
 
 namespace gridmark::testing {
 namespace {

@@ -1,0 +1,82 @@
+#include "course/batch/arrival.h"
+
+#include <algorithm>
+
+#include "course/batch/attempt_order.h"
+
+namespace gridmark {
+namespace {
+
+/// It starts with letters, so that a spreadsheet does not take it for a number.
+std::string digest_mark(const StoredAttempt& attempt) {
+  const std::string& known = attempt.handed_in.source.empty() ? attempt.content : attempt.handed_in.source;
+  return known.empty() ? "" : "sha256:" + known;
+}
+
+}  // namespace
+
+Arrival arrival_of(const Credit& credit, const Manifest& manifest, const std::string& lab) {
+  const StoredAttempt* dated = credit.attempt;
+  if (dated->replacement) {
+    const std::string& source = dated->replacement->source;
+    for (const StoredAttempt& own : manifest.accounts.at(credit.account).attempts.at(lab)) {
+      const bool is_it = !source.empty() && own.handed_in.source == source && own.record.lms != Lms::folders;
+      if (is_it && (dated->handed_in.source != source || supersedes(*dated, own))) dated = &own;
+    }
+  }
+  const LmsRecord& record = dated->record;
+  return {record.time,        record.extension,    record.unread_time,
+          record.marked_late, dated->assumed_days, record.has_unread_extension};
+}
+
+bool take_worksheet_time(const WorksheetEntry& entry, const Credit& credit, const std::vector<StoredAttempt>& attempts,
+                         Arrival& arrival) {
+  if (entry.extension) arrival.extension = entry.extension;
+  arrival.has_unread_extension = arrival.has_unread_extension || entry.has_unread_extension;
+  if (arrival.time) return compare_times(entry.submitted, credit.attempt->record.time) <= 0;
+  const auto has_that_time = [&](const StoredAttempt& other) {
+    return entry.submitted && other.record.time == entry.submitted;
+  };
+  if (std::ranges::any_of(attempts, has_that_time)) return true;
+  arrival.time = entry.submitted;
+  if (!entry.unread_time.empty()) arrival.unread_time = entry.unread_time;
+  arrival.marked_late = arrival.marked_late || entry.marked_late;
+  return true;
+}
+
+bool is_after_its_download(const Arrival& arrival, const LmsRecord& record) {
+  // Two zones can differ by the first. An archive that is older than the second was packed without true times.
+  constexpr std::chrono::hours kZonesApart(26), kLongestGap(45 * 24);
+  const std::chrono::seconds gap(compare_times(arrival.time, record.packed));
+  return record.lms == Lms::moodle && gap > kZonesApart && gap < kLongestGap;
+}
+
+bool tie_times_to_files(std::vector<Adjustment>& adjustments, const ClassList& list, const Manifest& manifest) {
+  const auto is_untied = [](const Adjustment& given) {
+    return given.action == Action::submitted && given.file.empty();
+  };
+  if (std::ranges::none_of(adjustments, is_untied)) return false;
+  const StudentIndex students(list.people);
+  bool any = false;
+  for (const std::string& lab : manifest.labs) {
+    const std::vector<std::optional<Credit>> credits = credits_for(lab, list, manifest);
+    for (Adjustment& adjustment : adjustments) {
+      if (!is_untied(adjustment) || adjustment.lab != lab) continue;
+      const std::optional<std::size_t> student = students.find(adjustment.student);
+      if (!student || !credits[*student]) continue;
+      adjustment.file = digest_mark(*credits[*student]->attempt);
+      any = true;
+    }
+  }
+  return any;
+}
+
+void set_aside_earlier_time(const StoredAttempt& attempt, std::vector<Adjustment>& theirs, Arrival& arrival) {
+  const auto given = std::ranges::find(theirs, Action::submitted, &Adjustment::action);
+  if (given == theirs.end() || given->file.empty() || given->file == digest_mark(attempt)) return;
+  // Canvas says of each file whether it is late.
+  if (attempt.record.lms != Lms::canvas) arrival.not_before = given->time;
+  theirs.erase(given);
+}
+
+}  // namespace gridmark

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "course/batch/run_folder.h"
+#include "judge/submission/judge.h"
+
+namespace gridmark {
+
+struct Graded {
+  const StudentLab& of;
+  const Result& result;
+  std::optional<RawGrade> before;  ///< what the run held for it, if anything
+  bool ran = false;                ///< false if the stored evidence was enough
+};
+
+/// Called after each result is stored, by one thread at a time.
+using OnGraded = std::function<void(const Graded& graded)>;
+
+/// The work that counts for someone in these labs, each once, in a fixed order.
+std::vector<StudentLab> handins_of(const RunFolder& run, const std::set<std::string>& labs);
+
+/// For each lab that has no reference, the large cases that this machine runs.
+std::map<std::string, std::set<std::string>> sampled_cases(const RunFolder& run, Station& station);
+
+/// Grades from the run's own sources and rubrics, on `jobs` cores. Stored evidence is reused wherever it still holds.
+void grade_handins(const std::vector<StudentLab>& handins, const RunFolder& run, Station& station, int jobs,
+                   const OnGraded& on_graded);
+
+}  // namespace gridmark

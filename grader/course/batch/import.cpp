@@ -1,0 +1,314 @@
+#include "course/batch/import.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "course/batch/arrival.h"
+#include "course/batch/attempt_order.h"
+#include "course/batch/counted_attempts.h"
+#include "course/batch/roster_history.h"
+#include "course/batch/version_1.h"
+#include "course/roster/names.h"
+
+namespace gridmark {
+namespace {
+
+/// The roster's people, and those whose usernames an earlier download has shown.
+std::vector<Person> known_people(const std::optional<Roster>& roster, const Manifest& manifest) {
+  std::vector<Person> people = roster ? roster->people : people_of(manifest.roster);
+  for (const auto& [key, account] : manifest.accounts) {
+    if (account.lms == Lms::blackboard) people.push_back(account.person);
+  }
+  return people;
+}
+
+int next_sequence(const Manifest& manifest) {
+  int last = 0;
+  for (const auto& [key, account] : manifest.accounts) {
+    for (const auto& [lab, attempts] : account.attempts) {
+      for (const StoredAttempt& attempt : attempts) last = std::max(last, attempt.sequence);
+    }
+  }
+  return last + 1;
+}
+
+void note_headers(const Source& source, StoredFile& file) {
+  for (const auto& [path, text] : source.headers) file.headers.insert(composed(path.filename()));
+  for (const fs::path& path : missing_headers(source)) file.missing_headers.insert(composed(path.filename()));
+}
+
+bool is_same_attempt(const StoredAttempt& a, const StoredAttempt& b) {
+  return a.record.lms == b.record.lms && a.record.label == b.record.label && a.record.file_id == b.record.file_id &&
+         a.content == b.content;
+}
+
+/// Adds what another download says of an attempt that the run has.
+void update(StoredAttempt& known, const StoredAttempt& again) {
+  LmsRecord& record = known.record;
+  // The same upload was there in time, or its deadline has been moved.
+  if (record.lms == Lms::canvas) record.marked_late = record.marked_late && again.record.marked_late;
+  const std::int64_t by_metadata = compare_times(again.record.as_of, record.as_of);
+  if (const std::int64_t order = by_metadata != 0 ? by_metadata : compare_packing(again.record, record);
+      record.lms == Lms::gradescope && order >= 0) {
+    if (order > 0 || again.record.history.size() > record.history.size()) record.history = again.record.history;
+    if (order > 0 || again.team.size() > known.team.size()) known.team = again.team;
+    record.as_of = again.record.as_of;
+  }
+  if (compare_times(again.record.packed, record.packed) > 0) record.packed = again.record.packed;
+  if (record.lms != Lms::gradescope && by_metadata > 0) record.as_of = again.record.as_of;
+  known.handed_in = again.handed_in;
+}
+
+/// Where an attempt of this download now is in the manifest.
+struct AttemptPlace {
+  std::string account, lab;
+  std::size_t index = 0;
+  bool is_repeat = false;  ///< the run had this very download already
+};
+
+class Admission {
+ public:
+  Admission(RunFolder& run, const CountedAttempts& before)
+      : run_(run), manifest_(run.manifest), before_(before), sequence_(next_sequence(manifest_)) {}
+
+  void add_people(const Download& download, const Submitter& submitter) {
+    for (const Identity& who : submitter.members) add_account(who, download);
+    Account& account = manifest_.accounts.at(submitter.members[0].key);
+    for (const auto& [name, time] : submitter.lone_headers) {
+      Moment& last = account.lone_headers.emplace(composed(name), time).first->second;
+      if (compare_times(time, last) > 0) last = time;
+    }
+    std::vector<std::string>& names = account.file_names;
+    names.clear();
+    std::ranges::transform(submitter.file_names, std::back_inserter(names), composed);
+  }
+
+  void add_attempt(const std::string& lab, const Handin& handin, const Download& download) {
+    const Pick& pick = handin.pick;
+    const std::string& owner = handin.members[0].key;
+    StoredAttempt attempt{
+        handin.record,
+        {pick.source ? run_.store_source({owner, lab}, *pick.source) : "", owner, composed(pick.origin),
+         composed(pick.problem), pick.too_large, pick.untouched, composed(pick.build_doubt)},
+        std::nullopt,
+        handin.content};
+    if (pick.source) note_headers(*pick.source, attempt.handed_in);
+    attempt.sequence = sequence_;
+    for (const Identity& who : handin.members) attempt.team.push_back(who.key);
+    for (const Identity& who : handin.members) {
+      Account& account = add_account(who, download);
+      if (handin.record.lms == Lms::folders && settle(attempt, account_to_settle(who.key, lab), lab)) continue;
+      const bool is_repeat = !newcomers_.contains(who.key);
+      places_.push_back({who.key, lab, merge(attempt, account.attempts[lab], is_repeat), is_repeat});
+    }
+  }
+
+  /// A worksheet that comes with a download gives the times of that download's attempts.
+  void take_times(const Roster& worksheet, const ClassList& list, const std::set<std::string>& labs) {
+    std::map<std::string, const WorksheetEntry*> entries;
+    for (const Enrolment& person : list.people) {
+      if (!person.roster_entry) continue;
+      const WorksheetEntry& entry = worksheet.worksheet[*person.roster_entry];
+      for (const std::string& key : person.accounts) {
+        if (!differ_in(IdKind::moodle, list.owners.at(key), worksheet.people[*person.roster_entry]))
+          entries[key] = &entry;
+      }
+      for (const std::size_t group : person.groups) {
+        if (!labs.contains(list.groups[group].lab)) continue;
+        for (const std::string& key : list.groups[group].accounts) {
+          if (!entries.contains(key) || !entries[key]->submitted) entries[key] = &entry;
+        }
+      }
+    }
+    for (const AttemptPlace& place : places_) {
+      if (entries.contains(place.account)) take_time(*entries[place.account], place);
+    }
+  }
+
+  std::vector<std::string> passed_over(const ClassList& list) const {
+    std::set<const StoredAttempt*> offered;
+    for (const AttemptPlace& place : places_)
+      offered.insert(&manifest_.accounts.at(place.account).attempts.at(place.lab)[place.index]);
+    std::vector<std::string> lines;
+    for (const std::string& lab : manifest_.labs) {
+      const std::vector<std::optional<Credit>> credits = credits_for(lab, list, manifest_);
+      for (std::size_t i = 0; i < credits.size(); ++i) {
+        if (!credits[i]) continue;
+        const std::vector<const StoredAttempt*> own = own_attempts(list.people[i], lab, offered);
+        if (own.empty() || std::ranges::count(own, credits[i]->attempt) > 0) continue;
+        lines.push_back(fmt::format("{} {}: {} counts, not {}", list.people[i].student, lab,
+                                    attempt_text(*credits[i]->attempt), attempt_text(*own[latest_of(own).index])));
+      }
+    }
+    return lines;
+  }
+
+ private:
+  std::vector<const StoredAttempt*> own_attempts(const Enrolment& person, const std::string& lab,
+                                                 const std::set<const StoredAttempt*>& among) const {
+    std::vector<const StoredAttempt*> own;
+    for (const std::string& key : person.accounts) {
+      const auto& attempts = manifest_.accounts.at(key).attempts;
+      if (!attempts.contains(lab)) continue;
+      for (const StoredAttempt& attempt : attempts.at(lab)) {
+        if (among.contains(&attempt)) own.push_back(&attempt);
+      }
+    }
+    return own;
+  }
+
+  Account& add_account(const Identity& who, const Download& download) {
+    const auto [entry, is_new] = manifest_.accounts.try_emplace(who.key);
+    Account& account = entry->second;
+    if (download.lms != Lms::folders || is_new) {
+      Person person = who.person;
+      // A student can change their own number in Gradescope, so only the present one is kept.
+      std::erase_if(account.person.ids, [&](const PersonId& id) { return person.id(id.kind) != nullptr; });
+      person.absorb(account.person);
+      account.lms = download.lms;
+      account.person = person;
+      account.title = who.title;
+      account.readings = who.readings;
+    }
+    if (account.downloads.insert(download.digest.substr(0, kDownloadDigits)).second) newcomers_.insert(who.key);
+    return account;
+  }
+
+  /// A student's key in the gradebook need not be the one that their work came under.
+  std::string account_to_settle(const std::string& key, const std::string& lab) const {
+    const auto of_lab = before_.find(lab);
+    if (of_lab == before_.end() || !of_lab->second.contains(key)) return key;
+    const std::string& account = of_lab->second.at(key).to_settle;
+    return account.empty() ? key : account;
+  }
+
+  /// False unless an LMS gave the attempt that counts.
+  bool settle(const StoredAttempt& given, const std::string& key, const std::string& lab) {
+    std::vector<StoredAttempt>& own = manifest_.accounts.at(key).attempts[lab];
+    if (own.empty() || own[latest_of(own).index].record.lms == Lms::folders) return false;
+    const StoredAttempt counted = own[latest_of(own).index];
+    if (counted.replacement && counted.replacement->source == given.handed_in.source && !latest_of(own).rival)
+      return true;
+    for (const std::string& member : counted.team[0] == key ? counted.team : std::vector{key}) {
+      for (StoredAttempt& attempt : manifest_.accounts.at(member).attempts.at(lab)) {
+        if (!is_same_attempt(attempt, counted)) continue;
+        attempt.replacement = given.handed_in;
+        attempt.replacement->untouched = false;
+        attempt.sequence = sequence_;
+      }
+    }
+    return true;
+  }
+
+  std::size_t merge(const StoredAttempt& attempt, std::vector<StoredAttempt>& attempts, bool is_repeat) const {
+    for (std::size_t i = 0; i < attempts.size(); ++i) {
+      StoredAttempt& known = attempts[i];
+      if (is_migrated_copy(known, attempt)) {
+        const StoredAttempt migrated = std::exchange(known, attempt);
+        known.replacement = migrated.replacement;
+        known.assumed_days = migrated.assumed_days;
+        return i;
+      }
+      if (!is_same_attempt(known, attempt)) continue;
+      update(known, attempt);
+      // Folders and Moodle do not name attempts, so files that come back are handed in again.
+      const bool comes_back = attempt.record.lms == Lms::folders || (attempt.record.lms == Lms::moodle && !is_repeat);
+      if (comes_back && latest_of(attempts).index != i) known.sequence = sequence_;
+      return i;
+    }
+    attempts.push_back(attempt);
+    return attempts.size() - 1;
+  }
+
+  void take_time(const WorksheetEntry& entry, const AttemptPlace& place) {
+    std::vector<StoredAttempt>& attempts = manifest_.accounts.at(place.account).attempts.at(place.lab);
+    LmsRecord& record = attempts[place.index].record;
+    if (record.lms != Lms::moodle || compare_times(entry.submitted, record.time) < 0) return;
+    if (entry.extension) record.extension = entry.extension;
+    record.has_unread_extension = entry.has_unread_extension;
+    // A later time beside a download that the run has had is that of an attempt which it has not.
+    if (record.time && (!entry.submitted || (place.is_repeat && latest_of(attempts).index == place.index))) return;
+    record.time = entry.submitted;
+    record.unread_time = entry.unread_time;
+    record.marked_late = entry.marked_late;
+  }
+
+  static constexpr std::size_t kDownloadDigits = 12;
+
+  RunFolder& run_;
+  Manifest& manifest_;
+  const CountedAttempts& before_;
+  int sequence_;
+  std::set<std::string> newcomers_;  ///< the accounts that the run has not seen in this download before
+  std::vector<AttemptPlace> places_;
+};
+
+/// A stray file is forgotten once a student has it, or its download no longer does.
+void update_strays(const fs::path& path, const Download& download, Manifest& manifest) {
+  const std::string place = composed(fs::weakly_canonical(fs::absolute(path)));
+  std::erase_if(manifest.strays, [&](const StrayWork& stray) {
+    return stray.download == place || download.placed_files.contains(stray.content);
+  });
+  for (const Stray& stray : download.strays) {
+    if (!stray.content.empty()) manifest.strays.push_back({composed(stray.name), stray.content, place});
+  }
+}
+
+}  // namespace
+
+std::set<std::string> moodle_titles(const Manifest& manifest) {
+  std::set<std::string> titles;
+  for (const auto& [key, account] : manifest.accounts) {
+    if (account.lms == Lms::moodle) titles.insert(account.title);
+  }
+  return titles;
+}
+
+Admitted admit_download(const fs::path& path, const std::vector<SoughtLab>& labs,
+                        const std::vector<std::string>& all_labs, std::optional<Roster> roster, RunFolder& run) {
+  Manifest& manifest = run.manifest;
+  const ClassList earlier = enrol(manifest);
+  const CountedAttempts before = counted_attempts(earlier, manifest);
+  if (std::vector<Adjustment> decided = run.adjustments(); tie_times_to_files(decided, earlier, manifest))
+    run.save_adjustments(decided);
+  Admission admission(run, before);
+  Admitted admitted;
+  std::set<std::string> with_work;
+  // An archive that cannot be read might hold any lab. It counts against those that the download turns out to be for.
+  std::vector<std::pair<std::string, Handin>> unreadable;
+  const Sought sought{labs, all_labs, known_people(roster, manifest)};
+  admitted.download = read_download(path, sought, [&](const Download& download, const Submitter& submitter) {
+    admission.add_people(download, submitter);
+    for (const auto& [lab, handins] : submitter.handins) {
+      for (const Handin& handin : handins) {
+        if (handin.pick.origin.empty() && labs.size() > 1) {
+          unreadable.emplace_back(lab, handin);
+          continue;
+        }
+        admission.add_attempt(lab, handin, download);
+        if (!handin.pick.untouched || labs.size() == 1) with_work.insert(lab);
+        if (with_work.contains(lab) || manifest.labs.contains(lab)) admitted.labs.insert(lab);
+      }
+    }
+  });
+  for (const auto& [lab, handin] : unreadable) {
+    if (admitted.labs.contains(lab)) admission.add_attempt(lab, handin, admitted.download);
+  }
+  update_strays(path, admitted.download, manifest);
+  if (roster) {
+    roster->find_groups(moodle_titles(manifest));
+    replace_roster(roster->people, manifest);
+  }
+  for (const std::string& lab : with_work) {
+    if (roster || !manifest.labs.contains(lab)) set_groups_of(lab, manifest);
+    if (roster) manifest.labs_with_roster.insert(lab);
+  }
+  const ClassList list = enrol(manifest);
+  if (roster && !roster->worksheet.empty()) admission.take_times(*roster, list, admitted.labs);
+  admitted.changes = changes_since(before, list, manifest);
+  admitted.passed_over = admission.passed_over(list);
+  return admitted;
+}
+
+}  // namespace gridmark

@@ -1,0 +1,146 @@
+#include "course/handout/handout.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "course/handout/markdown_links.h"
+#include "course/handout/notebook.h"
+#include "report/lab_text.h"
+#include "support/editing.h"
+#include "support/errors.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+fs::path text_of(const Lab& lab) { return fs::path("labs") / lab.id / "README.md"; }
+
+/// The course's own introduction, or else the shipped one. Empty if there is neither.
+std::string introduction(const Installation& installation) {
+  for (const fs::path& home : {installation.course, installation.data()}) {
+    if (!home.empty() && fs::exists(home / "labs/README.md")) return read_file(home / "labs/README.md");
+  }
+  return "";
+}
+
+/// The smallest size that is past one tile along every axis.
+std::string example_size(const Lab& lab) {
+  Values values(lab.arguments.size());
+  for (std::size_t axis = 0; axis < lab.size.size(); ++axis)
+    values[lab.size[axis]] = std::max<double>(axis == 0 ? 33 : 17, lab.smallest_extent);
+  return lab.size_name(values);
+}
+
+class Handout {
+ public:
+  Handout(const Installation& installation, std::vector<AssignedLab> labs, bool with_solutions)
+      : installation_(installation), labs_(std::move(labs)), with_solutions_(with_solutions) {}
+
+  Package make() && {
+    const std::string course = introduction(installation_);
+    // The labs come in the order in which the introduction links to them.
+    std::ranges::stable_sort(labs_, {}, [&](const AssignedLab& a) { return course.find("](" + a.lab.id + "/"); });
+    package_ = with_launcher(installation_, (with_solutions_ ? solved_kit : student_kit)(installation_, labs_));
+    for (const AssignedLab& assigned : labs_) add_lab(assigned);
+    if (!course.empty()) package_["labs/README.md"] = {course};
+    package_["README.md"] = {readme()};
+    package_[".devcontainer/devcontainer.json"] = {fixed_file("devcontainer.json")};
+    drop_dead_links("labs/README.md");
+    for (const AssignedLab& assigned : labs_) drop_dead_links(text_of(assigned.lab));
+    package_["labs.ipynb"] = {notebook()};
+    return std::move(package_);
+  }
+
+ private:
+  std::string fixed_file(const char* name) const { return gridmark::fixed_file(installation_, name); }
+
+  void add_lab(const AssignedLab& assigned) {
+    const Lab& lab = assigned.lab;
+    const std::optional<fs::path> stub = installation_.solution_file(lab.id, Solution::stub);
+    if (!stub) {
+      throw SetupError(fmt::format("{} has no stub to hand out; write {}", lab.id,
+                                   (installation_.home_of(lab.id) / "student_template" / lab.file_name()).string()));
+    }
+    pack_source(package_, lab.file_name(), *stub);
+    if (with_solutions_) pack_solutions(package_, fs::path("solutions") / lab.id, installation_, lab);
+    if (!fs::exists(lab.folder / "README.md")) return;
+    Rubric shown = assigned.rubric;
+    shown.late.reset();
+    package_[text_of(lab)] = {with_rubric(read_file(lab.folder / "README.md"), lab, shown)};
+    add_pictures(lab);
+  }
+
+  /// Only those that the text shows, from the lab's own folder.
+  void add_pictures(const Lab& lab) {
+    with_links_kept(package_[text_of(lab)].content, [&](const fs::path& link) {
+      const fs::path path = link.lexically_normal();
+      const std::string type = lower_case(path.extension());
+      const bool is_picture = type == ".png" || type == ".svg" || type == ".jpg" || type == ".jpeg" || type == ".gif";
+      if (is_picture && path.is_relative() && *path.begin() != ".." && fs::is_regular_file(lab.folder / path))
+        pack(package_, text_of(lab).parent_path() / path, lab.folder / path);
+      return true;
+    });
+  }
+
+  /// A text may point to labs and manuals that this handout does not have.
+  void drop_dead_links(const fs::path& text) {
+    if (!package_.contains(text)) return;
+    package_[text].content = with_links_kept(package_[text].content, [&](const std::string& link) {
+      const fs::path target = (text.parent_path() / link).lexically_normal();
+      return package_.contains(target) || package_.contains(target / "README.md");
+    });
+  }
+
+  std::string readme() const {
+    std::string rows;
+    for (const AssignedLab& assigned : labs_) {
+      const Lab& lab = assigned.lab;
+      const std::string title = replaced(replaced(lab.title, "|", "\\|"), "<", "\\<");
+      rows +=
+          fmt::format("| `{}` | {} |\n", lab.file_name(),
+                      package_.contains(text_of(lab)) ? fmt::format("[{}]({})", title, text_of(lab).string()) : title);
+    }
+    if (package_.contains("labs/README.md")) rows += "\nRead [the introduction](labs/README.md) first.\n";
+    if (with_solutions_)
+      rows += "\nThe staff's solutions are in `solutions/`, and `check` runs the hidden cases too.\n";
+    const Lab& first = labs_.front().lab;
+    const std::string text =
+        replaced(replaced(fixed_file("README.md"), "@FILE@", first.file_name()), "@SIZE@", example_size(first));
+    return replaced(text, "@LABS@\n", rows);
+  }
+
+  std::string notebook() const {
+    Notebook notebook;
+    notebook.add_text(fixed_file("notebook.md"));
+    notebook.add_code(fixed_file("install.py"));
+    for (const AssignedLab& assigned : labs_) {
+      const Lab& lab = assigned.lab;
+      const auto text = package_.find(text_of(lab));
+      notebook.add_text(text == package_.end() ? "# " + lab.title
+                                               : with_links_kept(without_byte_order_mark(text->second.content),
+                                                                 [](const auto&) { return false; }));
+      Package stub;
+      pack_source(stub, lab.file_name(), installation_.solution_file(lab.id, Solution::stub).value_or(""));
+      for (const auto& [path, file] : stub) {
+        if (path.has_parent_path()) notebook.add_code(fmt::format("!mkdir -p {}", path.parent_path().string()));
+        notebook.add_code(fmt::format("%%writefile {}\n{}", path.string(), without_byte_order_mark(file.content)));
+      }
+      notebook.add_code("!gridmark check " + lab.file_name());
+    }
+    return notebook.json();
+  }
+
+  const Installation& installation_;
+  std::vector<AssignedLab> labs_;
+  bool with_solutions_;
+  Package package_;
+};
+
+}  // namespace
+
+Package handout(const Installation& installation, std::vector<AssignedLab> labs, bool with_solutions) {
+  return Handout(installation, std::move(labs), with_solutions).make();
+}
+
+}  // namespace gridmark

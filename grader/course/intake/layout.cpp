@@ -1,0 +1,122 @@
+#include "course/intake/layout.h"
+
+#include <algorithm>
+
+#include "course/intake/blackboard_names.h"
+#include "course/intake/canvas_names.h"
+#include "course/intake/gradescope_metadata.h"
+#include "course/intake/lms_names.h"
+#include "course/intake/tree.h"
+#include "course/roster/names.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+constexpr std::size_t kLongestFolderName = 160;
+/// A student's feedback is in a file with their key and ".txt" for its name.
+constexpr std::size_t kLongestKey = 251;
+
+Level level_under(const fs::path& root, const std::vector<ListedEntry>& entries) {
+  Level level;
+  for (const auto& [path, is_folder] : entries) {
+    const auto [of_root, rest] = std::mismatch(root.begin(), root.end(), path.begin(), path.end());
+    if (of_root != root.end() || rest == path.end() || *rest == ".." || *rest == "/") continue;
+    level[*rest] |= is_folder || std::next(rest) != path.end();
+  }
+  return level;
+}
+
+/// A student's folder, or an archive that stands for one.
+std::optional<Placement> place_folder(const std::string& name, bool is_folder) {
+  if (!is_folder && (!is_archive_name(name) || is_compressed_source_name(name))) return std::nullopt;
+  std::string student = is_folder ? name : fs::path(name).stem().string();
+  if (!is_folder && student.ends_with(".tar")) student.resize(student.size() - 4);
+  const bool is_fit =
+      is_folder && printable(name) == name && name.find('\n') == std::string::npos && name.size() <= kLongestKey;
+  Identity who{is_fit ? name : folder_name(student), {composed(student)}, composed(student)};
+  who.person.add_id(IdKind::other, who.title);
+  return Placement{{who}, {}, is_folder ? "" : name};
+}
+
+Placements place_each(const Level& level, std::optional<Placement> (*place)(const std::string&, bool)) {
+  Placements placements;
+  for (const auto& [name, is_folder] : level) {
+    if (std::optional<Placement> placement = place(name, is_folder)) placements[name] = std::move(*placement);
+  }
+  return placements;
+}
+
+/// How many names it accounts for. A student can make a file's name look like another LMS's too, but only after the
+/// part that their own LMS wrote, so of two that account for as many, the one that leaves more to the students is
+/// right.
+std::pair<std::size_t, std::size_t> fit_of(const Layout& layout) {
+  std::size_t left_to_students = 0;
+  for (const auto& [name, placement] : layout.placements) {
+    if (layout.lms != Lms::canvas || is_surely_canvas(placement)) left_to_students += placement.file.size();
+  }
+  return {layout.placements.size(), left_to_students};
+}
+
+/// The LMS that accounts for more of these names than plain folders do.
+std::optional<Layout> lms_layout(const fs::path& root, const Level& level, const Survey& survey,
+                                 const std::vector<Person>& roster) {
+  std::map<std::string, std::string> receipts;
+  for (const auto& [path, text] : survey.records) {
+    if (path.parent_path() == root) receipts[path.filename()] = text;
+  }
+  // Canvas comes last, since its names are the least particular.
+  std::array<Layout, 4> layouts{{{Lms::moodle, root, place_each(level, place_moodle)},
+                                 {Lms::d2l, root, place_each(level, place_d2l)},
+                                 {Lms::blackboard, root, place_blackboard(level, receipts, roster)},
+                                 {Lms::canvas, root, place_canvas(level, roster)}}};
+  const auto folders = std::ranges::count_if(level, [](const auto& entry) { return entry.second; });
+  Layout& best = *std::ranges::max_element(layouts, {}, fit_of);
+  if (2 * std::ssize(best.placements) <= folders) return std::nullopt;
+  if (best.lms == Lms::moodle) {
+    for (auto& [name, placement] : best.placements) placement.record.packed = survey.packed;
+  }
+  return std::move(best);
+}
+
+Layout gradescope_layout(const fs::path& root, const Level& level, const std::string& metadata, const Survey& survey) {
+  Placements placements = read_gradescope_metadata(metadata);
+  for (auto& [name, placement] : placements) placement.record.packed = survey.packed;
+  placements.merge(place_each(level, place_folder));
+  return {Lms::gradescope, root, std::move(placements)};
+}
+
+bool holds_only_students(const Level& level) {
+  const auto is_work = [](const auto& entry) {
+    return !entry.second && (is_program_name(entry.first) || is_notebook_name(entry.first));
+  };
+  return std::ranges::none_of(level, is_work) && !place_each(level, place_folder).empty();
+}
+
+}  // namespace
+
+Layout detect_layout(const Survey& survey, const std::vector<Person>& roster) {
+  fs::path root, plain_root;
+  while (true) {
+    const Level level = level_under(root, survey.entries);
+    if (const auto metadata = survey.records.find(root / kGradescopeMetadata); metadata != survey.records.end())
+      return gradescope_layout(root, level, metadata->second, survey);
+    if (std::optional<Layout> layout = lms_layout(root, level, survey, roster)) return *layout;
+    if (survey.is_archive && plain_root == root.parent_path() && holds_only_students(level)) plain_root = root;
+    if (level.size() != 1 || !level.begin()->second)
+      return {Lms::folders, plain_root, place_each(level_under(plain_root, survey.entries), place_folder)};
+    root /= level.begin()->first;
+  }
+}
+
+std::string folder_name(const std::string& text) {
+  const std::string whole = composed(text);
+  std::string name = printable(whole);
+  std::ranges::replace_if(
+      name, [](char letter) { return letter == '/' || letter == '\n' || letter == '\t'; }, '_');
+  if (name.size() > kLongestFolderName) return digest({whole});
+  if (name.empty() || name.starts_with('.')) name.insert(0, "_");
+  return name == whole ? name : name + "~" + digest({whole}).substr(0, 6);
+}
+
+}  // namespace gridmark

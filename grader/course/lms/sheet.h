@@ -1,0 +1,64 @@
+#pragma once
+
+#include "course/roster/roster.h"
+#include "support/enum_names.h"
+
+namespace gridmark {
+
+enum class SheetFormat : std::uint8_t { canvas, moodle, d2l, csv };
+
+constexpr auto enum_names(SheetFormat /*tag*/) {
+  return std::to_array<std::string_view>({"canvas", "moodle", "d2l", "csv"});
+}
+
+/// What the column is called.
+struct ColumnName {
+  std::vector<std::string> titles;  ///< tried in turn; if the sheet has none of them, it is added under the first
+  std::vector<std::string> rivals;  ///< other labs, whose columns may have a title among their words
+  std::vector<std::string> labs;    ///< the ids and the titles of those that are exported
+};
+
+/// An LMS's own grade sheet, with the one column that is to be filled in.
+class Sheet {
+ public:
+  /// Throws SetupError if the sheet is not of this format, or its column or that column's maximum is in doubt.
+  Sheet(SheetFormat format, Roster roster, const ColumnName& name, double max_score);
+
+  const std::vector<Person>& people() const { return roster_.people; }
+  const std::string& heading() const { return roster_.table.header[column_]; }
+  /// The heading without what the LMS adds to it.
+  std::string title() const;
+  /// The number that Canvas or Blackboard has given the column, if any.
+  std::string number() const;
+  bool column_is_new() const { return column_is_new_; }
+  /// What the LMS takes the column to be out of, if the sheet says.
+  std::optional<double> maximum() const { return maximum_; }
+
+  /// `person` is an index into `people`. Empty if the cell has only the LMS's word for work that is not graded yet.
+  std::string grade(std::size_t person) const;
+  void fill(std::size_t person, const std::string& text) {
+    roster_.table.rows[roster_.rows[person]].cells[column_] = text;
+  }
+  /// The ids and the one column, where the LMS takes that. Each cell is as it came.
+  std::string csv() const;
+
+ private:
+  void choose_column(const ColumnName& name, const std::string& new_heading, std::size_t new_place);
+  void prepare_canvas(const ColumnName& name, double max_score);
+  void prepare_moodle(const ColumnName& name);
+  void prepare_d2l(const ColumnName& name);
+  void prepare_other(const ColumnName& name);
+  /// The upload has only the columns with these headings, beside its own.
+  void keep_only(std::initializer_list<std::string_view> headings);
+  void read_maximum(const Table::Row& row, std::size_t column);
+  void require(bool holds, const char* what) const;
+
+  Roster roster_;
+  std::size_t column_ = 0;
+  bool column_is_new_ = false;
+  std::vector<std::size_t> uploaded_;  ///< the columns; empty for all
+  Quoting quoting_ = Quoting::where_needed;
+  std::optional<double> maximum_;
+};
+
+}  // namespace gridmark

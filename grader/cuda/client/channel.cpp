@@ -1,0 +1,175 @@
+#include "cuda/client/channel.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <map>
+#include <string>
+
+extern "C" void* __libc_stack_end;  // NOLINT(bugprone-reserved-identifier): glibc's name
+
+namespace gridmark::runtime {
+namespace {
+
+constexpr int kChannel = 3;
+constexpr std::size_t kBatchBytes = 64 << 10;
+constexpr std::size_t kMostRemembered = 4096;
+
+struct State {
+  std::vector<std::byte> outgoing;
+  std::size_t complete = 0;  ///< how much of it is whole messages; copying a payload can crash
+  std::map<std::string, cudaError_t> remembered;
+  std::map<Address, std::uint64_t> device_memory;
+  cudaError_t last_error = cudaSuccess;
+};
+
+/// Never destroyed, and made on first use: the student's static objects may call CUDA at any time.
+State& state() {
+  static auto* const only = new State;
+  return *only;
+}
+
+template <class Transfer, class Byte>
+void transfer_all(Transfer transfer, Byte* bytes, std::size_t size) {
+  while (size > 0) {
+    const ssize_t moved = transfer(kChannel, bytes, size);
+    if (moved < 0 && errno == EINTR) continue;
+    if (moved <= 0) _exit(1);
+    bytes += moved;
+    size -= moved;
+  }
+}
+
+void flush() {
+  State& s = state();
+  transfer_all(write, s.outgoing.data(), s.complete);
+  s.outgoing.clear();
+  s.complete = 0;
+}
+
+std::string_view fields_of(const Call& call) {
+  return std::visit(
+      [](const auto& fields) { return std::string_view(reinterpret_cast<const char*>(&fields), sizeof fields); }, call);
+}
+
+cudaError_t noted(cudaError_t error) {
+  if (error != cudaSuccess) last_error() = error;
+  return error;
+}
+
+}  // namespace
+
+Payload::Payload(std::string_view text)
+    : size(text.size()), write([text](std::byte* out) { std::memcpy(out, text.data(), text.size()); }) {}
+
+CallStack current_stack() {
+  CallStack stack{};
+  auto* const* frame = static_cast<void* const*>(__builtin_frame_address(0));
+  for (std::uint32_t& entry : stack) {
+    entry = static_cast<std::uint32_t>(address_of(frame[1]));
+    auto* const* caller = static_cast<void* const*>(frame[0]);
+    if (caller <= frame || caller + 2 > __libc_stack_end) break;
+    frame = caller;
+  }
+  return stack;
+}
+
+Api::Api(const char* function, const CallStack& stack) {
+  header_.stack = stack;
+  std::strncpy(header_.function.data(), function, header_.function.size() - 1);
+}
+
+void Api::append(const Call& call, const Payload& payload, bool wants_reply) const {
+  Header header = header_;
+  header.call = call.index();
+  header.wants_reply = wants_reply ? 1 : 0;
+  header.payload_bytes = payload.size;
+  State& s = state();
+  const std::string_view fields = fields_of(call);
+  s.outgoing.resize(s.complete + sizeof header + fields.size() + payload.size);
+  std::byte* out = s.outgoing.data() + s.complete;
+  std::memcpy(out, &header, sizeof header);
+  std::memcpy(out + sizeof header, fields.data(), fields.size());
+  if (payload.size > 0) payload.write(out + sizeof header + fields.size());
+  s.complete = s.outgoing.size();
+  if (wants_reply || s.complete > kBatchBytes) flush();
+}
+
+Answer Api::ask(const Call& call, const Payload& payload) const {
+  append(call, payload, true);
+  Reply reply;
+  transfer_all(read, reinterpret_cast<std::byte*>(&reply), sizeof reply);
+  Answer answer{noted(static_cast<cudaError_t>(reply.error)), reply.value, std::vector<std::byte>(reply.payload_bytes)};
+  transfer_all(read, answer.payload.data(), answer.payload.size());
+  return answer;
+}
+
+cudaError_t Api::tell(const Call& call, const Payload& payload) const {
+  std::string key(fields_of(call));
+  key += static_cast<char>(call.index());
+  auto& remembered = state().remembered;
+  if (const auto known = remembered.find(key); known != remembered.end()) {
+    append(call, payload, false);
+    return noted(known->second);
+  }
+  if (remembered.size() == kMostRemembered) remembered.clear();
+  return remembered[key] = ask(call, payload).error;
+}
+
+cudaError_t Api::change(const Call& call) const {
+  state().remembered.clear();
+  return ask(call).error;
+}
+
+cudaError_t Api::synchronize(call::Scope scope, Handle handle) const {
+  const call::Synchronize wait{scope, handle};
+  return welcome().kernels_print ? ask(wait).error : tell(wait);
+}
+
+cudaError_t Api::refuse(cudaError_t error, std::string_view why) const {
+  append(call::Refused{static_cast<CudaError>(error)}, Payload(why), false);
+  return noted(error);
+}
+
+void Api::cannot_run(std::string_view what) const {
+  ask(call::CannotRun{}, Payload(what));
+  _exit(1);
+}
+
+void Api::leave(const Call& call) const {
+  flush();
+  Header header = header_;
+  header.call = call.index();
+  transfer_all(write, reinterpret_cast<const std::byte*>(&header), sizeof header);
+  transfer_all(write, fields_of(call).data(), fields_of(call).size());
+  _exit(0);
+}
+
+const Welcome& welcome() {
+  static const Welcome* const only = [] {
+    const Answer answer = Api("start").ask(call::Begin{});
+    auto* fresh = new Welcome{{}, {}, answer.value != 0};
+    std::memcpy(&fresh->device, answer.payload.data(), sizeof(DeviceInfo));
+    for (std::size_t at = sizeof(DeviceInfo); at < answer.payload.size(); at += sizeof(MemoryRange)) {
+      std::memcpy(&fresh->arguments.emplace_back(), &answer.payload[at], sizeof(MemoryRange));
+      note_device_memory(fresh->arguments.back());
+    }
+    return fresh;
+  }();
+  return *only;
+}
+
+cudaError_t& last_error() { return state().last_error; }
+
+void note_device_memory(MemoryRange range) {
+  if (range.bytes != 0) state().device_memory[range.base] = range.bytes;
+}
+
+bool is_device_memory(const void* pointer) {
+  const auto& ranges = state().device_memory;
+  auto after = ranges.upper_bound(address_of(pointer));
+  return after != ranges.begin() && address_of(pointer) - std::prev(after)->first < std::prev(after)->second;
+}
+
+}  // namespace gridmark::runtime

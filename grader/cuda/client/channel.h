@@ -1,0 +1,97 @@
+// The thin CUDA runtime that a student's host code is linked with. It has no device of its own: it checks what only it
+// can check, and forwards the rest to the executor. Nothing in this process is trusted.
+//
+// A runtime function that is not defined here stays undefined at link time, and is reported as unsupported by name.
+//
+// It is compiled on the user's machine, so it and protocol/ keep to the C++17 of g++ 8.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "cuda/protocol/calls.h"
+
+namespace gridmark::runtime {
+
+struct Answer {
+  cudaError_t error = cudaSuccess;
+  std::uint64_t value = 0;
+  std::vector<std::byte> payload;
+};
+
+/// Bytes that follow a call, written straight into the outgoing buffer.
+struct Payload {
+  Payload() = default;
+  Payload(std::size_t size, std::function<void(std::byte*)> write) : size(size), write(std::move(write)) {}
+  explicit Payload(std::string_view text);
+
+  std::size_t size = 0;
+  std::function<void(std::byte*)> write;
+};
+
+/// A pointer or a handle, from the number that the executor knows it by.
+template <class T>
+T from_bits(std::uint64_t bits) {
+  return reinterpret_cast<T>(static_cast<unsigned long long>(bits));
+}
+
+CallStack current_stack();
+
+/// One call of a runtime function by the student's code. Whatever fails becomes the last error.
+class Api {
+ public:
+  explicit Api(const char* function, const CallStack& stack = current_stack());
+
+  /// Waits for the answer.
+  Answer ask(const Call& call, const Payload& payload = {}) const;
+  /// For calls whose outcome depends only on their fields. It waits the first time, and after that remembers the
+  /// answer, so that a loop of launches costs no round trips.
+  cudaError_t tell(const Call& call, const Payload& payload = {}) const;
+  /// Asks, and forgets all remembered answers, since the call may change them.
+  cudaError_t change(const Call& call) const;
+  /// Waits only if kernels can print, to keep their output in order with the host's.
+  cudaError_t synchronize(call::Scope scope, Handle handle) const;
+
+  /// Asks, and stores the answer's value in `out`.
+  template <class T>
+  cudaError_t create(T* out, const Call& call) const {
+    if (out == nullptr) return refuse(cudaErrorInvalidValue, "the pointer for its result is null");
+    const Answer answer = ask(call);
+    if (answer.error == cudaSuccess) *out = from_bits<T>(answer.value);
+    return answer.error;
+  }
+
+  cudaError_t refuse(cudaError_t error, std::string_view why) const;
+  [[noreturn]] void cannot_run(std::string_view what) const;
+  /// Sends a last message and ends the process. Allocates nothing, so a signal handler may use it.
+  [[noreturn]] void leave(const Call& call) const;
+
+ private:
+  void append(const Call& call, const Payload& payload, bool wants_reply) const;
+
+  Header header_;
+};
+
+/// What the executor said at the start.
+struct Welcome {
+  DeviceInfo device;
+  std::vector<MemoryRange> arguments;
+  bool kernels_print = false;
+};
+const Welcome& welcome();
+
+cudaError_t& last_error();
+
+/// Every range that was ever device memory stays known, so that a freed pointer is refused rather than followed.
+void note_device_memory(MemoryRange range);
+bool is_device_memory(const void* pointer);
+
+inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
+
+/// The legacy and per-thread default streams are both stream 0, as there is one thread.
+inline Handle handle_of(cudaStream_t stream) { return address_of(stream) <= 2 ? 0 : address_of(stream); }
+
+}  // namespace gridmark::runtime

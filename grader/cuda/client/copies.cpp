@@ -1,0 +1,233 @@
+// Every kind of copy becomes one three-dimensional call::Copy.
+#include <cstring>
+#include <optional>
+
+#include "cuda/client/arrays.h"
+#include "cuda/client/module.h"
+
+using namespace gridmark;
+using namespace gridmark::runtime;
+
+namespace {
+
+using call::CopyEnd;
+using call::Place;
+
+/// Nothing means that the host waits for the copy.
+using Stream = std::optional<cudaStream_t>;
+
+constexpr std::size_t kLargestCopy = std::size_t{1} << 40;
+
+CopyEnd memory(const void* pointer, std::size_t pitch, std::size_t rows_per_slice = 0) {
+  return {is_device_memory(pointer) ? Place::device : Place::host, address_of(pointer), pitch, rows_per_slice, {}};
+}
+
+CopyEnd in_array(cudaArray_const_t array, Extent origin) { return {Place::array, address_of(array), 0, 0, origin}; }
+
+bool is_pinned(Address address) {
+  cudaPointerAttributes attributes;
+  cudaPointerGetAttributes(&attributes, from_bits<const void*>(address));
+  return attributes.type == cudaMemoryTypeHost;
+}
+
+/// Calls `use(row, index)` for each row of a side that is on the host.
+template <class Use>
+void for_each_row(const CopyEnd& end, const Extent& bytes, Use use) {
+  for (std::size_t z = 0; z < bytes.depth; ++z) {
+    for (std::size_t y = 0; y < bytes.height; ++y) {
+      use(from_bits<std::byte*>(end.address + (z * end.rows_per_slice + y) * end.pitch), z * bytes.height + y);
+    }
+  }
+}
+
+cudaError_t check(const Api& api, const CopyEnd& to, const CopyEnd& from, const Extent& bytes, cudaMemcpyKind kind) {
+  const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
+  const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
+  if (kind != cudaMemcpyDefault &&
+      ((to.place == Place::array && !to_device) || (from.place == Place::array && !from_device))) {
+    return api.refuse(cudaErrorInvalidMemcpyDirection, "the stated direction puts a CUDA array on the host");
+  }
+  if (to.address == 0 || from.address == 0) return api.refuse(cudaErrorInvalidValue, "a pointer is null");
+  for (const CopyEnd& end : {to, from}) {
+    if (end.place == Place::array || bytes.width <= end.pitch) continue;
+    return api.refuse(bytes.height * bytes.depth > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
+                      "a row is wider than its pitch; both are in bytes");
+  }
+  // As on a real GPU, a side that is said to be on the host may be anywhere, unless that reverses the copy.
+  if (to_device && to.place == Place::host) return api.refuse(cudaErrorInvalidValue, "its target is not device memory");
+  if (from_device && from.place == Place::host)
+    return api.refuse(cudaErrorInvalidValue, "its source is not device memory");
+  if (static_cast<double>(bytes.width) * static_cast<double>(bytes.height) * static_cast<double>(bytes.depth) >
+      kLargestCopy) {
+    return api.refuse(cudaErrorInvalidValue, "its size is larger than any memory; is it negative?");
+  }
+  return cudaSuccess;
+}
+
+cudaError_t copy(const Api& api, const CopyEnd& to, const CopyEnd& from, const Extent& bytes, cudaMemcpyKind kind,
+                 Stream stream) {
+  if (static_cast<unsigned>(kind) > cudaMemcpyDefault)
+    return api.refuse(cudaErrorInvalidMemcpyDirection, "there is no such direction");
+  if (bytes.width == 0 || bytes.height == 0 || bytes.depth == 0) return cudaSuccess;
+  if (const cudaError_t error = check(api, to, from, bytes, kind)) return error;
+
+  const auto pack = [&](std::byte* out) {
+    for_each_row(from, bytes,
+                 [&](const std::byte* row, std::size_t i) { std::memcpy(out + i * bytes.width, row, bytes.width); });
+  };
+  const std::size_t size = bytes.width * bytes.height * bytes.depth;
+  const auto sent = [](const CopyEnd& end) { return end.place == Place::host ? CopyEnd{} : end; };
+  const call::Copy request{sent(to), sent(from), bytes, handle_of(stream.value_or(nullptr))};
+  Answer answer;
+  if (to.place != Place::host) {
+    answer.error = api.tell(request, from.place == Place::host ? Payload(size, pack) : Payload());
+  } else if (from.place != Place::host) {
+    answer = api.ask(request);
+  } else {
+    answer.payload.resize(size);
+    pack(answer.payload.data());
+  }
+  if (answer.error != cudaSuccess) return answer.error;
+  if (to.place == Place::host) {
+    for_each_row(to, bytes, [&](std::byte* row, std::size_t i) {
+      std::memcpy(row, &answer.payload[i * bytes.width], bytes.width);
+    });
+  }
+  // A copy within the device does not hold the host up, even without "Async" in its name.
+  // One to pageable memory does, even with it.
+  const bool waits =
+      stream ? to.place == Place::host && !is_pinned(to.address) : to.place == Place::host || from.place == Place::host;
+  return waits ? api.synchronize(call::Scope::stream, request.stream) : cudaSuccess;
+}
+
+cudaError_t copy_bytes(const Api& api, void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind,
+                       Stream stream) {
+  return copy(api, memory(to, bytes), memory(from, bytes), {bytes, 1, 1}, kind, stream);
+}
+
+cudaError_t copy_symbol(const Api& api, bool writes, const void* symbol, std::size_t offset, const void* other,
+                        std::size_t bytes, cudaMemcpyKind kind, Stream stream) {
+  const auto variable = find_variable(api, symbol);
+  if (!variable) return last_error();
+  if (offset > variable->bytes || bytes > variable->bytes - offset)
+    return api.refuse(cudaErrorInvalidValue, "it reaches past the end of the variable");
+  if (kind == cudaMemcpyHostToHost || kind == (writes ? cudaMemcpyDeviceToHost : cudaMemcpyHostToDevice)) {
+    return api.refuse(cudaErrorInvalidMemcpyDirection, "the stated direction puts the variable on the host");
+  }
+  void* own = from_bits<void*>(variable->base + offset);
+  return writes ? copy_bytes(api, own, other, bytes, kind, stream)
+                : copy_bytes(api, const_cast<void*>(other), own, bytes, kind, stream);
+}
+
+/// The older calls treat an array as one run of bytes: the rest of a row, whole rows, then the start of one.
+cudaError_t copy_run(const Api& api, bool writes, cudaArray_const_t array, Extent origin, const void* other,
+                     std::size_t bytes, cudaMemcpyKind kind) {
+  const std::size_t pitch = row_bytes(array);
+  if (origin.width >= pitch) return api.refuse(cudaErrorInvalidValue, "it starts outside the array");
+  for (std::size_t done = 0; done < bytes;) {
+    const std::size_t width = std::min(bytes - done, pitch - origin.width),
+                      rows = width == pitch ? (bytes - done) / pitch : 1;
+    const CopyEnd own = in_array(array, origin), linear = memory(static_cast<const char*>(other) + done, width);
+    if (const cudaError_t error = copy(api, writes ? own : linear, writes ? linear : own, {width, rows, 1}, kind, {}))
+      return error;
+    done += width * rows;
+    origin = {0, origin.height + rows, 0};
+  }
+  return cudaSuccess;
+}
+
+cudaError_t copy_volume(const Api& api, const cudaMemcpy3DParms& p, Stream stream) {
+  if ((p.srcArray == nullptr) == (p.srcPtr.ptr == nullptr) || (p.dstArray == nullptr) == (p.dstPtr.ptr == nullptr)) {
+    return api.refuse(cudaErrorInvalidValue, "each side must be either an array or a pointer");
+  }
+  // If either side is an array, both sides' x count its texels.
+  const std::size_t unit = texel_bytes(p.dstArray != nullptr ? p.dstArray : p.srcArray);
+  const auto side = [unit](cudaArray_t array, const cudaPitchedPtr& pointer, const cudaPos& at) {
+    if (array != nullptr) return in_array(array, {at.x * texel_bytes(array), at.y, at.z});
+    return memory(static_cast<char*>(pointer.ptr) + (at.z * pointer.ysize + at.y) * pointer.pitch + at.x * unit,
+                  pointer.pitch, pointer.ysize);
+  };
+  return copy(api, side(p.dstArray, p.dstPtr, p.dstPos), side(p.srcArray, p.srcPtr, p.srcPos),
+              {p.extent.width * unit, p.extent.height, p.extent.depth}, p.kind, stream);
+}
+
+}  // namespace
+
+extern "C" {
+
+cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  return copy_bytes(Api(__func__), to, from, bytes, kind, {});
+}
+
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_bytes(Api(__func__), to, from, bytes, kind, stream);
+}
+
+cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width, size_t height,
+                         cudaMemcpyKind kind) {
+  return copy(Api(__func__), memory(to, to_pitch), memory(from, from_pitch), {width, height, 1}, kind, {});
+}
+
+cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                              size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy(Api(__func__), memory(to, to_pitch), memory(from, from_pitch), {width, height, 1}, kind, stream);
+}
+
+cudaError_t cudaMemcpy2DToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,
+                                size_t height, cudaMemcpyKind kind) {
+  return copy(Api(__func__), in_array(to, {x, y, 0}), memory(from, pitch), {width, height, 1}, kind, {});
+}
+
+cudaError_t cudaMemcpy2DToArrayAsync(cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,
+                                     size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy(Api(__func__), in_array(to, {x, y, 0}), memory(from, pitch), {width, height, 1}, kind, stream);
+}
+
+cudaError_t cudaMemcpy2DFromArray(void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
+                                  size_t height, cudaMemcpyKind kind) {
+  return copy(Api(__func__), memory(to, pitch), in_array(from, {x, y, 0}), {width, height, 1}, kind, {});
+}
+
+cudaError_t cudaMemcpy2DFromArrayAsync(void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
+                                       size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy(Api(__func__), memory(to, pitch), in_array(from, {x, y, 0}), {width, height, 1}, kind, stream);
+}
+
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t to, size_t to_x, size_t to_y, cudaArray_const_t from, size_t from_x,
+                                     size_t from_y, size_t width, size_t height, cudaMemcpyKind kind) {
+  return copy(Api(__func__), in_array(to, {to_x, to_y, 0}), in_array(from, {from_x, from_y, 0}), {width, height, 1},
+              kind, {});
+}
+
+cudaError_t cudaMemcpyToArray(cudaArray_t to, size_t x, size_t y, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  return copy_run(Api(__func__), true, to, {x, y, 0}, from, bytes, kind);
+}
+
+cudaError_t cudaMemcpyFromArray(void* to, cudaArray_const_t from, size_t x, size_t y, size_t bytes,
+                                cudaMemcpyKind kind) {
+  return copy_run(Api(__func__), false, from, {x, y, 0}, to, bytes, kind);
+}
+
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* parameters) { return copy_volume(Api(__func__), *parameters, {}); }
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* parameters, cudaStream_t stream) {
+  return copy_volume(Api(__func__), *parameters, stream);
+}
+
+cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  return copy_symbol(Api(__func__), true, symbol, offset, from, bytes, kind, {});
+}
+
+cudaError_t cudaMemcpyToSymbolAsync(const void* symbol, const void* from, size_t bytes, size_t offset,
+                                    cudaMemcpyKind kind, cudaStream_t stream) {
+  return copy_symbol(Api(__func__), true, symbol, offset, from, bytes, kind, stream);
+}
+
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind) {
+  return copy_symbol(Api(__func__), false, symbol, offset, to, bytes, kind, {});
+}
+
+cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind,
+                                      cudaStream_t stream) {
+  return copy_symbol(Api(__func__), false, symbol, offset, to, bytes, kind, stream);
+}
+}

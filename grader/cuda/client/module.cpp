@@ -1,0 +1,211 @@
+// Kernels and device variables: what nvcc's generated code registers, and launching.
+#include "cuda/client/module.h"
+
+#include <cstring>
+#include <map>
+#include <optional>
+
+#include "cuda/protocol/occupancy.h"
+
+namespace gridmark::runtime {
+namespace {
+
+struct Kernel {
+  const char* symbol;
+  std::optional<std::uint64_t> number;
+  KernelInfo info;
+  std::vector<ParameterSlot> parameters;
+};
+
+struct Variable {
+  const char* symbol;
+  std::optional<MemoryRange> memory;
+};
+
+/// What stands between <<< and >>>. Launches nest if an argument launches too.
+struct Configuration {
+  dim3 grid, block;
+  std::size_t shared_bytes;
+  cudaStream_t stream;
+  CallStack stack;
+};
+
+struct Module {
+  std::map<const void*, Kernel> kernels;
+  std::map<const void*, Variable> variables;
+  std::vector<Configuration> configurations;
+  CallStack launch_stack;
+  void* handle;
+};
+
+Module& module() {
+  static auto* const only = new Module{};
+  return *only;
+}
+
+/// Null, with the last error set, if `function` is no kernel.
+Kernel* find_kernel(const Api& api, const void* function) {
+  const auto found = module().kernels.find(function);
+  if (found == module().kernels.end()) {
+    api.refuse(function == nullptr ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle,
+               "the function is not a kernel");
+    return nullptr;
+  }
+  Kernel& kernel = found->second;
+  if (kernel.number) return &kernel;
+  const Answer answer = api.ask(call::DescribeKernel{}, Payload(kernel.symbol));
+  if (answer.error != cudaSuccess) return nullptr;
+  kernel.number = answer.value;
+  std::memcpy(&kernel.info, answer.payload.data(), sizeof kernel.info);
+  for (std::size_t at = sizeof kernel.info; at < answer.payload.size(); at += sizeof(ParameterSlot)) {
+    std::memcpy(&kernel.parameters.emplace_back(), &answer.payload[at], sizeof(ParameterSlot));
+  }
+  return &kernel;
+}
+
+cudaError_t launch(const Api& api, const void* function, const Configuration& shape, void** arguments) {
+  const Kernel* kernel = find_kernel(api, function);
+  if (kernel == nullptr) return last_error();
+  const std::vector<ParameterSlot>& slots = kernel->parameters;
+  const Payload parameters(slots.empty() ? 0 : slots.back().offset + slots.back().bytes, [&](std::byte* out) {
+    for (std::size_t i = 0; i < slots.size(); ++i) std::memcpy(out + slots[i].offset, arguments[i], slots[i].bytes);
+  });
+  return api.tell(call::Launch{{shape.grid.x, shape.grid.y, shape.grid.z},
+                               {shape.block.x, shape.block.y, shape.block.z},
+                               *kernel->number,
+                               shape.shared_bytes,
+                               handle_of(shape.stream)},
+                  parameters);
+}
+
+}  // namespace
+
+std::optional<MemoryRange> find_variable(const Api& api, const void* symbol) {
+  const auto found = module().variables.find(symbol);
+  if (found == module().variables.end()) {
+    api.refuse(cudaErrorInvalidSymbol,
+               "the symbol must be the __device__ or __constant__ variable itself, not its name or address");
+    return std::nullopt;
+  }
+  Variable& variable = found->second;
+  if (variable.memory) return variable.memory;
+  const Answer answer = api.ask(call::FindVariable{}, Payload(variable.symbol));
+  if (answer.error != cudaSuccess) return std::nullopt;
+  std::memcpy(&variable.memory.emplace(), answer.payload.data(), sizeof(MemoryRange));
+  note_device_memory(*variable.memory);
+  return variable.memory;
+}
+
+}  // namespace gridmark::runtime
+
+using namespace gridmark;
+using namespace gridmark::runtime;
+
+extern "C" {
+
+// NOLINTBEGIN(bugprone-reserved-identifier): nvcc's names. Arguments that are of no use here are left off the end.
+void** __cudaRegisterFatBinary() { return &module().handle; }
+void __cudaRegisterFatBinaryEnd() {}
+void __cudaUnregisterFatBinary() {}
+char __cudaInitModule() { return 1; }
+
+void __cudaRegisterFunction(void** /*module*/, const char* function, char* /*device_function*/, const char* symbol) {
+  module().kernels[function] = {symbol};
+}
+
+void __cudaRegisterVar(void** /*module*/, char* variable, char* /*device_address*/, const char* symbol) {
+  module().variables[variable] = {symbol};
+}
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared_bytes, cudaStream_t stream) {
+  module().configurations.push_back({grid, block, shared_bytes, stream, current_stack()});
+  return 0;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* shared_bytes, void* stream) {
+  if (module().configurations.empty())
+    return Api("launch").refuse(cudaErrorMissingConfiguration, "a kernel is called without <<<...>>>");
+  const Configuration shape = module().configurations.back();
+  module().configurations.pop_back();
+  module().launch_stack = shape.stack;
+  *grid = shape.grid;
+  *block = shape.block;
+  *shared_bytes = shape.shared_bytes;
+  *static_cast<cudaStream_t*>(stream) = shape.stream;
+  return cudaSuccess;
+}
+
+cudaError_t __cudaGetKernel(const void** kernel, const void* function) {
+  *kernel = function;
+  return cudaSuccess;
+}
+
+cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                               cudaStream_t stream) {
+  return cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes, stream);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments, size_t shared_bytes,
+                             cudaStream_t stream) {
+  // The line that matters is the one with the <<<...>>>, if there was one.
+  const CallStack stack = module().launch_stack[0] != 0 ? module().launch_stack : current_stack();
+  module().launch_stack = {};
+  return launch(Api("launch", stack), function, {grid, block, shared_bytes, stream}, arguments);
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* function) {
+  const Kernel* kernel = find_kernel(Api(__func__), function);
+  if (kernel == nullptr) return last_error();
+  *attributes = {};
+  attributes->sharedSizeBytes = kernel->info.static_shared_bytes;
+  attributes->localSizeBytes = kernel->info.local_bytes;
+  attributes->maxThreadsPerBlock = static_cast<int>(kernel->info.max_threads);
+  attributes->numRegs = static_cast<int>(kernel->info.registers);
+  attributes->maxDynamicSharedSizeBytes = static_cast<int>(kernel->info.max_dynamic_shared_bytes);
+  attributes->ptxVersion = attributes->binaryVersion = 10 * welcome().device.major + welcome().device.minor;
+  attributes->preferredShmemCarveout = -1;
+  return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetAttribute(const void* function, cudaFuncAttribute attribute, int value) {
+  const Api api(__func__);
+  Kernel* kernel = find_kernel(api, function);
+  if (kernel == nullptr) return last_error();
+  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return cudaSuccess;
+  if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize)
+    api.cannot_run("this attribute of cudaFuncSetAttribute");
+  const cudaError_t error = api.change(call::SetSharedLimit{*kernel->number, value});
+  if (error == cudaSuccess) kernel->info.max_dynamic_shared_bytes = value;
+  return error;
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* function, cudaFuncCache /*preference*/) {
+  return find_kernel(Api(__func__), function) == nullptr ? last_error() : cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* function, int threads,
+                                                                   size_t shared_bytes, unsigned /*flags*/) {
+  const Kernel* kernel = find_kernel(Api("cudaOccupancyMaxActiveBlocks"), function);
+  if (kernel == nullptr) return last_error();
+  *blocks = resident_blocks(welcome().device, kernel->info, threads, shared_bytes);
+  return cudaSuccess;
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* function, int threads,
+                                                          size_t shared_bytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, function, threads, shared_bytes, 0);
+}
+
+cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
+  const auto memory = find_variable(Api(__func__), symbol);
+  if (memory) *address = from_bits<void*>(memory->base);
+  return memory ? cudaSuccess : last_error();
+}
+
+cudaError_t cudaGetSymbolSize(size_t* size, const void* symbol) {
+  const auto memory = find_variable(Api(__func__), symbol);
+  if (memory) *size = memory->bytes;
+  return memory ? cudaSuccess : last_error();
+}
+}

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <variant>
+
+#include "cuda/compile/diagnostics.h"
+#include "cuda/compile/toolkit.h"
+
+namespace gridmark {
+
+/// A folder of the cache that holds one compiled submission.
+struct Build {
+  fs::path folder;
+  std::string source_name;
+  int architecture = 0;
+
+  fs::path program() const { return folder / "program"; }
+  fs::path optimised_ptx() const { return folder / "optimised.ptx"; }
+  fs::path debug_ptx() const { return folder / "debug.ptx"; }
+  fs::path resource_report() const { return folder / "ptxas.txt"; }
+  fs::path cubin(int card) const { return folder / ("sm_" + std::to_string(card) + ".cubin"); }
+
+  std::array<fs::path, 4> products() const { return {program(), optimised_ptx(), debug_ptx(), resource_report()}; }
+  /// Whether the cache holds all of them as they were made.
+  bool is_intact() const;
+};
+
+using BuildResult = std::variant<Build, std::vector<Finding>>;
+
+/// Compiles with the real nvcc, in the sandbox, and caches what succeeds by content, flags and toolkit.
+/// Any number of threads and processes may share a cache.
+class Builder {
+ public:
+  /// A submission is compiled twice. With one core to use, the two take turns, which halves the memory that they need.
+  Builder(Toolkit toolkit, const fs::path& cache, int cores = 2);
+
+  const Toolkit& toolkit() const { return toolkit_; }
+
+  /// Findings if the submission is at fault. If the machine is, it throws instead.
+  BuildResult build(const Source& source, const EntryPoint& entry, int architecture, int cpu_seconds) const;
+  /// Makes `build.cubin(card)` for a card at least as new as the build. If this toolkit is older than the card, it
+  /// makes nothing, and the driver compiles the PTX.
+  void assemble(const Build& build, int card, int cpu_seconds) const;
+  /// A shared library from a lab's oracle.cpp. Throws SetupError if it does not compile.
+  fs::path build_oracle(const fs::path& lab_folder, const fs::path& interface_folder) const;
+  /// Throws SetupError unless a known-good file compiles and links.
+  void prove_toolchain(int architecture) const;
+
+ private:
+  /// Leaves the products in `build.folder`. Returns what the submission did wrong.
+  std::vector<Finding> make(const Build& build, const Source& source, const EntryPoint& entry, int cpu_seconds) const;
+
+  Toolkit toolkit_;
+  fs::path cache_;
+  int cores_;
+};
+
+}  // namespace gridmark

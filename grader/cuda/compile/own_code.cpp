@@ -1,0 +1,88 @@
+#include "cuda/compile/own_code.h"
+
+#include <fmt/format.h>
+
+#include <functional>
+#include <mutex>
+
+#include "cuda/compile/cache_entry.h"
+#include "support/errors.h"
+#include "support/sandbox/programs.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+constexpr std::chrono::minutes kOwnCodePatience(10);
+
+std::string digest_of_files(const fs::path& folder, std::initializer_list<const char*> patterns) {
+  std::string sum;
+  for (const char* pattern : patterns) {
+    const std::vector<fs::path> files = files_matching(folder, pattern);
+    if (files.empty()) throw SetupError((folder / pattern).string() + " is missing; install gridmark again");
+    for (const fs::path& file : files) sum = digest({sum, read_file(file)});
+  }
+  return sum;
+}
+
+/// Unless the cache has `product`, runs the command that `prepare` returns for a scratch folder, to make it.
+fs::path compiled_once(fs::path product, const std::function<std::vector<std::string>(const fs::path&)>& prepare) {
+  static std::mutex compiling;
+  const std::lock_guard lock(compiling);
+  if (is_intact(product)) return product;
+  const TempFolder work(product.parent_path().parent_path());
+  std::vector<std::string> command = prepare(work.path());
+  command.insert(command.end(), {"-o", work.path() / product.filename()});
+  const Completed run = run_to_end({.arguments = command, .folder = work.path()}, kOwnCodePatience);
+  if (!run.status.ok()) {
+    throw SetupError(
+        fmt::format("{} cannot compile gridmark's {}: {:.1000}", command[0], product.stem().string(), run.output));
+  }
+  store_in_cache(work.path() / product.filename(), product);
+  return product;
+}
+
+}  // namespace
+
+std::string digest_of_own_code(const OwnFiles& own) {
+  return digest_of_files(own.sources, {"cuda/client/*", "cuda/protocol/*", "cuda/compile/new_glibc/*/*"});
+}
+
+fs::path runtime_for(const Toolkit& toolkit, const fs::path& cache) {
+  const fs::path& sources = toolkit.own.sources;
+  if (toolkit.nvcc.version == GRIDMARK_BUILD_NVCC_VERSION && toolkit.host.major == __GNUC__ &&
+      toolkit.host.glibc_minor == __GLIBC_MINOR__ && fs::exists(toolkit.own.runtime_library)) {
+    return toolkit.own.runtime_library;
+  }
+  return compiled_once(cache / toolkit.identity / "runtime.o", [&](const fs::path& work) -> std::vector<std::string> {
+    std::string whole;
+    for (const fs::path& file : files_matching(sources, "cuda/client/*.cpp"))
+      whole += fmt::format("#include \"cuda/client/{}\"\n", file.filename().string());
+    write_file(work / "runtime.cpp", whole);
+    return {toolkit.host.program,
+            "@" + (sources / "cuda/client/compiler-flags.txt").string(),
+            "-I",
+            sources,
+            "-I",
+            toolkit.nvcc.headers,
+            "-c",
+            "runtime.cpp"};
+  });
+}
+
+fs::path harness_for(int driver_cuda, const Toolkit& toolkit, const fs::path& cache) {
+  if (driver_cuda >= number_after(GRIDMARK_BUILD_NVCC_VERSION, "") || driver_cuda < toolkit.nvcc.major()) return {};
+  const fs::path& sources = toolkit.own.sources;
+  const std::string key =
+      digest({toolkit.identity, digest_of_files(sources, {"judge/timing/harness_kernels.*", "lab/random_values.h"})});
+  return compiled_once(cache / key / "harness.fatbin", [&](const fs::path& /*work*/) {
+    std::string codes = "compute_75";
+    for (const int card : {GRIDMARK_HARNESS_CARDS}) {
+      if (toolkit.assembles_for(card)) codes += fmt::format(",sm_{}", card);
+    }
+    return toolkit.nvcc_command(
+        {"-fatbin", "-arch=compute_75", "-code=" + codes, "-I", sources, sources / "judge/timing/harness_kernels.cu"});
+  });
+}
+
+}  // namespace gridmark

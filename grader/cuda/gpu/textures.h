@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "cuda/gpu/memory_pool.h"
+
+namespace gridmark::gpu {
+
+/// One program's CUDA arrays, and its texture and surface objects. All of them last until this goes.
+class Images {
+ public:
+  Images(const Driver& driver, MemoryPool& pool) : driver_(driver), pool_(pool) {}
+
+  /// The array comes poisoned. It is a freed one, if one has the same shape.
+  Handle create(const call::AllocateArray& array);
+  Handle create(const call::CreateTexture& texture);
+  Handle create(const call::CreateSurface& surface);
+  void free(Handle array);
+
+  /// Any copy that is more than one run of bytes. `host` is the host's side, if it has one, densely packed.
+  void copy(const call::Copy& copy, std::span<std::byte> host, CUstream stream) const;
+  void poison_arrays();
+
+ private:
+  struct Array {
+    Owned<CUarray> array;
+    call::AllocateArray shape;
+  };
+
+  const Array& array(Handle handle) const;
+  void poison(Handle handle);
+
+  const Driver& driver_;
+  MemoryPool& pool_;
+  std::vector<Array> arrays_;
+  std::vector<Handle> freed_;
+  std::vector<Owned<CUtexObject>> objects_;  ///< textures and surfaces
+};
+
+}  // namespace gridmark::gpu

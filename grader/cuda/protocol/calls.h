@@ -1,0 +1,220 @@
+// What the student's process and the executor say to each other. A message is a Header, one call struct, then the
+// call's payload. If the header asks for it, a Reply and its payload come back.
+//
+// The student's process can send any bytes at all, so every field here is valid for any bit pattern: no bools, no
+// pointers, and enums with a fixed underlying type.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <variant>
+
+#include "cuda/protocol/cuda_error.h"
+
+namespace gridmark {
+
+using Address = std::uint64_t;
+using Handle = std::uint64_t;  ///< of an array, texture, surface, stream or event; stream 0 is the default stream
+
+constexpr std::uint64_t kAllocationAlignment = 512;
+constexpr std::uint64_t kTexturePitchAlignment = 32;
+constexpr std::uint32_t kDefaultSharedBytes = 48 << 10;
+constexpr std::uint32_t kMaxBlockThreads = 1024;
+constexpr std::uint32_t kRegistersPerBlock = 65536;
+
+struct Dim3 {
+  std::uint32_t x = 1, y = 1, z = 1;
+
+  constexpr std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+  bool operator==(const Dim3& other) const { return x == other.x && y == other.y && z == other.z; }
+};
+
+constexpr Dim3 kMaxBlock{1024, 1024, 64};
+constexpr Dim3 kMaxGrid{0x7fffffff, 65535, 65535};
+
+struct Extent {
+  std::uint64_t width = 0, height = 0, depth = 0;
+};
+
+struct DeviceInfo {
+  std::array<char, 64> name{};
+  std::uint64_t memory_bytes = 0;
+  std::int32_t major = 0, minor = 0;
+  std::int32_t multiprocessors = 0;
+  std::int32_t threads_per_multiprocessor = 0;
+  std::int32_t blocks_per_multiprocessor = 0;
+  std::int32_t shared_per_multiprocessor = 0;
+  std::int32_t shared_opt_in = 0;  ///< the most shared memory that a block can ask for
+  std::int32_t l2_bytes = 0;
+};
+
+struct KernelInfo {
+  std::uint32_t registers = 0;
+  std::uint32_t static_shared_bytes = 0;
+  std::uint32_t local_bytes = 0;
+  std::uint32_t max_threads = 0;  ///< as its registers and launch bounds allow
+  std::uint32_t max_dynamic_shared_bytes = 0;
+};
+
+struct ParameterSlot {
+  std::uint32_t offset = 0, bytes = 0;
+};
+
+struct MemoryRange {
+  Address base = 0;
+  std::uint64_t bytes = 0;
+};
+
+enum class ChannelKind : std::uint32_t { signed_integer, unsigned_integer, floating };
+
+struct TexelFormat {
+  ChannelKind kind = ChannelKind::floating;
+  std::uint32_t channels = 0;
+  std::uint32_t channel_bytes = 0;
+
+  std::uint64_t bytes() const { return std::uint64_t{channels} * channel_bytes; }
+};
+
+namespace call {
+
+/// Replies with whether any kernel prints, and a DeviceInfo followed by
+/// a MemoryRange for each argument: an array, or a scalar's bits in `base`.
+struct Begin {};
+/// The lab's function has returned.
+struct Finish {
+  std::uint64_t refused_allocations;  ///< of host memory
+};
+/// Payload: the kernel's symbol. Replies with its number, and a KernelInfo followed by its ParameterSlots.
+struct DescribeKernel {};
+/// Payload: the variable's symbol. Replies with a MemoryRange.
+struct FindVariable {};
+
+struct Allocate {
+  std::uint64_t bytes;
+};
+struct Free {
+  Address address;
+};
+struct AllocateArray {
+  Extent texels;  ///< unused dimensions are 0
+  TexelFormat format;
+  std::uint32_t for_surface;
+};
+struct FreeArray {
+  Handle array;
+};
+/// Host memory that a kernel on a real GPU could reach. Zero bytes unpins it.
+struct Pin {
+  MemoryRange range;
+};
+
+enum class Place : std::uint64_t { host, device, array };
+struct CopyEnd {
+  Place place = Place::host;
+  Address address = 0;  ///< or the array's handle
+  std::uint64_t pitch = 0, rows_per_slice = 0;
+  Extent origin;  ///< within an array; `width` is in bytes
+};
+/// The host's side travels densely packed: as the payload if it is the source, in the reply if it is the target.
+struct Copy {
+  CopyEnd to, from;
+  Extent bytes;
+  Handle stream;
+};
+struct Fill {
+  Address address;
+  std::uint64_t pitch, width, height, value;
+  Handle stream;
+};
+
+enum class Resource : std::uint32_t { array, linear, pitched };
+enum class AddressMode : std::uint32_t { wrap, clamp, mirror, border };
+struct CreateTexture {
+  Address address;  ///< or the array's handle
+  Extent texels;
+  std::uint64_t pitch;
+  TexelFormat format;
+  Resource resource;
+  std::array<AddressMode, 3> modes;
+  std::uint32_t linear_filter, normalized_coordinates, normalized_reads;
+  std::array<float, 4> border;
+};
+struct CreateSurface {
+  Handle array;
+};
+struct CreateStream {
+  std::uint64_t non_blocking;
+};
+struct CreateEvent {};
+enum class Object : std::uint64_t { texture, surface, stream, event };
+struct Destroy {
+  Object object;
+  Handle handle;
+};
+
+/// Payload: the kernel's parameters.
+struct Launch {
+  Dim3 grid, block;
+  std::uint64_t kernel, shared_bytes;
+  Handle stream;
+};
+struct SetSharedLimit {
+  std::uint64_t kernel;
+  std::int64_t bytes;
+};
+struct RecordEvent {
+  Handle event, stream;
+};
+struct WaitEvent {
+  Handle event, stream;
+};
+enum class Scope : std::uint64_t { device, stream, event };
+/// The host waits for something: whatever it submits next is ordered after that.
+struct Synchronize {
+  Scope scope;
+  Handle handle;
+};
+
+/// The runtime refused a call by itself. Payload: why.
+struct Refused {
+  CudaError error;
+};
+/// Payload: what cannot be run.
+struct CannotRun {};
+/// The process is dying of a signal. `detail` is the address of a fault, or the number of a forbidden system call.
+struct Signalled {
+  std::uint64_t signal, detail;
+};
+/// The process called exit before the lab's function returned.
+struct Exited {};
+/// The process called cudaDeviceReset, which would free the results.
+struct Reset {};
+
+}  // namespace call
+
+using Call =
+    std::variant<call::Begin, call::Finish, call::DescribeKernel, call::FindVariable, call::Allocate, call::Free,
+                 call::AllocateArray, call::FreeArray, call::Pin, call::Copy, call::Fill, call::CreateTexture,
+                 call::CreateSurface, call::CreateStream, call::CreateEvent, call::Destroy, call::Launch,
+                 call::SetSharedLimit, call::RecordEvent, call::WaitEvent, call::Synchronize, call::Refused,
+                 call::CannotRun, call::Signalled, call::Exited, call::Reset>;
+
+/// Return addresses in the student's program, innermost first, from which findings get their line.
+using CallStack = std::array<std::uint32_t, 12>;
+
+struct Header {
+  std::uint32_t call = 0;  ///< index into Call
+  std::uint32_t wants_reply = 0;
+  std::uint64_t payload_bytes = 0;
+  std::array<char, 32> function{};  ///< the runtime function that was called
+  CallStack stack{};
+};
+
+struct Reply {
+  CudaError error = CudaError::success;
+  std::uint32_t unused = 0;
+  std::uint64_t value = 0;
+  std::uint64_t payload_bytes = 0;
+};
+
+}  // namespace gridmark

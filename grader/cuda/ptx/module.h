@@ -1,0 +1,115 @@
+// A PTX file as data. The parser knows PTX's syntax and scopes but not what instructions mean, so an instruction that
+// the simulator lacks matters only if it is reached.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "cuda/ptx/type.h"
+
+namespace gridmark::ptx {
+
+class SyntaxError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+enum class Space : std::uint8_t { global, constant, shared, local, param };
+
+constexpr auto enum_names(Space /*tag*/) {
+  return std::to_array<std::string_view>({"global", "const", "shared", "local", "param"});
+}
+
+struct Operand {
+  enum class Kind : std::uint8_t {
+    reg,       ///< `index` into the function's registers
+    integer,   ///< `bits`
+    single,    ///< `bits` of a float
+    real,      ///< `bits` of a double
+    variable,  ///< `index` into the function's variables, plus `bits` bytes
+    label,     ///< `index` into the function's body
+    symbol,    ///< `name`, plus `bits` bytes: a module variable, a function, a special register, or the sink `_`
+    address,   ///< [items[0] + bits, more items]
+    list,      ///< {items} or (items)
+    pair,      ///< items[0]|items[1]
+  };
+  Kind kind = Kind::integer;
+  bool negated = false;
+  std::uint32_t index = 0;
+  std::uint64_t bits = 0;
+  std::string name;
+  std::vector<Operand> items;
+};
+
+struct Instruction {
+  std::string opcode;
+  std::vector<std::string> modifiers;
+  std::vector<Operand> operands;  ///< an indexed branch has its index, then a list of its labels
+  int guard = -1;                 ///< a predicate register
+  bool guard_negated = false;
+  int line = 0;  ///< in the student's file, through any inlining; 0 for code that comes from elsewhere
+};
+
+struct Register {
+  std::string name;
+  Type type;
+};
+
+/// Part of a variable's initial value that is the address of another symbol.
+struct Relocation {
+  std::uint64_t offset;
+  unsigned bytes;
+  unsigned skipped_bytes;  ///< of the address's low end: packed structs spell an address byte by byte
+  std::string symbol;
+  std::uint64_t addend;
+};
+
+struct Variable {
+  std::string name;
+  Space space = Space::global;
+  Type type = Type::b8;
+  std::uint64_t bytes = 0;  ///< 0 for the dynamic shared array
+  std::uint32_t alignment = 1;
+  bool is_array = false;
+  bool managed = false;
+  std::vector<std::uint8_t> initial;  ///< may be shorter than `bytes`; the rest is zero
+  std::vector<Relocation> relocations;
+};
+
+struct Function {
+  std::string name;
+  bool is_kernel = false;
+  std::vector<Variable> variables;  ///< results first, then parameters, then those declared in the body
+  std::uint32_t result_count = 0;
+  std::uint32_t parameter_count = 0;
+  std::vector<Register> registers;
+  std::vector<Instruction> body;
+  std::uint64_t max_threads = 0;  ///< from __launch_bounds__; 0 if none
+  int line = 0;
+};
+
+/// A debug section. Symbols in it count as zero in `bytes`, and are listed by their offset.
+struct Section {
+  std::vector<std::uint8_t> bytes;
+  std::map<std::size_t, std::string> symbols;
+};
+
+struct Module {
+  std::vector<Variable> variables;
+  std::vector<Function> functions;  ///< those with a body
+  std::map<std::string, Section> sections;
+
+  const Function* function(std::string_view name) const;
+};
+
+/// `source_name` is the name, without its folder, of the file whose lines the instructions carry. Throws SyntaxError.
+Module parse(std::string_view text, std::string_view source_name);
+
+/// Where each of a kernel's parameters lies in its parameter block, followed by the size of the block.
+std::vector<std::uint32_t> parameter_offsets(const Function& kernel);
+
+}  // namespace gridmark::ptx

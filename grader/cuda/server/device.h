@@ -1,0 +1,82 @@
+// The executor runs a student's host program against a Device. The Session in between checks every call as the CUDA
+// runtime would, so a Device sees only valid ones, and both back ends refuse the same things.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "cuda/protocol/calls.h"
+
+namespace gridmark {
+
+/// How findings name an allocation and its elements.
+struct ArrayLabel {
+  std::string name;
+  std::uint64_t element_bytes = 0;     ///< 0 if unknown
+  std::vector<std::uint64_t> extents;  ///< outermost first
+  bool read_only = false;
+};
+
+/// The calls that do work or order it, which are the ones that a replay repeats.
+using Command =
+    std::variant<call::Copy, call::Fill, call::Launch, call::RecordEvent, call::WaitEvent, call::Synchronize>;
+
+/// Memory that nothing wrote holds this byte, which makes a NaN of every floating-point type.
+constexpr std::uint8_t kPoison = 0xff;
+
+inline std::uint64_t array_bytes(const call::AllocateArray& array) {
+  const auto& [width, height, depth] = array.texels;
+  return width * (height == 0 ? 1 : height) * (depth == 0 ? 1 : depth) * array.format.bytes();
+}
+
+/// One program's view of a GPU, real or simulated. Kernels are numbered by their place among the module's functions.
+/// Freed and destroyed things stay reserved until the Device goes, so that a replay finds them where they were.
+class Device {
+ public:
+  Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  virtual ~Device() = default;
+
+  virtual const DeviceInfo& info() const = 0;
+  /// Leaves `max_dynamic_shared_bytes` to the Session.
+  virtual KernelInfo kernel(std::size_t index) = 0;
+  virtual Address variable(const std::string& symbol) = 0;
+
+  /// The memory comes poisoned.
+  virtual Address allocate(std::uint64_t bytes, ArrayLabel label) = 0;
+  virtual Handle create(const call::AllocateArray& array) = 0;
+  virtual Handle create(const call::CreateTexture& texture) = 0;
+  virtual Handle create(const call::CreateSurface& surface) = 0;
+  virtual Handle create(const call::CreateStream& stream) = 0;
+  virtual Handle create(const call::CreateEvent& event) = 0;
+  virtual void free(Address allocation) = 0;
+  virtual void free_array(Handle array) = 0;
+  virtual void destroy(const call::Destroy& object) = 0;
+
+  /// `data` is a launch's parameters, or the packed host side of a copy. Throws Stopped if the run cannot go on.
+  virtual CudaError submit(const Command& command, std::span<std::byte> data) = 0;
+
+  /// Prepares a replay: poisons all memory again and resets the module's variables.
+  virtual void rewind() = 0;
+
+  void upload(Address to, std::span<const std::byte> data) {
+    // A source is only read; `submit` takes one kind of span for both directions.
+    submit(call::Copy{dense(to, data.size()), {}, {data.size(), 1, 1}, 0},
+           {const_cast<std::byte*>(data.data()), data.size()});
+  }
+  void download(std::span<std::byte> data, Address from) {
+    submit(call::Copy{{}, dense(from, data.size()), {data.size(), 1, 1}, 0}, data);
+  }
+  void synchronize() { submit(call::Synchronize{call::Scope::device, 0}, {}); }
+
+ private:
+  static call::CopyEnd dense(Address address, std::uint64_t bytes) {
+    return {call::Place::device, address, bytes, 1, {}};
+  }
+};
+
+}  // namespace gridmark

@@ -1,0 +1,185 @@
+#include "cuda/server/host_run.h"
+
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/socket.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstring>
+
+#include "cuda/server/host_death.h"
+#include "support/sandbox/process.h"
+
+namespace gridmark {
+namespace {
+
+/// The limit on processor time ends a busy program. It may sleep for this many times as long.
+constexpr int kPatience = 4;
+/// Each time that the executor has waited this long, it looks whether the program is asleep.
+constexpr std::chrono::milliseconds kSleepSample(50);
+
+/// The executor's ends of the program's channel and output. Time that the program spends waiting for a processor does
+/// not count against it.
+class HostLink {
+ public:
+  HostLink(const Process& process, Descriptor channel, Descriptor printed, PrintedOutput& output,
+           std::chrono::seconds patience)
+      : process_(process),
+        channel_(std::move(channel)),
+        printed_(std::move(printed)),
+        output_(output),
+        patience_(patience),
+        buffer_(256 << 10) {}
+
+  bool read(std::span<std::byte> into) {
+    while (!into.empty()) {
+      if (start_ == end_ && !refill()) return false;
+      const std::size_t count = std::min(into.size(), end_ - start_);
+      std::memcpy(into.data(), &buffer_[start_], count);
+      start_ += count;
+      into = into.subspan(count);
+    }
+    return true;
+  }
+
+  /// A program that has gone is noticed by the next read.
+  void write(std::span<const std::byte> bytes) {
+    while (!bytes.empty()) {
+      const ssize_t sent = send(channel_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+      if (sent < 0 && errno != EAGAIN && errno != EINTR) return;
+      if (sent < 0) wait(POLLOUT);
+      if (sent > 0) bytes = bytes.subspan(sent);
+    }
+  }
+
+  void drain_output() {
+    std::array<char, 16384> chunk;
+    while (printed_) {
+      const ssize_t got = recv(printed_.get(), chunk.data(), chunk.size(), MSG_DONTWAIT);
+      if (got < 0) return;
+      if (got == 0) printed_ = {};
+      output_.append({chunk.data(), static_cast<std::size_t>(got)});
+    }
+  }
+
+ private:
+  void wait(short event) {
+    std::array<pollfd, 2> watched{};
+    while (watched[0].revents == 0) {
+      if (patience_ <= Clock::duration::zero()) {
+        throw Stopped(FindingKind::timeout, 0,
+                      {"the host code was still waiting at its time limit",
+                       "the lab's function must not sleep, or wait for input"});
+      }
+      watched = {{{channel_.get(), event, 0}, {printed_.get(), POLLIN, 0}}};
+      const auto start = Clock::now();
+      const auto wait_ms = std::chrono::ceil<std::chrono::milliseconds>(until_sample_).count();
+      const bool silent = poll(watched.data(), watched.size(), static_cast<int>(wait_ms)) == 0;
+      until_sample_ = std::max(until_sample_ - (Clock::now() - start), Clock::duration::zero());
+      if (silent) {
+        until_sample_ = kSleepSample;
+        if (process_.is_asleep()) patience_ -= kSleepSample;
+      }
+      if (watched[1].revents != 0) drain_output();
+    }
+  }
+
+  bool refill() {
+    wait(POLLIN);
+    const ssize_t got = recv(channel_.get(), buffer_.data(), buffer_.size(), 0);
+    drain_output();  // whatever was printed before these messages were sent
+    start_ = 0;
+    end_ = std::max<ssize_t>(got, 0);
+    return got > 0;
+  }
+
+  const Process& process_;
+  Descriptor channel_, printed_;
+  PrintedOutput& output_;
+  Clock::duration patience_, until_sample_ = kSleepSample;
+  std::vector<std::byte> buffer_;
+  std::size_t start_ = 0, end_ = 0;
+};
+
+/// The signals that a program's own instructions raise. It cannot send any.
+bool is_self_inflicted(int signal) {
+  constexpr std::array kSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGXCPU, SIGXFSZ, SIGPIPE};
+  return std::ranges::count(kSignals, signal) > 0;
+}
+
+/// The program's end of the channel closed without a last message.
+[[noreturn]] void explain_silence(Process& process, const HostProgram& program, bool started) {
+  const ExitStatus status = process.stop(std::chrono::seconds(1));
+  if (status.signal == SIGKILL && status.cpu_seconds >= program.cpu_seconds)
+    throw host_death(SIGXCPU, std::nullopt, false);
+  if (status.signal != 0 && !is_self_inflicted(status.signal))
+    throw std::runtime_error(
+        fmt::format("the submission's process was ended from outside, by signal {}", status.signal));
+  if (!started && status.signal == SIGSEGV) {
+    throw Stopped(FindingKind::resource_limit, 0,
+                  {"its static arrays are past the limit of host memory", "allocate what the size needs instead"});
+  }
+  if (!started) throw std::runtime_error("the submission's process did not start in its sandbox");
+  if (status.signal != 0) throw host_death(status.signal, std::nullopt, false);
+  throw Stopped(
+      FindingKind::crash, 0,
+      {"the host code ends its process before the lab's function returns", "return from the function instead"});
+}
+
+/// Throws if the program may have ended as it did only because of a limit that gridmark inherited.
+void rule_out(const std::string& inherited_limit) {
+  if (inherited_limit.empty()) return;
+  throw std::runtime_error(
+      "the submission may have run into `" + inherited_limit +
+      "`, which gridmark inherited and is below the rubric's limit; run it from a shell without that");
+}
+
+void serve(const HostProgram& program, const SandboxPolicy& policy, Session& session, PrintedOutput& output) {
+  auto [channel, their_channel] = socket_pair();
+  auto [printed, their_output] = socket_pair();
+  Process process({.arguments = {program.path},
+                   .environment = std::vector<std::string>{},
+                   .output_fd = their_output.get(),
+                   .channel_fd = their_channel.get(),
+                   .sandbox = policy});
+  their_channel = {};
+  their_output = {};
+  HostLink link(process, std::move(channel), std::move(printed), output,
+                std::chrono::seconds(kPatience * program.cpu_seconds));
+  const ByteSource source = [&](std::span<std::byte> into) { return link.read(into); };
+
+  Message message;
+  for (bool started = false; !session.finished(); started = true) {
+    const bool more = read_message(source, session.payload_limit(), message);
+    if (!more) explain_silence(process, program, started);
+    const Response response = session.handle(message);
+    if (message.header.wants_reply == 0) continue;
+    link.write(std::as_bytes(std::span(&response.reply, 1)));
+    link.write(response.payload);
+  }
+}
+
+}  // namespace
+
+void run_host(const HostProgram& program, Session& session, PrintedOutput& output) {
+  const SandboxPolicy policy{.syscalls = SyscallPolicy::student,
+                             .readable = {program.path},
+                             .memory_bytes = program.memory_mb << 20,
+                             .cpu_seconds = program.cpu_seconds,
+                             .isolate = program.isolate,
+                             .filter_syscalls = program.filter_syscalls};
+  const InheritedLimits inherited = inherited_limits(policy);
+  try {
+    serve(program, policy, session, output);
+  } catch (const Stopped& stopped) {
+    const FindingKind kind = stopped.finding.kind;
+    if (kind == FindingKind::timeout) rule_out(inherited.cpu);
+    if (kind == FindingKind::crash || kind == FindingKind::resource_limit) rule_out(inherited.memory);
+    if (kind == FindingKind::crash) rule_out(inherited.stack);
+    throw;
+  }
+  if (session.was_refused_host_memory()) rule_out(inherited.memory);
+}
+
+}  // namespace gridmark

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "cuda/server/device.h"
+
+namespace gridmark {
+
+/// The memory and objects that a program holds. Each function checks its call as the CUDA runtime would, throws
+/// Refusal if that fails, and otherwise passes it to the device.
+class Resources {
+ public:
+  Resources(Device& device, std::uint64_t memory_limit_mb) : device_(device), limit_mb_(memory_limit_mb) {}
+
+  /// Memory that the program may use but does not own: the lab's arrays, and device variables.
+  void lend(MemoryRange range);
+
+  Address create(const call::Allocate& allocation);
+  Handle create(const call::AllocateArray& array);
+  Handle create(call::CreateTexture texture);
+  Handle create(const call::CreateSurface& surface);
+  Handle create(const call::CreateStream& stream) { return keep(call::Object::stream, stream); }
+  Handle create(const call::CreateEvent& event) { return keep(call::Object::event, event); }
+  void release(const call::Free& allocation);
+  void release(const call::FreeArray& array);
+  void release(const call::Destroy& object);
+  void pin(MemoryRange range);
+
+  void check(const Command& command) const;
+  bool is_lent(Address address) const { return allocations_.contains(address) && !allocations_.at(address).owned; }
+  bool holds(Address address) const;
+  bool is_pinned(Address address) const;
+  bool passed_memory_limit() const { return passed_limit_; }
+
+ private:
+  struct Allocation {
+    std::uint64_t bytes;
+    bool owned;
+  };
+
+  template <class Create>
+  Handle keep(call::Object object, const Create& call) {
+    count_object();
+    return objects_.emplace(object, device_.create(call)).first->second;
+  }
+  void count_object();
+  void reserve(std::uint64_t bytes);
+  /// How many bytes of its allocation start at `address`.
+  std::uint64_t room_at(Address address, const char* what) const;
+  const call::AllocateArray& array_of(Handle handle) const;
+  void check_object(call::Object object, Handle handle) const;
+  void check_end(const call::CopyEnd& end, const Extent& bytes, const char* what) const;
+
+  Device& device_;
+  std::uint64_t limit_mb_;
+  std::uint64_t live_bytes_ = 0, created_ = 0, allocation_count_ = 0;
+  bool passed_limit_ = false;
+  std::map<Address, Allocation> allocations_;
+  std::map<Handle, call::AllocateArray> arrays_;
+  std::set<std::pair<call::Object, Handle>> objects_;
+  std::map<Address, std::uint64_t> pinned_;
+};
+
+}  // namespace gridmark

@@ -1,0 +1,234 @@
+#include "cuda/server/session.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "cuda/server/host_death.h"
+#include "cuda/server/launch_rules.h"
+#include "cuda/server/refusal.h"
+#include "cuda/server/simulated_card.h"
+#include "support/errors.h"
+#include "support/overloaded.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+template <class T>
+void append(std::vector<std::byte>& payload, const T& value) {
+  const auto bytes = std::as_bytes(std::span(&value, 1));
+  payload.insert(payload.end(), bytes.begin(), bytes.end());
+}
+
+template <class T, class... Choices>
+concept OneOf = (std::is_same_v<T, Choices> || ...);
+
+bool prints(const ptx::Function& function) {
+  return std::ranges::any_of(function.body, [](const ptx::Instruction& instruction) {
+    return instruction.opcode == "call" && std::ranges::count(instruction.operands, "vprintf", &ptx::Operand::name) > 0;
+  });
+}
+
+std::string raw_text(const Message& message) {
+  return {reinterpret_cast<const char*>(message.payload.data()), message.payload.size()};
+}
+
+}  // namespace
+
+Session::Session(Device& device, const ptx::Module& module, SessionOptions options, FindingLog& log)
+    : device_(device),
+      module_(module),
+      options_(std::move(options)),
+      log_(log),
+      resources_(device, options_.device_memory_mb),
+      kernels_print_(std::ranges::any_of(module.functions, prints)) {
+  for (const MemoryRange& argument : options_.arguments) resources_.lend(argument);
+}
+
+std::uint64_t Session::payload_limit() const {
+  std::uint64_t limit = options_.device_memory_mb << 20;
+  for (const MemoryRange& argument : options_.arguments) limit = std::max(limit, argument.bytes);
+  return limit;
+}
+
+Response Session::handle(Message& message) {
+  const auto line = [&] { return options_.locate(message.header.stack); };
+  if (++calls_ > options_.call_limit) {
+    throw Stopped(FindingKind::timeout, line(),
+                  {fmt::format("it made more than {} CUDA calls in one case", options_.call_limit),
+                   "look for a host loop that never ends, or one that makes a call for every element"});
+  }
+  Response response;
+  try {
+    dispatch(message, response);
+  } catch (const Refusal& refusal) {
+    const auto* launch = std::get_if<call::Launch>(&message.call);
+    const bool known = launch != nullptr && kernels_.contains(launch->kernel);
+    const std::string what =
+        known ? "the launch of " + plain_name(module_.functions[launch->kernel].name) : message.function();
+    log_.add({launch != nullptr ? FindingKind::launch_error : FindingKind::api_error, refusal.weight, line(), 0, what},
+             1, [&] {
+               return Wording{fmt::format("{} fails with {}: {}", what, error_text(refusal.error).name, refusal.what()),
+                              refusal.help.empty() ? "check what every CUDA call returns" : refusal.help};
+             });
+    response = {.reply = {.error = refusal.error}};
+  } catch (const Unsupported& unsupported) {
+    throw Stopped(unsupported_finding(unsupported.what(), line()));
+  } catch (Stopped& stopped) {
+    if (stopped.finding.line == 0) stopped.finding.line = line();
+    throw;
+  }
+  response.reply.payload_bytes = response.payload.size();
+  return response;
+}
+
+void Session::dispatch(Message& message, Response& response) {
+  using namespace call;
+  std::visit(
+      Overloaded{[&](const Begin&) {
+                   response.reply.value = kernels_print_ ? 1 : 0;
+                   append(response.payload, device_.info());
+                   for (const MemoryRange& argument : options_.arguments) append(response.payload, argument);
+                 },
+                 [&](const Finish& finish) {
+                   refused_host_memory_ = finish.refused_allocations > 0;
+                   device_.synchronize();
+                   finished_ = true;
+                 },
+                 [&](const DescribeKernel&) { describe_kernel(raw_text(message), response); },
+                 [&](const FindVariable&) { find_variable(raw_text(message), response); },
+                 [&](const OneOf<Allocate, AllocateArray, CreateTexture, CreateSurface, CreateStream, CreateEvent> auto&
+                         object) { response.reply.value = resources_.create(object); },
+                 [&](const Free& allocation) { free(allocation, message); },
+                 [&](const FreeArray& array) {
+                   submit(Synchronize{Scope::device, 0});
+                   resources_.release(array);
+                 },
+                 [&](const Destroy& object) { resources_.release(object); },
+                 [&](const Pin& pin) { resources_.pin(pin.range); },
+                 [&](const Copy& transfer) { copy(transfer, message, response); },
+                 [&](const Fill& fill) {
+                   if (fill.width != 0 && fill.height != 0) submit(fill);
+                 },
+                 [&](const Launch& kernel) { launch(kernel, message); },
+                 [&](const SetSharedLimit& limit) { set_shared_limit(limit); },
+                 [&](const OneOf<RecordEvent, WaitEvent, Synchronize> auto& ordering) { submit(ordering); },
+                 [&](const Refused& refused) { throw Refusal(refused.error, message.text()); },
+                 [&](const CannotRun&) { throw Unsupported(message.text()); },
+                 [&](const Signalled& death) {
+                   throw host_death(static_cast<int>(death.signal), death.detail, resources_.holds(death.detail));
+                 },
+                 [&](const Exited&) {
+                   throw Stopped(FindingKind::crash, 0,
+                                 {"the host code calls exit before the lab's function returns",
+                                  "if that is an error check, fix the call that failed; what it printed says which"});
+                 },
+                 [&](const Reset&) {
+                   throw Stopped(FindingKind::api_error, 0,
+                                 {"cudaDeviceReset frees all device memory, the results included",
+                                  "call it only at the end of your own main(), if at all"});
+                 }},
+      message.call);
+}
+
+void Session::describe_kernel(const std::string& symbol, Response& response) {
+  const ptx::Function* function = module_.function(symbol);
+  if (function == nullptr || !function->is_kernel)
+    throw Unsupported("a kernel that is missing from the compiled device code");
+  const std::string name = plain_name(symbol);
+  if (name.starts_with("thrust::") || name.starts_with("cub::")) {
+    throw Stopped(FindingKind::forbidden, 0,
+                  {"it launches a kernel of the " + name.substr(0, name.find(':')) + " library",
+                   "the lab asks for kernels of your own"});
+  }
+  const std::uint64_t number = function - module_.functions.data();
+  const auto [entry, fresh] = kernels_.try_emplace(number);
+  Kernel& described = entry->second;
+  if (fresh) {
+    described = {device_.kernel(number), ptx::parameter_offsets(*function)};
+    described.info.max_dynamic_shared_bytes =
+        kDefaultSharedBytes - std::min(kDefaultSharedBytes, described.info.static_shared_bytes);
+  }
+  response.reply.value = number;
+  append(response.payload, described.info);
+  for (std::uint32_t i = 0; i < function->parameter_count; ++i) {
+    append(response.payload,
+           ParameterSlot{described.offsets[i], static_cast<std::uint32_t>(function->variables[i].bytes)});
+  }
+}
+
+void Session::find_variable(const std::string& symbol, Response& response) {
+  const auto variable = std::ranges::find(module_.variables, symbol, &ptx::Variable::name);
+  if (variable == module_.variables.end() || variable->space > ptx::Space::constant) {
+    throw Refusal(CudaError::invalid_symbol, "the variable is not in the compiled device code");
+  }
+  const MemoryRange range{device_.variable(symbol), variable->bytes};
+  resources_.lend(range);
+  append(response.payload, range);
+}
+
+Session::Kernel& Session::kernel(std::uint64_t number) {
+  const auto found = kernels_.find(number);
+  if (found == kernels_.end()) throw Refusal(CudaError::invalid_device_function, "there is no such kernel");
+  return found->second;
+}
+
+void Session::set_shared_limit(const call::SetSharedLimit& limit) {
+  KernelInfo& info = kernel(limit.kernel).info;
+  if (limit.bytes < 0 || limit.bytes > std::int64_t{device_.info().shared_opt_in} - info.static_shared_bytes) {
+    const std::optional<DeviceInfo> promised = simulated_card(options_.architecture);
+    if (promised && limit.bytes > 0 &&
+        limit.bytes <= std::int64_t{promised->shared_opt_in} - info.static_shared_bytes) {
+      throw Unsupported(fmt::format("a block with more than this card's {} KB of shared memory, though sm_{} allows it",
+                                    device_.info().shared_opt_in >> 10, options_.architecture));
+    }
+    throw Refusal(CudaError::invalid_value,
+                  fmt::format("a block can have at most {} bytes of shared memory", device_.info().shared_opt_in));
+  }
+  info.max_dynamic_shared_bytes = limit.bytes;
+}
+
+void Session::free(const call::Free& allocation, const Message& message) {
+  submit(call::Synchronize{call::Scope::device, 0});
+  if (!resources_.is_lent(allocation.address)) return resources_.release(allocation);
+  // A real cudaFree would succeed, and the caller would find out later. The arrays stay, so the results can be judged.
+  log_.add({FindingKind::api_error, Weight::error_if_wrong, options_.locate(message.header.stack), 0, "cudaFree"}, 1,
+           [] {
+             return Wording{"cudaFree is given one of the caller's arrays",
+                            "free only what you allocated; after swapping pointers, check which is which"};
+           });
+}
+
+void Session::copy(const call::Copy& copy, Message& message, Response& response) {
+  resources_.check(copy);
+  if (is_upload(copy) && is_download(copy)) throw Refusal(CudaError::invalid_value, "neither side is on the device");
+  const std::uint64_t bytes = copy.bytes.width * copy.bytes.height * copy.bytes.depth;
+  if (message.payload.size() != (is_upload(copy) ? bytes : 0))
+    throw Refusal(CudaError::invalid_value, "its data has the wrong size");
+  if (is_download(copy)) response.payload.resize(bytes);
+  submit(copy, is_download(copy) ? response.payload : message.payload);
+}
+
+void Session::launch(const call::Launch& launch, Message& message) {
+  const Kernel& launched = kernel(launch.kernel);
+  if (message.payload.size() != launched.offsets.back())
+    throw Refusal(CudaError::invalid_value, "its arguments have the wrong size");
+  check_launch(launch, launched.info, options_.cuda_major);
+  for (std::size_t at = 0; at + sizeof(Address) <= message.payload.size(); at += sizeof(Address)) {
+    Address word = 0;
+    std::memcpy(&word, &message.payload[at], sizeof word);
+    if (resources_.is_pinned(word)) throw Unsupported("a kernel that is given pinned host memory");
+  }
+  submit(launch, message.payload);
+}
+
+void Session::submit(const Command& command, std::span<std::byte> data) {
+  resources_.check(command);
+  const CudaError error = device_.submit(command, data);
+  if (error != CudaError::success) throw Refusal(error, "the GPU refuses it", {}, Weight::error);
+  recording_.add(command, data);
+}
+
+}  // namespace gridmark

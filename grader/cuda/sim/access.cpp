@@ -1,0 +1,92 @@
+#include "cuda/sim/access.h"
+
+#include <optional>
+
+namespace gridmark::sim {
+namespace {
+
+std::optional<FaultKind> fault_of(const Region* region, Address address, const Request& request) {
+  if (region == nullptr) return FaultKind::out_of_bounds;
+  if (region->freed) return FaultKind::freed;
+  if (!reaches(request.reach, *region)) return FaultKind::wrong_space;
+  if (!permits(*region, request)) return FaultKind::read_only;
+  if (address % request.width != 0) return FaultKind::misaligned;
+  const u64 offset = address - region->base;
+  if (offset >= region->size || request.width > region->size - offset) return FaultKind::out_of_bounds;
+  return std::nullopt;
+}
+
+}  // namespace
+
+void report_unwritten(const Access& access, Mask lanes) {
+  const Region& region = *access.region;
+  Lanes<Address> addresses;
+  for (const unsigned lane : lanes_of(lanes)) addresses[lane] = region.base + access.offsets[lane] % region.size;
+  access.warp->machine().report(MemoryFault{FaultKind::unwritten, &region, addresses[first_lane(lanes)], access.warp,
+                                            lanes, access.width, access.line, false, &addresses});
+}
+
+Lanes<Address> AddressOperand::generic(const Warp& warp) const {
+  Lanes<Address> addresses;
+  for (unsigned lane = 0; lane < kLanes; ++lane) {
+    const u64 sum = warp.get(base, lane) + displacement;
+    addresses[lane] = base.width == Width::word ? kSharedWindow + static_cast<u32>(sum) : sum;
+  }
+  return addresses;
+}
+
+void resolve_apart(const Warp& warp, const Lanes<Address>& addresses, Request request,
+                   const std::function<void(Access&)>& use) {
+  Access access;
+  for (Mask left = request.lanes; left != 0; left &= ~request.lanes) {
+    request.lanes = left;
+    if (resolve_together(warp, addresses.data(), 0, request, access)) return use(access);
+
+    // Take the lanes that fare as the first one does.
+    const Address lead = addresses[first_lane(left)];
+    Region* region = warp.launch->find(lead);
+    const std::optional<FaultKind> fault = fault_of(region, lead, request);
+    request.lanes = 0;
+    for (const unsigned lane : lanes_of(left)) {
+      const Address address = addresses[lane];
+      if (warp.launch->find(address) == region && fault_of(region, address, request) == fault) {
+        request.lanes |= kLaneBit[lane];
+      }
+    }
+    if (fault) {
+      warp.machine().report(MemoryFault{*fault, region, lead, &warp, request.lanes, request.width, request.line,
+                                        request.writes, &addresses});
+    } else if (resolve_together(warp, addresses.data(), 0, request, access)) {
+      use(access);
+    }
+  }
+}
+
+void read_lanes(const Access& access, std::byte* data) {
+  show_to_observers(access);
+  Mask unwritten = 0;
+  for (const unsigned lane : lanes_of(access.lanes)) {
+    if (!access.region->is_written(access.offsets[lane], access.width)) unwritten |= kLaneBit[lane];
+    access.region->read(access.offsets[lane], access.width, data + std::size_t{lane} * access.width);
+  }
+  if (unwritten != 0) report_unwritten(access, unwritten);
+}
+
+void write_lanes(Access& access, const std::byte* data) {
+  access.stored = data;
+  show_to_observers(access);
+  for (const unsigned lane : lanes_of(access.lanes)) {
+    access.region->write(access.offsets[lane], access.width, data + std::size_t{lane} * access.width);
+  }
+}
+
+void load_lanes(const Warp& warp, const Lanes<Address>& addresses, const Request& request, std::byte* data) {
+  std::memset(data, kPoison, std::size_t{kLanes} * request.width);
+  resolve_apart(warp, addresses, request, [&](Access& access) { read_lanes(access, data); });
+}
+
+void store_lanes(const Warp& warp, const Lanes<Address>& addresses, const Request& request, const std::byte* data) {
+  resolve_apart(warp, addresses, request, [&](Access& access) { write_lanes(access, data); });
+}
+
+}  // namespace gridmark::sim

@@ -1,0 +1,54 @@
+// Every region sits in the middle of a wide slot of its own. An address therefore names its region, and an index that
+// is off, even by millions, still points at the array that it was meant for and never at a neighbour.
+#pragma once
+
+#include "cuda/protocol/calls.h"
+#include "cuda/sim/lanes.h"
+
+namespace gridmark::sim {
+
+constexpr unsigned kSlotBits = 36;
+constexpr unsigned kSharedSlotBits = 24;  ///< shared addresses have 32 bits in all
+constexpr unsigned kLocalSlotBits = 28;
+
+constexpr Address kSharedWindow = Address{1} << kSlotBits;  ///< added to a shared address to make it generic
+constexpr Address kParameterBase = (Address{2} << kSlotBits) + (Address{1} << (kSlotBits - 1));
+constexpr Address kFunctionBase = Address{3} << kSlotBits;
+constexpr Address kLocalWindow = Address{0x40} << kSlotBits;
+constexpr u64 kFirstGlobalSlot = 0x100;
+
+constexpr std::size_t kMostSharedRegions = 254;
+constexpr std::size_t kMostLocalRegions = 16384;
+
+/// Global slots skip the addresses at which Linux puts a process's heap and stack, so that host code which follows a
+/// device pointer crashes as it does with a real GPU, and a kernel which follows a host pointer is caught.
+constexpr u64 kHostSlotsBegin = 0x500;
+constexpr u64 kHostSlotsEnd = 0x1000;
+
+constexpr Address global_base(std::size_t index) {
+  const u64 slot = kFirstGlobalSlot + index;
+  return ((slot < kHostSlotsBegin ? slot : slot + kHostSlotsEnd - kHostSlotsBegin) << kSlotBits) +
+         (Address{1} << (kSlotBits - 1));
+}
+
+/// Too large for any table if `address` is not global.
+constexpr u64 global_index(Address address) {
+  const u64 slot = address >> kSlotBits;
+  if (slot >= kHostSlotsEnd) return slot - (kHostSlotsEnd - kHostSlotsBegin) - kFirstGlobalSlot;
+  return slot < kHostSlotsBegin ? slot - kFirstGlobalSlot : ~u64{0};
+}
+
+constexpr Address shared_base(std::size_t index) {
+  return kSharedWindow + ((index + 1) << kSharedSlotBits) + (Address{1} << (kSharedSlotBits - 1));
+}
+
+/// Of an address in the shared window. Too large for any table if it is in no region's slot.
+constexpr u64 shared_index(u64 address) { return (address >> kSharedSlotBits) - 1; }
+
+constexpr Address local_base(std::size_t index) {
+  return kLocalWindow + (index << kLocalSlotBits) + (Address{1} << (kLocalSlotBits - 1));
+}
+
+constexpr Address function_address(std::size_t index) { return kFunctionBase + 16 * index; }
+
+}  // namespace gridmark::sim

@@ -1,0 +1,147 @@
+#include "cuda/sim/checks/fault_reporter.h"
+
+#include "cuda/sim/thread_names.h"
+#include "support/text.h"
+
+namespace gridmark::sim {
+namespace {
+
+constexpr Address kNullPage = 1 << 20;
+
+Wording stray_pointer(const MemoryFault& fault, const std::string& doer) {
+  if (fault.address >> kSlotBits == kSharedWindow >> kSlotBits) {
+    return {doer + " shared memory far outside every array",
+            "check the index, and that it is not unsigned and below zero"};
+  }
+  if (fault.address < kNullPage) {
+    return {doer + " through a null pointer", "check that the allocation succeeded, and that the pointer was set"};
+  }
+  return {doer + " through a pointer that is not device memory",
+          "a kernel cannot follow a pointer into host memory: pass small values as arguments, and copy arrays to "
+          "cudaMalloc memory"};
+}
+
+Wording outside(const MemoryFault& fault, const std::string& doing) {
+  const Region& region = *fault.region;
+  const bool before = static_cast<s64>(fault.address - region.base) < 0;
+  if (region.size == 0) {
+    return {
+        doing + ", but the launch gives it no shared memory",
+        "an `extern __shared__` array gets its size in bytes from the third launch argument: <<<grid, block, bytes>>>"};
+  }
+  const std::string message =
+      fmt::format("{}, {} of {}", doing, before ? "before the start" : "past the end", region.describe());
+  if (region.space == ptx::Space::global) {
+    return {message,
+            "guard the access, even if its value goes unused: threads at the edges have no neighbour there, and the "
+            "last blocks reach past the array"};
+  }
+  if (region.dynamic && !before) {
+    return {message,
+            "the third launch argument sizes this array, in bytes and not in elements: compare it with the index of "
+            "the last thread of a block, halo included"};
+  }
+  return {message,
+          "work out the index for the first and last thread of a block, and compare it with the array's size; "
+          "threads that are there to load a halo have no neighbours, and must not compute"};
+}
+
+Wording word(const MemoryFault& fault) {
+  const std::string doer =
+      describe_thread(*fault.warp, first_lane(fault.lanes)) + (fault.writes ? " writes" : " reads");
+  if (fault.region == nullptr) return stray_pointer(fault, doer);
+  const Region& region = *fault.region;
+  const auto offset = static_cast<s64>(fault.address - region.base);
+  const std::string element = region.describe_element(offset, fault.width);
+  const std::string doing = doer + " " + element;
+  switch (fault.kind) {
+    case FaultKind::out_of_bounds: return outside(fault, doing);
+    case FaultKind::misaligned:
+      return {fmt::format("{} {} bytes at {}, whose address is not a multiple of {}", doer, fault.width, element,
+                          fault.width),
+              "a wide access needs an address that is a multiple of its width; rows of odd length do not start on one"};
+    case FaultKind::freed:
+      return {doing + " after it was freed", "free memory only after the last launch that uses it"};
+    case FaultKind::read_only: return {doing + ", which is constant memory", "kernels can only read constant memory"};
+    case FaultKind::wrong_space:
+      return {doing + " as if it were in another kind of memory",
+              "a pointer to shared or local memory is valid only in the block or thread that took it"};
+    default:
+      return {doing + ", which nothing has written",
+              region.space == ptx::Space::shared
+                  ? "shared memory starts out undefined, so every slot that is read must be filled first, if only with "
+                    "a value that does no harm, such as 0 in a sum; in a partial block, the data and its halo end "
+                    "earlier than the tile does"
+                  : "outputs, scratch, new allocations and local arrays start out undefined: write each element before "
+                    "reading it or adding to it"};
+  }
+}
+
+}  // namespace
+
+void FaultReporter::on_fault(const MemoryFault& fault) {
+  Cause cause{FindingKind::out_of_bounds, Weight::error, fault.line, 0, {}};
+  if (fault.region != nullptr) cause.subject = fault.region->label.name;
+  if (fault.kind == FaultKind::misaligned) cause.kind = FindingKind::misaligned;
+  if (fault.kind == FaultKind::unwritten && fault.region != nullptr) {
+    cause.kind = FindingKind::uninitialized_read;
+    const ArrayLabel& label = fault.region->label;
+    const bool local = fault.region->space == ptx::Space::local;
+    // The compiler's temporaries and the toolkit's variables are not the student's affair.
+    if (local && (label.element_bytes == 0 || label.name.starts_with("__"))) return;
+    // Copying a struct reads its padding.
+    const bool in_struct =
+        local && (label.extents.empty() ? label.element_bytes != fault.width : label.element_bytes > fault.width);
+    cause.weight = in_struct ? Weight::only_if_wrong : Weight::error_if_wrong;
+  }
+  log_.add(cause, std::popcount(fault.lanes), [&] {
+    Wording wording = word(fault);
+    wording.label = fault.writes ? "written here" : "read here";
+    return wording;
+  });
+}
+
+void FaultReporter::on_fault(const WarpFault& fault) {
+  const auto add = [&](FindingKind kind, Weight weight, std::string_view what, const char* help) {
+    log_.add({kind, weight, fault.line, 0, fault.name}, std::popcount(fault.lanes), [&] {
+      const std::string variable = fault.name.empty() ? "a variable" : fmt::format("`{}`", fault.name);
+      return Wording{
+          describe_thread(*fault.warp, first_lane(fault.lanes)) + " " + fmt::format(fmt::runtime(what), variable),
+          help};
+    });
+  };
+  switch (fault.kind) {
+    case WarpFaultKind::unwritten_variable:
+      return add(FindingKind::uninitialized_read, Weight::error_if_wrong, "uses {} before it has a value",
+                 "give the variable a value where it is declared; a sum starts at zero");
+    case WarpFaultKind::absent_lane:
+      return add(FindingKind::uninitialized_read, Weight::only_if_wrong,
+                 "shuffles from a lane that takes no part, and gets an undefined value",
+                 "keep the whole warp in the shuffle, and let lanes without data bring a neutral value");
+    case WarpFaultKind::members_missing:
+      return add(FindingKind::barrier_divergence, Weight::error,
+                 "is named in the mask of a warp-wide operation, but never gets there",
+                 "every lane in the mask must make the same call: move it out of the branch, or narrow the mask");
+    case WarpFaultKind::no_such_texture:
+      return add(FindingKind::out_of_bounds, Weight::error, "uses a texture or surface object that does not exist",
+                 "check what cudaCreateTextureObject returned, and destroy the object only after its last launch");
+  }
+}
+
+void FaultReporter::on_barrier(const Barrier& barrier) {
+  if (barrier.exited == 0 && barrier.elsewhere == 0) return;
+  const Launch& launch = *barrier.launch;
+  const Weight weight = barrier.elsewhere > 0 ? Weight::error : Weight::warning;
+  log_.add({FindingKind::barrier_divergence, weight, barrier.line, barrier.other_line, {}}, 1, [&] {
+    const std::string start =
+        fmt::format("in block {}, this barrier is reached by {}", describe_position(launch.block_index, launch.grid),
+                    counted(barrier.waiting, "thread"));
+    const char* help = "every thread of a block should reach the same __syncthreads(): guard the work, not the barrier";
+    if (barrier.elsewhere == 0)
+      return Wording{fmt::format("{}, after {} exited", start, barrier.exited), help, "the rest wait here"};
+    return Wording{fmt::format("{}, and the one on line {} by {}", start, barrier.other_line, barrier.elsewhere), help,
+                   "some wait here", "others wait here"};
+  });
+}
+
+}  // namespace gridmark::sim

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cuda/sim/observer.h"
+#include "evidence/finding_log.h"
+
+namespace gridmark::sim {
+
+/// Words the faults that the interpreter meets: stray, misaligned and unwritten accesses, and broken barriers.
+class FaultReporter : public Observer {
+ public:
+  explicit FaultReporter(FindingLog& log) : log_(log) {}
+
+  void on_fault(const MemoryFault& fault) override;
+  void on_fault(const WarpFault& fault) override;
+  void on_barrier(const Barrier& barrier) override;
+
+ private:
+  FindingLog& log_;
+};
+
+}  // namespace gridmark::sim

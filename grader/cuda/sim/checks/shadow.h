@@ -1,0 +1,142 @@
+#pragma once
+
+#include <vector>
+
+#include "cuda/sim/checks/happens_before.h"
+
+namespace gridmark::sim {
+
+/// Who touched a location, and when. All zero is nobody.
+class Stamp {
+ public:
+  Stamp() = default;
+  Stamp(Time time, u32 thread, AccessKind kind, int line)
+      : bits_(u64{time} << 32 | static_cast<u32>(line) << kLineShift | static_cast<u32>(kind) << kKindShift | thread) {}
+
+  Time time() const { return bits_ >> 32; }
+  u32 thread() const { return bits_ & low_bits(kKindShift); }
+  int line() const { return static_cast<int>(static_cast<u32>(bits_) >> kLineShift); }
+  bool is(AccessKind kind) const { return (bits_ >> kKindShift & 3) == static_cast<u64>(kind); }
+  /// A write that left an initialised value as it was.
+  bool unchanged() const { return (bits_ & kUnchanged) != 0; }
+  /// A plain write that is kept in the place of a read, since an atomic took its own.
+  bool is_displaced_write() const { return (bits_ & kDisplaced) == kDisplaced; }
+
+  Stamp as_displaced_write() const { return Stamp(bits_ | kDisplaced); }
+  /// From the stamp of a warp's first thread.
+  Stamp of_lane(unsigned lane) const { return Stamp(bits_ + lane); }
+  Stamp with_unchanged(bool unchanged) const { return Stamp((bits_ & ~kUnchanged) | (unchanged ? kUnchanged : 0)); }
+
+ private:
+  static constexpr unsigned kKindShift = 10, kLineShift = 13;
+  static constexpr u64 kUnchanged = 1 << 12;
+  static constexpr u64 kDisplaced = 3 << kKindShift;  ///< no AccessKind has this number
+  explicit Stamp(u64 bits) : bits_(bits) {}
+
+  u64 bits_ = 0;
+};
+
+/// Of all the reads since the last write, two are enough to catch a later write: the latest, and the one that is
+/// least likely to be ordered before whatever comes next.
+struct Cell {
+  Stamp write, read, distant_read;
+
+  void remember_read(Stamp now, const Epochs& epochs) {
+    if (read.time() >= epochs.window && distance(read, now, epochs) > distance(distant_read, now, epochs)) {
+      distant_read = read;
+    }
+    read = now;
+  }
+
+ private:
+  static int distance(Stamp from, Stamp to, const Epochs& epochs) {
+    if (from.time() < epochs.window) return 0;
+    if (from.time() < epochs.operation) return 3;
+    if (from.is(AccessKind::texture) || from.is_displaced_write()) return 5;
+    if (from.time() < epochs.block) return 4;
+    if (from.time() < epochs.barrier || from.thread() == to.thread()) return 0;
+    return from.thread() / kLanes == to.thread() / kLanes ? 1 : 2;
+  }
+};
+
+/// The bytes that some kind of access has reached within the current window, as one interval around them all.
+class Footprint {
+ public:
+  bool is_live(Time window) const { return latest_ >= window; }
+  bool overlaps(Span span, Time window) const {
+    return is_live(window) && span.begin < span_.end && span_.begin < span.end;
+  }
+  void add(Span span, Time now, Time window) {
+    span_ = is_live(window) ? Span{std::min(span.begin, span_.begin), std::max(span.end, span_.end)} : span;
+    latest_ = now;
+  }
+
+ private:
+  Time latest_ = 0;
+  Span span_;
+};
+
+/// The access history of one region, at the width of the narrowest access that it has seen.
+///
+/// A read or a copy that is clear of the footprints cannot race with anything so far, and most are never followed by
+/// an access that could race with them. So they are deferred: only noted, whole, and put into the cells if one comes.
+class Shadow {
+ public:
+  void defer_read(const Access& access, Stamp first_thread, const Epochs& epochs) {
+    make_room(*access.region, epochs.window);
+    deferred_span_.add(access.span, first_thread.time(), epochs.window);
+    const bool scattered = access.pattern == Pattern::scattered;
+    deferred_.push_back({first_thread, epochs, access.span, access.lanes, static_cast<u32>(scattered_.size()),
+                         access.width, access.pattern, false});
+    if (scattered) scattered_.push_back(access.offsets);
+  }
+  void defer_transfer(const Region& region, Span span, bool writes, Stamp stamp, const Epochs& epochs);
+
+  /// Brings the cells of `span` up to date, and makes cells no wider than `width`, a power of two.
+  void prepare(const Region& region, Span span, u32 width, Time window) {
+    if (deferred_span_.overlaps(span, window)) apply_deferred(region, window);
+    fit(region, width);
+  }
+  unsigned cell_shift() const { return shift_; }
+  u32 cell_bytes() const { return 1U << shift_; }
+  Cell* cells() const { return cells_.data(); }
+  Cell& at(u64 offset) const { return cells_[offset >> shift_]; }
+
+  Footprint reads, writes;
+
+ private:
+  struct Deferred {
+    Stamp stamp;
+    Epochs epochs;
+    Span span;
+    Mask lanes;   ///< none for a copy or fill
+    u32 offsets;  ///< index into `scattered_`
+    u32 width;
+    Pattern pattern;
+    bool writes;
+  };
+  static constexpr std::size_t kMostDeferred = 1 << 16;
+
+  void make_room(const Region& region, Time window) {
+    if (!deferred_span_.is_live(window) || deferred_.size() == kMostDeferred) apply_deferred(region, window);
+  }
+  void fit(const Region& region, u32 width) {
+    if (region_size_ != region.size || width < cell_bytes() || cells_.size() == 0) refine(region, width);
+  }
+  void refine(const Region& region, u32 width);
+  void apply_deferred(const Region& region, Time window);
+  void apply_read(const Deferred& read);
+  void apply_transfer(const Deferred& transfer);
+
+  ZeroedArray<Cell> cells_;
+  unsigned shift_ = 0;
+  u32 region_size_ = 0;
+  Footprint deferred_span_;
+  std::vector<Deferred> deferred_;
+  std::vector<Lanes<u32>> scattered_;
+};
+
+/// The widest cells that a copy of these bytes does not split.
+inline u32 cell_width_for(Span span) { return 1U << std::countr_zero(span.begin | span.end | 8); }
+
+}  // namespace gridmark::sim

@@ -1,0 +1,251 @@
+#include "cuda/sim/decode/decoder.h"
+
+#include <algorithm>
+
+#include "support/errors.h"
+
+namespace gridmark::sim {
+namespace {
+
+using Kind = ptx::Operand::Kind;
+
+/// An action takes about as long as this many other instructions, and counts as them towards the limit of work.
+constexpr u64 kActionCost = 8;
+
+void run_action(Warp& warp, const Instruction& instruction, Mask active) {
+  warp.machine().executed += kActionCost - 1;
+  (*instruction.action)(warp, active);
+}
+
+template <class T>
+void copy_lanes(Warp& warp, const Instruction& instruction, Mask active) {
+  warp.set_lanes<T>(instruction.slots[0], warp.lanes<std::byte>(instruction.slots[1]), active);
+}
+
+void copy_predicate(Warp& warp, const Instruction& instruction, Mask active) {
+  warp.set_predicate(instruction.slots[0], warp.predicate(instruction.slots[1]) ^ instruction.immediate, active);
+}
+
+std::optional<Special> special_register(std::string_view name) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"%tid.x",       "%tid.y",       "%tid.z",       "%ntid.x",      "%ntid.y",      "%ntid.z",           "%ctaid.x",
+       "%ctaid.y",     "%ctaid.z",     "%nctaid.x",    "%nctaid.y",    "%nctaid.z",    "%laneid",           "%warpid",
+       "%lanemask_eq", "%lanemask_lt", "%lanemask_le", "%lanemask_gt", "%lanemask_ge", "%dynamic_smem_size"});
+  const auto* found = std::ranges::find(kNames, name);
+  return found == kNames.end() ? std::nullopt : std::optional(static_cast<Special>(found - kNames.begin()));
+}
+
+}  // namespace
+
+Decoder::Decoder(ProgramBuilder& builder, Frame& frame, const ptx::Instruction& source, int line)
+    : builder(builder),
+      frame(frame),
+      line(line),
+      source_(source),
+      modifiers_(source.modifiers.begin(), source.modifiers.end()) {}
+
+const ptx::Operand& Decoder::operand(std::size_t index) const {
+  require(index < operand_count());
+  return source_.operands[index];
+}
+
+std::vector<ptx::Operand> Decoder::elements(std::size_t index) const {
+  const ptx::Operand& whole = operand(index);
+  return whole.kind == Kind::list || whole.kind == Kind::pair ? whole.items : std::vector{whole};
+}
+
+bool Decoder::result_is_used() const {
+  return std::ranges::any_of(registers_written(source_), [&](u32 reg) { return frame.uses[reg].read; });
+}
+
+bool Decoder::has(std::string_view modifier) const { return std::ranges::count(modifiers_, modifier) > 0; }
+
+bool Decoder::has_float_type() const {
+  return std::ranges::any_of(modifiers_, [](std::string_view modifier) {
+    return ptx::is_float(parse_enum<ptx::Type>(modifier).value_or(ptx::Type::pred));
+  });
+}
+
+bool Decoder::take(std::string_view modifier) {
+  const auto found = std::ranges::find(modifiers_, modifier);
+  if (found == modifiers_.end()) return false;
+  modifiers_.erase(found);
+  return true;
+}
+
+int Decoder::take_one_of(std::initializer_list<std::string_view> modifiers) {
+  const auto* found = std::ranges::find_if(modifiers, [&](std::string_view modifier) { return take(modifier); });
+  return found == modifiers.end() ? -1 : static_cast<int>(found - modifiers.begin());
+}
+
+void Decoder::take_prefixed(std::string_view prefix) {
+  std::erase_if(modifiers_, [&](std::string_view modifier) { return modifier.starts_with(prefix); });
+}
+
+ptx::Type Decoder::take_type() {
+  for (const std::string_view modifier : modifiers_) {
+    const auto type = parse_enum<ptx::Type>(modifier);
+    if (!type || type == ptx::Type::b128) continue;
+    take(modifier);
+    return *type;
+  }
+  reject();
+}
+
+void Decoder::reject() const {
+  std::string name = source_.opcode;
+  for (const std::string& modifier : source_.modifiers) name += "." + modifier;
+  throw Unsupported("the PTX instruction `" + name + "`");
+}
+
+void Decoder::finish() {
+  require(modifiers_.empty());
+  for (const auto& step : afterwards_) step();
+}
+
+Value Decoder::converted(Value value, Width width) {
+  if (value.width == width) return value;
+  const Value copy = builder.scratch(width);
+  emit_copy(copy, value);
+  return copy;
+}
+
+Value Decoder::immediate(const ptx::Operand& operand, ptx::Type type) {
+  u64 bits = operand.bits;
+  if (type == ptx::Type::f32 && operand.kind == Kind::real) bits = to_bits(static_cast<float>(from_bits<double>(bits)));
+  if (type == ptx::Type::f64 && operand.kind == Kind::single) bits = to_bits(double{from_bits<float>(bits)});
+  return builder.constant(bits, width_of(type));
+}
+
+Address Decoder::address_of(const ptx::Operand& operand, u64 offset) {
+  if (operand.kind == Kind::variable) return frame.address_of(operand.index, offset);
+  const std::vector<ptx::Variable>& variables = builder.image.module().variables;
+  const auto variable = std::ranges::find(variables, operand.name, &ptx::Variable::name);
+  if (variable != variables.end() && variable->space == ptx::Space::shared) {
+    return builder.shared_address(*variable) + offset;
+  }
+  if (const auto address = builder.image.address_of(operand.name)) return *address + offset;
+  throw Unsupported("the PTX symbol `" + operand.name + "`");
+}
+
+Value Decoder::symbol(const ptx::Operand& operand, ptx::Type type) {
+  const Width width = width_of(type);
+  if (const auto special = special_register(operand.name)) return converted(builder.special(*special), width);
+  if (operand.name == "WARP_SZ") return builder.constant(kLanes, width);
+  if (operand.name == "%reserved_smem_offset_1")
+    return builder.constant(builder.reserved_shared() - kSharedWindow, width);
+  // The environment registers are those of a launch that is not cooperative.
+  if (operand.name == "%smid" || operand.name.starts_with("%envreg")) return builder.constant(0, width);
+  if (operand.name.starts_with("%clock") || operand.name == "%globaltimer") {
+    const Value now = builder.scratch(width);
+    emit_action([now](Warp& warp, Mask active) { warp.set_all(now, active, 100 * warp.machine().executed); });
+    return now;
+  }
+  const Address address = address_of(operand, operand.bits);
+  const bool shared = address >> kSlotBits == kSharedWindow >> kSlotBits;
+  require(shared || width == Width::double_word);
+  return builder.constant(shared ? address - kSharedWindow : address, width);
+}
+
+Value Decoder::source(const ptx::Operand& operand, ptx::Type type) {
+  switch (operand.kind) {
+    case Kind::reg: {
+      const Value value = converted(frame.reg(operand.index), width_of(type));
+      if (!operand.negated) return value;
+      require(value.width == Width::bit);
+      const Value opposite = builder.scratch(Width::bit);
+      emit_not(opposite, value);
+      return opposite;
+    }
+    case Kind::integer:
+    case Kind::single:
+    case Kind::real: return immediate(operand, type);
+    case Kind::variable:
+    case Kind::symbol: return symbol(operand, type);
+    default: reject();
+  }
+}
+
+Value Decoder::target(const ptx::Operand& operand, ptx::Type type) {
+  if (operand.kind == Kind::symbol && operand.name == "_") return builder.scratch(width_of(type));
+  require(operand.kind == Kind::reg);
+  const Value value = frame.reg(operand.index);
+  if (value.width == width_of(type)) return value;
+  // Loads and conversions may write a register that is wider than their type.
+  require(value.width == Width::double_word && width_of(type) == Width::word);
+  const Value narrow = builder.scratch(Width::word);
+  afterwards_.emplace_back([this, value, narrow, type] {
+    if (!ptx::is_signed(type)) return emit_copy(value, narrow);
+    emit_lanewise<s64, s32>([](s32 a) { return a; }, value, narrow);
+  });
+  return narrow;
+}
+
+AddressOperand Decoder::address(std::size_t index, Reach reach) {
+  const ptx::Operand& whole = operand(index);
+  require(whole.kind == Kind::address && whole.items.size() == 1);
+  const ptx::Operand& base = whole.items[0];
+  const Width width = reach == Reach::shared ? Width::word : Width::double_word;
+  if (base.kind == Kind::reg) {
+    const auto depot = frame.depot_in(base.index);
+    if (!depot) return {converted(frame.reg(base.index), width), whole.bits};
+    return {builder.constant(0, width), frame.address_of(*depot, whole.bits)};
+  }
+  return {builder.constant(0, width), base.kind == Kind::integer ? base.bits : address_of(base, whole.bits)};
+}
+
+Instruction& Decoder::emit(Handler run, std::initializer_list<Value> values) {
+  Instruction instruction{.run = run, .line = line};
+  if (source_.guard >= 0) {
+    const Value guard = frame.reg(source_.guard);
+    require(guard.width == Width::bit);
+    instruction.guard = guard.slot;
+    instruction.guard_flip = source_.guard_negated ? kAllLanes : 0;
+  }
+  std::ranges::transform(values, instruction.slots.begin(), &Value::slot);
+  return builder.program.code.emplace_back(instruction);
+}
+
+Instruction& Decoder::emit_action(Action action) {
+  Instruction& instruction = emit(run_action);
+  instruction.action = &builder.program.actions.emplace_back(std::move(action));
+  return instruction;
+}
+
+void Decoder::emit_copy(Value to, Value from) {
+  const auto same = [](auto a) { return a; };
+  require((to.width == Width::bit) == (from.width == Width::bit));
+  if (to.width == Width::bit) {
+    emit(copy_predicate, {to, from});
+  } else if (to.width == from.width) {
+    emit(to.width == Width::word ? fastest<copy_lanes<u32>>() : fastest<copy_lanes<u64>>(), {to, from});
+  } else {
+    to.width == Width::word ? emit_lanewise<u32, u64>(same, to, from) : emit_lanewise<u64, u32>(same, to, from);
+  }
+}
+
+void Decoder::assign(const ptx::Operand& to, ptx::Type type, Value from) {
+  if (const auto bits = builder.bits_of(from)) from = builder.constant(*bits, width_of(type));
+  const bool may_alias =
+      to.kind == Kind::reg && source_.guard < 0 && builder.is_fixed(from) && from.width == width_of(type);
+  if (!may_alias || !frame.alias(to.index, from)) emit_copy(target(to, type), from);
+}
+
+void Decoder::emit_not(Value to, Value predicate) { emit(copy_predicate, {to, predicate}).immediate = kAllLanes; }
+
+void Decoder::compute_scalar(ptx::Type result, std::initializer_list<ptx::Type> sources, ScalarFunction function) {
+  require(operand_count() == 1 + sources.size());
+  std::vector<std::pair<Value, ptx::Type>> inputs;
+  for (const ptx::Type type : sources) inputs.emplace_back(source(inputs.size() + 1, type), type);
+  emit_action([inputs, result, to = target(0, result), function = std::move(function)](Warp& warp, Mask active) {
+    Operands values{};
+    for (const unsigned lane : lanes_of(active)) {
+      for (std::size_t i = 0; i < inputs.size(); ++i) {
+        values[i] = extended(warp.get(inputs[i].first, lane), inputs[i].second);
+      }
+      warp.set(to, lane, extended(function(values), result));
+    }
+  });
+}
+
+}  // namespace gridmark::sim

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "cuda/sim/access.h"
+#include "cuda/sim/decode/frame.h"
+#include "cuda/sim/decode/lanewise.h"
+
+namespace gridmark::sim {
+
+/// The sources of a scalar operation, each extended to 64 bits as its type says.
+using Operands = std::array<u64, 4>;
+using ScalarFunction = std::function<u64(const Operands&)>;
+
+/// Turns one PTX instruction into the simulator's. A family's decode function takes the modifiers that it knows and
+/// emits; anything that it leaves or rejects makes the instruction unsupported, by name.
+class Decoder {
+ public:
+  Decoder(ProgramBuilder& builder, Frame& frame, const ptx::Instruction& source, int line);
+
+  ProgramBuilder& builder;
+  Frame& frame;
+  const int line;
+
+  const std::string& opcode() const { return source_.opcode; }
+  std::size_t operand_count() const { return source_.operands.size(); }
+  const ptx::Operand& operand(std::size_t index) const;
+  /// The items of a vector operand, or the operand alone.
+  std::vector<ptx::Operand> elements(std::size_t index) const;
+  /// Whether anything reads a register that this instruction writes.
+  bool result_is_used() const;
+
+  bool has(std::string_view modifier) const;
+  bool has_float_type() const;
+  bool take(std::string_view modifier);
+  /// The index of the one that is present, or -1.
+  int take_one_of(std::initializer_list<std::string_view> modifiers);
+  void take_prefixed(std::string_view prefix);
+  ptx::Type take_type();
+  [[noreturn]] void reject() const;
+  void require(bool condition) const {
+    if (!condition) reject();
+  }
+  /// Emits what `target` left to do, and rejects unknown modifiers.
+  void finish();
+
+  Value source(const ptx::Operand& operand, ptx::Type type);
+  Value source(std::size_t index, ptx::Type type) { return source(operand(index), type); }
+  Value target(const ptx::Operand& operand, ptx::Type type);
+  Value target(std::size_t index, ptx::Type type) { return target(operand(index), type); }
+  AddressOperand address(std::size_t index, Reach reach);
+
+  /// Appends an instruction with this one's guard and line.
+  Instruction& emit(Handler run, std::initializer_list<Value> values = {});
+  Instruction& emit_action(Action action);
+  /// Converts between widths, extending with zeros.
+  void emit_copy(Value to, Value from);
+  /// The same into a target operand, at no cost when the kernel runs if `from` is fixed.
+  void assign(const ptx::Operand& to, ptx::Type type, Value from);
+  void emit_not(Value to, Value predicate);
+
+  /// `to = F(from...)` for all lanes at once.
+  template <class R, class... A, class F, class... Values>
+  void emit_lanewise(F /*function*/, Value to, Values... from) {
+    static_assert(sizeof...(A) == sizeof...(Values));
+    emit(fastest<lanewise<F, R, A...>>(), {to, from...});
+  }
+
+  /// The same, on this instruction's operands in order.
+  template <class R, class... A, class F>
+  void compute(F function) {
+    require(operand_count() == 1 + sizeof...(A));
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      const std::array<Value, sizeof...(A)> sources{source(I + 1, type_of<A>())...};
+      emit_lanewise<R, A...>(function, target(0, type_of<R>()), sources[I]...);
+    }
+    (std::index_sequence_for<A...>{});
+  }
+
+  /// The same, one active lane at a time.
+  void compute_scalar(ptx::Type result, std::initializer_list<ptx::Type> sources, ScalarFunction function);
+
+ private:
+  Value immediate(const ptx::Operand& operand, ptx::Type type);
+  Value symbol(const ptx::Operand& operand, ptx::Type type);
+  Address address_of(const ptx::Operand& operand, u64 offset);
+  Value converted(Value value, Width width);
+
+  const ptx::Instruction& source_;
+  std::vector<std::string_view> modifiers_;
+  std::vector<std::function<void()>> afterwards_;
+};
+
+}  // namespace gridmark::sim

@@ -1,0 +1,105 @@
+#include "cuda/sim/decode/register_use.h"
+
+#include <algorithm>
+#include <set>
+
+namespace gridmark::sim {
+namespace {
+
+using Kind = ptx::Operand::Kind;
+
+void collect(const ptx::Operand& operand, std::vector<u32>& registers) {
+  if (operand.kind == Kind::reg) registers.push_back(operand.index);
+  for (const ptx::Operand& item : operand.items) collect(item, registers);
+}
+
+/// Whether a path from the entry reaches one of `readers` without passing through one of `writers`.
+bool reached_unwritten(const std::vector<std::vector<u32>>& predecessors, std::vector<u32> readers,
+                       const std::set<u32>& writers) {
+  std::set<u32> seen(readers.begin(), readers.end());
+  while (!readers.empty()) {
+    const u32 block = readers.back();
+    readers.pop_back();
+    if (block == 0) return true;
+    for (const u32 before : predecessors[block]) {
+      if (!writers.contains(before) && seen.insert(before).second) readers.push_back(before);
+    }
+  }
+  return false;
+}
+
+void spread_through_copies(const ptx::Function& function, std::vector<RegisterUse>& uses) {
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const ptx::Instruction& instruction : function.body) {
+      if (!is_register_copy(instruction)) continue;
+      RegisterUse& to = uses[instruction.operands[0].index];
+      if (to.may_be_unwritten || !uses[instruction.operands[1].index].may_be_unwritten) continue;
+      to.may_be_unwritten = changed = true;
+    }
+  }
+}
+
+}  // namespace
+
+bool writes_first_operand(const ptx::Instruction& instruction) {
+  if (instruction.operands.empty() || instruction.operands[0].kind == Kind::address) return false;
+  const std::string& opcode = instruction.opcode;
+  if (opcode == "bar" || opcode == "barrier") return std::ranges::count(instruction.modifiers, "red") > 0;
+  return opcode != "brx" && opcode != "call" && opcode != "nanosleep";
+}
+
+std::vector<u32> registers_read(const ptx::Instruction& instruction) {
+  std::vector<u32> registers;
+  if (instruction.guard >= 0) registers.push_back(instruction.guard);
+  for (std::size_t i = writes_first_operand(instruction) ? 1 : 0; i < instruction.operands.size(); ++i) {
+    collect(instruction.operands[i], registers);
+  }
+  return registers;
+}
+
+std::vector<u32> registers_written(const ptx::Instruction& instruction) {
+  std::vector<u32> registers;
+  if (writes_first_operand(instruction)) collect(instruction.operands[0], registers);
+  return registers;
+}
+
+bool is_register_copy(const ptx::Instruction& instruction) {
+  return instruction.opcode == "mov" && instruction.operands.size() == 2 && instruction.operands[0].kind == Kind::reg &&
+         instruction.operands[1].kind == Kind::reg;
+}
+
+std::vector<RegisterUse> analyse_registers(const ptx::Function& function, const ControlFlow& flow) {
+  const std::size_t count = function.registers.size();
+  std::vector<RegisterUse> uses(count);
+  std::vector<std::vector<u32>> readers(count);  // blocks that read it before they write it
+  std::vector<std::set<u32>> writers(count);     // blocks that write it without a guard
+  std::vector<std::vector<u32>> predecessors(flow.blocks().size());
+
+  for (const u32 block : flow.order()) {
+    for (const u32 next : flow.blocks()[block].successors) predecessors[next].push_back(block);
+    for (u32 i = flow.blocks()[block].begin; i < flow.blocks()[block].end; ++i) {
+      const ptx::Instruction& instruction = function.body[i];
+      for (const u32 reg : registers_read(instruction)) {
+        uses[reg].read = true;
+        uses[reg].last_instruction = i;
+        if (!writers[reg].contains(block)) readers[reg].push_back(block);
+      }
+      for (const u32 reg : registers_written(instruction)) {
+        uses[reg].last_instruction = i;
+        ++uses[reg].writes;
+        if (instruction.guard < 0) writers[reg].insert(block);
+        if (!writers[reg].contains(block)) uses[reg].temporary = false;
+      }
+    }
+  }
+  for (std::size_t reg = 0; reg < count; ++reg) {
+    RegisterUse& use = uses[reg];
+    use.temporary = use.temporary && readers[reg].empty() && writers[reg].size() == 1;
+    use.may_be_unwritten = use.unwritten_at_entry = reached_unwritten(predecessors, readers[reg], writers[reg]);
+  }
+  spread_through_copies(function, uses);
+  return uses;
+}
+
+}  // namespace gridmark::sim

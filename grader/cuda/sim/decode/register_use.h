@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "cuda/sim/decode/control_flow.h"
+
+namespace gridmark::sim {
+
+bool writes_first_operand(const ptx::Instruction& instruction);
+std::vector<u32> registers_read(const ptx::Instruction& instruction);
+std::vector<u32> registers_written(const ptx::Instruction& instruction);
+
+/// A plain copy of one register into another.
+bool is_register_copy(const ptx::Instruction& instruction);
+
+/// How one register is used in its function.
+struct RegisterUse {
+  bool read = false;
+  u32 writes = 0;  ///< instructions that write it
+  /// Written before it is read, within a single block. Such registers share slots, which keeps warps in the cache.
+  bool temporary = true;
+  u32 last_instruction = 0;
+  /// Some path from the entry reads it without writing it first.
+  bool unwritten_at_entry = false;
+  /// That, or copied from such a register. Only these are tracked at run time.
+  bool may_be_unwritten = false;
+};
+
+std::vector<RegisterUse> analyse_registers(const ptx::Function& function, const ControlFlow& flow);
+
+}  // namespace gridmark::sim

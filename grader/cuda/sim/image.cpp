@@ -1,0 +1,44 @@
+#include "cuda/sim/image.h"
+
+#include "cuda/sim/address_map.h"
+#include "cuda/sim/decode/fusion.h"
+#include "cuda/sim/decode/inliner.h"
+#include "support/text.h"
+
+namespace gridmark::sim {
+
+Image::Image(ptx::Module module) : module_(std::move(module)), debug_(ptx::read_debug_info(module_)) {
+  for (const ptx::Variable& variable : module_.variables) {
+    if (variable.space != ptx::Space::global && variable.space != ptx::Space::constant) continue;
+    addresses_[variable.name] = global_base(globals_.size());
+    globals_.push_back(&variable);
+  }
+  for (std::size_t i = 0; i < module_.functions.size(); ++i) {
+    addresses_[module_.functions[i].name] = function_address(i);
+    fuse_instructions(module_.functions[i]);
+  }
+}
+
+std::optional<Address> Image::address_of(const std::string& symbol) const {
+  const auto found = addresses_.find(symbol);
+  return found == addresses_.end() ? std::nullopt : std::optional(found->second);
+}
+
+ArrayLabel Image::label_of(const ptx::Variable& variable) const {
+  const auto declared = debug_.in_memory.find(variable.name);
+  if (declared != debug_.in_memory.end()) {
+    const ptx::SourceVariable& source = declared->second.front();
+    if (source.bytes() == variable.bytes && variable.bytes != 0)
+      return {source.name, source.element_bytes, source.extents};
+  }
+  const std::string name = plain_name(variable.name);
+  return {name.substr(name.rfind(':') + 1)};
+}
+
+const Program& Image::program(std::size_t index) {
+  const auto known = programs_.find(index);
+  if (known != programs_.end()) return known->second;
+  return programs_[index] = decode_kernel(*this, module_.functions.at(index));
+}
+
+}  // namespace gridmark::sim

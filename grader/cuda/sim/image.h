@@ -1,0 +1,36 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "cuda/ptx/debug_info.h"
+#include "cuda/sim/program.h"
+
+namespace gridmark::sim {
+
+/// A module as the simulator holds it. It does not change from case to case; kernels are decoded on first use.
+class Image {
+ public:
+  explicit Image(ptx::Module module);
+
+  const ptx::Module& module() const { return module_; }
+  const ptx::DebugInfo& debug() const { return debug_; }
+
+  /// The global and constant variables, by slot.
+  const std::vector<const ptx::Variable*>& globals() const { return globals_; }
+  /// The address of one of those, or of a function.
+  std::optional<Address> address_of(const std::string& symbol) const;
+  ArrayLabel label_of(const ptx::Variable& variable) const;
+
+  /// `index` is into the module's functions. Throws Unsupported if the kernel is too large to hold.
+  const Program& program(std::size_t index);
+
+ private:
+  ptx::Module module_;
+  ptx::DebugInfo debug_;
+  std::vector<const ptx::Variable*> globals_;
+  std::map<std::string, Address> addresses_;
+  std::map<std::size_t, Program> programs_;
+};
+
+}  // namespace gridmark::sim

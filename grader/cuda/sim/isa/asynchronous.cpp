@@ -1,0 +1,180 @@
+// Asynchronous copies into shared memory, and the barrier objects (mbarrier) that cuda::barrier waits for them with.
+#include "cuda/sim/async_copy.h"
+#include "cuda/sim/isa/atomic_update.h"
+#include "cuda/sim/isa/families.h"
+
+namespace gridmark::sim {
+namespace {
+
+using ptx::Type;
+
+/// Reads the first `bytes` of one lane's source; the rest of the copy is zero.
+void read_prefix(Warp& warp, Lanes<Address> sources, unsigned lane, u32 bytes, int line, std::byte* out) {
+  for (u32 i = 0; i < bytes; ++i, ++sources[lane]) {
+    Lanes<std::byte> data;
+    load_lanes(warp, sources, {.lanes = kLaneBit[lane], .width = 1, .line = line, .counted = i == 0}, data.data());
+    out[i] = data[lane];
+  }
+}
+
+void start_copy(Decoder& d) {
+  d.require(d.take_one_of({"ca", "cg"}) >= 0 && d.take_one_of({"shared", "shared::cta"}) >= 0 && d.take("global"));
+  const bool has_hint = d.take("L2::cache_hint");
+  d.take_prefixed("L2::");
+  const auto width = static_cast<u32>(d.operand(2).bits);
+  d.require(width == 4 || width == 8 || width == 16);
+  const AddressOperand to = d.address(0, Reach::shared), from = d.address(1, Reach::global);
+  // The fourth operand is how many bytes to read, or a predicate that says to read none.
+  const ptx::Operand& limit = d.operand(d.operand_count() > (has_hint ? 4 : 3) ? 3 : 2);
+  const bool skips = limit.kind == ptx::Operand::Kind::reg && d.frame.reg(limit.index).width == Width::bit;
+  const Value amount = d.source(limit, skips ? Type::pred : Type::u32);
+
+  d.emit_action([=, line = d.line](Warp& warp, Mask active) {
+    PendingCopy copy{.targets = to.generic(warp), .lanes = active, .width = width, .line = line};
+    const Lanes<Address> sources = from.generic(warp);
+    const auto bytes = [&](unsigned lane) {
+      return skips ? (1 - warp.get(amount, lane)) * width : warp.get(amount, lane);
+    };
+    Mask whole = 0;
+    for (const unsigned lane : lanes_of(active)) whole |= bytes(lane) >= width ? kLaneBit[lane] : 0;
+    load_lanes(warp, sources, {whole, width, line, Reach::global}, copy.data.data());
+    for (const unsigned lane : lanes_of(active & ~whole)) {
+      std::byte* out = &copy.data[std::size_t{lane} * width];
+      std::memset(out, 0, width);
+      read_prefix(warp, sources, lane, bytes(lane), line, out);
+    }
+    issue_copy(warp, copy);
+  });
+}
+
+void finish_all_copies(Warp& warp, Mask active) {
+  commit_copies(warp, active);
+  wait_for_copies(warp, active, 0);
+}
+
+/// A barrier object's 64 bits are the simulator's to lay out. The token of an arrival is the state before it.
+struct BarrierState {
+  u16 expected, pending;
+  u32 phase;
+};
+
+u64 arrived(u64 bits, u64 count, bool drops) {
+  auto state = std::bit_cast<BarrierState>(bits);
+  if (drops) state.expected -= count;
+  state.pending -= count;
+  if (state.pending == 0) state = {state.expected, state.expected, state.phase + 1};
+  return std::bit_cast<u64>(state);
+}
+
+Lanes<u64> arrive(Warp& warp, const AddressOperand& barrier, Mask active, int line,
+                  const std::function<u64(unsigned)>& count, bool drops) {
+  const Request request{.lanes = active,
+                        .width = 8,
+                        .line = line,
+                        .kind = AccessKind::atomic,
+                        .writes = true,
+                        .counted = false,
+                        .releases = true,
+                        .phased = true};
+  const Lanes<Address> addresses = barrier.generic(warp);
+  Mask completing = 0;
+  const Lanes<u64> before = update_atomically(warp, addresses, request, [&](unsigned lane, u64 old, const Region&) {
+    const u64 state = arrived(old, count(lane), drops);
+    if (std::bit_cast<BarrierState>(state).phase != std::bit_cast<BarrierState>(old).phase)
+      completing |= kLaneBit[lane];
+    return state;
+  });
+  for (const unsigned lane : lanes_of(completing)) warp.machine().notify(&Observer::on_phase_end, addresses[lane]);
+  return before;
+}
+
+/// The barrier waits for this thread's copies too. Completing them now is one of the orders that a GPU may choose.
+void attach_copies(Decoder& d) {
+  d.require(d.take("arrive") && d.take("b64"));
+  const u64 count = d.take("noinc") ? 1 : 0;
+  d.emit_action([count, barrier = d.address(0, take_reach(d)), line = d.line](Warp& warp, Mask active) {
+    finish_all_copies(warp, active);
+    arrive(
+        warp, barrier, active, line, [count](unsigned) { return count; }, false);
+  });
+}
+
+void copy_asynchronously(Decoder& d) {
+  d.require(d.take("async"));
+  if (d.take("mbarrier")) {
+    attach_copies(d);
+  } else if (d.take("commit_group")) {
+    d.emit_action(commit_copies);
+  } else if (d.take("wait_all")) {
+    d.emit_action(finish_all_copies);
+  } else if (d.take("wait_group")) {
+    d.emit_action([left = d.operand(0).bits](Warp& warp, Mask active) { wait_for_copies(warp, active, left); });
+  } else {
+    start_copy(d);
+  }
+}
+
+void initialise_barrier(Decoder& d, Reach reach) {
+  const AddressOperand barrier = d.address(0, reach);
+  d.emit_action([barrier, count = d.source(1, Type::u32), line = d.line](Warp& warp, Mask active) {
+    Lanes<BarrierState> states{};
+    for (const unsigned lane : lanes_of(active)) states[lane].expected = states[lane].pending = warp.get(count, lane);
+    store_lanes(warp, barrier.generic(warp),
+                {.lanes = active, .width = 8, .line = line, .writes = true, .counted = false},
+                reinterpret_cast<const std::byte*>(states.data()));
+  });
+}
+
+void arrive_at_barrier(Decoder& d, Reach reach, bool drops) {
+  d.take("noComplete");
+  const AddressOperand barrier = d.address(1, reach);
+  const Value count = d.operand_count() > 2 ? d.source(2, Type::u32) : d.builder.constant(1, Width::word);
+  d.emit_action([=, token = d.target(0, Type::b64), line = d.line](Warp& warp, Mask active) {
+    const Lanes<u64> before = arrive(
+        warp, barrier, active, line, [&](unsigned lane) { return warp.get(count, lane); }, drops);
+    warp.set_lanes(token.slot, before, active);
+  });
+}
+
+void test_barrier(Decoder& d, Reach reach) {
+  const bool by_parity = d.take("parity");
+  const AddressOperand barrier = d.address(1, reach);
+  const Value awaited = d.source(2, by_parity ? Type::u32 : Type::b64);
+  d.builder.program.acquires = true;
+  d.emit_action([=, done = d.target(0, Type::pred), line = d.line](Warp& warp, Mask active) {
+    Lanes<BarrierState> states;
+    const Request request{.lanes = active,
+                          .width = 8,
+                          .line = line,
+                          .kind = AccessKind::atomic,
+                          .counted = false,
+                          .acquires = true,
+                          .phased = true};
+    load_lanes(warp, barrier.generic(warp), request, reinterpret_cast<std::byte*>(states.data()));
+    for (const unsigned lane : lanes_of(active)) {
+      const u64 phase =
+          by_parity ? warp.get(awaited, lane) : std::bit_cast<BarrierState>(warp.get(awaited, lane)).phase;
+      warp.set(done, lane, (states[lane].phase ^ phase) & 1);
+    }
+    // Nothing changes until another warp has run, so a lane that has to wait gives way at once.
+    if ((active & ~warp.predicate(done.slot)) != 0) warp.polls = kPollsBeforeGivingWay;
+    warp.polls_global = false;
+  });
+}
+
+void barrier_object(Decoder& d) {
+  const int operation = d.take_one_of({"init", "arrive", "arrive_drop", "test_wait", "try_wait", "inval"});
+  d.require(operation >= 0 && d.take("b64"));
+  d.take_one_of({"acquire", "release"});
+  d.take("cta");
+  const Reach reach = take_reach(d);
+  if (operation == 0) initialise_barrier(d, reach);
+  if (operation == 1 || operation == 2) arrive_at_barrier(d, reach, operation == 2);
+  if (operation == 3 || operation == 4) test_barrier(d, reach);
+}
+
+}  // namespace
+
+void add_asynchronous(DecodeTable& table) { table.insert({{"cp", copy_asynchronously}, {"mbarrier", barrier_object}}); }
+
+}  // namespace gridmark::sim

@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <cmath>
+
+#include "cuda/sim/isa/families.h"
+#include "cuda/sim/isa/float_format.h"
+
+namespace gridmark::sim {
+namespace {
+
+using ptx::Type;
+
+/// A long double holds every 64-bit integer exactly, so each conversion rounds once.
+static_assert(std::numeric_limits<long double>::digits >= 64);
+
+struct Conversion {
+  Type to = Type::u32, from = Type::u32;
+  Rounding rounding = Rounding::nearest;
+  bool to_whole = false, flushes = false, saturates = false, rectifies = false;
+
+  long double read(u64 bits) const {
+    if (!ptx::is_float(from)) return ptx::is_signed(from) ? static_cast<s64>(bits) * 1.0L : bits * 1.0L;
+    const double value = FloatFormat::of(from).value(flushes && from == Type::f32 ? kSingle.flushed(bits) : bits);
+    if (!to_whole) return value;
+    if (rounding == Rounding::nearest) return std::nearbyint(value);
+    return rounding == Rounding::zero   ? std::trunc(value)
+           : rounding == Rounding::down ? std::floor(value)
+                                        : std::ceil(value);
+  }
+
+  u64 integer(long double value) const {
+    const unsigned bits = ptx::bits_of(to);
+    if (std::isnan(value)) return from == Type::f64 || bits == 64 ? u64{1} << (bits - 1) : 0;
+    if (!ptx::is_signed(to)) return static_cast<u64>(std::clamp(value, 0.0L, low_bits(bits) * 1.0L));
+    const long double largest = low_bits(bits - 1);
+    return static_cast<s64>(std::clamp(value, -largest - 1, largest));
+  }
+
+  u64 operator()(u64 bits) const {
+    long double value = read(bits);
+    if (!ptx::is_float(to)) return integer(value);
+    if (saturates) value = value > 0 ? std::min(value, 1.0L) : 0;
+    if (rectifies && value <= 0) value = 0;
+    const FloatFormat format = FloatFormat::of(to);
+    if (std::isnan(value) && from == Type::f64 && to != Type::f64) {  // keeps its sign and the top of its payload
+      const u64 payload = (bits & low_bits(52)) >> (52 - format.fraction_bits) | u64{1} << (format.fraction_bits - 1);
+      return format.encode(std::copysign(INFINITY, value), rounding) | payload;
+    }
+    if (std::isnan(value) && flushes && from == Type::f32) value = kSingle.value(kSingle.sign_bit() - 1);
+    return flushes && to == Type::f32 ? format.encode_flushing(value, rounding) : format.encode(value, rounding);
+  }
+};
+
+/// The conversions that index arithmetic and ordinary formulas are full of.
+bool convert_quickly(Decoder& d, const Conversion& c) {
+  const auto same = [](auto a) { return a; };
+  if (c.to == Type::s32 && c.from == Type::f32 && c.rounding == Rounding::zero) {
+    d.compute<s32, float>([](float a) {
+      return a >= 0x1p31F ? INT32_MAX : static_cast<s32>(a > -0x1p31F ? a : a != a ? 0 : -0x1p31F);
+    });
+    return true;
+  }
+  if (c.saturates || c.flushes || c.to_whole || c.rounding != Rounding::nearest) return false;
+  if (!ptx::is_float(c.to) && !ptx::is_float(c.from) && ptx::bytes_of(c.to) >= 4 && ptx::bytes_of(c.from) >= 4) {
+    if (c.from == Type::s32 && ptx::bytes_of(c.to) == 8) {
+      d.compute<s64, s32>(same);
+    } else {
+      d.assign(d.operand(0), c.to, d.source(1, c.from));
+    }
+  } else if (c.to == Type::f32 && c.from == Type::s32) {
+    d.compute<float, s32>(same);
+  } else if (c.to == Type::f32 && c.from == Type::u32) {
+    d.compute<float, u32>(same);
+  } else if (c.to == Type::f32 && c.from == Type::f64) {
+    d.compute<float, double>(same);
+  } else if (c.to == Type::f64 && c.from == Type::f32) {
+    d.compute<double, float>(same);
+  } else if (c.to == Type::f64 && c.from == Type::s32) {
+    d.compute<double, s32>(same);
+  } else if (c.to == Type::f32 && c.from == Type::bf16) {  // a NaN keeps its bits too
+    d.compute<u32, u16>([](u16 a) { return u32{a} << 16; });
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/// Whichever type is narrower says which bits survive, and how they are extended.
+void convert_narrow_integer(Decoder& d, const Conversion& c) {
+  const bool widens = ptx::bytes_of(c.from) < ptx::bytes_of(c.to);
+  if (ptx::bytes_of(c.to) == 8 || (widens && ptx::bytes_of(c.to) < 4)) {
+    return d.compute_scalar(c.to, {c.from}, [](const Operands& v) { return v[0]; });
+  }
+  d.require(d.operand_count() == 2);
+  const Type narrow = widens ? c.from : c.to;
+  const Value from = d.source(1, Type::u32), to = d.target(0, c.to);
+  const Value lost = d.builder.constant(32 - ptx::bits_of(narrow), Width::word);
+  if (ptx::is_signed(narrow)) {
+    return d.emit_lanewise<s32, s32, u32>([](s32 a, u32 by) { return a << by >> by; }, to, from, lost);
+  }
+  d.emit_lanewise<u32, u32, u32>([](u32 a, u32 by) { return a << by >> by; }, to, from, lost);
+}
+
+void convert_to_tf32(Decoder& d) {
+  d.require(d.take("rna") && d.take("f32"));
+  d.compute_scalar(Type::u32, {Type::f32}, [](const Operands& v) {
+    return (std::isfinite(kSingle.value(v[0])) ? v[0] + 0x1000 : v[0]) & ~low_bits(13);
+  });
+}
+
+void convert(Decoder& d) {
+  if (d.take("tf32")) return convert_to_tf32(d);
+  Conversion c{.to = d.take_type(), .from = d.take_type()};
+  const int mode = d.take_one_of({"rn", "rz", "rm", "rp", "rni", "rzi", "rmi", "rpi"});
+  c.rounding = static_cast<Rounding>(std::max(mode, 0) % 4);
+  c.to_whole = mode >= 4;
+  c.flushes = d.take("ftz");
+  c.saturates = d.take("sat");
+  c.rectifies = d.take("relu");
+  d.require(c.to != Type::pred && c.from != Type::pred && !ptx::is_packed(c.from));
+  if (convert_quickly(d, c)) return;
+  if (ptx::is_packed(c.to)) {
+    return d.compute_scalar(c.to, {c.from, c.from}, [c](const Operands& v) { return c(v[0]) << 16 | c(v[1]); });
+  }
+  if (!ptx::is_float(c.to) && !ptx::is_float(c.from) && !c.saturates) {
+    return convert_narrow_integer(d, c);
+  }
+  d.compute_scalar(c.to, {c.from}, [c](const Operands& v) { return c(v[0]); });
+}
+
+}  // namespace
+
+void add_conversions(DecodeTable& table) { table.insert({"cvt", convert}); }
+
+}  // namespace gridmark::sim

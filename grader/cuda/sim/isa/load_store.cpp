@@ -1,0 +1,160 @@
+// Slot 0 holds the address, and the next slots the elements.
+#include <algorithm>
+
+#include "cuda/sim/isa/families.h"
+#include "cuda/sim/isa/gather.h"
+
+namespace gridmark::sim {
+namespace {
+
+using ptx::Type;
+
+constexpr std::size_t kWidestAccess = 32;
+using LaneData = std::array<std::byte, kLanes * kWidestAccess>;
+
+template <class A>
+Lanes<Address> generic_addresses(const Warp& warp, const Instruction& instruction) {
+  const Value base{instruction.slots[0], sizeof(A) == 4 ? Width::word : Width::double_word};
+  return AddressOperand{base, instruction.immediate}.generic(warp);
+}
+
+template <class A, class T>
+[[gnu::noinline]] void load_slowly(Warp& warp, const Instruction& instruction, const Request& request) {
+  LaneData data;
+  load_lanes(warp, generic_addresses<A>(warp, instruction), request, data.data());
+  if (request.polls) ++warp.polls;
+  for (std::size_t element = 0; element < request.width / sizeof(T); ++element) {
+    for (const unsigned lane : lanes_of(request.lanes)) {
+      warp.lanes<Stored<T>>(instruction.slots[1 + element])[lane] =
+          to_bits(read_as<T>(&data[std::size_t{lane} * request.width + element * sizeof(T)]));
+    }
+  }
+}
+
+template <class A>
+[[gnu::noinline]] void store_slowly(Warp& warp, const Instruction& instruction, const Request& request,
+                                    const std::byte* data) {
+  store_lanes(warp, generic_addresses<A>(warp, instruction), request, data);
+}
+
+template <class A, class T>
+void load(Warp& warp, const Instruction& instruction, Mask active) {
+  Request request = instruction.request;
+  request.lanes = active;
+  Access access;
+  if (!resolve_together(warp, warp.lanes<A>(instruction.slots[0]), instruction.immediate, request, access) ||
+      !all_written<T>(access)) [[unlikely]] {
+    return load_slowly<A, T>(warp, instruction, request);
+  }
+  show_to_observers(access);
+  if (request.polls) [[unlikely]]
+    warp.note_poll(*access.region);
+  for (std::size_t element = 0; element * sizeof(T) < request.width; ++element) {
+    gather<T>(access, element, instruction.slots[1 + element]);
+  }
+}
+
+template <class T>
+void scatter(const Access& access) {
+  Region& region = *access.region;
+  const std::size_t width = access.width;
+  if (access.pattern == Pattern::contiguous) {
+    return region.write(access.span.begin, access.span.end - access.span.begin,
+                        access.stored + first_lane(access.lanes) * width);
+  }
+  std::byte* const bytes = region.bytes.data();
+  u8* const written = region.written.data();
+  const std::byte* const stored = access.stored;
+  const bool marks = !all_written<T>(access);
+  u64 newly = 0;
+  for (std::size_t part = 0; part < width; part += sizeof(T)) {
+    for (const unsigned lane : lanes_of(access.lanes)) {
+      const std::size_t offset = access.offsets[lane] + part;
+      std::memcpy(bytes + offset, stored + lane * width + part, sizeof(T));
+      if (!marks) continue;
+      newly += sizeof(T) - std::popcount(read_as<T>(written + offset));
+      std::memset(written + offset, 1, sizeof(T));
+    }
+  }
+  region.unwritten -= newly;
+}
+
+template <class A, class T>
+void store(Warp& warp, const Instruction& instruction, Mask active) {
+  Request request = instruction.request;
+  request.lanes = active;
+  LaneData packed;
+  const std::byte* data = warp.lanes<std::byte>(instruction.slots[1]);
+  if (request.width != sizeof(T) || sizeof(T) < 4) {
+    for (std::size_t element = 0; element < request.width / sizeof(T); ++element) {
+      const LaneReader<T> values(warp, instruction.slots[1 + element]);
+      for (std::size_t lane = 0; lane < kLanes; ++lane) {
+        const T value = values[lane];
+        std::memcpy(&packed[lane * request.width + element * sizeof(T)], &value, sizeof value);
+      }
+    }
+    data = packed.data();
+  }
+  Access access;
+  if (!resolve_together(warp, warp.lanes<A>(instruction.slots[0]), instruction.immediate, request, access))
+      [[unlikely]] {
+    return store_slowly<A>(warp, instruction, request, data);
+  }
+  access.stored = data;
+  show_to_observers(access);
+  scatter<T>(access);
+}
+
+void load_or_store(Decoder& d) {
+  if (decode_parameter_access(d)) return;
+  Request request{.line = d.line, .reach = take_reach(d), .writes = d.opcode() == "st"};
+  const int ordering = d.take_one_of({"weak", "volatile", "relaxed", "acquire", "release"});
+  if (ordering >= 2) request.kind = AccessKind::atomic;
+  request.acquires = ordering >= 2 && !request.writes;
+  request.releases = ordering >= 2 && request.writes;
+  request.polls = ordering >= 1 && !request.writes;
+  request.counted = request.writes || request.polls || d.result_is_used();
+  d.builder.program.acquires |= request.acquires;
+  d.take_one_of({"cta", "gpu", "sys"});
+  d.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
+  d.take("nc");
+  d.take_prefixed("L1::");
+  d.take_prefixed("L2::");
+
+  const unsigned length = take_vector_length(d);
+  const Type type = d.take_type();
+  request.width = length * ptx::bytes_of(type);
+  const std::vector<ptx::Operand> items = d.elements(request.writes ? 1 : 0);
+  d.require(items.size() == length && type != Type::pred);
+  const AddressOperand address = d.address(request.writes ? 0 : 1, request.reach);
+  std::array<Value, 4> values{};
+  for (unsigned i = 0; i < length; ++i)
+    values[i] = request.writes ? d.source(items[i], type) : d.target(items[i], type);
+
+  Handler run = nullptr;
+  with_lane_type(address.base.width == Width::word ? Type::u32 : Type::u64, [&]<class A>() {
+    with_element(type, [&]<class T>() {
+      run = request.writes ? fastest<store<A, std::make_unsigned_t<T>>>() : fastest<load<A, T>>();
+    });
+  });
+  Instruction& instruction = d.emit(run, {address.base, values[0], values[1], values[2], values[3]});
+  instruction.immediate = address.displacement;
+  instruction.request = request;
+}
+
+/// Hints about caches change no result.
+void ignore_hint(Decoder& d) { d.take_prefixed(""); }
+
+}  // namespace
+
+void add_loads_and_stores(DecodeTable& table) {
+  table.insert({{"ld", load_or_store},
+                {"ldu", load_or_store},
+                {"st", load_or_store},
+                {"prefetch", ignore_hint},
+                {"prefetchu", ignore_hint},
+                {"createpolicy", ignore_hint},
+                {"applypriority", ignore_hint}});
+}
+
+}  // namespace gridmark::sim

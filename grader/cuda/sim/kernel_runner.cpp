@@ -1,0 +1,196 @@
+#include "cuda/sim/kernel_runner.h"
+
+#include <algorithm>
+
+#include "cuda/sim/warp_scheduler.h"
+
+namespace gridmark::sim {
+namespace {
+
+/// A block that polls global memory for this many instructions, without a barrier, is taken to wait for a later block.
+constexpr u64 kLongestPolling = 4000000;
+constexpr std::size_t kCacheLine = 64;
+
+u32 axis(Dim3 shape, int index) { return index == 0 ? shape.x : index == 1 ? shape.y : shape.z; }
+
+u32 lane_special(Special special, unsigned lane) {
+  const Mask own = kLaneBit[lane];
+  switch (special) {
+    case Special::lanemask_eq: return own;
+    case Special::lanemask_lt: return own - 1;
+    case Special::lanemask_le: return own | (own - 1);
+    case Special::lanemask_gt: return ~(own | (own - 1));
+    case Special::lanemask_ge: return ~(own - 1);
+    default: return lane;
+  }
+}
+
+void set_special(const Warp& warp, Value value, Special special) {
+  const Launch& launch = *warp.launch;
+  Lanes<u32>& lanes = *warp.lanes<Lanes<u32>>(value.slot);
+  const int index = static_cast<int>(special) % 3;
+  if (special <= Special::tid_z) {
+    lanes = warp.thread_index[index];
+  } else if (special <= Special::ntid_z) {
+    lanes.fill(axis(launch.block, index));
+  } else if (special <= Special::ctaid_z) {
+    lanes.fill(axis(launch.block_index, index));
+  } else if (special <= Special::nctaid_z) {
+    lanes.fill(axis(launch.grid, index));
+  } else if (special == Special::warp) {
+    lanes.fill(warp.index);
+  } else if (special == Special::dynamic_shared_size) {
+    lanes.fill(launch.dynamic_shared_bytes);
+  } else {
+    for (unsigned lane = 0; lane < kLanes; ++lane) lanes[lane] = lane_special(special, lane);
+  }
+}
+
+}  // namespace
+
+KernelRunner::KernelRunner(Machine& machine, const Program& program) : launch_{machine, program} {}
+
+void KernelRunner::make_warps() {
+  const u64 threads = launch_.block.volume();
+  const std::size_t stride = (launch_.program.register_bytes + kCacheLine - 1) / kCacheLine * kCacheLine;
+  warps_.assign((threads + kLanes - 1) / kLanes, {});
+  registers_ = ZeroedArray<std::byte>(warps_.size() * stride + kCacheLine);
+  std::byte* file = registers_.data() + (0 - reinterpret_cast<std::uintptr_t>(registers_.data())) % kCacheLine;
+  for (u32 index = 0; index < warps_.size(); ++index) {
+    Warp& warp = warps_[index];
+    warp.registers = file + index * stride;
+    warp.launch = &launch_;
+    warp.index = index;
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+      const Dim3 thread = coordinates(warp.thread(lane), launch_.block);
+      for (int i = 0; i < 3; ++i) warp.thread_index[i][lane] = axis(thread, i);
+    }
+    for (const auto& [value, bits] : launch_.program.constants) warp.set_all(value, kAllLanes, bits);
+  }
+}
+
+void KernelRunner::make_regions() {
+  launch_.shared.resize(launch_.program.shared.size());
+  for (std::size_t i = 0; i < launch_.shared.size(); ++i) {
+    const RegionPlan& plan = launch_.program.shared[i];
+    const u32 id = launch_.shared[i] ? launch_.shared[i]->id : launch_.machine.next_region_id++;
+    const u32 bytes = plan.dynamic ? launch_.dynamic_shared_bytes : plan.bytes;
+    launch_.shared[i] = std::make_unique<Region>(ptx::Space::shared, shared_base(i), bytes, plan.label);
+    launch_.shared[i]->id = id;
+    launch_.shared[i]->dynamic = plan.dynamic;
+    launch_.shared[i]->reserved = plan.reserved;
+  }
+  launch_.local.clear();
+  for (const RegionPlan& plan : launch_.program.local) {
+    launch_.local.push_back(std::make_unique<Region>(ptx::Space::local, local_base(launch_.local.size()), plan.bytes,
+                                                     plan.label, launch_.block.volume()));
+  }
+}
+
+void KernelRunner::start_warp(Warp& warp) {
+  warp.live = static_cast<Mask>(low_bits(std::min<u64>(kLanes, launch_.block.volume() - warp.thread(0))));
+  warp.polls = 0;
+  warp.pending_copies.clear();
+  warp.ready.assign(1, {0, warp.live});
+  for (const auto& [value, special] : launch_.program.specials) {
+    if (special >= Special::ctaid_x && special <= Special::ctaid_z) set_special(warp, value, special);
+  }
+}
+
+void KernelRunner::set_fixed_values(std::span<const std::byte> parameters) {
+  for (const Warp& warp : warps_) {
+    for (const auto& [value, special] : launch_.program.specials) set_special(warp, value, special);
+    for (const ParameterValue& parameter : launch_.program.parameters) {
+      u64 bits = 0;
+      std::memcpy(&bits, &parameters[parameter.offset], ptx::bytes_of(parameter.type));
+      warp.set_all(parameter.value, kAllLanes, extended(bits, parameter.type));
+    }
+  }
+}
+
+bool KernelRunner::pass_barrier() {
+  const std::vector<Instruction>& code = launch_.program.code;
+  const auto first = std::ranges::find_if(warps_, [](const Warp& warp) { return !warp.at_barrier.empty(); });
+  if (first == warps_.end()) return false;
+  const u32 pc = first->at_barrier[0].pc;
+  Barrier barrier{&launch_, code[pc].line, 0, 0, 0, 0};
+  u32 votes = 0;
+  for (const Warp& warp : warps_) {
+    for (const Path path : warp.at_barrier) {
+      (path.pc == pc ? barrier.waiting : barrier.elsewhere) += std::popcount(path.lanes);
+      if (path.pc != pc) barrier.other_line = code[path.pc].line;
+      votes += std::popcount(path.lanes & warp.predicate(code[path.pc].slots[1]));
+    }
+  }
+  const u32 arrived = barrier.waiting + barrier.elsewhere;
+  barrier.exited = launch_.block.volume() - arrived;
+  launch_.machine.notify(&Observer::on_barrier, barrier);
+
+  for (Warp& warp : warps_) {
+    for (const Path path : warp.at_barrier) {
+      const Instruction& instruction = code[path.pc];
+      if (instruction.reduction == BarrierReduction::count) {
+        warp.set_all({instruction.slots[0], Width::word}, path.lanes, votes);
+      } else if (instruction.reduction != BarrierReduction::none) {
+        const bool holds = instruction.reduction == BarrierReduction::all ? votes == arrived : votes > 0;
+        warp.set_predicate(instruction.slots[0], holds ? kAllLanes : 0, path.lanes);
+      }
+      make_ready(warp, {path.pc + 1, path.lanes});
+    }
+    warp.at_barrier.clear();
+  }
+  return true;
+}
+
+void KernelRunner::run_block(bool last) {
+  check_work(launch_, launch_.program.line);
+  for (const auto& region : launch_.shared) {
+    region->forget();
+    if (!region->reserved) continue;
+    region->bytes.clear();
+    region->mark(0, region->size, true);
+  }
+  for (const auto& region : launch_.local) region->forget();
+  launch_.machine.notify(&Observer::on_block, launch_);
+  for (Warp& warp : warps_) start_warp(warp);
+  u64 polling_since = launch_.machine.executed;
+  while (true) {
+    const Warp* resting = nullptr;
+    for (Warp& warp : warps_) {
+      run_warp(warp);
+      if (!warp.resting.empty()) resting = &warp;
+    }
+    if (resting == nullptr) {
+      polling_since = launch_.machine.executed;
+      if (!pass_barrier()) return;
+    } else if (!last && resting->polls_global && launch_.machine.executed - polling_since > kLongestPolling) {
+      throw Stopped(unsupported_finding("blocks that wait for one another within a launch",
+                                        launch_.program.code[resting->resting[0].pc].line));
+    }
+  }
+}
+
+void KernelRunner::run(const call::Launch& shape, std::span<const std::byte> parameters) {
+  const bool new_block = warps_.empty() || launch_.block != shape.block;
+  const bool new_regions = new_block || launch_.dynamic_shared_bytes != shape.shared_bytes;
+  launch_.grid = shape.grid;
+  launch_.block = shape.block;
+  launch_.dynamic_shared_bytes = shape.shared_bytes;
+  if (new_block) make_warps();
+  if (new_regions) make_regions();
+  if (!launch_.parameters) {
+    launch_.parameters = std::make_unique<Region>(ptx::Space::constant, kParameterBase, parameters.size(),
+                                                  ArrayLabel{"kernel parameters"});
+  }
+  if (!parameters.empty()) launch_.parameters->write(0, parameters.size(), parameters.data());
+  set_fixed_values(parameters);
+
+  launch_.machine.notify(&Observer::on_launch, launch_);
+  const u64 blocks = shape.grid.volume();
+  for (u64 block = 0; block < blocks; ++block) {
+    launch_.block_index = coordinates(block, shape.grid);
+    run_block(block + 1 == blocks);
+  }
+}
+
+}  // namespace gridmark::sim

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <span>
+
+#include "cuda/sim/warp.h"
+
+namespace gridmark::sim {
+
+/// Runs launches of one kernel, block after block. It keeps its warps and regions from one launch to the next.
+class KernelRunner {
+ public:
+  KernelRunner(Machine& machine, const Program& program);
+
+  void run(const call::Launch& shape, std::span<const std::byte> parameters);
+
+ private:
+  void make_warps();
+  void make_regions();
+  void start_warp(Warp& warp);
+  void set_fixed_values(std::span<const std::byte> parameters);
+  void run_block(bool last);
+  /// False if no thread waits.
+  bool pass_barrier();
+
+  Launch launch_;
+  std::vector<Warp> warps_;
+  ZeroedArray<std::byte> registers_;
+};
+
+}  // namespace gridmark::sim

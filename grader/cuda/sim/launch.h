@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "cuda/server/printed_output.h"
+#include "cuda/sim/address_map.h"
+#include "cuda/sim/observer.h"
+#include "cuda/sim/program.h"
+
+namespace gridmark::sim {
+
+/// A texture or surface object.
+struct Texture {
+  call::CreateTexture spec;  ///< with the extent, pitch and format of its array filled in
+  Region* region;
+  u64 offset;
+  bool destroyed = false;
+};
+
+/// What outlasts a launch.
+struct Machine {
+  std::vector<std::unique_ptr<Region>> globals;  ///< by slot: the module's variables, then allocations
+  std::map<Handle, Texture> textures;
+  std::vector<Observer*> observers;
+  PrintedOutput* output = nullptr;
+  u64 executed = 0;  ///< warp instructions
+  u64 instruction_limit = 0;
+  u32 next_region_id = 0;
+
+  template <class... Parameters, class... Arguments>
+  void notify(void (Observer::*hook)(Parameters...), const Arguments&... arguments) const {
+    for (Observer* observer : observers) (observer->*hook)(arguments...);
+  }
+  template <class Fault>
+  void report(const Fault& fault) const {
+    for (Observer* observer : observers) observer->on_fault(fault);
+  }
+
+  Region* find_global(Address address) const {
+    const u64 index = global_index(address);
+    return index < globals.size() ? globals[index].get() : nullptr;
+  }
+};
+
+/// One kernel's state while it runs. Blocks run one after another, and reuse the shared and local regions.
+struct Launch {
+  Machine& machine;
+  const Program& program;
+  Dim3 grid, block;
+  Dim3 block_index;
+  u32 dynamic_shared_bytes = 0;
+  std::unique_ptr<Region> parameters;
+  std::vector<std::unique_ptr<Region>> shared, local;
+
+  /// The region whose slot holds this generic address, if any.
+  Region* find(Address address) const {
+    if (address >> kSlotBits >= kFirstGlobalSlot) return machine.find_global(address);
+    if (address >= kLocalWindow) return at(local, (address - kLocalWindow) >> kLocalSlotBits);
+    if (address >> kSlotBits == kParameterBase >> kSlotBits) return parameters.get();
+    return find_shared(address - kSharedWindow);
+  }
+  Region* find_shared(u64 address) const { return at(shared, shared_index(address)); }
+
+ private:
+  static Region* at(const std::vector<std::unique_ptr<Region>>& regions, u64 index) {
+    return index < regions.size() ? regions[index].get() : nullptr;
+  }
+};
+
+/// The coordinates of element number `index` of a block or a grid.
+constexpr Dim3 coordinates(u64 index, Dim3 shape) {
+  return {static_cast<u32>(index % shape.x), static_cast<u32>(index / shape.x % shape.y),
+          static_cast<u32>(index / shape.x / shape.y)};
+}
+
+}  // namespace gridmark::sim

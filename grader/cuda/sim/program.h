@@ -1,0 +1,115 @@
+// The simulator decodes each kernel once into a Program: calls inlined, blocks laid out so that every join comes after
+// the paths that meet there, operands turned into offsets in a warp's register file, and each instruction bound to a
+// handler that does all 32 lanes. A KernelRunner then runs one warp at a time, always the path that is furthest behind,
+// so the order is fixed and lanes rejoin as early as they can. Checkers only observe (see observer.h).
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cuda/sim/observer.h"
+
+namespace gridmark::sim {
+
+struct Instruction;
+
+using Handler = void (*)(Warp&, const Instruction&, Mask);
+/// The slower, more flexible form of a handler, for instructions that inner loops seldom hold.
+using Action = std::function<void(Warp&, Mask)>;
+
+enum class Width : u8 { bit, word, double_word };
+
+/// A register or a constant, as a place in a warp's register file. A predicate is one Mask.
+struct Value {
+  u32 slot = 0;
+  Width width = Width::bit;
+};
+
+/// Slot 0 is a predicate that always holds.
+constexpr Value kTrue{0, Width::bit};
+
+enum class Flow : u8 {
+  next,
+  jump,  ///< to `immediate`
+  exit,
+  barrier,    ///< slots 0 and 1 are the result and the vote of a reduction
+  warp_sync,  ///< waits for the lanes in slot 0
+  /// Waits for the lanes in slot 0, which may be at other collectives with the same `immediate`. Each lane offers slot
+  /// 1 to the others, and then it runs.
+  collective,
+};
+
+enum class BarrierReduction : u8 { none, count, all, any };
+
+struct Instruction {
+  Handler run = nullptr;
+  Flow flow = Flow::next;
+  BarrierReduction reduction = BarrierReduction::none;
+  Width offer_width = Width::bit;  ///< of a collective's slot 1
+  u32 guard = kTrue.slot;
+  Mask guard_flip = 0;
+  int line = 0;
+  std::array<u32, 5> slots{};
+  u64 immediate = 0;
+  const Action* action = nullptr;
+  Request request{};  ///< of a load or store, without its lanes
+};
+
+enum class Special : u8 {
+  tid_x,
+  tid_y,
+  tid_z,
+  ntid_x,
+  ntid_y,
+  ntid_z,
+  ctaid_x,
+  ctaid_y,
+  ctaid_z,
+  nctaid_x,
+  nctaid_y,
+  nctaid_z,
+  lane,
+  warp,
+  lanemask_eq,
+  lanemask_lt,
+  lanemask_le,
+  lanemask_gt,
+  lanemask_ge,
+  dynamic_shared_size,
+};
+
+/// Extends the low bits of `value` to 64 as `type` says.
+constexpr u64 extended(u64 value, ptx::Type type) {
+  return ptx::is_signed(type) ? sign_extended(value, ptx::bits_of(type)) : value & low_bits(ptx::bits_of(type));
+}
+
+/// A register that holds part of the kernel's parameters throughout a launch.
+struct ParameterValue {
+  Value value;
+  u32 offset;
+  ptx::Type type;
+};
+
+struct RegionPlan {
+  ArrayLabel label;
+  u32 bytes = 0;
+  bool dynamic = false;   ///< sized by the launch
+  bool reserved = false;  ///< as in Region
+};
+
+struct Program {
+  std::string name;  ///< as the student wrote it
+  int line = 0;
+  std::vector<Instruction> code;
+  std::deque<Action> actions;
+  u32 register_bytes = 0;
+  std::vector<std::pair<Value, u64>> constants;
+  std::vector<std::pair<Value, Special>> specials;
+  std::vector<ParameterValue> parameters;
+  std::vector<RegionPlan> shared, local;  ///< by slot
+  bool acquires = false;                  ///< it has atomics that can order other accesses
+};
+
+}  // namespace gridmark::sim

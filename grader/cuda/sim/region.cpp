@@ -1,0 +1,98 @@
+#include "cuda/sim/region.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace gridmark::sim {
+namespace {
+
+/// Eight flags at a time: each is 0 or 1, so multiplying sums them in the top byte.
+u64 count_unwritten(const u8* flags, u64 count) {
+  u64 written = 0, i = 0;
+  for (; i + sizeof(u64) <= count; i += sizeof(u64)) written += read_as<u64>(flags + i) * 0x0101010101010101 >> 56;
+  for (; i < count; ++i) written += flags[i];
+  return count - written;
+}
+
+}  // namespace
+
+Region::Region(ptx::Space space, Address base, u32 size, ArrayLabel label, u32 copies)
+    : space(space),
+      base(base),
+      size(size),
+      label(std::move(label)),
+      bytes(u64{size} * copies),
+      written(u64{size} * copies),
+      unwritten(u64{size} * copies) {}
+
+void Region::read(u64 offset, u64 count, std::byte* out) const {
+  std::memcpy(out, &bytes[offset], count);
+  if (unwritten == 0) return;
+  const u8* flags = &written[offset];
+  for (u64 i = 0; i < count; ++i) out[i] = flags[i] == 0 ? std::byte{kPoison} : out[i];
+}
+
+void Region::write(u64 offset, u64 count, const std::byte* in) {
+  std::memcpy(&bytes[offset], in, count);
+  mark(offset, count, true);
+}
+
+/// Flags that were skipped are all zero, which the first one shows.
+void Region::update_flags() {
+  if (unwritten == 0 && written[0] == 0) std::memset(written.data(), 1, written.size());
+}
+
+void Region::mark(u64 offset, u64 count, bool holds_value) {
+  // A huge __device__ array then costs only the pages that are used.
+  if (holds_value && count == written.size() && unwritten == count) unwritten = 0;
+  if (holds_value && unwritten == 0) return;
+  update_flags();
+  u8* flags = &written[offset];
+  unwritten -= count_unwritten(flags, count);
+  std::memset(flags, holds_value ? 1 : 0, count);
+  if (!holds_value) unwritten += count;
+}
+
+void Region::copy_from(u64 offset, const Region& source, u64 source_offset, u64 count) {
+  std::memmove(&bytes[offset], &source.bytes[source_offset], count);
+  if (source.unwritten == 0) return mark(offset, count, true);
+  update_flags();
+  u8* flags = &written[offset];
+  unwritten -= count_unwritten(flags, count);
+  std::memmove(flags, &source.written[source_offset], count);
+  unwritten += count_unwritten(flags, count);
+}
+
+void Region::forget() {
+  if (unwritten == written.size()) return;
+  written.clear();
+  unwritten = written.size();
+}
+
+std::string Region::describe() const {
+  const char* kind = space == ptx::Space::shared ? "shared " : space == ptx::Space::local ? "local " : "";
+  if (space == ptx::Space::constant) kind = "constant ";
+  if (label.extents.empty()) return fmt::format("{}{} ({} bytes)", kind, label.name, size);
+  return fmt::format("{}{}[{}]", kind, label.name, fmt::join(label.extents, "]["));
+}
+
+std::string Region::describe_element(s64 offset, u32 width) const {
+  const auto element_bytes = static_cast<s64>(label.element_bytes != 0 ? label.element_bytes : width);
+  s64 index = (offset >= 0 ? offset : offset - element_bytes + 1) / element_bytes;
+  if (label.extents.empty() && element_bytes == size && index == 0) return label.name;
+  if (label.extents.empty() || (index < 0 && label.extents.size() > 1)) {
+    return fmt::format("element {} of {}", index, label.name);
+  }
+  std::vector<s64> indices(label.extents.size());
+  for (std::size_t axis = indices.size() - 1; axis > 0; --axis) {
+    const s64 extent = std::max<s64>(1, static_cast<s64>(label.extents[axis]));
+    indices[axis] = index % extent;
+    index /= extent;
+  }
+  indices[0] = index;
+  return fmt::format("{}[{}]", label.name, fmt::join(indices, "]["));
+}
+
+}  // namespace gridmark::sim

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <new>
+#include <string>
+
+#include "cuda/ptx/module.h"
+#include "cuda/server/device.h"
+#include "cuda/sim/lanes.h"
+
+namespace gridmark::sim {
+
+/// Zeroed memory that costs nothing until it is touched.
+template <class T>
+class ZeroedArray {
+ public:
+  ZeroedArray() = default;
+  explicit ZeroedArray(std::size_t size) : data_(static_cast<T*>(std::calloc(size + 1, sizeof(T)))), size_(size) {
+    if (!data_) throw std::bad_alloc();
+  }
+
+  T* data() const { return data_.get(); }
+  T& operator[](std::size_t index) const { return data_.get()[index]; }
+  std::size_t size() const { return size_; }
+
+  void clear() {
+    if (size_ * sizeof(T) > kFreshAbove) {
+      *this = ZeroedArray(size_);
+    } else if (size_ > 0) {
+      std::memset(static_cast<void*>(data()), 0, size_ * sizeof(T));
+    }
+  }
+
+ private:
+  static constexpr std::size_t kFreshAbove = 1 << 20;
+  struct Free {
+    void operator()(T* data) const { std::free(data); }
+  };
+  std::unique_ptr<T, Free> data_;
+  std::size_t size_ = 0;
+};
+
+/// One allocation, or one shared, local or constant variable: the unit that has bounds.
+struct Region {
+  Region(ptx::Space space, Address base, u32 size, ArrayLabel label, u32 copies = 1);
+
+  ptx::Space space;
+  Address base;
+  u32 size;  ///< of one copy; a local variable has one copy for each thread of the block, end to end
+  ArrayLabel label;
+  ZeroedArray<std::byte> bytes;
+  /// 1 for each byte that holds a value; the others read as poison. It is not kept up while `unwritten` is 0.
+  ZeroedArray<u8> written;
+  u64 unwritten;  ///< how many bytes hold none
+  u32 id = 0;     ///< small and dense, for checkers to keep their own state by
+  bool freed = false;
+  bool dynamic = false;   ///< shared memory whose size the launch gives
+  bool reserved = false;  ///< the toolkit's own shared memory: it starts zeroed, and its races are not the student's
+
+  bool is_written(u64 offset, u64 count) const {
+    return unwritten == 0 || std::memchr(&written[offset], 0, count) == nullptr;
+  }
+  void read(u64 offset, u64 count, std::byte* out) const;
+  void write(u64 offset, u64 count, const std::byte* in);
+  void mark(u64 offset, u64 count, bool holds_value);
+  /// Copies bytes together with whether they hold a value.
+  void copy_from(u64 offset, const Region& source, u64 source_offset, u64 count);
+  void forget();
+
+  /// "shared array tile[18][18]"
+  std::string describe() const;
+  /// "tile[3][17]", or "byte 12 of ..." if the element type is unknown. `offset` may lie outside.
+  std::string describe_element(s64 offset, u32 width) const;
+
+ private:
+  void update_flags();
+};
+
+}  // namespace gridmark::sim

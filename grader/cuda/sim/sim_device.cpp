@@ -1,0 +1,182 @@
+#include "cuda/sim/sim_device.h"
+
+#include <algorithm>
+
+#include "cuda/server/simulated_card.h"
+#include "support/errors.h"
+#include "support/overloaded.h"
+
+namespace gridmark::sim {
+namespace {
+
+constexpr u64 kLargestAllocation = 0xffff0000;
+/// Copies and fills count towards the limit of work, at about the rate that they cost.
+constexpr u64 kTransferBytesPerInstruction = 32;
+
+u64 at_least_one(u64 extent) { return std::max<u64>(extent, 1); }
+
+}  // namespace
+
+SimDevice::SimDevice(Image& image, const ResourceTable& resources, SimOptions options, PrintedOutput& output)
+    : image_(image), resources_(resources), info_(simulated_card(options.architecture).value()) {
+  machine_.output = &output;
+  machine_.instruction_limit = options.instruction_limit;
+  for (const ptx::Variable* variable : image.globals())
+    add_region(variable->space, variable->bytes, image.label_of(*variable));
+  initialise_variables();
+}
+
+Region& SimDevice::add_region(ptx::Space space, u64 bytes, ArrayLabel label) {
+  if (bytes > kLargestAllocation) throw Unsupported("an allocation of 4 GB or more in the simulator");
+  const Address base = global_base(machine_.globals.size());
+  Region& region = *machine_.globals.emplace_back(std::make_unique<Region>(space, base, bytes, std::move(label)));
+  region.id = machine_.next_region_id++;
+  return region;
+}
+
+void SimDevice::initialise_variables() {
+  for (std::size_t i = 0; i < image_.globals().size(); ++i) {
+    const ptx::Variable& variable = *image_.globals()[i];
+    Region& region = *machine_.globals[i];
+    region.bytes.clear();
+    region.mark(0, region.size, true);
+    std::ranges::copy(std::as_bytes(std::span(variable.initial)), region.bytes.data());
+    for (const ptx::Relocation& relocation : variable.relocations) {
+      const u64 address =
+          (image_.address_of(relocation.symbol).value_or(0) + relocation.addend) >> (8 * relocation.skipped_bytes);
+      std::memcpy(&region.bytes[relocation.offset], &address, std::min<std::size_t>(relocation.bytes, sizeof address));
+    }
+  }
+}
+
+KernelInfo SimDevice::kernel(std::size_t index) {
+  const ptx::Function& function = image_.module().functions[index];
+  const auto found = resources_.find(function.name);
+  return kernel_info(found == resources_.end() ? KernelResources{} : found->second, function.max_threads);
+}
+
+Address SimDevice::variable(const std::string& symbol) { return image_.address_of(symbol).value(); }
+
+Address SimDevice::allocate(u64 bytes, ArrayLabel label) {
+  return add_region(ptx::Space::global, bytes, std::move(label)).base;
+}
+
+Handle SimDevice::create(const call::AllocateArray& array) {
+  const Extent& texels = array.texels;
+  ArrayLabel label{"cudaArray" + std::to_string(arrays_.size() + 1), array.format.bytes(), {}};
+  for (const u64 extent : {texels.depth, texels.height, texels.width}) {
+    if (extent != 0) label.extents.push_back(extent);
+  }
+  const Handle handle = allocate(array_bytes(array), std::move(label));
+  arrays_[handle] = array;
+  return handle;
+}
+
+Handle SimDevice::create(const call::CreateTexture& texture) {
+  Region* region = machine_.find_global(texture.address);
+  Texture object{texture, region, texture.address - region->base};
+  if (texture.resource == call::Resource::array) {
+    const call::AllocateArray& array = arrays_.at(texture.address);
+    object.spec.texels = array.texels;
+    object.spec.format = array.format;
+    object.spec.pitch = array.texels.width * array.format.bytes();
+  }
+  machine_.textures.emplace(next_handle_, object);
+  return next_handle_++;
+}
+
+Handle SimDevice::create(const call::CreateSurface& surface) {
+  return create(call::CreateTexture{.address = surface.array, .resource = call::Resource::array});
+}
+
+Handle SimDevice::create(const call::CreateStream& stream) {
+  machine_.notify(&Observer::on_stream, next_handle_, stream.non_blocking != 0);
+  return next_handle_++;
+}
+
+void SimDevice::destroy(const call::Destroy& object) {
+  if (const auto texture = machine_.textures.find(object.handle); texture != machine_.textures.end()) {
+    texture->second.destroyed = true;
+  }
+}
+
+std::pair<Region*, u64> SimDevice::row(const call::CopyEnd& end, u64 y, u64 z) const {
+  Region* region = machine_.find_global(end.address);
+  if (end.place == call::Place::device)
+    return {region, end.address - region->base + (z * end.rows_per_slice + y) * end.pitch};
+  const call::AllocateArray& array = arrays_.at(end.address);
+  const u64 rows = (end.origin.depth + z) * at_least_one(array.texels.height) + end.origin.height + y;
+  return {region, rows * array.texels.width * array.format.bytes() + end.origin.width};
+}
+
+void SimDevice::copy(const call::Copy& copy, std::span<std::byte> host) {
+  const u64 width = copy.bytes.width;
+  std::byte* packed = host.data();
+  for (u64 z = 0; z < copy.bytes.depth; ++z) {
+    for (u64 y = 0; y < copy.bytes.height; ++y) {
+      if (copy.from.place == call::Place::host) {
+        const auto [region, offset] = row(copy.to, y, z);
+        machine_.notify(&Observer::on_transfer, *region, offset, width, packed);
+        region->write(offset, width, packed);
+        packed += width;
+        continue;
+      }
+      const auto [source, source_offset] = row(copy.from, y, z);
+      machine_.notify(&Observer::on_transfer, *source, source_offset, width, nullptr);
+      if (copy.to.place == call::Place::host) {
+        source->read(source_offset, width, packed);
+        packed += width;
+      } else {
+        const auto [region, offset] = row(copy.to, y, z);
+        machine_.notify(&Observer::on_transfer, *region, offset, width, &source->bytes[source_offset]);
+        region->copy_from(offset, *source, source_offset, width);
+      }
+    }
+  }
+  machine_.executed += copy.bytes.depth * copy.bytes.height * (1 + width / kTransferBytesPerInstruction);
+}
+
+void SimDevice::fill(const call::Fill& fill) {
+  const std::vector<std::byte> line(fill.width, static_cast<std::byte>(fill.value));
+  for (u64 y = 0; y < fill.height; ++y) {
+    const auto [region, offset] = row({call::Place::device, fill.address, fill.pitch, 0, {}}, y, 0);
+    machine_.notify(&Observer::on_transfer, *region, offset, fill.width, line.data());
+    region->write(offset, fill.width, line.data());
+  }
+  machine_.executed += fill.height * (1 + fill.width / kTransferBytesPerInstruction);
+}
+
+const Program& SimDevice::program(std::size_t kernel) {
+  if (!line_hook_) return image_.program(kernel);
+  if (!marked_programs_.contains(kernel)) marked_programs_[kernel] = mark_lines(image_.program(kernel), line_hook_);
+  return marked_programs_[kernel];
+}
+
+void SimDevice::launch(const call::Launch& launch, std::span<const std::byte> parameters) {
+  runners_.try_emplace(launch.kernel, machine_, program(launch.kernel)).first->second.run(launch, parameters);
+}
+
+CudaError SimDevice::submit(const Command& command, std::span<std::byte> data) {
+  if (machine_.executed > machine_.instruction_limit && !std::holds_alternative<call::Launch>(command)) {
+    throw Stopped(FindingKind::timeout, 0,
+                  {"its launches and copies passed the simulator's limit of work for one case",
+                   "look for a host loop that never ends, or copies far larger than the problem"});
+  }
+  machine_.notify(&Observer::on_command, command);
+  std::visit(Overloaded{[&](const call::Copy& c) { copy(c, data); }, [&](const call::Fill& f) { fill(f); },
+                        [&](const call::Launch& l) { launch(l, data); }, [](const auto& /*ordering*/) {}},
+             command);
+  return CudaError::success;
+}
+
+void SimDevice::rewind() {
+  machine_.executed = 0;
+  for (const auto& region : machine_.globals) {
+    region->freed = false;
+    region->forget();
+  }
+  for (auto& [handle, texture] : machine_.textures) texture.destroyed = false;
+  initialise_variables();
+}
+
+}  // namespace gridmark::sim

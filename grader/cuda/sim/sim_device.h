@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+
+#include "cuda/server/kernel_resources.h"
+#include "cuda/sim/image.h"
+#include "cuda/sim/kernel_runner.h"
+#include "cuda/sim/line_marks.h"
+
+namespace gridmark::sim {
+
+struct SimOptions {
+  int architecture = 80;
+  u64 instruction_limit = 0;
+};
+
+/// Runs each command to its end as it is submitted.
+class SimDevice : public Device {
+ public:
+  /// `resources` are what ptxas reports for the optimised build, whichever build `image` holds.
+  SimDevice(Image& image, const ResourceTable& resources, SimOptions options, PrintedOutput& output);
+
+  /// Observers must outlive their use. The same ones must see every command from their first on.
+  void observe(std::vector<Observer*> observers) { machine_.observers = std::move(observers); }
+  /// Tells `hook` of every line that is run, which is slow. Call it before the first launch.
+  void follow_lines(LineHook hook) { line_hook_ = std::move(hook); }
+  u64 executed() const { return machine_.executed; }
+
+  const DeviceInfo& info() const override { return info_; }
+  KernelInfo kernel(std::size_t index) override;
+  Address variable(const std::string& symbol) override;
+  Address allocate(u64 bytes, ArrayLabel label) override;
+  Handle create(const call::AllocateArray& array) override;
+  Handle create(const call::CreateTexture& texture) override;
+  Handle create(const call::CreateSurface& surface) override;
+  Handle create(const call::CreateStream& stream) override;
+  Handle create(const call::CreateEvent& /*event*/) override { return next_handle_++; }
+  void free(Address allocation) override { machine_.find_global(allocation)->freed = true; }
+  void free_array(Handle array) override { free(array); }
+  void destroy(const call::Destroy& object) override;
+  CudaError submit(const Command& command, std::span<std::byte> data) override;
+  void rewind() override;
+
+ private:
+  Region& add_region(ptx::Space space, u64 bytes, ArrayLabel label);
+  void initialise_variables();
+  /// The region and offset of one row of a copy's device or array side.
+  std::pair<Region*, u64> row(const call::CopyEnd& end, u64 y, u64 z) const;
+  void copy(const call::Copy& copy, std::span<std::byte> host);
+  void fill(const call::Fill& fill);
+  const Program& program(std::size_t kernel);
+  void launch(const call::Launch& launch, std::span<const std::byte> parameters);
+
+  Image& image_;
+  const ResourceTable& resources_;
+  DeviceInfo info_;
+  Machine machine_;
+  std::map<Handle, call::AllocateArray> arrays_;  ///< an array's handle is its region's address
+  LineHook line_hook_;
+  std::map<std::size_t, Program> marked_programs_;
+  std::map<std::size_t, KernelRunner> runners_;
+  Handle next_handle_ = 0x100;
+};
+
+}  // namespace gridmark::sim

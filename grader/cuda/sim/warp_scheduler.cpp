@@ -1,0 +1,199 @@
+#include "cuda/sim/warp_scheduler.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace gridmark::sim {
+namespace {
+
+const Instruction& instruction_at(const Warp& warp, Path path) { return warp.launch->program.code[path.pc]; }
+
+/// The lanes that a warp-wide operation waits for.
+Mask members(const Warp& warp, Path path) {
+  const u32* named = warp.lanes<u32>(instruction_at(warp, path).slots[0]);
+  Mask all = 0;
+  for (unsigned lane = 0; lane < kLanes; ++lane) all |= has_lane(path.lanes, lane) ? named[lane] : 0;
+  return all & warp.live;
+}
+
+void bring_to_meeting(Warp& warp, Path path) {
+  const Instruction& instruction = instruction_at(warp, path);
+  warp.meeting.present |= path.lanes;
+  if (instruction.flow != Flow::collective) return;
+  if (path.lanes == kAllLanes && instruction.offer_width == Width::word) {
+    std::copy_n(warp.lanes<u32>(instruction.slots[1]), kLanes, warp.meeting.offers.begin());
+    return;
+  }
+  for (const unsigned lane : lanes_of(path.lanes))
+    warp.meeting.offers[lane] = warp.get({instruction.slots[1], instruction.offer_width}, lane);
+}
+
+void run_collective(Warp& warp, Path path) {
+  const Instruction& instruction = instruction_at(warp, path);
+  if (instruction.flow == Flow::collective) return instruction.run(warp, instruction, path.lanes);
+  for (Mask left = path.lanes; left != 0;) {
+    const unsigned lane = first_lane(left);
+    const Mask group = (warp.lanes<u32>(instruction.slots[0])[lane] & warp.meeting.present) | kLaneBit[lane];
+    warp.machine().notify(&Observer::on_warp_sync, warp, group);
+    left &= ~group;
+  }
+}
+
+/// The waiting `lanes` do their warp-wide operation together, and go on.
+void release(Warp& warp, Mask lanes) {
+  warp.meeting.present = 0;
+  for (const Path path : warp.gathering) {
+    if ((path.lanes & lanes) != 0) bring_to_meeting(warp, {path.pc, path.lanes & lanes});
+  }
+  for (Path& path : warp.gathering) {
+    if ((path.lanes & lanes) == 0) continue;
+    run_collective(warp, {path.pc, path.lanes & lanes});
+    make_ready(warp, {path.pc + 1, path.lanes & lanes});
+    path.lanes &= ~lanes;
+  }
+  std::erase_if(warp.gathering, [](Path path) { return path.lanes == 0; });
+}
+
+/// The lanes that wait at the same kind of operation as `path`, for the same members as its `lane`.
+Mask partners(const Warp& warp, Path path, unsigned lane) {
+  const Instruction& own = instruction_at(warp, path);
+  const Mask named = warp.lanes<u32>(own.slots[0])[lane] | kLaneBit[lane];
+  Mask waiting = 0;
+  for (const Path other : warp.gathering) {
+    const Instruction& theirs = instruction_at(warp, other);
+    if (theirs.flow == own.flow && theirs.immediate == own.immediate) waiting |= other.lanes & named;
+  }
+  return waiting;
+}
+
+/// Releases one group whose members have all come, if there is one.
+bool release_complete(Warp& warp) {
+  for (const Path path : warp.gathering) {
+    for (Mask left = path.lanes; left != 0;) {
+      const unsigned lane = first_lane(left);
+      const Mask group = partners(warp, path, lane);
+      left &= ~group;
+      const auto complete = [&](Path other) { return (members(warp, {other.pc, other.lanes & group}) & ~group) == 0; };
+      if (!std::ranges::all_of(warp.gathering, complete)) continue;
+      release(warp, group);
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Nothing else in the warp can run, so the lanes that the first waiting path names will never come.
+void release_stuck(Warp& warp) {
+  const Path path = warp.gathering[0];
+  if (const Mask missing = members(warp, path) & ~path.lanes) {
+    warp.machine().report(
+        WarpFault{WarpFaultKind::members_missing, &warp, missing, instruction_at(warp, path).line, {}});
+  }
+  release(warp, path.lanes);
+}
+
+void gather(Warp& warp, Path path) {
+  const auto same = std::ranges::find(warp.gathering, path.pc, &Path::pc);
+  if (same == warp.gathering.end()) {
+    warp.gathering.push_back(path);
+  } else {
+    same->lanes |= path.lanes;
+  }
+  while (release_complete(warp)) {
+  }
+}
+
+void jump(Warp& warp, const Instruction& instruction, Path from) {
+  const Path to{static_cast<u32>(instruction.immediate), from.lanes};
+  if (to.pc > from.pc || warp.polls < kPollsBeforeGivingWay) return make_ready(warp, to);
+  warp.polls = 0;
+  warp.resting.push_back(to);
+}
+
+/// The `active` lanes leave their path, and the rest go on.
+void divert(Warp& warp, const Instruction& instruction, Path path, Mask active) {
+  if (active != path.lanes) make_ready(warp, {path.pc + 1, path.lanes & ~active});
+  switch (instruction.flow) {
+    case Flow::jump:
+      if (active != path.lanes) warp.machine().notify(&Observer::on_divergence, instruction.line);
+      return jump(warp, instruction, {path.pc, active});
+    case Flow::exit: warp.live &= ~active; return;
+    case Flow::barrier: return warp.at_barrier.push_back({path.pc, active});
+    default: return gather(warp, {path.pc, active});
+  }
+}
+
+/// The interpreter's inner loop: runs one path until it splits, waits, or catches up with another.
+void run_path(Warp& warp) {
+  const Path path = warp.ready.back();
+  warp.ready.pop_back();
+  const Instruction* const code = warp.launch->program.code.data();
+  const Instruction* const next_path =
+      code + (warp.ready.empty() ? warp.launch->program.code.size() : warp.ready.back().pc);
+  const Instruction* at = code + path.pc;
+  const Instruction* uncounted = at;
+  u64& executed = warp.machine().executed;
+  for (; at < next_path; ++at) {
+    const Mask active = path.lanes & (warp.predicate(at->guard) ^ at->guard_flip);
+    if (active == 0) continue;
+    if (at->flow == Flow::next) [[likely]] {
+      at->run(warp, *at, active);
+      continue;
+    }
+    executed += at + 1 - uncounted;
+    uncounted = at + 1;
+    const u32 pc = at - code;
+    if (at->flow == Flow::jump) {
+      if (at->immediate <= pc) check_work(*warp.launch, at->line);
+      if (active == path.lanes && warp.polls < kPollsBeforeGivingWay) {
+        uncounted = code + at->immediate;
+        at = uncounted - 1;
+        continue;
+      }
+    } else if (at->flow >= Flow::warp_sync && (members(warp, {pc, active}) & ~active) == 0) {
+      warp.meeting.present = 0;
+      bring_to_meeting(warp, {pc, active});
+      run_collective(warp, {pc, active});
+      continue;
+    }
+    return divert(warp, *at, {pc, path.lanes}, active);
+  }
+  executed += at - uncounted;
+  make_ready(warp, {static_cast<u32>(at - code), path.lanes});
+}
+
+}  // namespace
+
+void make_ready(Warp& warp, Path path) {
+  auto place = warp.ready.end();
+  while (place != warp.ready.begin() && (place - 1)->pc < path.pc) --place;
+  if (place != warp.ready.begin() && (place - 1)->pc == path.pc) {
+    (place - 1)->lanes |= path.lanes;
+  } else {
+    warp.ready.insert(place, path);
+  }
+}
+
+void run_warp(Warp& warp) {
+  for (const Path path : warp.resting) make_ready(warp, path);
+  warp.resting.clear();
+  while (true) {
+    while (!warp.ready.empty()) run_path(warp);
+    if (warp.gathering.empty()) return;
+    if (release_complete(warp)) continue;
+    if (!warp.resting.empty()) return;
+    release_stuck(warp);
+  }
+}
+
+void check_work(const Launch& launch, int line) {
+  if (launch.machine.executed <= launch.machine.instruction_limit) [[likely]]
+    return;
+  throw Stopped(FindingKind::timeout, line,
+                {fmt::format("kernel {} was still running at the limit of {} million warp instructions for one case",
+                             launch.program.name, launch.machine.instruction_limit / 1000000),
+                 "look for a loop whose condition never turns false, or a grid far larger than the problem"});
+}
+
+}  // namespace gridmark::sim

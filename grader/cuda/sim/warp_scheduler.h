@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cuda/sim/warp.h"
+
+namespace gridmark::sim {
+
+/// Adds a path to those that can run, joining any that is at the same instruction.
+void make_ready(Warp& warp, Path path);
+
+/// Runs until every lane has exited, waits at a block barrier, or has given way in a polling loop.
+/// Throws Stopped past the limit of instructions.
+void run_warp(Warp& warp);
+
+/// Throws Stopped if the machine is past its limit of instructions.
+void check_work(const Launch& launch, int line);
+
+}  // namespace gridmark::sim

@@ -1,0 +1,11 @@
+# The fixed files of an exported folder travel inside the program, as text.
+set(embedded "#pragma once\n\n#include <string_view>\n\nnamespace gridmark::embedded {\n")
+foreach(entry kDriver=debug/repro/driver/driver.cu kMakeRules=debug/repro/driver/rules.mk kRandomValues=lab/random_values.h)
+  string(REPLACE "=" ";" entry ${entry})
+  list(POP_FRONT entry constant path)
+  file(READ ${path} text)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  string(APPEND embedded "constexpr std::string_view ${constant} = R\"embedded(${text})embedded\";\n")
+endforeach()
+file(CONFIGURE OUTPUT repro_text/embedded_files.h CONTENT "@embedded@}\n" @ONLY)
+target_include_directories(gridmark_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/repro_text)

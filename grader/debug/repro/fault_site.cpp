@@ -1,0 +1,215 @@
+#include "debug/repro/fault_site.h"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "cuda/sim/warp.h"
+#include "debug/trace/wording.h"
+
+namespace gridmark {
+namespace {
+
+/// For each word. Readers of one warp count once, so this is more than the warps of a block, reading and writing.
+constexpr std::size_t kMostTouches = 72;
+
+Element element_at(const std::string& array, const std::vector<std::uint64_t>& extents, std::uint64_t index) {
+  Element element{array, extents.empty() ? std::vector<std::uint64_t>{index} : extents};
+  for (std::size_t axis = extents.size(); axis-- > 0; index /= extents[axis])
+    element.indices[axis] = index % extents[axis];
+  return element;
+}
+
+/// What the watchers for races and for faults share.
+class Watcher : public sim::Observer {
+ public:
+  Watcher(const Lab& lab, const Finding& finding) : lab_(lab), finding_(finding) {}
+
+  void on_launch(const sim::Launch& /*launch*/) override { ++launches_; }
+
+  std::optional<Witness> witness;
+
+ protected:
+  Memory memory_of(const sim::Region* region) const {
+    if (region == nullptr) return Memory::nowhere;
+    if (region->space == ptx::Space::shared) return Memory::shared;
+    const std::string& name = region->label.name;
+    const bool allocated =
+        name.starts_with("allocation #") || std::ranges::count(lab_.arguments, name, &Argument::name) > 0;
+    return region->space == ptx::Space::global && allocated ? Memory::allocation : Memory::other;
+  }
+
+  Witness witness_of(const sim::Warp& warp, unsigned lane, const sim::Region* region) const {
+    return {.launch = launches_,
+            .thread = sim::coordinates(warp.thread(lane), warp.launch->block),
+            .block = warp.launch->block_index,
+            .memory = memory_of(region)};
+  }
+
+  const Lab& lab_;
+  const Finding& finding_;
+  int launches_ = 0;
+};
+
+class FaultWatcher : public Watcher {
+ public:
+  using Watcher::Watcher;
+
+  void on_fault(const sim::MemoryFault& fault) override {
+    if (witness) return;
+    FindingKind kind = FindingKind::out_of_bounds;
+    if (fault.kind == sim::FaultKind::misaligned) kind = FindingKind::misaligned;
+    if (fault.kind == sim::FaultKind::unwritten) kind = FindingKind::uninitialized_read;
+    const Memory memory = memory_of(fault.region);
+    const bool same_array = fault.region == nullptr || fault.region->label.name == finding_.subject;
+    if (kind == finding_.kind && fault.line == finding_.line && same_array) {
+      witness = witness_of(*fault.warp, sim::first_lane(fault.lanes), fault.region);
+      witness->earlier_stray_line = stray_line_ == fault.line ? 0 : stray_line_;
+    } else if (stray_line_ == 0 && kind != FindingKind::uninitialized_read &&
+               (kind == FindingKind::misaligned || memory != Memory::other)) {
+      stray_line_ = fault.line;
+    }
+  }
+
+  void on_fault(const sim::WarpFault& fault) override {
+    if (witness || fault.line != finding_.line || fault.name != finding_.subject) return;
+    witness = witness_of(*fault.warp, sim::first_lane(fault.lanes), nullptr);
+    witness->memory = Memory::other;
+  }
+
+ private:
+  int stray_line_ = 0;
+};
+
+/// The race checker has decided that there is a race. This only finds two accesses to show it by, with no barrier
+/// between them, of which the write changes the value.
+class RaceWatcher : public Watcher {
+ public:
+  RaceWatcher(const Lab& lab, const Finding& finding) : Watcher(lab, finding), values_(lab) {}
+
+  void on_launch(const sim::Launch& launch) override {
+    Watcher::on_launch(launch);
+    touches_.clear();
+  }
+  void on_block(const sim::Launch& /*launch*/) override { block_start_ = ++epoch_; }
+  void on_barrier(const sim::Barrier& /*barrier*/) override { ++epoch_; }
+
+  void on_access(const sim::Access& access) override {
+    const sim::Region& region = *access.region;
+    if (witness && witness->across_warps) return;
+    if (region.label.name != finding_.subject || (access.line != finding_.line && access.line != finding_.other_line))
+      return;
+    for (const unsigned lane : sim::lanes_of(access.lanes)) {
+      const std::uint32_t step = std::min<std::uint32_t>(access.width, 4);
+      for (std::uint32_t part = 0; part < access.width; part += step) {
+        const std::uint32_t offset = access.offsets[lane] + part;
+        const bool idle = access.writes && region.is_written(offset, step) &&
+                          std::memcmp(&region.bytes[offset], access.stored + lane * access.width + part, step) == 0;
+        if (!idle || finding_.severity != Severity::error) touch(access, lane, offset);
+      }
+    }
+  }
+
+ private:
+  struct Touch {
+    std::uint64_t epoch;
+    std::uint32_t thread;
+    int line;
+    bool writes;
+    sim::AccessKind kind;
+  };
+
+  bool clash(const Touch& earlier, const Touch& now) const {
+    if (!earlier.writes && !now.writes) return false;
+    if (earlier.kind == sim::AccessKind::atomic && now.kind == sim::AccessKind::atomic) return false;
+    if (std::minmax(earlier.line, now.line) != std::minmax(finding_.line, finding_.other_line)) return false;
+    const bool fetched = earlier.kind == sim::AccessKind::texture || now.kind == sim::AccessKind::texture;
+    return fetched || earlier.epoch < block_start_ || earlier.thread != now.thread;
+  }
+
+  void touch(const sim::Access& access, unsigned lane, std::uint32_t offset) {
+    const sim::Region& region = *access.region;
+    const Touch now{epoch_, access.warp->thread(lane), access.line, access.writes, access.kind};
+    std::vector<Touch>& earlier = touches_[offset];
+    const bool shared = region.space == ptx::Space::shared;
+    std::erase_if(earlier, [&](const Touch& t) { return t.epoch != epoch_ && (shared || t.epoch >= block_start_); });
+    bool known = false;
+    for (const Touch& other : earlier) {
+      const bool same_warp = other.epoch == epoch_ && other.thread / sim::kLanes == access.warp->index;
+      known = known || (same_warp && other.line == now.line && other.writes == now.writes);
+      if (!clash(other, now) || (witness && (same_warp || witness->across_warps))) continue;
+      witness = witness_of(*access.warp, lane, &region);
+      witness->across_warps = !same_warp;
+      witness->element =
+          element_at(region.label.name, region.label.extents, offset / values_.element_bytes(region, sizeof(double)));
+    }
+    if (!known && earlier.size() < kMostTouches) earlier.push_back(now);
+  }
+
+  ValueReader values_;
+  std::uint64_t epoch_ = 0, block_start_ = 0;
+  std::unordered_map<std::uint32_t, std::vector<Touch>> touches_;
+};
+
+/// Finds the last thread to write one element of a result.
+class WriteWatcher : public Watcher {
+ public:
+  WriteWatcher(const Lab& lab, const Finding& finding, std::uint64_t offset) : Watcher(lab, finding), offset_(offset) {}
+
+  void on_access(const sim::Access& access) override {
+    const sim::Region& region = *access.region;
+    if (!access.writes || region.space != ptx::Space::global || region.label.name != finding_.subject) return;
+    for (const unsigned lane : sim::lanes_of(access.lanes)) {
+      if (offset_ - access.offsets[lane] < access.width) witness = witness_of(*access.warp, lane, &region);
+    }
+  }
+
+ private:
+  std::uint64_t offset_;
+};
+
+/// The first NaN, or else the element with the largest error; and who wrote it last.
+std::optional<Witness> worst_element(DebugRun& debug, const Lab& lab, const Case& c, const Finding& finding) {
+  sim::Observer nobody;
+  const Observed observed = debug.run(c, nobody);
+  const auto array = std::ranges::find(lab.arguments, finding.subject, &Argument::name);
+  if (array == lab.arguments.end() || observed.actual.empty()) return std::nullopt;
+  const std::size_t argument = array - lab.arguments.begin();
+  const std::vector<double>&actual = observed.actual[argument], &expected = observed.expectation.expected[argument];
+  std::size_t worst = 0;
+  double largest = 0;
+  for (std::size_t i = 0; i < actual.size() && !std::isnan(largest); ++i) {
+    const double error = std::fabs(actual[i] - expected[i]);
+    if (error <= largest) continue;
+    largest = error;
+    worst = i;
+  }
+  WriteWatcher writes(lab, finding, worst * bytes_of(array->type));
+  debug.run(c, writes);
+  Witness witness = writes.witness.value_or(Witness{.memory = Memory::allocation});
+  witness.element = element_at(array->name, extents_of(*array, c.sim_values), worst);
+  return witness;
+}
+
+}  // namespace
+
+bool has_witness(FindingKind kind) {
+  using enum FindingKind;
+  return kind == out_of_bounds || kind == misaligned || kind == uninitialized_read || kind == race ||
+         kind == wrong_result;
+}
+
+std::optional<Witness> find_witness(DebugRun& debug, const Lab& lab, const Case& c, const Finding& finding) {
+  if (!has_witness(finding.kind)) return std::nullopt;
+  if (finding.kind == FindingKind::race) {
+    RaceWatcher races(lab, finding);
+    debug.run(c, races);
+    return races.witness;
+  }
+  if (finding.kind == FindingKind::wrong_result) return worst_element(debug, lab, c, finding);
+  FaultWatcher faults(lab, finding);
+  debug.run(c, faults);
+  return faults.witness;
+}
+
+}  // namespace gridmark

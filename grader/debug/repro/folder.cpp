@@ -1,0 +1,142 @@
+#include "debug/repro/folder.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cctype>
+#include <set>
+
+#include "debug/repro/sanitizer.h"
+#include "debug/repro/summary.h"
+#include "embedded_files.h"
+#include "lab/case_values.h"
+#include "report/result_json.h"
+#include "support/errors.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+using Files = std::map<fs::path, std::string>;
+
+constexpr std::string_view kCaseHeader =
+    R"(// The case. To try another size, change the extents and the scalars together.
+
+{signature};
+
+namespace gridmark::driver {{
+
+constexpr const char* kCaseName = "{name}";
+constexpr std::uint64_t kSeed = {seed:#x};
+/// The oracle's name for the starting values; empty for random ones.
+constexpr const char* kStart = "{start}";
+/// In the oracle's units of rounding error.
+constexpr double kLargestError = {largest}, kRmsError = {rms};
+
+const std::vector<Argument> kArguments{{
+{arguments}}};
+
+inline void call(void* const* arrays) {{
+  ::{function}({call});
+}}
+
+}}  // namespace gridmark::driver
+)";
+
+std::string escaped(const std::string& text) {
+  std::string literal;
+  for (const unsigned char letter : text)
+    literal += std::isalnum(letter) != 0 ? std::string(1, static_cast<char>(letter)) : fmt::format("\\{:03o}", letter);
+  return literal;
+}
+
+const char* type_in_driver(ElementType type) {
+  if (type == ElementType::int32) return "int32";
+  return type == ElementType::float32 ? "float32" : "float64";
+}
+
+std::string case_header(const Complaint& complaint, const Case& c) {
+  const Lab& lab = complaint.lab;
+  std::string table;
+  std::vector<std::string> call;
+  for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
+    const Argument& a = lab.arguments[i];
+    table += fmt::format("    {{\"{}\", Type::{}, Role::{}, {{{}}}, {:#}}},\n", a.name, type_in_driver(a.type),
+                         name_of(a.role), fmt::join(extents_of(a, c.values), ", "), a.is_array() ? 0 : c.values[i]);
+    call.push_back(a.is_array() ? fmt::format("static_cast<{}*>(arrays[{}])", name_of(a.type), i)
+                                : fmt::format("static_cast<{}>(kArguments[{}].value)", name_of(a.type), i));
+  }
+  const Rubric& rubric = complaint.rubric;
+  return fmt::format(kCaseHeader, fmt::arg("signature", lab.signature()),
+                     fmt::arg("name", default_case_name(lab, c.values)),
+                     fmt::arg("seed", case_seed(rubric.seed, c.name, 0)), fmt::arg("start", escaped(c.start)),
+                     fmt::arg("largest", rubric.tolerance.largest), fmt::arg("rms", rubric.tolerance.rms),
+                     fmt::arg("arguments", table), fmt::arg("function", lab.function),
+                     fmt::arg("call", fmt::format("{}", fmt::join(call, ",\n      "))));
+}
+
+std::string makefile(const Complaint& complaint, const Reproduction& reproduction) {
+  const std::optional<Finding>& finding = reproduction.finding ? reproduction.finding : reproduction.reported;
+  const std::string file = complaint.lab.file_name();
+  std::string headers;
+  for (const auto& [path, text] : complaint.source.headers) {
+    // make would read more than a name into any other. nvcc still finds it; only a change to it goes unnoticed.
+    if (shell_word(path) == path) headers += " student/" + path.string();
+  }
+  const int architecture = complaint.rubric.architecture;
+  std::set cards{architecture, 80, 90};
+  std::erase_if(cards, [&](int card) { return card < architecture; });
+  return fmt::format(
+      "# README.md describes the targets.\nSOURCE = student/{}\nHEADERS ={}\nARCH = {}\nCARDS = {}\nTOOLS = {}\nBREAK "
+      "= {}\n\n{}",
+      file, headers, architecture, fmt::join(cards, " "), fmt::join(sanitizer_tools(finding), " "),
+      finding && finding->line != 0 ? fmt::format("{}:{}", file, finding->line) : complaint.lab.function,
+      embedded::kMakeRules);
+}
+
+/// Adds a file of the oracle's, and the headers that it names, from the lab's folder or else the shipped ones.
+void add_oracle_file(const fs::path& file, const std::vector<fs::path>& folders, Files& files) {
+  const auto [entry, fresh] = files.try_emplace("driver" / file.filename(), read_file(file));
+  if (!fresh) return;
+  for (const fs::path& folder : folders) {
+    for (const fs::directory_entry& header : fs::directory_iterator(folder)) {
+      const fs::path& path = header.path();
+      if (path.extension() == ".h" && contains(entry->second, path.filename().string()))
+        add_oracle_file(path, folders, files);
+    }
+  }
+}
+
+}  // namespace
+
+void require_vacant(const fs::path& folder) {
+  std::error_code error;
+  if (folder.empty()) throw SetupError("--out needs the name of a folder");
+  if (!fs::exists(folder, error) || (fs::is_directory(folder) && fs::is_empty(folder, error))) return;
+  throw SetupError(folder.string() + " already holds something; give --out a new or an empty folder");
+}
+
+void write_folder(const fs::path& folder, const Installation& installation, const Complaint& complaint,
+                  const Reproduction& reproduction) {
+  Files files{{"README.md", readme_of(complaint, reproduction)},
+              {"Makefile", makefile(complaint, reproduction)},
+              {case_file(""), result_json(reproduction.result)},
+              {student_folder("") / complaint.lab.file_name(), complaint.source.text},
+              {"driver/main.cpp", std::string(embedded::kDriver)},
+              {"driver/random_values.h", std::string(embedded::kRandomValues)},
+              {"driver/case.h", case_header(complaint, reproduction.smallest)}};
+  for (const auto& [path, text] : complaint.source.headers) files[student_folder("") / path] = text;
+  add_oracle_file(complaint.lab.folder / "oracle.cpp", {complaint.lab.folder, installation.labs_folder()}, files);
+  // `trace` needs an instructor's own lab, but not its solutions.
+  for (const auto& [place, file] : installation.files_of(complaint.lab.id)) {
+    if (file == installation.course / place && *place.begin() != "reference") files["course" / place] = read_file(file);
+  }
+  require_vacant(folder);
+  try {
+    for (const auto& [path, text] : files) write_file(folder / path, text, fs::perms::owner_all);
+  } catch (const std::system_error& error) {
+    throw SetupError(error.what());
+  }
+}
+
+}  // namespace gridmark

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "debug/repro/reproduction.h"
+
+namespace gridmark {
+
+/// Where a folder that `repro` wrote keeps its case, and the student's file.
+inline fs::path case_file(const fs::path& folder) { return folder / "result.json"; }
+inline fs::path student_folder(const fs::path& folder) { return folder / "student"; }
+
+/// Throws SetupError unless `folder` is new or empty.
+void require_vacant(const fs::path& folder);
+
+/// Writes a folder that builds with nvcc alone. Of the lab, it holds only the oracle. Throws SetupError.
+void write_folder(const fs::path& folder, const Installation& installation, const Complaint& complaint,
+                  const Reproduction& reproduction);
+
+}  // namespace gridmark

@@ -1,0 +1,92 @@
+#include "debug/repro/reduce.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+namespace gridmark {
+namespace {
+
+/// In rising order: the smallest values, then those at which a tile, with or without a halo, fills or spills over.
+std::set<double> ladder(double lowest, double below) {
+  std::set<double> rungs{lowest, lowest + 1};
+  for (std::int64_t power = 2; power <= INT32_MAX; power *= 2) {
+    for (const int offset : {-1, 0, 1, 2, 3}) rungs.insert(static_cast<double>(power + offset));
+  }
+  std::erase_if(rungs, [&](double rung) { return rung < lowest || rung >= below; });
+  return rungs;
+}
+
+class Search {
+ public:
+  Search(const Lab& lab, Values values, const std::function<bool(const Values&)>& fails)
+      : lab_(lab), axes_(shrinkable_axes(lab)), best_(std::move(values)), fails_(fails) {}
+
+  Values run() {
+    for (Values before; before != best_;) {
+      before = best_;
+      lower_together();
+      for (const std::size_t axis : axes_) lower(axis);
+    }
+    return best_;
+  }
+
+ private:
+  double lowest(std::size_t axis) const { return axis == lab_.steps ? 1 : static_cast<double>(lab_.smallest_extent); }
+
+  bool accept(const Values& values) {
+    const auto [known, fresh] = answers_.try_emplace(values);
+    if (fresh) known->second = fails_(values);
+    if (known->second) best_ = values;
+    return known->second;
+  }
+
+  /// Small cases are the cheap ones, and a failure that needs equal extents survives only this.
+  void lower_together() {
+    double largest = 0;
+    for (const std::size_t axis : axes_) largest = std::max(largest, best_[axis]);
+    for (const double cap : ladder(1, largest)) {
+      Values values = best_;
+      for (const std::size_t axis : axes_) values[axis] = std::clamp(cap, lowest(axis), best_[axis]);
+      if (values == best_ || accept(values)) return;
+    }
+  }
+
+  void lower(std::size_t axis) {
+    const auto accept_at = [&](double value) {
+      Values values = best_;
+      values[axis] = value;
+      return accept(values);
+    };
+    double passes = lowest(axis) - 1;
+    for (const double rung : ladder(lowest(axis), best_[axis])) {
+      if (accept_at(rung)) break;
+      passes = rung;
+    }
+    while (best_[axis] - passes > 1) {
+      const double middle = std::floor((passes + best_[axis]) / 2);
+      if (!accept_at(middle)) passes = middle;
+    }
+  }
+
+  const Lab& lab_;
+  std::vector<std::size_t> axes_;
+  Values best_;
+  const std::function<bool(const Values&)>& fails_;
+  std::map<Values, bool> answers_;
+};
+
+}  // namespace
+
+std::vector<std::size_t> shrinkable_axes(const Lab& lab) {
+  std::vector<std::size_t> axes = lab.size;
+  if (lab.steps && std::ranges::count(axes, *lab.steps) == 0) axes.insert(axes.begin(), *lab.steps);
+  return axes;
+}
+
+Values shrink(const Lab& lab, Values values, const std::function<bool(const Values&)>& fails) {
+  return Search(lab, std::move(values), fails).run();
+}
+
+}  // namespace gridmark

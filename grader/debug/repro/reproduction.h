@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+
+#include "debug/repro/fault_site.h"
+#include "debug/repro/saved_result.h"
+
+namespace gridmark {
+
+enum class Recurrence : std::uint8_t {
+  came_back,
+  simulated,   ///< it was a GPU's and there is none here, but the simulator shows one of its kind
+  needs_gpu,   ///< it was a GPU's, and the simulator shows nothing like it
+  gone,        ///< the rerun does not show it
+  no_failure,  ///< none was reported in this case
+};
+
+/// The case to rerun, and what was reported there.
+struct Lead {
+  Case c;
+  std::vector<Finding> findings;  ///< any of them may be what it failed of; the first to come back is followed
+  bool on_gpu = false;
+};
+
+/// That of the first finding, unless `case_name` is set. Throws SetupError if there is no such case.
+Lead choose_lead(const Complaint& complaint, const std::string& case_name);
+
+struct Reproduction {
+  Recurrence recurrence = Recurrence::gone;
+  std::optional<Finding> reported;
+  Case original, smallest;
+  Result result;                   ///< of the smallest case
+  std::optional<Finding> finding;  ///< the one that was followed, as it shows there
+  std::optional<Witness> witness;
+  bool switched = false;  ///< that is another of its kind, because compute-sanitizer would miss the first
+  int sizes_tried = 0;
+  bool cut_short = false;  ///< shrinking ran out of tries, or of hangs to wait for
+
+  /// Whether the finding came before any case could run.
+  bool is_of_build() const { return finding && finding->case_name.empty(); }
+};
+
+/// `progress` is told the name of each case before it runs.
+Reproduction reproduce(Station& station, const Complaint& complaint, const Lead& lead,
+                       const std::function<void(const std::string&)>& progress);
+
+}  // namespace gridmark

@@ -1,0 +1,62 @@
+#include "debug/repro/rerun.h"
+
+#include <algorithm>
+
+#include "judge/submission/judge.h"
+#include "lab/case_values.h"
+#include "score/score.h"
+
+namespace gridmark {
+namespace {
+
+constexpr double kQuickMillions = 5, kQuickInstructionsPerPoint = 200;
+constexpr std::uint64_t kQuickCalls = 50000, kQuickCallsPerStep = 20;
+constexpr int kQuickHostSeconds = 1, kQuickGpuSeconds = 3;
+
+}  // namespace
+
+bool Rerunner::can_run(const Case& c) const {
+  if (!c.large) return true;
+  return station_.card() && c.start.empty() && Examiner(station_, complaint_.lab, rubric_of(c)).can_judge_large(c);
+}
+
+Rubric Rerunner::rubric_of(Case c) const {
+  c.counted = c.timed = false;
+  Rubric rubric = complaint_.rubric;
+  rubric.cases = {std::move(c)};
+  rubric.criteria.clear();
+  return rubric;
+}
+
+Result Rerunner::run(const Case& c, const Limits& limits) const {
+  Rubric rubric = rubric_of(c);
+  rubric.limits = limits;
+  return score(complaint_.lab, rubric, Examiner(station_, complaint_.lab, rubric).examine(complaint_.source));
+}
+
+Result Rerunner::not_run(Case c) const {
+  c.large = false;  // or the result would leave it out
+  return score(complaint_.lab, rubric_of(std::move(c)), {.toolkit = station_.builder.toolkit().nvcc.version});
+}
+
+Case Rerunner::resized(Case c, const Values& values) const {
+  c.values = c.sim_values = values;
+  c.name = default_case_name(complaint_.lab, values);
+  c.hidden = false;
+  c.large = is_beyond_simulator(complaint_.lab, c);
+  return c;
+}
+
+Limits Rerunner::quick_limits(const Case& c) const {
+  const Lab& lab = complaint_.lab;
+  Limits limits = complaint_.rubric.limits;
+  const double millions = kQuickMillions + kQuickInstructionsPerPoint * lab.point_count(c.sim_values) / 1e6;
+  const auto steps = static_cast<std::uint64_t>(lab.steps ? c.values[*lab.steps] : 1);
+  limits.million_instructions = std::min(limits.million_instructions, static_cast<std::uint64_t>(millions));
+  limits.calls = std::min(limits.calls, kQuickCalls + kQuickCallsPerStep * steps);
+  limits.host_seconds = std::min(limits.host_seconds, kQuickHostSeconds);
+  limits.gpu_seconds = std::min(limits.gpu_seconds, kQuickGpuSeconds);
+  return limits;
+}
+
+}  // namespace gridmark

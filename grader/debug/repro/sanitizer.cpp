@@ -1,0 +1,110 @@
+#include "debug/repro/sanitizer.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace gridmark {
+namespace {
+
+const char* fitting_tool(FindingKind kind) {
+  switch (kind) {
+    case FindingKind::race: return "racecheck";
+    case FindingKind::uninitialized_read: return "initcheck";
+    case FindingKind::barrier_divergence: return "synccheck";
+    default: return "memcheck";
+  }
+}
+
+std::string race_outlook(const std::optional<Witness>& witness) {
+  if (!witness || witness->memory != Memory::shared) {
+    return "compute-sanitizer cannot see this race: racecheck watches only shared memory, within one block. `make run` "
+           "may be right by chance. The trace shows both accesses.";
+  }
+  return "The threads that race are all in one warp. racecheck gives such a hazard as a warning, and may miss it; "
+         "`make run` is likely to be right by chance. The trace shows both accesses.";
+}
+
+std::string stray_outlook(const std::optional<Witness>& witness) {
+  if (!witness) return "memcheck should name the line, perhaps only in the optimised build.";
+  if (witness->earlier_stray_line != 0) {
+    return fmt::format("memcheck ends a kernel at its first stray access, and here one on line {} comes first.",
+                       witness->earlier_stray_line);
+  }
+  if (witness->memory == Memory::shared) {
+    return "memcheck reports this only if the index leaves the block's whole shared memory. It cannot see one that "
+           "strays into another shared array, or into the padding around them. The trace shows it.";
+  }
+  if (witness->memory == Memory::nowhere) {
+    return "memcheck should report an invalid access, unless the machine lets kernels reach host memory.";
+  }
+  return "memcheck does not know the bounds of each local, __device__ or __constant__ array, so it may not see this. "
+         "The trace shows it.";
+}
+
+}  // namespace
+
+bool sanitizer_sees(const Finding& finding, const std::optional<Witness>& witness) {
+  if (!witness || witness->earlier_stray_line != 0) return false;
+  switch (finding.kind) {
+    case FindingKind::race:
+      return witness->memory == Memory::shared && witness->across_warps && finding.severity == Severity::error;
+    case FindingKind::misaligned: return true;
+    case FindingKind::out_of_bounds:
+    case FindingKind::uninitialized_read: return witness->memory == Memory::allocation;
+    default: return false;
+  }
+}
+
+std::vector<std::string> sanitizer_tools(const std::optional<Finding>& finding) {
+  std::vector<std::string> tools{"memcheck", "memcheck-optimised", "racecheck", "synccheck", "initcheck"};
+  if (finding) {
+    const auto fitting = std::ranges::find(tools, fitting_tool(finding->kind));
+    std::rotate(tools.begin(), fitting, fitting + 1);
+  }
+  return tools;
+}
+
+std::string sanitizer_outlook(const Finding& finding, const std::optional<Witness>& witness) {
+  using enum FindingKind;
+  if (sanitizer_sees(finding, witness)) {
+    const std::string lines = finding.other_line == 0 || finding.other_line == finding.line
+                                  ? fmt::format("line {}", finding.line)
+                                  : fmt::format("lines {} and {}", std::min(finding.line, finding.other_line),
+                                                std::max(finding.line, finding.other_line));
+    return fmt::format("{} should report this fault, on {}{}. `make run` may be right by chance.",
+                       fitting_tool(finding.kind), lines,
+                       finding.kind == race ? ": at this size it happens between two warps" : "");
+  }
+  switch (finding.kind) {
+    case compile_error:
+    case missing_entry: return "`make` should fail as gridmark's build did.";
+    case race:
+      if (finding.severity == Severity::error) return race_outlook(witness);
+      return "The value is the same either way, so compute-sanitizer may say nothing of this race.";
+    case out_of_bounds:
+    case misaligned: return stray_outlook(witness);
+    case uninitialized_read:
+      if (witness && witness->earlier_stray_line != 0) return stray_outlook(witness);
+      return "As it is run here, initcheck watches only memory from cudaMalloc, so compute-sanitizer cannot see this "
+             "read. A GPU may happen to hold zeros there. The trace shows it.";
+    case barrier_divergence:
+      return "synccheck may not see this: it accepts a barrier that exited threads miss, and a GPU lets threads at two "
+             "different barriers release each other. The trace shows it.";
+    case launch_error:
+    case api_error: return "memcheck should report the call that fails, with its place in the host code.";
+    case crash: return "`make run` should end in the same way, and `make debug` stops where it does.";
+    case timeout:
+      return "compute-sanitizer cannot see a hang, and will hang too. Under `make debug`, Ctrl-C shows where it is.";
+    case resource_limit:
+      return "The limit is the rubric's. compute-sanitizer cannot see it, and this folder sets none.";
+    case forbidden:
+      return "The rule is gridmark's, and compute-sanitizer cannot see it. **Read the file before you run it**: "
+             "nothing "
+             "here stops it. `make LIBS=-lcublas` links a vendor library.";
+    case unsupported: return "gridmark cannot judge this code, but a GPU can: use `make run` and `make sanitize`.";
+    default: return "compute-sanitizer cannot see a wrong value. `make run` prints the first one.";
+  }
+}
+
+}  // namespace gridmark

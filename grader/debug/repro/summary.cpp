@@ -1,0 +1,161 @@
+#include "debug/repro/summary.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "debug/repro/sanitizer.h"
+#include "debug/trace/wording.h"
+#include "lab/case_values.h"
+#include "report/terminal.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+constexpr std::size_t kMostOtherFindings = 4;
+
+constexpr std::string_view kReadme = R"(# {lab} at {size}
+
+{account}
+{outlook}| Command | Does |
+|---|---|
+| `make` | builds `repro`, and `repro-debug` with `-G`; needs nvcc, but no GPU |
+| `make run` | runs the case, prints the first wrong element, and fails if there is one |
+| `make sanitize` | runs compute-sanitizer: {tools}. It stops at the first to report an error; each is a target too |
+| `make debug` | starts cuda-gdb, and stops at {stop} |
+| `make profile` | runs Nsight Compute on the first four launches |
+
+The sanitizer runs the `-G` build, on which gridmark judges safety: the optimiser can hide a fault, as by dropping a load
+whose value goes unused. `make NVCC=/path/to/nvcc` names the compiler, and `make clean all ARCH=75 CARDS=75` builds for
+an older card.
+{trace}
+`student/` holds the student's files, unchanged; **`make` builds and runs them with your own rights**, outside gridmark's
+sandbox. `driver/` makes the same inputs as gridmark, fills outputs and scratch with NaN, and checks the results on the
+CPU with the same tolerances. `result.json` holds this case for `gridmark trace`, and its seed gives the inputs of every
+other case. Keep the folder among the staff.
+)";
+
+std::string recurrence_text(const Complaint& complaint, const Reproduction& r) {
+  const std::string& name = r.original.name;
+  switch (r.recurrence) {
+    case Recurrence::came_back:
+      return fmt::format("{} came back{}", r.finding && r.finding->severity == Severity::error ? "the failure" : "it",
+                         r.is_of_build() ? ", in the build" : ", in case " + name);
+    case Recurrence::simulated:
+      return "case " + name + " needs a GPU, and none is in use here; but the simulator shows a failure of that kind";
+    case Recurrence::needs_gpu:
+      return fmt::format("not rerun: case {} needs a GPU, and none is in use here{}", name,
+                         r.sizes_tried > 0 ? "; the simulator showed nothing like it" : "");
+    case Recurrence::gone:
+      return fmt::format("the failure did not come back in case {}{}", name,
+                         r.finding ? ", but the rerun shows something else" : "");
+    default:
+      if (r.finding) return "nothing was reported in case " + name + ", but the rerun shows something";
+      if (r.result.verdict == Verdict::unjudged) return "case " + name + " could not be judged here";
+      return fmt::format("there is no failure to reproduce: {}case {} passes here",
+                         complaint.verdict == Verdict::pass ? "the file passed, and " : "", name);
+  }
+}
+
+std::string shrinking_text(const Reproduction& r) {
+  if (!r.finding || r.is_of_build()) return "";
+  const char* ending = r.cut_short ? "; the search was cut short, so a smaller one may fail too" : "";
+  if (r.smallest.name == r.original.name) {
+    if (r.sizes_tried == 0) return "that is the smallest size there is\n";
+    return fmt::format("no smaller case shows it ({} tried){}\n", r.sizes_tried, ending);
+  }
+  return fmt::format("the smallest case found to show it is {} ({} tried){}{}\n", r.smallest.name, r.sizes_tried,
+                     sanitizer_sees(*r.finding, r.witness) ? ", where compute-sanitizer should see it too" : "",
+                     ending);
+}
+
+std::string indented(const std::string& text) {
+  std::string block;
+  for (const std::string& line : split(text, '\n')) block += line.empty() ? "\n" : "    " + line + "\n";
+  while (block.ends_with("\n\n")) block.pop_back();
+  return block;
+}
+
+}  // namespace
+
+std::string account_of(const Complaint& complaint, const Reproduction& r) {
+  std::string text;
+  for (const std::string& fault : complaint.faults) text += "reported: not judged: " + fault + "\n";
+  if (r.reported) text += "reported: " + finding_line(*r.reported) + "\n";
+  text += recurrence_text(complaint, r) + "\n" + shrinking_text(r);
+  for (const std::string& fault : r.result.faults) text += "not judged: " + fault + "\n";
+  if (!r.finding) return printable(text);
+
+  if (r.switched) text += "it is shown here by a neighbouring access, which compute-sanitizer is surer to see\n";
+  text += "\n" + findings_report({.cases = r.result.cases, .findings = {*r.finding}}, complaint.source.name,
+                                 complaint.source.text, {});
+  while (text.ends_with("\n\n")) text.pop_back();
+  std::size_t others = 0;
+  for (const Finding& other : r.result.findings) {
+    if (!same_cause(other, *r.finding) && ++others <= kMostOtherFindings) text += "also: " + finding_line(other) + "\n";
+  }
+  if (others > kMostOtherFindings) text += fmt::format("and {} more in result.json\n", others - kMostOtherFindings);
+  return printable(text);
+}
+
+std::string shell_word(const std::string& text) {
+  const auto plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || contains("_-./,", std::string(1, letter));
+  };
+  if (!text.empty() && std::ranges::all_of(text, plain)) return text;
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
+std::vector<std::string> trace_commands(const Reproduction& r, const std::string& folder) {
+  if (r.smallest.large || r.is_of_build()) return {};
+  const Witness witness = r.witness.value_or(Witness{});
+  const std::string start = "gridmark trace " + shell_word(folder);
+  const std::string block = witness.block == Dim3{0, 0, 0} ? "" : " --block " + position_text(witness.block);
+  const std::string launch = witness.launch > 1 ? fmt::format(" --launch {}", witness.launch) : "";
+  const bool races = r.finding && r.finding->kind == FindingKind::race;
+  std::vector<std::string> commands;
+  if (witness.element) {
+    commands.push_back(start + " --element " + shell_word(witness.element->text()) +
+                       (witness.memory == Memory::shared ? block : "") + (races ? launch : ""));
+  }
+  if (commands.empty() || witness.launch != 0)
+    commands.push_back(start + " --thread " + position_text(witness.thread) + block + launch);
+  return commands;
+}
+
+std::string make_command(const Reproduction& r, const std::string& folder) {
+  using enum FindingKind;
+  std::string make = "make -C " + shell_word(folder);
+  if (!r.finding) return make + " run    # on a GPU";
+  const FindingKind kind = r.finding->kind;
+  if (kind == compile_error || kind == missing_entry) return make;
+  if (kind == forbidden) return "# read the file before you run it: the folder has no sandbox";
+  const bool fits = kind == out_of_bounds || kind == misaligned || sanitizer_sees(*r.finding, r.witness);
+  return make + (fits ? " sanitize" : " run") + "    # on a GPU";
+}
+
+std::string readme_of(const Complaint& complaint, const Reproduction& r) {
+  const std::optional<Finding>& finding = r.finding ? r.finding : r.reported;
+  std::string outlook;
+  if (finding && (r.finding || r.recurrence == Recurrence::needs_gpu))
+    outlook = sanitizer_outlook(*finding, r.witness) + "\n";
+  if (r.smallest.large) outlook += "At this size, the check on the CPU may take minutes.\n";
+  std::string trace;
+  for (const std::string& command : trace_commands(r, ".")) trace += command + "\n";
+  if (!trace.empty()) trace = "\nWithout a GPU, in the simulator:\n\n" + indented(printable(trace));
+  return fmt::format(kReadme, fmt::arg("lab", complaint.lab.id),
+                     fmt::arg("size", default_case_name(complaint.lab, r.smallest.values)),
+                     fmt::arg("account", indented(account_of(complaint, r))),
+                     fmt::arg("outlook", outlook.empty() ? "" : outlook + "\n"),
+                     fmt::arg("tools", fmt::format("{}", fmt::join(sanitizer_tools(finding), ", "))),
+                     fmt::arg("stop", finding && finding->line != 0 ? fmt::format("line {}", finding->line)
+                                                                    : "`" + complaint.lab.function + "`"),
+                     fmt::arg("trace", trace));
+}
+
+}  // namespace gridmark

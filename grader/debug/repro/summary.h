@@ -1,0 +1,21 @@
+// What a reproduction says of itself, in the terminal and in the folder's README.
+#pragma once
+
+#include "debug/repro/reproduction.h"
+
+namespace gridmark {
+
+/// Whether the failure came back, how far it shrank, and how it shows there.
+std::string account_of(const Complaint& complaint, const Reproduction& reproduction);
+
+/// The `gridmark trace` commands that show the finding in `folder`, quoted for a shell.
+std::vector<std::string> trace_commands(const Reproduction& reproduction, const std::string& folder);
+
+/// The `make` command that fits the finding best.
+std::string make_command(const Reproduction& reproduction, const std::string& folder);
+
+std::string shell_word(const std::string& text);
+
+std::string readme_of(const Complaint& complaint, const Reproduction& reproduction);
+
+}  // namespace gridmark

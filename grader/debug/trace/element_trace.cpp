@@ -1,0 +1,191 @@
+#include "debug/trace/element_trace.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cuda/sim/thread_names.h"
+#include "support/errors.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+constexpr std::size_t kMostRows = 200;
+constexpr std::size_t kMostBarriers = 3;
+
+}  // namespace
+
+ElementTrace::ElementTrace(const Lab& lab, Element element, std::optional<Dim3> block, int launch)
+    : lab_(lab), values_(lab), element_(std::move(element)), block_(block), wanted_launch_(launch) {}
+
+std::optional<sim::Span> ElementTrace::find_in(const sim::Region& region) const {
+  if (region.label.name != element_.array) return std::nullopt;
+  const std::vector<std::uint64_t>&extents = region.label.extents, &indices = element_.indices;
+  std::uint64_t index = indices.empty() ? 0 : indices[0];
+  if (indices.size() != 1 && indices.size() != extents.size()) return std::nullopt;
+  for (std::size_t axis = 1; axis < indices.size(); ++axis) {
+    if (indices[axis] >= extents[axis] || index >= region.size) return std::nullopt;
+    index = index * extents[axis] + indices[axis];
+  }
+  const std::uint32_t bytes = values_.element_bytes(region, sizeof(double));
+  if (index >= region.size / bytes) return std::nullopt;
+  return sim::Span{static_cast<sim::u32>(index * bytes), static_cast<sim::u32>((index + 1) * bytes)};
+}
+
+void ElementTrace::survey(const sim::Region& region) {
+  if (region.reserved || region.space == ptx::Space::constant || region.label.name.starts_with('$')) return;
+  names_.insert(region.label.name);
+  if (region.label.name != element_.array) return;
+  namesake_ = region.describe();
+  const std::optional<sim::Span> span = find_in(region);
+  exists_ = exists_ || span;
+  const auto own = std::ranges::find(lab_.arguments, element_.array, &Argument::name);
+  if (!span || region.space != ptx::Space::global || own == lab_.arguments.end() || !own->is_array()) return;
+  if (region.label.element_bytes != bytes_of(own->type) || argument_) return;
+  argument_ = own - lab_.arguments.begin();
+  index_ = span->begin / bytes_of(own->type);
+}
+
+void ElementTrace::add(Row row) {
+  if (rows_.size() < kMostRows) {
+    rows_.push_back(std::move(row));
+  } else if (!row.who.empty()) {
+    ++rows_left_out_;
+  }
+}
+
+void ElementTrace::on_command(const Command& command) { filling_ = std::holds_alternative<call::Fill>(command); }
+
+void ElementTrace::on_transfer(const sim::Region& region, sim::u64 offset, sim::u64 bytes, const std::byte* stored) {
+  const std::optional<sim::Span> span = find_in(region);
+  if (wanted_launch_ != 0 || !span || span->end <= offset || span->begin >= offset + bytes) return;
+  const std::uint32_t count = span->end - span->begin;
+  std::string what = "reads " + values_.held(region, span->begin, count);
+  if (stored != nullptr) {
+    const bool whole = offset <= span->begin && span->end <= offset + bytes;
+    what = "writes " + (whole ? values_.text(region, stored + (span->begin - offset), count) : "a part of it");
+  }
+  add({fmt::format("{} {}", filling_ ? "a cudaMemset" : "a copy", what)});
+}
+
+void ElementTrace::on_launch(const sim::Launch& launch) {
+  if (++launches_ != wanted_launch_ && wanted_launch_ != 0) return;
+  heading_ = launch_heading(launches_, launch);
+  block_exists_ = block_exists_ || !block_ || lies_in(*block_, launch.grid);
+  if (exists_) return;
+  for (const auto& region : launch.machine.globals) survey(*region);
+  for (const auto& region : launch.shared) survey(*region);
+}
+
+void ElementTrace::on_block(const sim::Launch& /*launch*/) {
+  warp_.reset();
+  barriers_.clear();
+  barrier_count_ = 0;
+}
+
+void ElementTrace::on_barrier(const sim::Barrier& barrier) {
+  if (warp_ && ++barrier_count_ <= kMostBarriers) barriers_.push_back(fmt::format("barrier on line {}", barrier.line));
+}
+
+void ElementTrace::on_warp_sync(const sim::Warp& warp, sim::Mask /*lanes*/) {
+  if (warp_ == warp.index && ++barrier_count_ <= kMostBarriers)
+    barriers_.push_back(fmt::format("__syncwarp in warp {} alone", warp.index));
+}
+
+void ElementTrace::on_access(const sim::Access& access) {
+  if (wanted_launch_ != 0 && launches_ != wanted_launch_) return;
+  const std::optional<sim::Span> span = find_in(*access.region);
+  if (!span || span->end <= access.span.begin || span->begin >= access.span.end) return;
+  const bool one_block = block_ || access.region->space == ptx::Space::shared;
+  if (one_block && access.warp->launch->block_index != block_.value_or(Dim3{0, 0, 0})) return;
+  for (const unsigned lane : sim::lanes_of(access.lanes)) {
+    if (access.offsets[lane] < span->end && access.offsets[lane] + access.width > span->begin)
+      add_access(access, lane, *span);
+  }
+}
+
+void ElementTrace::add_access(const sim::Access& access, unsigned lane, sim::Span element) {
+  if (rows_.size() == kMostRows) {
+    ++rows_left_out_;
+    return;
+  }
+  if (!heading_.empty()) add({std::exchange(heading_, "")});
+  const std::uint32_t offset = access.offsets[lane], begin = std::max(offset, element.begin);
+  const std::uint32_t count = std::min(offset + access.width, element.end) - begin;
+  std::string what = access.kind == sim::AccessKind::atomic ? "atomically " : "";
+  if (access.writes) {
+    what += "writes " + values_.text(*access.region, access.stored + lane * access.width + (begin - offset), count);
+  } else {
+    what +=
+        (access.kind == sim::AccessKind::texture ? "fetches " : "reads ") + values_.held(*access.region, begin, count);
+  }
+
+  const std::uint32_t thread = access.warp->thread(lane);
+  const bool follows = warp_ && barrier_count_ == 0;
+  warp_ = access.warp->index;
+  if (Row& last = rows_.back(); follows && last.line == access.line && last.what == what) {
+    if (thread != last.thread) last.others.insert(thread);
+    ++last.times;
+    return;
+  }
+  if (barrier_count_ > kMostBarriers) barriers_.push_back(fmt::format("{} more", barrier_count_ - kMostBarriers));
+  if (barrier_count_ > 0) add({fmt::format("  ---- {} ----", fmt::join(barriers_, ", then "))});
+  barriers_.clear();
+  barrier_count_ = 0;
+  add({what, sim::describe_thread(*access.warp, lane), access.line, thread});
+}
+
+void ElementTrace::check_query() const {
+  if (wanted_launch_ > launches_)
+    throw SetupError(fmt::format("there is no launch {}; the last is {}", wanted_launch_, launches_));
+  if (namesake_.empty()) {
+    throw SetupError(fmt::format("there is no global or shared array `{}`{}", element_.array,
+                                 suggestion(element_.array, {names_.begin(), names_.end()})));
+  }
+  if (!exists_) {
+    throw SetupError(fmt::format("{} is not an element of {}; --thread shows accesses outside an array",
+                                 element_.text(), namesake_));
+  }
+  if (block_ && !block_exists_) throw SetupError("there is no block " + position_text(*block_) + " in " + heading_);
+}
+
+std::string ElementTrace::text(const Observed& observed) const {
+  if (launches_ == 0 && rows_.empty()) return "no kernel ran\n";
+  if (launches_ > 0) check_query();
+  const auto value_in = [&](const Arrays& arrays, std::size_t argument) {
+    const double value = arrays[argument][index_];
+    if (std::isnan(value)) return std::string("NaN");
+    const bool single = lab_.arguments[argument].type == ElementType::float32;
+    return single ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
+  };
+  std::string text = element_.text() + ", in the simulator's order; a GPU may take any that the barriers allow\n";
+  if (argument_) {
+    const bool filled = lab_.arguments[*argument_].is_filled();
+    text += "it arrives " + (filled ? "as " + value_in(observed.expectation.starting, *argument_) : "unwritten") + "\n";
+  }
+  for (const Row& row : rows_) {
+    if (row.who.empty()) {
+      text += row.what + "\n";
+      continue;
+    }
+    text += fmt::format("  line {:<4} {} {}", row.line, row.who, row.what);
+    if (!row.others.empty())
+      text +=
+          fmt::format("; so {} {}", row.others.size() == 1 ? "does" : "do", counted(row.others.size(), "more thread"));
+    if (row.times > row.others.size() + 1) text += fmt::format(", {} times in all", row.times);
+    text += "\n";
+  }
+  if (rows_.empty()) text += "nothing writes or reads it\n";
+  if (rows_left_out_ > 0)
+    text += fmt::format("and {} more; --launch N and --block X,Y,Z narrow the list\n", rows_left_out_);
+  if (argument_ && lab_.arguments[*argument_].is_result()) {
+    text += "the right result is " + value_in(observed.expectation.expected, *argument_);
+    text += observed.actual.empty() ? "\n" : ", and it ends as " + value_in(observed.actual, *argument_) + "\n";
+  }
+  return text;
+}
+
+}  // namespace gridmark

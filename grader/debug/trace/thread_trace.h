@@ -1,0 +1,49 @@
+#pragma once
+
+#include "cuda/sim/line_marks.h"
+#include "debug/trace/listing.h"
+#include "debug/trace/wording.h"
+
+namespace gridmark {
+
+/// Follows one thread through the lines that it runs.
+class ThreadTrace : public sim::Observer {
+ public:
+  /// `launch` counts from 1. With 0, it follows the thread through the first few launches that have it.
+  ThreadTrace(const Lab& lab, Dim3 thread, Dim3 block, int launch);
+
+  void on_line(const sim::Warp& warp, sim::Mask lanes, sim::LineMark mark);
+  void on_launch(const sim::Launch& launch) override;
+  void on_block(const sim::Launch& launch) override;
+  void on_barrier(const sim::Barrier& barrier) override;
+  void on_warp_sync(const sim::Warp& warp, sim::Mask lanes) override;
+  void on_access(const sim::Access& access) override;
+  void on_fault(const sim::MemoryFault& fault) override;
+  void on_fault(const sim::WarpFault& fault) override;
+
+  /// Throws SetupError if kernels ran, but none with this thread.
+  std::string text(const std::string& source) const;
+
+ private:
+  struct Journey {
+    std::string heading;
+    std::vector<Step> steps;
+    bool cut_short = false;
+  };
+
+  bool is_ours(const sim::Warp& warp, sim::Mask lanes) const;
+  void note(std::string event, bool faulty = false);
+
+  ValueReader values_;
+  Dim3 thread_, block_;
+  int wanted_launch_;
+
+  int launches_ = 0, launches_left_out_ = 0;
+  std::string first_heading_;  ///< of the first launch that was asked for
+  bool in_launch_ = false, in_block_ = false;
+  std::uint32_t warp_index_ = 0, lane_ = 0;
+  const sim::Warp* warp_ = nullptr;
+  std::vector<Journey> journeys_;
+};
+
+}  // namespace gridmark

@@ -1,0 +1,76 @@
+#include "debug/trace/wording.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "cuda/sim/thread_names.h"
+
+namespace gridmark {
+namespace {
+
+/// A small integer would read as a denormal or, below zero, as a NaN with a payload that no arithmetic makes.
+template <class Real, class Integer>
+std::string number_text(const std::byte* bytes, bool is_integer) {
+  const auto real = sim::read_as<Real>(bytes);
+  const auto integer = sim::read_as<Integer>(bytes);
+  const bool small = std::fpclassify(real) == FP_SUBNORMAL || (integer < -1 && integer > -(1 << 20));
+  if (is_integer || small) return std::to_string(integer);
+  return std::isnan(real) ? "NaN" : fmt::format("{}", real);
+}
+
+std::string number_text(const std::byte* bytes, std::uint32_t width, bool is_integer) {
+  switch (width) {
+    case 1: return std::to_string(sim::read_as<sim::u8>(bytes));
+    case 2: return fmt::format("{:#06x}", sim::read_as<sim::u16>(bytes));
+    case 4: return number_text<float, sim::s32>(bytes, is_integer);
+    default: return number_text<double, sim::s64>(bytes, is_integer);
+  }
+}
+
+}  // namespace
+
+std::string launch_heading(int number, const sim::Launch& launch) {
+  return fmt::format("launch {}: {}<<<{}, {}>>>", number, launch.program.name,
+                     sim::describe_position(launch.grid, launch.grid),
+                     sim::describe_position(launch.block, launch.block));
+}
+
+std::string finding_line(const Finding& finding) {
+  const auto [first, second] = std::minmax(finding.line, finding.other_line);
+  std::string place;
+  if (second != 0) place = fmt::format(" line {}", second);
+  if (first != 0 && first != second) place = fmt::format(" lines {} and {}", first, second);
+  return fmt::format("{}[{}]{}: {}", name_of(finding.severity), name_of(finding.kind), place, finding.message);
+}
+
+ValueReader::ValueReader(const Lab& lab)
+    : lab_(lab), usual_(std::ranges::find_if(lab.arguments, &Argument::is_result)->type) {}
+
+ElementType ValueReader::type_of(const sim::Region& region) const {
+  const auto own = std::ranges::find(lab_.arguments, region.label.name, &Argument::name);
+  return region.space == ptx::Space::global && own != lab_.arguments.end() ? own->type : usual_;
+}
+
+std::uint32_t ValueReader::element_bytes(const sim::Region& region, std::uint32_t width) const {
+  if (region.label.element_bytes != 0) return region.label.element_bytes;
+  return std::min<std::uint32_t>(width, bytes_of(usual_));
+}
+
+std::string ValueReader::text(const sim::Region& region, const std::byte* bytes, std::uint32_t count) const {
+  std::uint32_t width = element_bytes(region, count);
+  if (width > sizeof(double) || !std::has_single_bit(width)) width = bytes_of(usual_);
+  while (count % width != 0) width /= 2;
+  std::vector<std::string> numbers;
+  for (std::uint32_t at = 0; at < count; at += width)
+    numbers.push_back(number_text(bytes + at, width, type_of(region) == ElementType::int32));
+  return numbers.size() == 1 ? numbers[0] : fmt::format("{{{}}}", fmt::join(numbers, ", "));
+}
+
+std::string ValueReader::held(const sim::Region& region, std::uint32_t offset, std::uint32_t count) const {
+  return region.is_written(offset, count) ? text(region, &region.bytes[offset], count) : "(unwritten)";
+}
+
+}  // namespace gridmark

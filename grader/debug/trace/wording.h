@@ -1,0 +1,38 @@
+// How both kinds of trace name launches, values and findings.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cuda/sim/launch.h"
+#include "evidence/finding.h"
+#include "lab/lab.h"
+
+namespace gridmark {
+
+/// "launch 2: product<<<(3, 2), (16, 16)>>>"
+std::string launch_heading(int number, const sim::Launch& launch);
+
+/// One line: "error[race] lines 9 and 12: ...".
+std::string finding_line(const Finding& finding);
+
+/// Memory has no types. A lab's own arrays have known ones; any other is taken to hold what they hold.
+class ValueReader {
+ public:
+  explicit ValueReader(const Lab& lab);
+
+  /// The size of one element of a region, given the width of an access to it.
+  std::uint32_t element_bytes(const sim::Region& region, std::uint32_t width) const;
+  /// "0.25", or "{0.25, 1}" for several numbers.
+  std::string text(const sim::Region& region, const std::byte* bytes, std::uint32_t count) const;
+  /// What these bytes hold now, or "(unwritten)".
+  std::string held(const sim::Region& region, std::uint32_t offset, std::uint32_t count) const;
+
+ private:
+  ElementType type_of(const sim::Region& region) const;
+
+  const Lab& lab_;
+  ElementType usual_;
+};
+
+}  // namespace gridmark

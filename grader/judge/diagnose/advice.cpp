@@ -1,0 +1,70 @@
+#include "judge/diagnose/advice.h"
+
+namespace gridmark {
+
+const char* advice_for(Symptom symptom) {
+  switch (symptom) {
+    case Symptom::none:
+    case Symptom::everywhere:
+    case Symptom::scattered: return nullptr;
+    case Symptom::follows: return "this most likely follows from the other error of the same case: fix that one first";
+    case Symptom::nothing_written:
+      return "is a kernel launched, does any thread get past its guard, and does the result end up in this array?";
+    case Symptom::grid_rounded_down:
+      return "is the grid rounded down? What is left over after the whole tiles needs a block too, with a guard";
+    case Symptom::grid_too_small:
+      return "the grid stops whole tiles short: is it a fixed size? Work the number of blocks out from the array's "
+             "extents";
+    case Symptom::grid_swapped:
+      return "the grid is short one way and has idle blocks the other: are its x and y swapped? Size each by the "
+             "extent that the kernel indexes with it";
+    case Symptom::halo_counted:
+      return "each block updates two points fewer than it has threads, since its halo threads only load: count the "
+             "blocks by the points that one updates";
+    case Symptom::guard_too_tight:
+      return "the grid reaches that far, so is a guard or a loop's bound too tight? Follow the thread that takes the "
+             "last element: what is left over after the whole tiles must get through too";
+    case Symptom::only_diagonal:
+      return "the row and the column move together from block to block: do both come from the same one of blockIdx.x "
+             "and blockIdx.y?";
+    case Symptom::head_unwritten:
+      return "does the index or its guard start too late? Work out which element thread 0 of block 0 takes";
+    case Symptom::gaps_unwritten:
+      return "do blocks step further than they reach? Compare what blockIdx is multiplied by with what one block "
+             "covers, and the row's length with the array's";
+    case Symptom::border_changed:
+      return "update only the interior, and give every buffer that you swap in the same border";
+    case Symptom::beside_border:
+      return "the border is not updated, but it is read as a neighbour: is the guard on a halo load off by one, so "
+             "that it leaves the border out?";
+    case Symptom::on_seams:
+      return "a block's outermost points get a wrong neighbour: check which elements the halo is loaded from, and how "
+             "many steps it lasts";
+    case Symptom::in_last_tiles:
+      return "in a partial tile some threads lie outside the array: check what they load, and the guard of each load "
+             "and store on its own";
+    case Symptom::transposed:
+      return "rows and columns are exchanged once too often or too seldom: an element lies at row * (length of a row) "
+             "+ column";
+    case Symptom::shifted:
+      return "an index is off by one: is an offset for the border or the halo added on one side of an assignment only?";
+    case Symptom::scaled: return "look for a factor that is missing, or is applied twice";
+    case Symptom::filtered:
+      return "linear filtering blends neighbouring texels, whose centres lie at x + 0.5: a stencil wants each value as "
+             "it is, so look at the filter mode";
+    case Symptom::steps_behind:
+      return "after swapping buffers, does the last step end in this array, for odd and even counts? Does the loop "
+             "take every step?";
+    case Symptom::steps_ahead:
+      return "does the loop take one step too many, as with <= for <, or two at a time when the count is odd?";
+    case Symptom::rounding:
+      return "keep every value in the lab's own precision: look for a narrower type in a tile, a variable, a constant "
+             "or an intrinsic";
+    case Symptom::not_a_number:
+      return "memory that nothing wrote reads as NaN here: look for a read of an output, of scratch or of an unfilled "
+             "tile slot, or a division by zero";
+  }
+  return nullptr;
+}
+
+}  // namespace gridmark

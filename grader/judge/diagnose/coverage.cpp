@@ -1,0 +1,159 @@
+#include "judge/diagnose/coverage.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+/// The smallest box around some elements.
+struct Box {
+  Index3 low{INT32_MAX, INT32_MAX, INT32_MAX}, high{-1, -1, -1};
+
+  bool empty() const { return high[0] < 0; }
+  void include(const Scene& scene, std::size_t i) {
+    for (int axis = 0; axis < 3; ++axis) {
+      low[axis] = std::min(low[axis], scene.coordinate(i, axis));
+      high[axis] = std::max(high[axis], scene.coordinate(i, axis));
+    }
+  }
+  bool holds(const Scene& scene, std::size_t i) const {
+    return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+      return scene.coordinate(i, axis) >= low[axis] && scene.coordinate(i, axis) <= high[axis];
+    });
+  }
+};
+
+/// How the last launch that wrote the array divided it.
+struct Tiling {
+  LaunchShape launch;
+  Index3 tile{1, 1, 1};     ///< the most that one block wrote along each axis
+  bool idle_slice = false;  ///< its last row or column of blocks wrote nothing
+};
+
+std::optional<Tiling> tiling_of(const Scene& scene) {
+  const std::uint32_t last = std::ranges::max(scene.writers, {}, &Writer::launch).launch;
+  if (last == 0) return std::nullopt;
+  std::map<std::uint32_t, Box> blocks;
+  for (std::size_t i = 0; i < scene.size(); ++i) {
+    if (scene.writers[i].launch == last) blocks[scene.writers[i].block].include(scene, i);
+  }
+  Tiling tiling{scene.launches.at(last - 1)};
+  const auto& grid = tiling.launch.grid;
+  std::int64_t last_x = 0, last_y = 0;
+  for (const auto& [block, box] : blocks) {
+    for (int axis = 0; axis < 3; ++axis)
+      tiling.tile[axis] = std::max(tiling.tile[axis], box.high[axis] - box.low[axis] + 1);
+    last_x = std::max(last_x, block % grid[0]);
+    last_y = std::max(last_y, block / grid[0] % grid[1]);
+  }
+  tiling.idle_slice = last_x + 1 < grid[0] || last_y + 1 < grid[1];
+  return tiling;
+}
+
+std::string launch_text(const LaunchShape& launch) {
+  const auto& [grid, block, filters] = launch;
+  const int rank = grid[2] * block[2] > 1 ? 3 : grid[1] * block[1] > 1 ? 2 : 1;
+  return fmt::format("the grid is {} blocks of {} threads", fmt::join(grid.begin(), grid.begin() + rank, " x "),
+                     fmt::join(block.begin(), block.begin() + rank, " x "));
+}
+
+/// "the last 3 columns and the last row of c were never written"
+std::string strips_text(const Scene& scene, const char* end, const Index3& widths) {
+  std::vector<std::string> strips;
+  for (int axis = 2; axis >= 0; --axis) {
+    if (widths[axis] <= 0) continue;
+    strips.push_back(fmt::format(
+        "the {} {}", end, widths[axis] == 1 ? axis_noun(scene, axis) : counted(widths[axis], axis_noun(scene, axis))));
+  }
+  const bool one = strips.size() == 1 && std::ranges::max(widths) == 1;
+  return fmt::format("{} of {} {} never {}", fmt::join(strips, " and "),
+                     scene.name + (scene.has_fixed_border() ? "'s interior" : ""), one ? "was" : "were",
+                     scene.starting.empty() ? "written" : "updated");
+}
+
+/// Whether the threads along one axis of the grid would reach, if the two of each block that load its halo wrote too.
+bool counts_halo(const Tiling& tiling, int axis, std::int64_t extent) {
+  const auto& [grid, block, filters] = tiling.launch;
+  return block[2 - axis] == tiling.tile[axis] + 2 && grid[2 - axis] * block[2 - axis] >= extent;
+}
+
+/// Whether the grid has a block for every element. A lone block may be able to write more than it did.
+bool covers_array(const Tiling& tiling, const Index3& extents) {
+  const auto &grid = tiling.launch.grid, &block = tiling.launch.block;
+  return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+    const std::int64_t blocks = grid[2 - axis];
+    return (blocks == 1 ? std::max(tiling.tile[axis], block[2 - axis]) : blocks * tiling.tile[axis]) >= extents[axis];
+  });
+}
+
+Symptom tail_symptom(const Scene& scene, const Index3& tail, const Tiling& tiling) {
+  if (tiling.idle_slice && tiling.launch.grid[0] != tiling.launch.grid[1] &&
+      std::ranges::count_if(tail, [](std::int64_t width) { return width > 0; }) == 1) {
+    return Symptom::grid_swapped;
+  }
+  bool halo = true, whole_tiles = false;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (tail[axis] <= 0) continue;
+    halo = halo && counts_halo(tiling, axis, scene.extents[axis] - 2);
+    whole_tiles = whole_tiles || tail[axis] >= tiling.tile[axis];
+  }
+  if (halo) return Symptom::halo_counted;
+  if (covers_array(tiling, scene.extents)) return Symptom::guard_too_tight;
+  return whole_tiles ? Symptom::grid_too_small : Symptom::grid_rounded_down;
+}
+
+bool only_diagonal(const Scene& scene, const Box& written, const Tiling& tiling) {
+  for (std::size_t i = 0; i < scene.size(); ++i) {
+    const auto tile_along = [&](int axis) {
+      return (scene.coordinate(i, axis) - written.low[axis]) / tiling.tile[axis];
+    };
+    if (!scene.untouched[i] && tile_along(1) != tile_along(2)) return false;
+  }
+  return tiling.tile[1] > 1;
+}
+
+}  // namespace
+
+const char* axis_noun(const Scene& scene, int axis) {
+  return scene.rank == 1 ? "element" : std::array{"plane", "row", "column"}.at(axis);
+}
+
+std::optional<Shape> coverage_shape(const Scene& scene) {
+  Box written, missed;
+  std::vector<std::size_t> misses;
+  for (std::size_t i = 0; i < scene.size(); ++i) {
+    if (!scene.untouched[i]) {
+      written.include(scene, i);
+    } else if (scene.is_wrong(i)) {
+      missed.include(scene, i);
+      misses.push_back(i);
+    }
+  }
+  if (misses.empty()) return std::nullopt;
+  if (written.empty()) return Shape{Symptom::nothing_written, "nothing in " + scene.name + " was changed"};
+
+  const std::optional<Tiling> tiling = tiling_of(scene);
+  const std::string launch = tiling ? " (" + launch_text(tiling->launch) + ")" : "";
+  if (std::ranges::any_of(misses, [&](std::size_t i) { return written.holds(scene, i); })) {
+    if (tiling && only_diagonal(scene, written, *tiling)) {
+      return Shape{Symptom::only_diagonal, "only the tiles on the diagonal of " + scene.name + " were written"};
+    }
+    return Shape{Symptom::gaps_unwritten, "there are gaps between the written parts of " + scene.name + launch};
+  }
+  Index3 head{}, tail{};
+  for (int axis = 0; axis < 3; ++axis) {
+    head[axis] = written.low[axis] - missed.low[axis];
+    tail[axis] = missed.high[axis] - written.high[axis];
+  }
+  if (std::ranges::max(head) > 0) return Shape{Symptom::head_unwritten, strips_text(scene, "first", head)};
+  return Shape{tiling ? tail_symptom(scene, tail, *tiling) : Symptom::grid_too_small,
+               strips_text(scene, "last", tail) + launch};
+}
+
+}  // namespace gridmark

@@ -1,0 +1,52 @@
+// The GPU back end. It lives in a worker process of its own, because a kernel that faults or never ends takes the
+// process's CUDA context with it.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "cuda/compile/builder.h"
+#include "evidence/card.h"
+#include "evidence/evidence.h"
+#include "judge/case/assignment.h"
+
+namespace gridmark::gpu {
+
+/// The builds that one case needs, each assembled for the card. Large and timed cases need the reference, or
+/// else an oracle that takes samples.
+struct Contenders {
+  Build submission;
+  std::optional<Build> reference, baseline;
+};
+
+/// Gets the verdict on a case whose kernel will not end, from another thread, and must end the process.
+using LastWords = std::function<void(const CaseRun&)>;
+
+/// What the toolkit in use means for the driver.
+struct RunnerOptions {
+  int cuda_major = 0;  ///< the toolkit's
+  fs::path harness;    ///< as `harness_for` gives it
+};
+
+class Runner {
+ public:
+  /// Throws SetupError, saying what is missing, if there is no usable GPU.
+  explicit Runner(LastWords last_words, const RunnerOptions& options = {});
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  ~Runner();
+
+  const Card& card() const;
+  /// Runs one case and, if it is timed, times it. Throws if the fault is gridmark's or the GPU's.
+  CaseRun run(const Assignment& assignment, const Contenders& contenders, const Case& c);
+  Peaks measure_peaks();
+  /// Whether a fault has left the context unusable, so that the process must be replaced.
+  bool spent() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace gridmark::gpu

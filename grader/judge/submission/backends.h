@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <optional>
+
+#include "cuda/compile/builder.h"
+#include "judge/worker/worker_pool.h"
+#include "lab/installation.h"
+
+namespace gridmark {
+
+struct StationOptions {
+  std::optional<Backend> backend;  ///< nothing: the GPU where there is one
+  int jobs = 1;
+  bool isolate = true;
+  /// Told why a GPU that is present cannot be used. Without it, that is an error.
+  std::function<void(const std::string&)> on_unusable_gpu;
+};
+
+/// What this machine has to grade with: a compiler, simulator workers, and perhaps a GPU worker. Threads may share it.
+class Station {
+ public:
+  /// Throws SetupError if the toolkit is missing, or the GPU that was asked for, or if a GPU cannot be used.
+  Station(const Installation& installation, const StationOptions& options);
+
+  const Installation installation;
+  const Builder builder;
+  WorkerPool simulators, gpu;
+
+  Backend backend() const { return card_ ? Backend::gpu : Backend::sim; }
+  const std::optional<Card>& card() const { return card_; }
+  /// Why the GPU is not used, if one was looked for.
+  const std::string& gpu_obstacle() const { return gpu_obstacle_; }
+  /// The card's limits, measured on first use; nothing if that fails. The caller must not hold the GPU's worker.
+  const std::optional<Peaks>& peaks();
+
+ private:
+  Station(Installation installation, const StationOptions& options, std::optional<int> driver_cuda);
+
+  std::optional<Card> card_;
+  std::string gpu_obstacle_;
+  std::mutex peaks_mutex_;
+  bool peaks_tried_ = false;
+  std::optional<Peaks> peaks_;
+};
+
+}  // namespace gridmark

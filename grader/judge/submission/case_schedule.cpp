@@ -1,0 +1,173 @@
+#include "judge/submission/case_schedule.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "cuda/compile/source_text.h"
+#include "judge/diagnose/across_cases.h"
+#include "judge/sim_case/debug_findings.h"
+#include "support/errors.h"
+#include "support/parallel.h"
+#include "support/text.h"
+
+namespace gridmark {
+namespace {
+
+bool is_settled(const CaseRun& run) {
+  const bool unmeasured = run.timing && run.timing->status == TimingStatus::not_measured;
+  return run.outcome != Outcome::skipped && run.outcome != Outcome::unjudged && run.outcome != Outcome::withheld &&
+         !unmeasured;
+}
+
+bool has_safety_error(const CaseRun& run) {
+  return std::ranges::any_of(run.findings, [](const Finding& finding) {
+    return finding.severity == Severity::error && concerns_safety(finding);
+  });
+}
+
+bool has_hung(const CaseRun& run) { return run.outcome == Outcome::hung; }
+
+bool was_timed(const CaseRun& run) { return run.timing && run.timing->status == TimingStatus::measured; }
+
+}  // namespace
+
+Examiner::Examination::Examination(const Examiner& examiner, const Source& source, const ExamineOptions& options)
+    : examiner_(examiner), source_(source), options_(options), evidence_(examiner.blank_evidence()) {
+  const std::string settings =
+      std::to_string(examiner.rubric.architecture) + " " + std::to_string(examiner.rubric.limits.compile_seconds);
+  evidence_.conditions = digest({options.engine, examiner.station_.builder.toolkit().identity, examiner.lab_digest_,
+                                 settings, digest_of(source)});
+  if (options.earlier != nullptr && options.earlier->conditions == evidence_.conditions) earlier_ = options.earlier;
+}
+
+Evidence Examiner::Examination::run() {
+  if (earlier_ != nullptr && has_error(earlier_->build_findings)) {
+    evidence_.build_findings = earlier_->build_findings;
+  } else {
+    if (simulate() && examiner_.station_.card()) {
+      run_on_gpu();
+      evidence_.peaks = peaks();
+    }
+    std::ranges::copy(swallowed_lines(source_), std::back_inserter(evidence_.build_findings));
+    keep_telling_pictures(examiner_.rubric, evidence_);
+  }
+  if (has_error(evidence_.build_findings) && !options_.build_doubt.empty()) evidence_.fault = options_.build_doubt;
+  return std::move(evidence_);
+}
+
+CaseRun Examiner::Examination::pending(const Case& c, Backend backend) const {
+  std::string conditions = fingerprint(examiner_.rubric, c);
+  if (backend == Backend::gpu) conditions = digest({conditions, evidence_.card, examiner_.yardstick_digest_});
+  return {.name = c.name, .backend = backend, .conditions = std::move(conditions)};
+}
+
+bool Examiner::Examination::recall(CaseRun& run) const {
+  const CaseRun* known = earlier_ != nullptr ? earlier_->find(run.name, run.backend) : nullptr;
+  if (known == nullptr || known->conditions != run.conditions || !is_settled(*known)) return false;
+  run = *known;
+  return true;
+}
+
+WorkRequest Examiner::Examination::request(Task task, gpu::Contenders contenders) const {
+  return {task,
+          {examiner_.lab.folder, examiner_.oracle_.get(), examiner_.rubric, examiner_.station_.builder.toolkit()},
+          std::move(contenders)};
+}
+
+void Examiner::Examination::carry_out(Worker& worker, WorkRequest request, const Case& c, CaseRun& run) {
+  request.c = c;
+  WorkReply reply = worker.ask(request);
+  // A GPU that has gone missing in the middle of a batch is a fault like any other.
+  if (reply.setup_error && request.task == Task::simulate) throw SetupError(reply.fault);
+  if (reply.fault.empty() && reply.run.outcome == Outcome::skipped) reply.fault = "the case could not be run";
+  if (!reply.fault.empty()) reply.run = {.outcome = Outcome::unjudged, .fault = reply.fault};
+  reply.run.name = run.name;
+  reply.run.backend = run.backend;
+  reply.run.conditions = run.conditions;
+  run = std::move(reply.run);
+}
+
+bool Examiner::Examination::simulate() {
+  // Large cases come last, so a simulated case and its run have the same index.
+  const std::vector<Case>& cases = examiner_.rubric.cases;
+  std::vector<CaseRun>& runs = evidence_.runs;
+  std::vector<std::size_t> due;
+  for (std::size_t i = 0; i < cases.size() && !cases[i].large; ++i) {
+    const bool after_hang = std::ranges::any_of(runs, has_hung);
+    if (!recall(runs.emplace_back(pending(cases[i], Backend::sim))) && !after_hang) due.push_back(i);
+  }
+  // With no case to simulate, this is still where the errors of a build are found.
+  if (!due.empty() || runs.empty()) {
+    options_.progress("compiling", 0, 0);
+    BuildResult built = examiner_.build(source_, examiner_.rubric.architecture);
+    if (auto* findings = std::get_if<std::vector<Finding>>(&built)) {
+      evidence_.build_findings = std::move(*findings);
+      runs.clear();
+      return false;
+    }
+    const WorkRequest each = request(Task::simulate, {std::get<Build>(built)});
+    std::atomic<std::size_t> next = 0, done = 0;
+    parallel_for(std::min<std::size_t>(options_.threads, due.size()), options_.threads, [&](std::size_t /*lane*/) {
+      const std::shared_ptr<Worker> worker = examiner_.station_.simulators.lease();
+      for (std::size_t turn = next++; turn < due.size(); turn = next++) {
+        carry_out(*worker, each, cases[due[turn]], runs[due[turn]]);
+        if (has_hung(runs[due[turn]])) next = due.size();
+        options_.progress("simulating", ++done, due.size());
+      }
+    });
+    if (!each.contenders.submission.is_intact())
+      throw std::runtime_error("the build cache was changed while the submission ran");
+  }
+  // A hang costs one limit. Cases that other threads had begun are dropped too, so the grade is the same on any
+  // machine.
+  const std::size_t first_hang = std::ranges::find_if(runs, has_hung) - runs.begin();
+  for (std::size_t i = first_hang + 1; i < runs.size(); ++i) runs[i] = pending(cases[i], Backend::sim);
+  return true;
+}
+
+void Examiner::Examination::run_on_gpu() {
+  const std::vector<Case>& cases = examiner_.rubric.cases;
+  std::optional<WorkRequest> each;
+  std::shared_ptr<Worker> worker;
+  bool hung = std::ranges::any_of(evidence_.runs, has_hung), too_slow = false;
+  const bool unsafe = std::ranges::any_of(evidence_.runs, has_safety_error);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const Case& c = cases[i];
+    const CaseRun* simulated = evidence_.find(c.name, Backend::sim);
+    // What a GPU makes of a race or a stray access is chance, and a grade must not be.
+    if (simulated != nullptr && (hung || has_error(simulated->findings))) continue;
+    if (c.large && !examiner_.can_judge_large(c)) continue;
+    CaseRun& run = evidence_.runs.emplace_back(pending(c, Backend::gpu));
+    if (hung) continue;
+    if (c.large && (unsafe || too_slow)) {
+      run.outcome = unsafe ? Outcome::withheld : Outcome::too_slow;
+      continue;
+    }
+    if (!recall(run)) {
+      if (!each) {
+        const BuildResult built = examiner_.build_for_card(source_);
+        if (const auto* findings = std::get_if<std::vector<Finding>>(&built)) {
+          run.outcome = Outcome::unjudged;
+          run.findings = {unsupported_finding("this file on the " + evidence_.card + ": " + findings->front().message,
+                                              findings->front().line)};
+          return;
+        }
+        each =
+            request(Task::run_on_gpu, {std::get<Build>(built), examiner_.reference_.get(), examiner_.baseline_.get()});
+        worker = examiner_.station_.gpu.lease();
+      }
+      options_.progress(c.timed ? "timing on the GPU" : "running on the GPU", i, cases.size());
+      carry_out(*worker, *each, c, run);
+      timed_afresh_ = timed_afresh_ || was_timed(run);
+    }
+    hung = has_hung(run);
+    too_slow = too_slow || (c.large && run.outcome == Outcome::too_slow);
+  }
+}
+
+std::optional<Peaks> Examiner::Examination::peaks() const {
+  if (timed_afresh_) return examiner_.station_.peaks();
+  return std::ranges::any_of(evidence_.runs, was_timed) ? earlier_->peaks : std::nullopt;
+}
+
+}  // namespace gridmark

@@ -1,0 +1,61 @@
+// Takes one submission through the build, the simulator and the GPU, and returns the evidence.
+#pragma once
+
+#include <functional>
+#include <future>
+
+#include "judge/submission/backends.h"
+
+namespace gridmark {
+
+/// Told what is being done, and how many of that stage's steps are done. It may be called from several threads.
+using Progress = std::function<void(std::string_view stage, std::size_t done, std::size_t total)>;
+
+struct ExamineOptions {
+  int threads = 1;
+  /// Evidence from before. What it shows under the same conditions is not found out again.
+  const Evidence* earlier = nullptr;
+  Progress progress = [](std::string_view, std::size_t, std::size_t) {};
+  /// For evidence that will be stored: a digest of this gridmark, since no other's evidence stands for its own.
+  std::string engine;
+  /// Why a failure to build may not be the student's doing. With it, one is unjudged.
+  std::string build_doubt;
+};
+
+/// One lab under one rubric. Threads may share it.
+class Examiner {
+ public:
+  /// Starts to build the oracle and, for a GPU, the reference and the baseline.
+  Examiner(Station& station, Lab lab, Rubric rubric);
+
+  const Lab lab;
+  const Rubric rubric;
+
+  /// Throws only SetupError. Any other fault of gridmark's is recorded in the evidence.
+  Evidence examine(const Source& source, const ExamineOptions& options = {}) const;
+  /// For a submission that is refused before it is built.
+  Evidence refuse(const Finding& why) const;
+  /// For one that cannot be judged, through no fault of its own.
+  Evidence give_up(const std::string& why) const;
+  /// Whether a GPU's results on this large case can be judged, by the reference or by samples of the oracle.
+  bool can_judge_large(const Case& c) const;
+  /// The large cases that a GPU runs here although there is no reference.
+  std::set<std::string> sampled_cases() const;
+
+ private:
+  class Examination;
+
+  Evidence blank_evidence() const;
+  BuildResult build(const Source& source, int architecture) const;
+  /// The card's own build, where it is older than the rubric's architecture.
+  BuildResult build_for_card(const Source& source) const;
+  std::optional<Build> build_solution(Solution which) const;
+
+  Station& station_;
+  EntryPoint entry_;
+  std::string lab_digest_, yardstick_digest_;
+  std::shared_future<fs::path> oracle_;
+  std::shared_future<std::optional<Build>> reference_, baseline_;
+};
+
+}  // namespace gridmark

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <future>
+
+#include "judge/timing/harness.h"
+
+namespace gridmark::gpu {
+
+/// Knows whether other processes are running kernels on the card.
+class Neighbours {
+ public:
+  explicit Neighbours(const Harness& harness) : harness_(harness) {}
+
+  /// Probes the card, which should have nothing of ours running.
+  bool present();
+  /// Probes only if the last answer is old.
+  void keep_informed();
+  /// For when a kernel of ours is overdue. If it leaves the probe no room to run, the last answer stands.
+  bool present_beside_kernel();
+
+ private:
+  const Harness& harness_;
+  std::atomic<bool> present_ = false;
+  std::chrono::steady_clock::time_point probed_at_;
+  std::future<bool> late_probe_;  ///< kept, because its destructor would wait for the probe
+};
+
+}  // namespace gridmark::gpu

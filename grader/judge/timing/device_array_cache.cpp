@@ -1,0 +1,43 @@
+#include "judge/timing/device_array_cache.h"
+
+#include <fmt/format.h>
+
+#include "judge/timing/fit_to_memory.h"
+
+namespace gridmark::gpu {
+namespace {
+
+/// For modules, kernels' local memory and the pool's rounding.
+constexpr std::uint64_t kReserveBytes = 256 << 20;
+
+}  // namespace
+
+std::uint64_t StageCache::available_bytes() const {
+  const std::uint64_t free = rig_.context.free_bytes();
+  return free - std::min(free, kReserveBytes);
+}
+
+Stage& StageCache::stage_for(const Assignment& assignment, const std::optional<Build>& reference, const Case& c,
+                             std::uint64_t caution) {
+  const Lab& lab = assignment.lab;
+  const std::tuple key{lab.id, reference ? reference->folder : fs::path(), c.values};
+  if (const auto kept = stages_.find(key); kept != stages_.end()) return kept->second;
+
+  const std::uint64_t wanted = footprint(lab, c.values);
+  if (footprint_bytes_ > rig_.context.info().memory_bytes / 4 || wanted > available_bytes()) clear();
+  const std::optional<Values> fitted = c.large ? shrink_to_fit(lab, c.values, available_bytes() / caution) : c.values;
+  if (!fitted) {
+    throw std::runtime_error(fmt::format("the GPU has only {} MB free, which is too little for the case {}",
+                                         rig_.context.free_bytes() >> 20, c.name));
+  }
+  footprint_bytes_ += footprint(lab, *fitted);
+  return stages_.try_emplace(key, rig_, Problem(lab, assignment.oracle, *fitted, {})).first->second;
+}
+
+void StageCache::clear() {
+  stages_.clear();
+  footprint_bytes_ = 0;
+  rig_.pool.trim();
+}
+
+}  // namespace gridmark::gpu

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+
+#include "cuda/gpu/memory_pool.h"
+#include "judge/timing/harness_kernels.h"
+#include "lab/comparison.h"
+#include "support/files.h"
+
+namespace gridmark::gpu {
+
+/// Launches gridmark's own kernels, on the default stream unless it says otherwise.
+class Harness {
+ public:
+  /// With no `kernels`, it loads those in gridmark's own program.
+  Harness(const Context& context, MemoryPool& pool, const fs::path& kernels = {});
+
+  void fill(Address array, ElementType type, RandomRange range) const;
+  /// If `expected` is 0, the array should hold `range` itself. Leaves `starting` unset.
+  Difference compare(Address actual, Address expected, ElementType type, RandomRange range, double largest) const;
+  /// Up to `count` indices, spread over the array, of elements that look unwritten: poison, NaN or, if it arrived
+  /// `filled`, the value that `range` put there.
+  std::vector<std::uint64_t> suspects(Address array, ElementType type, RandomRange range, bool filled,
+                                      unsigned count) const;
+  void read(std::span<std::byte> into, Address from) const;
+
+  /// Leaves the L2 cache full of clean lines that nobody wants.
+  void flush_l2() const;
+  /// Holds the stream up until `open_gate`. It opens by itself after some milliseconds, so a call may block behind it.
+  void close_gate();
+  void open_gate();
+  /// Whether another process is taking turns on the card. Any one thread at a time may ask, also beside a running
+  /// kernel; the answer then waits for a multiprocessor to have room.
+  bool card_is_shared() const;
+  /// Launches floating-point work, and returns how many operations it is.
+  double multiply_add(ElementType type, int turns) const;
+
+ private:
+  using ByType = std::array<CUfunction, enum_names(ElementType{}).size()>;
+
+  CUfunction find(const std::string& name) const;
+  ByType find_by_type(const std::string& name) const;
+  template <class... Arguments>
+  void launch_wide(CUfunction kernel, Arguments... arguments) const;
+  template <class... Arguments>
+  void launch_one(CUfunction kernel, CUstream stream, Arguments... arguments) const;
+
+  const Context& context_;
+  const Driver& driver_;
+  MemoryPool& pool_;
+  Owned<CUmodule> module_;
+  ByType fill_, compare_;
+  CUfunction read_all_, watch_clock_, gate_;
+  Owned<CUstream> urgent_;
+  Owned<void*> pinned_;
+  Mailbox* mailbox_;
+  std::uint64_t gates_ = 0;
+  Block tally_, flush_buffer_;
+};
+
+/// The element at `index` of the random inputs.
+double random_value(ElementType type, RandomRange range, std::uint64_t index);
+
+}  // namespace gridmark::gpu

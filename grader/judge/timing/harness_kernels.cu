@@ -1,0 +1,157 @@
+// The kernels that gridmark itself runs. Each has C linkage, so that the driver finds it by name.
+
+#include <type_traits>
+
+#include "judge/timing/harness_kernels.h"
+#include "lab/random_values.h"
+
+using namespace gridmark;
+using namespace gridmark::gpu;
+
+namespace {
+
+constexpr unsigned kWholeWarp = 0xffffffff;
+/// Far longer than a tick of the card's clock, and shorter than any switch to another process and back.
+constexpr std::uint64_t kGapNs = 30000;
+
+__device__ std::uint64_t first_index() { return std::uint64_t{blockIdx.x} * blockDim.x + threadIdx.x; }
+__device__ std::uint64_t stride() { return std::uint64_t{gridDim.x} * blockDim.x; }
+
+__device__ std::uint64_t now_ns() {
+  std::uint64_t time = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
+}
+
+__device__ int random_like(int, const RandomRange& r, std::uint64_t i) {
+  return random_int(r.seed, r.first_position + i);
+}
+__device__ float random_like(float, const RandomRange& r, std::uint64_t i) {
+  return random_float(r.seed, r.first_position + i);
+}
+__device__ double random_like(double, const RandomRange& r, std::uint64_t i) {
+  return random_double(r.seed, r.first_position + i);
+}
+
+template <class T>
+__device__ void fill(T* array, const RandomRange& range) {
+  for (std::uint64_t i = first_index(); i < range.count; i += stride()) array[i] = random_like(T{}, range, i);
+}
+
+template <class T>
+__device__ void compare(const T* actual, const T* expected, const RandomRange& range, double largest, Tally* tally) {
+  Tally own;
+#pragma unroll 4
+  for (std::uint64_t i = first_index(); i < range.count; i += stride()) {
+    const T wanted = expected != nullptr ? expected[i] : random_like(T{}, range, i);
+    const double error = fabs(static_cast<double>(actual[i]) - static_cast<double>(wanted));
+    own.sum_of_squares += error * error;
+    if (!(error <= largest) && own.wrong++ == 0) own.first_index = i;  // NaN fails
+  }
+  for (int distance = warpSize / 2; distance > 0; distance /= 2) {
+    own.wrong += __shfl_down_sync(kWholeWarp, own.wrong, distance);
+    own.first_index = min(own.first_index, __shfl_down_sync(kWholeWarp, own.first_index, distance));
+    own.sum_of_squares += __shfl_down_sync(kWholeWarp, own.sum_of_squares, distance);
+  }
+  if (threadIdx.x % warpSize != 0) return;
+  atomicAdd(&tally->sum_of_squares, own.sum_of_squares);
+  if (own.wrong == 0) return;
+  atomicAdd(&tally->wrong, own.wrong);
+  atomicMin(&tally->first_index, own.first_index);
+}
+
+/// Splits the array into stretches, and from each picks one suspect at random, by the least of hashed keys.
+template <class T>
+__device__ void suspects(const T* array, const RandomRange& range, int filled, unsigned stretches,
+                         unsigned long long* picks) {
+  for (std::uint64_t i = first_index(); i < range.count; i += stride()) {
+    const T value = array[i];
+    const bool poison = std::is_integral_v<T> ? value == T(-1) : isnan(static_cast<double>(value));
+    if (!poison && (filled == 0 || value != random_like(T{}, range, i))) continue;
+    const unsigned long long key = mix_bits(range.seed + i) << 32 | i;
+    unsigned long long* pick = picks + i * stretches / range.count;
+    if (key < *pick) atomicMin(pick, key);  // a stale read costs only a needless atomic
+  }
+}
+
+/// Independent chains, so that the arithmetic units never wait. The store keeps them alive, and never happens.
+template <class T>
+__device__ void multiply_add(int turns, T* never) {
+  constexpr int kChains = 8;
+  const T factor = T{1} / (turns + 1);
+  T chains[kChains];
+  for (int i = 0; i < kChains; ++i) chains[i] = threadIdx.x + i;
+  for (int turn = 0; turn < turns; ++turn) {
+#pragma unroll
+    for (int i = 0; i < kFmasPerTurn; ++i) chains[i % kChains] = fma(chains[i % kChains], factor, T{1});
+  }
+  T sum = 0;
+  for (const T chain : chains) sum += chain;
+  if (sum < 0) *never = sum;
+}
+
+}  // namespace
+
+extern "C" {
+
+__global__ void fill_int(int* array, RandomRange range) { fill(array, range); }
+__global__ void fill_float(float* array, RandomRange range) { fill(array, range); }
+__global__ void fill_double(double* array, RandomRange range) { fill(array, range); }
+
+// Without `expected`, these compare with the random values themselves.
+__global__ void compare_int(const int* actual, const int* expected, RandomRange range, double largest, Tally* tally) {
+  compare(actual, expected, range, largest, tally);
+}
+__global__ void compare_float(const float* actual, const float* expected, RandomRange range, double largest,
+                              Tally* tally) {
+  compare(actual, expected, range, largest, tally);
+}
+__global__ void compare_double(const double* actual, const double* expected, RandomRange range, double largest,
+                               Tally* tally) {
+  compare(actual, expected, range, largest, tally);
+}
+
+__global__ void suspects_int(const int* array, RandomRange range, int filled, unsigned stretches,
+                             unsigned long long* picks) {
+  suspects(array, range, filled, stretches, picks);
+}
+__global__ void suspects_float(const float* array, RandomRange range, int filled, unsigned stretches,
+                               unsigned long long* picks) {
+  suspects(array, range, filled, stretches, picks);
+}
+__global__ void suspects_double(const double* array, RandomRange range, int filled, unsigned stretches,
+                                unsigned long long* picks) {
+  suspects(array, range, filled, stretches, picks);
+}
+
+__global__ void multiply_add_float(int turns, float* never) { multiply_add(turns, never); }
+__global__ void multiply_add_double(int turns, double* never) { multiply_add(turns, never); }
+
+/// The store keeps the loads alive. It never happens while the buffer holds poison.
+__global__ void read_all(uint4* buffer, std::uint64_t count) {
+  unsigned bits = ~0U;
+  for (std::uint64_t i = first_index(); i < count; i += stride()) {
+    const uint4 words = buffer[i];
+    bits &= words.x & words.y & words.z & words.w;
+  }
+  if (bits == 0) buffer->x = ~0U;
+}
+
+/// One thread reads the clock until it has run for `duration_ns`, and adds up the gaps in which it did not run.
+__global__ void watch_clock(std::uint64_t duration_ns, Mailbox* mailbox) {
+  std::uint64_t ran = 0, lost = 0;
+  for (std::uint64_t last = now_ns(); ran < duration_ns && lost < duration_ns;) {
+    const std::uint64_t now = now_ns();
+    (now - last > kGapNs ? lost : ran) += now - last;
+    last = now;
+  }
+  mailbox->lost_ns = lost;
+}
+
+/// One thread holds its stream up until the host has opened gate `number`, or its patience ends.
+__global__ void gate(std::uint64_t number, std::uint64_t patience_ns, const volatile Mailbox* mailbox) {
+  const std::uint64_t start = now_ns();
+  while (mailbox->opened_gates < number && now_ns() - start < patience_ns) {
+  }
+}
+}

@@ -1,0 +1,43 @@
+#include "judge/timing/measurement.h"
+
+#include <fmt/format.h>
+
+namespace gridmark::gpu {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr double kMsBetweenProbes = 100;
+
+Timing measure_once(const Bench& bench, double warm_ms) {
+  const auto shared = [] { return Timing{TimingStatus::not_measured, "another process is using the GPU"}; };
+  if (bench.is_shared()) return shared();
+  Sampler sampler(warm_ms);
+  for (double unprobed_ms = 0; !sampler.done();) {
+    const RoundTimes round = bench.run_round();
+    sampler.add(round);
+    unprobed_ms += round.contender_ms + round.reference_ms;
+    if (unprobed_ms < kMsBetweenProbes && !sampler.done()) continue;
+    if (bench.is_shared()) return shared();
+    unprobed_ms = 0;
+  }
+  if (sampler.noisy()) {
+    return {TimingStatus::not_measured,
+            fmt::format("the GPU is noisy: the reference's times spread by {:.0f}%", 100 * sampler.reference().spread)};
+  }
+  return {TimingStatus::measured, {}, sampler.contender(), sampler.reference()};
+}
+
+}  // namespace
+
+Timing measure(const Bench& bench, double warm_ms) {
+  Timing timing = measure_once(bench, warm_ms);
+  for (const std::chrono::milliseconds pause : {200ms, 800ms}) {
+    if (timing.status == TimingStatus::measured) break;
+    bench.pause(pause);
+    timing = measure_once(bench, 0);
+  }
+  return timing;
+}
+
+}  // namespace gridmark::gpu

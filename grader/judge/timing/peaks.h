@@ -1,0 +1,9 @@
+#pragma once
+
+#include "judge/timing/bench_context.h"
+
+namespace gridmark::gpu {
+
+Peaks measure_peaks(Rig& rig);
+
+}  // namespace gridmark::gpu

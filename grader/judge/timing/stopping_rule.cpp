@@ -1,0 +1,63 @@
+#include "judge/timing/stopping_rule.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gridmark::gpu {
+namespace {
+
+constexpr double kWarmUpMs = 5;
+constexpr int kMostWarmUpRounds = 10;
+
+/// Long rounds average over disturbances by themselves, so fewer of them will do.
+constexpr int kFewestRounds = 9, kFewestLongRounds = 3;
+constexpr double kLongRoundsMs = 60;
+
+constexpr int kMostRounds = 61;
+constexpr double kMostMs = 2000;
+/// One round is all that is spent on something this slow.
+constexpr double kMostMsForFewest = 6000;
+
+constexpr double kStableError = 0.0025;
+constexpr double kNoisyError = 0.02;
+
+double quantile(const std::vector<double>& sorted, double share) {
+  const double place = share * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<std::size_t>(place);
+  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], place - static_cast<double>(below));
+}
+
+/// About the relative standard error of the median.
+double error_of(const TimeSample& sample) { return sample.spread / std::sqrt(sample.runs); }
+
+}  // namespace
+
+TimeSample summarise(std::vector<double> times_ms) {
+  std::ranges::sort(times_ms);
+  const double median = quantile(times_ms, 0.5);
+  const double range = quantile(times_ms, 0.75) - quantile(times_ms, 0.25);
+  return {median, median > 0 ? range / median : 0, static_cast<int>(times_ms.size())};
+}
+
+void Sampler::add(RoundTimes round) {
+  const double both_ms = round.contender_ms + round.reference_ms;
+  if (warm_ms_ < kWarmUpMs && warm_rounds_ < kMostWarmUpRounds) {
+    warm_ms_ += both_ms;
+    ++warm_rounds_;
+    return;
+  }
+  sampled_ms_ += both_ms;
+  contender_ms_.push_back(round.contender_ms);
+  reference_ms_.push_back(round.reference_ms);
+}
+
+bool Sampler::done() const {
+  const auto rounds = static_cast<int>(contender_ms_.size());
+  if (rounds >= kMostRounds || sampled_ms_ >= (rounds >= kFewestLongRounds ? kMostMs : kMostMsForFewest)) return true;
+  if (rounds < (sampled_ms_ >= kLongRoundsMs ? kFewestLongRounds : kFewestRounds)) return false;
+  return std::max(error_of(contender()), error_of(reference())) <= kStableError;
+}
+
+bool Sampler::noisy() const { return error_of(reference()) > kNoisyError; }
+
+}  // namespace gridmark::gpu

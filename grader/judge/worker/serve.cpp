@@ -1,0 +1,90 @@
+#include "judge/worker/serve.h"
+
+#include <unistd.h>
+
+#include <map>
+
+#include "cuda/gpu/driver.h"
+#include "judge/sim_case/sim_cases.h"
+#include "judge/worker/messages.h"
+#include "support/errors.h"
+
+namespace gridmark {
+namespace {
+
+/// Keeps what is costly to make from one request to the next.
+class Server {
+ public:
+  Server(int fd, gpu::RunnerOptions gpu) : fd_(fd), gpu_(std::move(gpu)) {}
+
+  WorkReply answer(const WorkRequest& request) {
+    WorkReply reply;
+    switch (request.task) {
+      case Task::simulate: reply.run = simulation(request).run(request.c); break;
+      case Task::run_on_gpu: reply.run = runner().run(assignment(request), request.contenders, request.c); break;
+      case Task::describe_driver: reply.driver_cuda = gpu::DriverLibrary().version() / 1000; break;
+      case Task::describe_card: reply.card = runner().card(); break;
+      case Task::measure_peaks: reply.peaks = runner().measure_peaks(); break;
+    }
+    reply.last = runner_ && runner_->spent();
+    return reply;
+  }
+
+ private:
+  const Assignment& assignment(const WorkRequest& request) {
+    const AssignmentSpec& spec = request.assignment;
+    const std::string key = fingerprint(spec);
+    if (!assignments_.contains(key)) {
+      assignments_.emplace(
+          key, Assignment{load_lab(spec.lab_folder), spec.rubric, OracleLibrary(spec.oracle_library), spec.toolkit});
+    }
+    return assignments_.at(key);
+  }
+
+  Simulation& simulation(const WorkRequest& request) {
+    const std::pair wanted{&assignment(request), request.contenders.submission.folder};
+    if (!simulation_ || simulated_ != wanted) simulation_.emplace(*wanted.first, request.contenders.submission);
+    simulated_ = wanted;
+    return *simulation_;
+  }
+
+  gpu::Runner& runner() {
+    if (!runner_) {
+      runner_.emplace(
+          [fd = fd_](const CaseRun& run) {
+            send_reply(fd, {.run = run, .last = true});
+            _exit(0);
+          },
+          gpu_);
+    }
+    return *runner_;
+  }
+
+  int fd_;
+  gpu::RunnerOptions gpu_;
+  std::map<std::string, Assignment> assignments_;
+  std::pair<const Assignment*, fs::path> simulated_;
+  std::optional<Simulation> simulation_;
+  std::optional<gpu::Runner> runner_;
+};
+
+}  // namespace
+
+void serve(int fd, const gpu::RunnerOptions& gpu) {
+  Server server(fd, gpu);
+  while (const std::optional<WorkRequest> request = receive_request(fd)) {
+    WorkReply reply;
+    try {
+      reply = server.answer(*request);
+    } catch (const gpu::NoGpu& error) {
+      reply = {.fault = error.what(), .setup_error = true, .no_gpu = true, .last = true};
+    } catch (const SetupError& error) {
+      reply = {.fault = error.what(), .setup_error = true, .last = true};
+    } catch (const std::exception& error) {
+      reply = {.fault = error.what(), .last = true};
+    }
+    if (!send_reply(fd, reply) || reply.last) return;
+  }
+}
+
+}  // namespace gridmark

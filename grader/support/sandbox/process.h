@@ -1,0 +1,75 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "support/sandbox/confinement.h"
+
+namespace gridmark {
+
+using Clock = std::chrono::steady_clock;
+
+/// A child's channel to its parent, if it has one, is this descriptor.
+constexpr int kChannelFd = 3;
+
+struct ProcessSpec {
+  std::vector<std::string> arguments;                   ///< the first is the program's full path
+  std::optional<std::vector<std::string>> environment;  ///< nothing: inherit it
+  fs::path folder = "/";
+  int output_fd = 2;  ///< receives stdout and stderr; stdin is always empty
+  int channel_fd = -1;
+  std::optional<SandboxPolicy> sandbox;  ///< a sandboxed child also dies with the thread that started it
+};
+
+struct ExitStatus {
+  int code = 0;
+  int signal = 0;
+  double cpu_seconds = 0;        ///< its own and its children's
+  std::uint64_t peak_bytes = 0;  ///< the most memory that it or any one child held
+  bool stopped = false;          ///< by Process::stop
+
+  bool ok() const { return code == 0 && signal == 0; }
+};
+
+/// A child process. It is killed, with its own children if it is sandboxed, on destruction.
+class Process {
+ public:
+  explicit Process(const ProcessSpec& spec);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  /// Whether it waits for something of its own accord, rather than for a processor or a disk, or because it is
+  /// suspended.
+  bool is_asleep() const;
+
+  ExitStatus wait();
+  /// Kills it, unless it ends by itself within `grace`.
+  ExitStatus stop(std::chrono::milliseconds grace = {});
+
+ private:
+  pid_t pid_ = -1;
+  bool leads_group_;
+  std::optional<ExitStatus> status_;
+};
+
+/// Both ends of a stream socket.
+std::pair<Descriptor, Descriptor> socket_pair();
+
+/// Waits until `fd` can be read. False if the deadline came first.
+bool wait_readable(int fd, Clock::time_point deadline);
+
+struct Completed {
+  ExitStatus status;
+  std::string output;  ///< its first 256 KiB
+  bool timed_out = false;
+};
+
+Completed run_to_end(ProcessSpec spec, std::chrono::seconds limit);
+
+}  // namespace gridmark

@@ -1,0 +1,84 @@
+#include "support/sandbox/syscall_filter.h"
+
+#include <fcntl.h>
+#include <seccomp.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <memory>
+#include <stdexcept>
+
+#include "support/files.h"
+
+namespace gridmark {
+namespace {
+
+class Filter {
+ public:
+  explicit Filter(std::uint32_t otherwise) : context_(seccomp_init(otherwise), seccomp_release) {
+    if (!context_) throw std::runtime_error("cannot start a seccomp filter");
+  }
+
+  /// Calls that this architecture or this libseccomp lacks are skipped.
+  void on(std::initializer_list<const char*> calls, std::uint32_t action, const std::vector<scmp_arg_cmp>& when = {}) {
+    for (const char* call : calls) {
+      const int number = seccomp_syscall_resolve_name(call);
+      if (number < 0) continue;
+      if (seccomp_rule_add_array(context_.get(), action, number, when.size(), when.data()) != 0) {
+        throw std::runtime_error(std::string("cannot filter the system call ") + call);
+      }
+    }
+  }
+
+  std::vector<sock_filter> compile() const {
+    const Descriptor memory(memfd_create("filter", MFD_CLOEXEC));
+    if (!memory || seccomp_export_bpf(context_.get(), memory.get()) != 0) throw_errno("cannot build a seccomp filter");
+    const off_t size = lseek(memory.get(), 0, SEEK_END);
+    std::vector<sock_filter> program(size / sizeof(sock_filter));
+    if (pread(memory.get(), program.data(), size, 0) != size) throw_errno("cannot read back a seccomp filter");
+    return program;
+  }
+
+ private:
+  std::unique_ptr<void, decltype(&seccomp_release)> context_;
+};
+
+scmp_arg_cmp argument_is(unsigned index, scmp_datum_t value) { return {index, SCMP_CMP_EQ, value, 0}; }
+
+}  // namespace
+
+std::vector<sock_filter> tool_filter() {
+  Filter filter(SCMP_ACT_ALLOW);
+  filter.on({"socket", "ptrace", "process_vm_readv", "process_vm_writev", "io_uring_setup", "setsid", "setpgid"},
+            SCMP_ACT_ERRNO(EPERM));
+  return filter.compile();
+}
+
+std::vector<sock_filter> student_filter(int program_fd) {
+  Filter filter(SCMP_ACT_TRAP);
+  filter.on({"read", "readv", "write", "writev", "close", "lseek", "fstat", "fsync"}, SCMP_ACT_ALLOW);
+  filter.on({"brk", "mmap", "munmap", "mremap", "mprotect", "madvise", "futex", "getrandom"}, SCMP_ACT_ALLOW);
+  filter.on({"exit", "exit_group", "arch_prctl", "set_tid_address", "set_robust_list", "rseq", "uname", "sysinfo"},
+            SCMP_ACT_ALLOW);
+  filter.on({"rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "sigaltstack", "restart_syscall"}, SCMP_ACT_ALLOW);
+  filter.on({"clock_gettime", "clock_getres", "gettimeofday", "time", "times", "getrusage", "nanosleep",
+             "clock_nanosleep", "pause", "sched_yield", "sched_getaffinity", "getcpu"},
+            SCMP_ACT_ALLOW);
+  filter.on({"getpid", "gettid", "getuid", "geteuid", "getgid", "getegid", "getrlimit"}, SCMP_ACT_ALLOW);
+  filter.on({"prlimit64"}, SCMP_ACT_ALLOW, {argument_is(0, 0), argument_is(2, 0)});
+  filter.on({"execveat"}, SCMP_ACT_ALLOW, {argument_is(0, program_fd)});
+  // The C library makes these by itself (at start-up, for a stream's first output, in abort) and copes with a refusal.
+  filter.on({"readlink", "readlinkat", "ioctl", "tgkill", "fcntl", "prctl"}, SCMP_ACT_ERRNO(EPERM));
+  filter.on({"newfstatat"}, SCMP_ACT_ERRNO(EPERM), {argument_is(3, AT_EMPTY_PATH)});
+  return filter.compile();
+}
+
+std::string syscall_name(int number) {
+  const std::unique_ptr<char, decltype(&std::free)> name(seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, number),
+                                                         std::free);
+  return name ? name.get() : "number " + std::to_string(number);
+}
+
+}  // namespace gridmark

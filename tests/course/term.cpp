@@ -1,0 +1,109 @@
+#include "course/term.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "common/places.h"
+#include "course/batch/batch.h"
+#include "course/roster/names.h"
+#include "cuda/compile/source_text.h"
+#include "report/phrases.h"
+#include "report/result_json.h"
+
+namespace gridmark::testing {
+
+std::string work(int score) { return fmt::format("void copy_matrix() {{ score({}); }}", score); }
+
+std::string stub_of(const std::string& lab) { return read_file(source_folder() / "student_template" / (lab + ".cu")); }
+
+std::vector<Packed> packed_on(int day, std::vector<Packed> files) {
+  const Moment noon = make_moment(2031, 3, day, 12, 0, 0).value();
+  for (Packed& file : files) file.modified = noon.clock.time_since_epoch().count();
+  return files;
+}
+
+Term::Term(std::string late, const std::vector<std::string>& labs)
+    : installation_{build_folder() / "bin/gridmark"},
+      late_(std::move(late)),
+      plan{.labs = {labs[0]}, .column = {{labs[0]}}} {
+  for (const std::string& lab : labs) labs_.push_back({installation_.lab(lab), bare_code(stub_of(lab))});
+}
+
+Roster Term::roster_of(const std::string& text) const {
+  write_file(place("sheet.csv"), text);
+  return read_roster(place("sheet.csv"));
+}
+
+Admitted Term::grade(const std::vector<Packed>& files, const std::string& roster) {
+  write_file(place("download.zip"), zip_of(files));
+  Admitted admitted = admit_download(place("download.zip"), labs_, {"indexing", "transpose", "indexing-2"},
+                                     roster.empty() ? std::nullopt : std::optional(roster_of(roster)), run);
+  for (const std::string& lab : admitted.labs) {
+    run.manifest.labs.insert(lab);
+    write_file(run.rubric_file(lab), fmt::format("version: 1\nlab: {}\ncases: {{group: g, sizes: 3x5}}\n"
+                                                 "criteria: {{id: r, kind: correctness, points: 100}}\n{}",
+                                                 lab, late_.empty() ? "" : "late: " + late_));
+  }
+  run.manifest.finished = true;
+  run.save_manifest();
+  run.manifest = read_manifest(run.path()).manifest;
+  judge();
+  return admitted;
+}
+
+void Term::judge() {
+  for (const StudentLab& of : handins_of(run, run.manifest.labs)) {
+    const StoredFile file = run.file(of);
+    const std::string text = run.source(of).value().text;
+    const std::size_t at = text.find("score(");
+    Result result{.lab = of.lab, .verdict = Verdict::pass, .max_score = 100};
+    result.score = at == std::string::npos ? 0 : std::stod(text.substr(at + 6));
+    if (file.source.empty()) result = {.lab = of.lab, .max_score = 100, .faults = {file.problem}};
+    run.put(fs::path("results") / of.student / (of.lab + ".json"), result_json(result));
+  }
+}
+
+void Term::adjust(const std::string& student, Action action, const std::string& value) {
+  const Gradebook before = gradebook();
+  std::vector<Adjustment> all = before.adjustments;
+  all.push_back(
+      make_adjustment(before.rows[StudentIndex(before.rows).at(student)].student, plan.labs[0], action, value, "why"));
+  run.save_adjustments(in_force(all));
+}
+
+Gradebook Term::gradebook() const { return read_gradebook(run, installation_, run.adjustments()); }
+
+Scores Term::scores() const {
+  Scores scores;
+  for (const GradebookRow& row : gradebook().rows) {
+    const Standing& grade = row.labs.at(plan.labs[0]);
+    scores[row.student] = grade.score        ? points_text(*grade.score)
+                          : !grade.late.days ? "waiting"
+                                             : std::string(status_of(grade));
+  }
+  return scores;
+}
+
+Exported Term::fill(SheetFormat format, const std::string& sheet, const std::vector<Mapping>& mappings) {
+  Roster roster = roster_of(sheet);
+  roster.find_groups(moodle_titles(run.manifest));
+  plan.format = format;
+  Exported exported =
+      export_to_sheet(read_gradebook(run, installation_, run.adjustments(), ExportSheet{roster, mappings, plan.labs}),
+                      plan, roster, log_);
+  write_file(place("exports.csv"), log_.csv());
+  log_ = ExportLog(place("exports.csv"));
+  return exported;
+}
+
+std::string Term::column(SheetFormat format, const std::string& sheet, const std::string& heading) {
+  const Roster upload = roster_of(fill(format, sheet).csv);
+  const std::size_t at =
+      heading.empty() ? upload.table.header.size() - 1 : upload.table.column({plain_letters(heading)}).value();
+  std::vector<std::string> cells;
+  cells.reserve(upload.rows.size());
+  for (const std::size_t row : upload.rows) cells.push_back(upload.table.rows[row].cells[at]);
+  return fmt::format("{}", fmt::join(cells, ","));
+}
+
+}  // namespace gridmark::testing

@@ -1,1 +1,0 @@
-gridmark_tests(gridmark_sim_harness)

@@ -1,1 +1,0 @@
-gridmark_tests(gridmark::report)

@@ -1,2 +1,0 @@
-gridmark_tests(gridmark::worker)
-add_dependencies(test_worker gridmark)
