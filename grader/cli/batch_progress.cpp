@@ -11,7 +11,7 @@ namespace gridmark {
 namespace {
 
 std::string first_cause(const Result& result) {
-  if (!result.faults.empty()) return result.faults.front();
+  if (!result.internal_errors.empty()) return result.internal_errors.front();
   if (result.findings.empty()) return "";
   return result.verdict == Verdict::unjudged ? result.findings.front().message
                                              : std::string(name_of(result.findings.front().kind));
@@ -37,10 +37,10 @@ std::string section(const char* title, std::vector<std::string> lines) {
   return text;
 }
 
-BatchProgress::BatchProgress(Console& console, const Station& station, std::size_t total)
+BatchProgress::BatchProgress(Console& console, const Backends& backends, std::size_t total)
     : console_(console), total_(total) {
   console.note(fmt::format("grading {} in the simulator{}", counted(total, "submission"),
-                           station.card() ? " and on the " + station.card()->name : ""));
+                           backends.card() ? " and on the " + backends.card()->name : ""));
 }
 
 std::string BatchProgress::time_left() const {

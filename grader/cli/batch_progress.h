@@ -12,7 +12,7 @@ std::string section(const char* title, std::vector<std::string> lines);
 /// Tells of a batch as it goes, and sums it up.
 class BatchProgress {
  public:
-  BatchProgress(Console& console, const Station& station, std::size_t total);
+  BatchProgress(Console& console, const Backends& backends, std::size_t total);
 
   void operator()(const Graded& graded);
   ExitCode conclude(const Gradebook& gradebook, const fs::path& run);

@@ -32,11 +32,11 @@ void deliver_to_autograders(Console& console, const CheckOptions& options, const
   if (!options.junit.empty()) console.deliver(options.junit, junit_xml(result));
 }
 
-Verdict report(Console& console, const CheckOptions& options, const Examiner& examiner, const Pick& pick) {
-  const Lab& lab = examiner.lab;
-  const Rubric& rubric = examiner.rubric;
+Verdict report(Console& console, const CheckOptions& options, const Judge& judge, const FileMatch& pick) {
+  const Lab& lab = judge.lab;
+  const Rubric& rubric = judge.rubric;
   const Source source = pick.source.value_or(Source{lab.file_name()});
-  const Evidence evidence = examine_submission(console, examiner, pick, options.jobs);
+  const Evidence evidence = judge_submission(console, judge, pick, options.jobs);
   const Result result = score(lab, rubric, evidence);
 
   if (reports_to_stdout(options) == 0) {
@@ -57,10 +57,10 @@ Verdict check(const Context& context, const CheckOptions& options) {
   const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
   SaveWatcher watcher(options.file, [&] { return read_submission(options.file, lab, installation); });
 
-  Station station(installation, trusting_station(console, options.backend, options.jobs));
-  const Examiner examiner(station, lab, rubric);
+  Backends backends(installation, trusting_backends(console, options.backend, options.jobs));
+  const Judge judge(backends, lab, rubric);
   while (true) {
-    const Verdict verdict = report(console, options, examiner, watcher.current());
+    const Verdict verdict = report(console, options, judge, watcher.current());
     if (!options.watch) return verdict;
     console.note(fmt::format("\nwatching {}: save it to check again, or press Ctrl-C to stop\n", options.file));
     watcher.wait_for_save();
@@ -75,7 +75,8 @@ ExitCode run_check(const Context& context, const CheckOptions& options) {
     return exit_code_of(check(context, options));
   } catch (const std::exception& error) {
     // An autograder that finds no file tells the student nothing.
-    deliver_to_autograders(context.console, options, {.lab = options.lab, .faults = {error.what()}}, {options.file});
+    deliver_to_autograders(context.console, options, {.lab = options.lab, .internal_errors = {error.what()}},
+                           {options.file});
     throw;
   }
 }

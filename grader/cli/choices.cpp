@@ -25,14 +25,14 @@ void require_staff_rubric(const Installation& installation, const LabOptions& op
                    "`; install the staff's package (over this one, pip needs --force-reinstall)");
 }
 
-StationOptions trusting_station(Console& console, std::optional<Backend> backend, int jobs) {
+BackendOptions trusting_backends(Console& console, std::optional<Backend> backend, int jobs) {
   const std::optional<std::string> obstacle = sandbox_obstacle();
   if (obstacle) console.note("note: running without a sandbox for files, because " + *obstacle);
   return {backend, jobs, !obstacle,
           [&console](const std::string& why) { console.note("note: running without the GPU, because " + why); }};
 }
 
-StationOptions confining_station(const MachineOptions& machine, bool no_sandbox) {
+BackendOptions confining_backends(const MachineOptions& machine, bool no_sandbox) {
   if (const auto obstacle = sandbox_obstacle(); obstacle && !no_sandbox) {
     throw SetupError("students' code cannot be confined here, because " + *obstacle +
                      "; add --no-sandbox to run it with your own rights all the same");

@@ -14,8 +14,8 @@ fs::path chosen_rubric(const Installation& installation, const LabOptions& optio
 void require_staff_rubric(const Installation& installation, const LabOptions& options, const std::string& lab);
 
 /// For code that the user trusts: where the kernel cannot confine it, this says so and goes on.
-StationOptions trusting_station(Console& console, std::optional<Backend> backend, int jobs);
+BackendOptions trusting_backends(Console& console, std::optional<Backend> backend, int jobs);
 /// Throws SetupError where the kernel cannot confine students' code, unless the user has chosen to go without.
-StationOptions confining_station(const MachineOptions& machine, bool no_sandbox);
+BackendOptions confining_backends(const MachineOptions& machine, bool no_sandbox);
 
 }  // namespace gridmark

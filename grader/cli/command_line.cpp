@@ -72,7 +72,7 @@ void add_size_options(CLI::App& command, std::string& size, int& steps) {
       ->check(quietly(CLI::Range(1, 1000000000)));
 }
 
-void describe(CLI::App& command, TryOptions& options) {
+void describe(CLI::App& command, RunOptions& options) {
   add_text(command, "FILE", "", options.file, "The submission")->required();
   add_size_options(command, options.size, options.steps);
   command.get_option("--size")->required();
@@ -275,7 +275,7 @@ ExitCode run_command_line(Context context, int count, const char* const* argumen
              *options);
   };
   add("check", "Judge and score one submission", run_check);
-  add("run", "Try a submission at one size, and show what it prints", run_try);
+  add("run", "Try a submission at one size, and show what it prints", run_one_case);
   add("explain", "Explain a kind of finding, with a wrong and a right example", run_explain);
   add("repro", "Shrink a student's failure into a folder that stands alone", run_repro);
   add("trace", "Follow one thread or one element in the simulator", run_trace);
@@ -310,7 +310,7 @@ ExitCode run_command_line(Context context, int count, const char* const* argumen
         ->type_name("DIR")
         ->check(quietly(CLI::Validator(CLI::ExistingDirectory).active(command->get_name() != "new-lab")));
   }
-  gpu::RunnerOptions gpu;
+  gpu::GpuOptions gpu;
   CLI::App* worker = app.add_subcommand("worker")->group("")->callback([&] { serve(kChannelFd, gpu); });
   worker->add_option("--cuda", gpu.cuda_major);
   worker->add_option("--harness", gpu.harness);

@@ -32,7 +32,7 @@ struct CheckOptions : LabOptions, MachineOptions {
   bool all = false, watch = false;
 };
 
-struct TryOptions : LabOptions, MachineOptions {
+struct RunOptions : LabOptions, MachineOptions {
   std::string file, size, html;
   int steps = 0;                      ///< 0 if it is not given
   std::vector<std::string> settings;  ///< NAME=VALUE
@@ -109,7 +109,7 @@ struct BenchOptions {
 };
 
 ExitCode run_check(const Context& context, const CheckOptions& options);
-ExitCode run_try(const Context& context, const TryOptions& options);
+ExitCode run_one_case(const Context& context, const RunOptions& options);
 ExitCode run_explain(const Context& context, const ExplainOptions& options);
 ExitCode run_handout(const Context& context, const HandoutOptions& options);
 ExitCode run_repro(const Context& context, const ReproOptions& options);

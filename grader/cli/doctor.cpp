@@ -48,11 +48,11 @@ ExitCode run_doctor(const Context& context) {
     }
     return counted(ids.size(), "lab") + ", each with a valid rubric";
   });
-  std::optional<Station> station;
+  std::optional<Backends> backends;
   bool can_run = false;
   checkup.require("toolkit", [&] {
     const Builder& builder =
-        station.emplace(installation, StationOptions{{}, 2, !obstacle, [](const std::string&) {}}).builder;
+        backends.emplace(installation, BackendOptions{{}, 2, !obstacle, [](const std::string&) {}}).builder;
     prove_a_run(builder, architecture);
     can_run = true;
     const Toolkit& toolkit = builder.toolkit();
@@ -66,18 +66,18 @@ ExitCode run_doctor(const Context& context) {
     checkup.say("untried", "sandbox", "the kernel's Landlock and seccomp work, but no program could be tried in them");
   } else {
     checkup.require("sandbox", [&] {
-      prove_confinement(station->builder, architecture);
+      prove_confinement(backends->builder, architecture);
       return "Landlock and seccomp kept the compiler and a test program from files that are not theirs";
     });
   }
   const WorkRequest question{.task = Task::describe_card};
   const WorkReply gpu =
-      station ? station->gpu.lease()->ask(question) : Worker(installation.worker_command()).ask(question);
-  if (gpu.fault.empty()) {
+      backends ? backends->gpu.lease()->ask(question) : Worker(installation.worker_command()).ask(question);
+  if (gpu.internal_error.empty()) {
     checkup.say("ok", "GPU", fmt::format("{} (sm_{})", gpu.card.name, gpu.card.architecture));
   } else {
     checkup.say(gpu.no_gpu ? "none" : "unusable", "GPU",
-                gpu.fault + "; the simulator judges everything but speed and the large cases");
+                gpu.internal_error + "; the simulator judges everything but speed and the large cases");
   }
   return checkup.healthy() ? ExitCode::done : ExitCode::bad_usage;
 }

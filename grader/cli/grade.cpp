@@ -22,21 +22,21 @@ constexpr std::size_t kHandinsPerPart = 25;
 constexpr std::size_t kMostParts = 1000;
 
 /// Grading without the GPU would drop every time that the run holds, so that takes the user's word.
-void require_its_gpu(const RunFolder& run, const BatchOptions& options, const Station& station) {
+void require_its_gpu(const RunFolder& run, const BatchOptions& options, const Backends& backends) {
   const std::string card = run.parts_card().empty() ? run.manifest.card : run.parts_card();
-  if (card.empty() || station.card() || options.backend) return;
+  if (card.empty() || backends.card() || options.backend) return;
   throw SetupError(fmt::format("{} was graded on the {}, but {}; add `--backend sim` to drop its GPU results",
-                               run.path().string(), card, station.gpu_obstacle()));
+                               run.path().string(), card, backends.gpu_obstacle()));
 }
 
 /// The jobs of one Slurm array must agree on the card, or the last would time the whole class again.
-void require_card_of_parts(const RunFolder& run, const Station& station) {
+void require_card_of_parts(const RunFolder& run, const Backends& backends) {
   const std::string card = run.parts_card();
-  if (card.empty() || !station.card() || station.card()->name == card) return;
+  if (card.empty() || !backends.card() || backends.card()->name == card) return;
   throw SetupError(
       fmt::format("the parts of {} were timed on the {}, and this is the {}; resume it on such a card, or run "
                   "`gridmark grade` again to time everything here",
-                  run.path().string(), card, station.card()->name));
+                  run.path().string(), card, backends.card()->name));
 }
 
 /// A run grades by its own copy of each rubric.
@@ -92,19 +92,19 @@ void take_in(const Context& context, const GradeOptions& options, const std::vec
   note_changed_rubrics(context.console, run);
 }
 
-ExitCode finish(const Context& context, const BatchOptions& options, RunFolder& run, Station& station) {
+ExitCode finish(const Context& context, const BatchOptions& options, RunFolder& run, Backends& backends) {
   run.manifest.finished = false;
-  run.manifest.toolkit = station.builder.toolkit().nvcc.version;
-  run.manifest.card = station.card() ? station.card()->name : "";
-  run.manifest.sampled_cases = sampled_cases(run, station);
+  run.manifest.toolkit = backends.builder.toolkit().nvcc.version;
+  run.manifest.card = backends.card() ? backends.card()->name : "";
+  run.manifest.sampled_cases = sampled_cases(run, backends);
   run.save_manifest();
   run.forget_parts_card();
   const std::vector<StudentLab> handins = handins_of(run, run.manifest.labs);
-  BatchProgress progress(context.console, station, handins.size());
-  grade_handins(handins, run, station, options.jobs, std::ref(progress));
+  BatchProgress progress(context.console, backends, handins.size());
+  grade_handins(handins, run, backends, options.jobs, std::ref(progress));
   run.manifest.finished = true;
-  const Gradebook gradebook = read_gradebook(run, station.installation, run.adjustments());
-  write_tables(gradebook, run, station.installation);
+  const Gradebook gradebook = read_gradebook(run, backends.installation, run.adjustments());
+  write_tables(gradebook, run, backends.installation);
   run.save_manifest();
   return progress.conclude(gradebook, run.path());
 }
@@ -139,14 +139,14 @@ ExitCode run_grade(const Context& context, const GradeOptions& options) {
   if (std::ranges::mismatch(from, out).in1 == from.end())
     throw SetupError("the run would lie among the submissions; give --out a folder outside them");
   // A login node need not have what the jobs' nodes have.
-  std::optional<Station> station;
+  std::optional<Backends> backends;
   if (!options.slurm)
-    station.emplace(with_kept_course(installation, options.out), confining_station(options, options.no_sandbox));
+    backends.emplace(with_kept_course(installation, options.out), confining_backends(options, options.no_sandbox));
 
   std::optional<RunFolder> run(std::in_place, options.out, RunAccess::create);
-  if (station) require_its_gpu(*run, options, *station);
+  if (backends) require_its_gpu(*run, options, *backends);
   take_in(context, options, labs, *run);
-  if (station) return finish(context, options, *run, *station);
+  if (backends) return finish(context, options, *run, *backends);
   const std::size_t handins = handins_of(*run, run->manifest.labs).size();
   run.reset();
   return hand_to_slurm(context, options, handins);
@@ -154,22 +154,22 @@ ExitCode run_grade(const Context& context, const GradeOptions& options) {
 
 ExitCode run_resume(const Context& context, const ResumeOptions& options) {
   RunFolder run(options.run, options.parts > 0 ? RunAccess::share : RunAccess::change);
-  Station station(context.installation, confining_station(options, options.no_sandbox));
-  require_its_gpu(run, options, station);
-  require_card_of_parts(run, station);
+  Backends backends(context.installation, confining_backends(options, options.no_sandbox));
+  require_its_gpu(run, options, backends);
+  require_card_of_parts(run, backends);
   // The run has its rubrics, but a GPU also needs the references.
-  if (station.card()) {
+  if (backends.card()) {
     for (const std::string& lab : run.manifest.labs) require_staff_rubric(context.installation, {}, lab);
   }
   note_changed_rubrics(context.console, run);
-  if (options.parts == 0) return finish(context, options, run, station);
+  if (options.parts == 0) return finish(context, options, run, backends);
 
-  if (station.card()) run.record_parts_card(station.card()->name);
+  if (backends.card()) run.record_parts_card(backends.card()->name);
   const std::vector<StudentLab> all = handins_of(run, run.manifest.labs);
   std::vector<StudentLab> share;
   for (std::size_t i = options.part; i < all.size(); i += options.parts) share.push_back(all[i]);
-  BatchProgress progress(context.console, station, share.size());
-  grade_handins(share, run, station, options.jobs, std::ref(progress));
+  BatchProgress progress(context.console, backends, share.size());
+  grade_handins(share, run, backends, options.jobs, std::ref(progress));
   return ExitCode::done;
 }
 

@@ -29,7 +29,7 @@ std::string lab_in_question(const GradebookRow& row, const std::string& wanted) 
   return wanted.empty() ? handed_in[0] : wanted;
 }
 
-Complaint complaint_in_run(const Context& context, const ReproOptions& options) {
+SavedResult complaint_in_run(const Context& context, const ReproOptions& options) {
   if (!options.rubric.empty()) throw SetupError("a run is reproduced under its own rubric; leave out --rubric");
   const RunFolder run(options.run, RunAccess::share);
   const Gradebook gradebook = read_gradebook(run, context.installation, {});
@@ -45,35 +45,34 @@ Complaint complaint_in_run(const Context& context, const ReproOptions& options) 
     throw SetupError(fmt::format("the run kept no file of {} to reproduce: {}", of.student,
                                  file.too_large ? source_too_large().message : file.problem));
   }
-  Complaint complaint =
+  SavedResult saved =
       read_graded_result(run.path() / "results" / of.student / (lab.id + ".json"), lab, run.rubric(lab));
-  if (standing.raw && standing.raw->verdict != complaint.verdict)
+  if (standing.raw && standing.raw->verdict != saved.verdict)
     context.console.note("note: " + standing.raw->first_finding);
   const std::optional<Source> source = run.source(of);
   if (!source) throw SetupError("the run has lost its copy of the file; grade its download again to restore it");
-  complaint.source = *source;
-  return complaint;
+  saved.source = *source;
+  return saved;
 }
 
-Complaint complaint_in_result(const Context& context, const ReproOptions& options) {
+SavedResult complaint_in_result(const Context& context, const ReproOptions& options) {
   const Installation& installation = context.installation;
-  Complaint complaint = read_complaint(installation, options, options.run);
-  complaint.source = read_student_source(installation, options.student, complaint.lab);
-  const Rubric ours = load_rubric(chosen_rubric(installation, options, complaint.lab.id), complaint.lab);
-  const Tolerance& theirs = complaint.rubric.tolerance;
+  SavedResult saved = read_complaint(installation, options, options.run);
+  saved.source = read_student_source(installation, options.student, saved.lab);
+  const Rubric ours = load_rubric(chosen_rubric(installation, options, saved.lab.id), saved.lab);
+  const Tolerance& theirs = saved.rubric.tolerance;
   if (theirs.largest != ours.tolerance.largest || theirs.rms != ours.tolerance.rms)
     context.console.note("note: the result has other tolerances than the rubric, and the rerun keeps to the result's");
-  return complaint;
+  return saved;
 }
 
-void note_differences(Console& console, const Complaint& complaint, const Lead& lead, const Station& station) {
-  if (const std::string& ours = station.builder.toolkit().nvcc.version; ours != complaint.toolkit) {
+void note_differences(Console& console, const SavedResult& saved, const Lead& lead, const Backends& backends) {
+  if (const std::string& ours = backends.builder.toolkit().nvcc.version; ours != saved.toolkit) {
     console.note(fmt::format("note: the result is from nvcc {}, and this is nvcc {}, which may make other code",
-                             complaint.toolkit, ours));
+                             saved.toolkit, ours));
   }
-  if (lead.on_gpu && station.card() && !complaint.card.empty() && station.card()->name != complaint.card)
-    console.note(
-        fmt::format("note: the result is from the {}, and this is the {}", complaint.card, station.card()->name));
+  if (lead.on_gpu && backends.card() && !saved.card.empty() && backends.card()->name != saved.card)
+    console.note(fmt::format("note: the result is from the {}, and this is the {}", saved.card, backends.card()->name));
 }
 
 std::string next_steps(const Reproduction& reproduction, const std::string& folder) {
@@ -87,19 +86,19 @@ std::string next_steps(const Reproduction& reproduction, const std::string& fold
 ExitCode run_repro(const Context& context, const ReproOptions& options) {
   if (!fs::exists(options.run)) throw SetupError(options.run + " does not exist");
   require_vacant(options.out);
-  const Complaint complaint =
+  const SavedResult saved =
       fs::is_directory(options.run) ? complaint_in_run(context, options) : complaint_in_result(context, options);
-  const Lead lead = choose_lead(complaint, options.case_name);
+  const Lead lead = choose_lead(saved, options.case_name);
 
   MachineOptions machine = options;
   if (!lead.on_gpu && !machine.backend) machine.backend = Backend::sim;
-  Station station(context.installation, confining_station(machine, options.no_sandbox));
-  note_differences(context.console, complaint, lead, station);
+  Backends backends(context.installation, confining_backends(machine, options.no_sandbox));
+  note_differences(context.console, saved, lead, backends);
   const Reproduction reproduction =
-      reproduce(station, complaint, lead, [&](const std::string& name) { context.console.status("running " + name); });
+      reproduce(backends, saved, lead, [&](const std::string& name) { context.console.status("running " + name); });
 
-  write_folder(options.out, context.installation, complaint, reproduction);
-  context.console.print(account_of(complaint, reproduction) + next_steps(reproduction, options.out));
+  write_folder(options.out, context.installation, saved, reproduction);
+  context.console.print(summary_of(saved, reproduction) + next_steps(reproduction, options.out));
   const bool unjudged =
       reproduction.recurrence != Recurrence::needs_gpu && reproduction.result.verdict == Verdict::unjudged;
   return unjudged ? ExitCode::unjudged : ExitCode::done;

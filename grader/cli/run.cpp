@@ -26,7 +26,7 @@ Rubric narrowed_to(const Case& c, Rubric rubric) {
 /// The rubric's limits leave room for its own cases. On more work than those, passing one shows no hang.
 bool limits_allow_for(const Case& c, const Lab& lab, const Rubric& rubric) {
   return std::ranges::any_of(rubric.cases, [&](const Case& known) {
-    return !known.large && lab.point_count(known.sim_values) >= lab.point_count(c.values);
+    return !known.large && lab.work_items(known.sim_values) >= lab.work_items(c.values);
   });
 }
 
@@ -36,9 +36,9 @@ bool is_timeout(const Finding& finding) { return finding.kind == FindingKind::ti
 bool excuse_timeout(CaseRun& run) {
   const auto timeout = std::ranges::find_if(run.findings, is_timeout);
   // Loading and reading back the arrays count as work too, and passing the limit there is a fault.
-  const bool on_own_copies = contains(run.fault, "limit of work");
+  const bool on_own_copies = contains(run.internal_error, "limit of work");
   if (timeout == run.findings.end() && run.outcome != Outcome::too_slow && !on_own_copies) return false;
-  run.fault.clear();
+  run.internal_error.clear();
   Finding limit = unsupported_finding(fmt::format("a case as large as {} to its end", run.name));
   if (timeout != run.findings.end()) limit.message += ": " + timeout->message;
   limit.help = "right code can reach the limit too at this size; try a smaller one, or fewer steps";
@@ -75,32 +75,32 @@ std::string outcome_text(const Result& result, const Case& c, const Evidence& ev
 
 }  // namespace
 
-ExitCode run_try(const Context& context, const TryOptions& options) {
+ExitCode run_one_case(const Context& context, const RunOptions& options) {
   require_safe_outputs({options.html}, {options.file, options.rubric});
   const Installation& installation = context.installation;
   Console& console = context.console;
   const Lab lab = installation.lab(lab_of_submission(installation, options, options.file));
   const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
   Case c = single_case(lab, rubric, options.size, options.steps, options.settings);
-  const Pick pick = read_submission(options.file, lab, installation);
-  Station station(installation, trusting_station(console, options.backend, options.jobs));
+  const FileMatch pick = read_submission(options.file, lab, installation);
+  Backends backends(installation, trusting_backends(console, options.backend, options.jobs));
 
-  if (c.large && !station.card()) {
+  if (c.large && !backends.card()) {
     throw SetupError(
         fmt::format("{} is too much work for the simulator, and there is no GPU in use; ask for less", c.name));
   }
-  const Examiner examiner(station, lab, narrowed_to(c, rubric));
-  if (c.large && !examiner.can_judge_large(c)) {
+  const Judge judge(backends, lab, narrowed_to(c, rubric));
+  if (c.large && !judge.can_judge_large(c)) {
     throw SetupError(
         fmt::format("{} is too much work for the simulator, and for the lab's oracle; ask for less", c.name));
   }
-  Evidence evidence = examine_submission(console, examiner, pick, options.jobs);
+  Evidence evidence = judge_submission(console, judge, pick, options.jobs);
   if (!evidence.runs.empty() && (c.large || !limits_allow_for(c, lab, rubric))) {
     const bool stopped_short = excuse_timeout(evidence.runs.front());
-    if (stopped_short && !c.large && station.card() && !has_error(evidence.runs.front().findings) &&
-        examiner.can_judge_large(c)) {
+    if (stopped_short && !c.large && backends.card() && !has_error(evidence.runs.front().findings) &&
+        judge.can_judge_large(c)) {
       c.large = true;
-      evidence = examine_submission(console, Examiner(station, lab, narrowed_to(c, rubric)), pick, options.jobs);
+      evidence = judge_submission(console, Judge(backends, lab, narrowed_to(c, rubric)), pick, options.jobs);
       if (!evidence.runs.empty()) excuse_timeout(evidence.runs.front());
     }
   }

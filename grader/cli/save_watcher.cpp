@@ -11,7 +11,7 @@ constexpr std::chrono::milliseconds kPause(150);
 
 }  // namespace
 
-SaveWatcher::SaveWatcher(fs::path path, std::function<Pick()> read)
+SaveWatcher::SaveWatcher(fs::path path, std::function<FileMatch()> read)
     : path_(std::move(path)), read_(std::move(read)), current_(take()) {}
 
 SaveWatcher::Snapshot SaveWatcher::take() const {

@@ -11,16 +11,16 @@ namespace gridmark {
 class SaveWatcher {
  public:
   /// Reads it for the first time, and passes on what that throws.
-  SaveWatcher(fs::path path, std::function<Pick()> read);
+  SaveWatcher(fs::path path, std::function<FileMatch()> read);
 
-  const Pick& current() const { return current_.pick; }
+  const FileMatch& current() const { return current_.pick; }
   /// Returns once it differs from `current()` and has stopped changing. While it cannot be read, this goes on waiting.
   void wait_for_save();
 
  private:
   struct Snapshot {
     std::optional<fs::file_time_type> written;  ///< nothing for a folder, in which reports may be written too
-    Pick pick;
+    FileMatch pick;
 
     bool operator==(const Snapshot& other) const {
       return written == other.written && pick.source == other.pick.source;
@@ -30,7 +30,7 @@ class SaveWatcher {
   Snapshot take() const;
 
   fs::path path_;
-  std::function<Pick()> read_;
+  std::function<FileMatch()> read_;
   Snapshot current_;
 };
 

@@ -7,12 +7,12 @@
 namespace gridmark {
 
 Source read_student_source(const Installation& installation, const fs::path& file, const Lab& lab) {
-  const Pick pick = read_submission(file, lab, installation);
+  const FileMatch pick = read_submission(file, lab, installation);
   if (!pick.source) throw SetupError(file.string() + ": " + source_too_large().message);
   return *pick.source;
 }
 
-Complaint read_complaint(const Installation& installation, const LabOptions& options, const fs::path& result) {
+SavedResult read_complaint(const Installation& installation, const LabOptions& options, const fs::path& result) {
   const Lab lab = installation.lab(options.lab.empty() ? lab_of_result(result) : options.lab);
   return read_foreign_result(result, lab, load_rubric(chosen_rubric(installation, options, lab.id), lab));
 }

@@ -24,10 +24,10 @@ SoughtLab sought_lab(const Lab& lab, const Installation& installation) {
   return {lab, stub ? bare_code(read_file(*stub)) : ""};
 }
 
-Pick read_submission(const fs::path& path, const Lab& lab, const Installation& installation) {
+FileMatch read_submission(const fs::path& path, const Lab& lab, const Installation& installation) {
   if (!fs::exists(path)) throw SetupError(path.string() + " does not exist");
   if (fs::is_directory(path) || is_archive_name(path) || is_notebook_name(path)) {
-    Pick pick = read_handin(path, sought_lab(lab, installation), installation.lab_ids());
+    FileMatch pick = read_handin(path, sought_lab(lab, installation), installation.lab_ids());
     if (pick.empty()) throw SetupError(fmt::format("{} holds no {}", path.string(), lab.file_name()));
     if (!pick.problem.empty()) throw SetupError(pick.problem);
     return pick;
@@ -41,12 +41,12 @@ Pick read_submission(const fs::path& path, const Lab& lab, const Installation& i
   }
 }
 
-Evidence examine_submission(Console& console, const Examiner& examiner, const Pick& pick, int jobs) {
-  if (!pick.source) return examiner.refuse(source_too_large());
+Evidence judge_submission(Console& console, const Judge& judge, const FileMatch& pick, int jobs) {
+  if (!pick.source) return judge.refuse(source_too_large());
   const Progress progress = [&](std::string_view stage, std::size_t done, std::size_t total) {
     console.status(total == 0 ? std::string(stage) : fmt::format("{}: {} of {}", stage, done, total));
   };
-  return examiner.examine(*pick.source, {.threads = jobs, .progress = progress, .build_doubt = pick.build_doubt});
+  return judge.gather_evidence(*pick.source, {.threads = jobs, .progress = progress, .build_doubt = pick.build_doubt});
 }
 
 ExitCode exit_code_of(Verdict verdict) {

@@ -14,10 +14,10 @@ std::string lab_of_submission(const Installation& installation, const LabOptions
 SoughtLab sought_lab(const Lab& lab, const Installation& installation);
 
 /// From a file, a folder, an archive or a notebook. It has a source unless it is too large. Throws SetupError.
-Pick read_submission(const fs::path& path, const Lab& lab, const Installation& installation);
+FileMatch read_submission(const fs::path& path, const Lab& lab, const Installation& installation);
 
 /// Shows its progress on the console.
-Evidence examine_submission(Console& console, const Examiner& examiner, const Pick& pick, int jobs);
+Evidence judge_submission(Console& console, const Judge& judge, const FileMatch& pick, int jobs);
 
 ExitCode exit_code_of(Verdict verdict);
 

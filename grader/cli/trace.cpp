@@ -27,11 +27,11 @@ struct Target {
 
 /// The folder's case, unless --size or --steps changes it.
 Target target_in_folder(const Installation& installation, const TraceOptions& options) {
-  const Complaint complaint = read_complaint(installation, options, case_file(options.target));
-  const Lab& lab = complaint.lab;
-  Target target{lab, complaint.rubric,
+  const SavedResult saved = read_complaint(installation, options, case_file(options.target));
+  const Lab& lab = saved.lab;
+  Target target{lab, saved.rubric,
                 read_student_source(installation, student_folder(options.target) / lab.file_name(), lab),
-                complaint.rubric.cases[0]};
+                saved.rubric.cases[0]};
   if (options.size.empty() && options.steps == 0) return target;
 
   std::vector<std::string> settings;
@@ -77,8 +77,8 @@ ExitCode run_trace(const Context& context, const TraceOptions& options) {
   if (is_beyond_simulator(lab, c))
     throw SetupError("`" + c.name + "` is too much work for the simulator; give a smaller --size, or fewer --steps");
 
-  const Station station(context.installation, confining_station({Backend::sim}, options.no_sandbox));
-  DebugRun debug(station, lab, rubric, source);
+  const Backends backends(context.installation, confining_backends({Backend::sim}, options.no_sandbox));
+  DebugRun debug(backends, lab, rubric, source);
   std::string text = fmt::format("{} at {}, built with -G\n\n", source.name, default_case_name(lab, c.sim_values));
   CaseRun run;
   if (options.element.empty()) {

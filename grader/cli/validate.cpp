@@ -11,18 +11,18 @@ namespace gridmark {
 
 ExitCode run_validate(const Context& context, const ValidateOptions& options) {
   const Installation& installation = context.installation;
-  Station station(installation, trusting_station(context.console, options.backend, options.jobs));
+  Backends backends(installation, trusting_backends(context.console, options.backend, options.jobs));
   bool failed = false;
   for (const std::string& id : chosen_labs(installation, options)) {
     const Lab lab = installation.lab(id);
     require_staff_rubric(installation, options, id);
-    const Examiner examiner(station, lab, load_rubric(chosen_rubric(installation, options, id), lab));
+    const Judge judge(backends, lab, load_rubric(chosen_rubric(installation, options, id), lab));
     context.console.status("validating " + id);
     std::array<std::optional<Result>, enum_names(Solution{}).size()> results;
     parallel_for(results.size(), options.jobs, [&](std::size_t which) {
       if (const auto file = installation.solution_file(id, static_cast<Solution>(which))) {
         results[which] =
-            score(lab, examiner.rubric, examiner.examine(read_source(*file, lab.file_name()), {options.jobs}));
+            score(lab, judge.rubric, judge.gather_evidence(read_source(*file, lab.file_name()), {options.jobs}));
       }
     });
     std::string report = id + "\n";

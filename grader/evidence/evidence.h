@@ -63,10 +63,10 @@ struct CaseRun {
   std::vector<Finding> findings;
   std::optional<LineCounters> counters;
   std::optional<Timing> timing;
-  std::string resized_to;  ///< the size that ran, if the case's own did not fit the card
-  std::string output;      ///< the start of what it printed
-  std::string fault;       ///< what went wrong in gridmark, if anything did
-  std::string conditions;  ///< a digest of all that it depends on besides the build; a run with the same is reused
+  std::string resized_to;      ///< the size that ran, if the case's own did not fit the card
+  std::string output;          ///< the start of what it printed
+  std::string internal_error;  ///< what went wrong in gridmark, if anything did
+  std::string conditions;      ///< a digest of all that it depends on besides the build; a run with the same is reused
   std::vector<Picture> pictures;
 };
 
@@ -79,7 +79,7 @@ struct Evidence {
   std::string conditions;               ///< a digest of the source and all else that its build depends on
   std::vector<Finding> build_findings;
   std::vector<CaseRun> runs;
-  std::string fault;           ///< what went wrong in gridmark before any case ran, if anything did
+  std::string internal_error;  ///< what went wrong in gridmark before any case ran, if anything did
   std::optional<Peaks> peaks;  ///< of the card, if anything was timed on it
 
   /// Null if that back end has no run of the case.

@@ -54,21 +54,22 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, global_loads, global_stores, shared
                                    texture_bytes, shuffles, divergent_branches, barriers, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSample, median_ms, spread, runs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, status, reason, submission, reference, baseline)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseRun, name, backend, outcome, trivial, through_host, findings, counters, timing,
-                                   resized_to, output, fault, conditions, pictures)
+// The two structs below store `internal_error` under the key "fault".
+#define GRIDMARK_STORED(Type, ...)                                                                                     \
+  inline void to_json(nlohmann::json& value, const Type& from) {                                                       \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(GRIDMARK_WRITE, __VA_ARGS__)) value["fault"] = from.internal_error;       \
+  }                                                                                                                    \
+  inline void from_json(const nlohmann::json& value, Type& to) {                                                       \
+    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(GRIDMARK_READ, __VA_ARGS__)) value.at("fault").get_to(to.internal_error); \
+  }
+#define GRIDMARK_WRITE(name) value[#name] = from.name;
+// Evidence that an earlier release stored lacks the newer fields.
+#define GRIDMARK_READ(name) \
+  if (value.contains(#name)) value.at(#name).get_to(to.name);
+GRIDMARK_STORED(CaseRun, name, backend, outcome, trivial, through_host, findings, counters, timing, resized_to, output,
+                conditions, pictures)
 
-// Stored evidence may lack the newer fields. The library's own macro for that is newer than Ubuntu 22.04's copy.
-#define GRIDMARK_EVIDENCE_FIELDS \
-  backend, toolkit, card, has_reference, sampled_cases, conditions, build_findings, runs, fault, peaks
-#define GRIDMARK_WRITE_FIELD(name) value[#name] = evidence.name;
-#define GRIDMARK_READ_FIELD(name) evidence.name = value.value(#name, blank.name);
-inline void to_json(nlohmann::json& value, const Evidence& evidence) {
-  NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(GRIDMARK_WRITE_FIELD, GRIDMARK_EVIDENCE_FIELDS));
-}
-inline void from_json(const nlohmann::json& value, Evidence& evidence) {
-  const Evidence blank{};
-  NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(GRIDMARK_READ_FIELD, GRIDMARK_EVIDENCE_FIELDS));
-}
+GRIDMARK_STORED(Evidence, backend, toolkit, card, has_reference, sampled_cases, conditions, build_findings, runs, peaks)
 
 /// Bytes that are not UTF-8, as students' programs may print, become U+FFFD.
 template <class Json>

@@ -11,8 +11,8 @@
 namespace gridmark {
 namespace {
 
-constexpr double kMostSimulatedPoints = 5e7;
-constexpr double kMostOraclePoints = 5e9;
+constexpr double kMostSimulatedItems = 5e7;
+constexpr double kMostOracleItems = 5e9;
 
 }  // namespace
 
@@ -61,7 +61,7 @@ std::string default_case_name(const Lab& lab, const Values& values) {
 }
 
 bool is_beyond_simulator(const Lab& lab, const Case& c) {
-  return lab.point_count(c.sim_values) > kMostSimulatedPoints || lab.point_count(c.values) > kMostOraclePoints;
+  return lab.work_items(c.sim_values) > kMostSimulatedItems || lab.work_items(c.values) > kMostOracleItems;
 }
 
 }  // namespace gridmark

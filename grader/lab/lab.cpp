@@ -52,9 +52,9 @@ std::string Lab::size_name(const Values& values) const {
   return name;
 }
 
-double Lab::point_count(const Values& values) const {
+double Lab::work_items(const Values& values) const {
   double count = 1;
-  for (const std::size_t factor : points) count *= values[factor];
+  for (const std::size_t factor : work_factors) count *= values[factor];
   return count;
 }
 
@@ -101,7 +101,7 @@ Lab load_lab(const fs::path& folder) {
   if (std::ranges::none_of(lab.arguments, &Argument::is_result))
     root["arguments"].fail("no argument is an `output` or `inout`");
   for (const Field& axis : root["size"].items()) lab.size.push_back(integer_argument(lab, axis));
-  for (const Field& factor : root["points"].items()) lab.points.push_back(integer_argument(lab, factor));
+  for (const Field& factor : root["points"].items()) lab.work_factors.push_back(integer_argument(lab, factor));
   lab.baseline_has_technique = root.flag("baseline_has_technique");
   if (const auto flops = root.find("flops_per_point")) lab.flops_per_point = flops->number(0, 1e9);
   std::vector<std::string> names;

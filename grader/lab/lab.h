@@ -66,8 +66,8 @@ struct Lab {
   fs::path folder;
   Work work = Work::arithmetic;
   std::vector<Argument> arguments;
-  std::vector<std::size_t> size;    ///< the arguments that a size such as 33x17 gives, in order
-  std::vector<std::size_t> points;  ///< the arguments whose product is the amount of work
+  std::vector<std::size_t> size;          ///< the arguments that a size such as 33x17 gives, in order
+  std::vector<std::size_t> work_factors;  ///< the arguments whose product is the amount of work
   std::int64_t smallest_extent = 1;
   bool baseline_has_technique = false;  ///< the plain solution already uses all that the lab teaches
   double flops_per_point = 0;
@@ -79,7 +79,7 @@ struct Lab {
   std::string signature() const;
   /// "33x17"
   std::string size_name(const Values& values) const;
-  double point_count(const Values& values) const;
+  double work_items(const Values& values) const;
 };
 
 std::vector<std::uint64_t> extents_of(const Argument& array, const Values& values);

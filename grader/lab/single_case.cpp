@@ -14,7 +14,7 @@ namespace gridmark {
 namespace {
 
 /// More than any card does in the time that a case is given.
-constexpr double kMostPoints = 1e14;
+constexpr double kMostWorkItems = 1e14;
 constexpr double kLargestSetting = 1e30;
 
 std::size_t setting_named(const Lab& lab, const std::string& name) {
@@ -64,7 +64,7 @@ void refuse_if_absurd(const Lab& lab, const Limits& limits, const Case& c) {
     throw SetupError(fmt::format("at `{}`, the arrays take {} MB, and the rubric allows {} MB; use a smaller size",
                                  lab.size_name(c.values), (bytes + (1 << 20) - 1) >> 20, limits.device_memory_mb));
   }
-  if (lab.point_count(c.values) > kMostPoints)
+  if (lab.work_items(c.values) > kMostWorkItems)
     throw SetupError(fmt::format("`{}` is too much work even for a GPU; ask for less", c.name));
 }
 

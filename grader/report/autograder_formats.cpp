@@ -15,7 +15,7 @@ using Json = nlohmann::ordered_json;
 
 /// What was found in one case or, since a cause is reported only where it first shows, in the whole file.
 std::string explanation(const Result& result, const std::string& case_name) {
-  if (!result.faults.empty()) return result.faults.front();
+  if (!result.internal_errors.empty()) return result.internal_errors.front();
   auto finding = std::ranges::find(result.findings, case_name, &Finding::case_name);
   if (finding == result.findings.end()) finding = result.findings.begin();
   if (finding == result.findings.end()) return "";
@@ -74,9 +74,9 @@ std::string junit_xml(const Result& result) {
       explanation(result, ""));
   for (const CaseResult& c : result.cases) {
     switch (c.status) {
-      case CaseStatus::pass: add(c.name, nullptr, ""); break;
-      case CaseStatus::fail: add(c.name, "failure", explanation(result, c.name)); break;
-      case CaseStatus::unjudged: add(c.name, "error", explanation(result, c.name)); break;
+      case Verdict::pass: add(c.name, nullptr, ""); break;
+      case Verdict::fail: add(c.name, "failure", explanation(result, c.name)); break;
+      case Verdict::unjudged: add(c.name, "error", explanation(result, c.name)); break;
       default: add(c.name, "skipped", std::string(name_of(c.status)));
     }
   }

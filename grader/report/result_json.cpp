@@ -135,7 +135,7 @@ std::string result_json(const Result& result) {
            {"tolerance", {{"largest", number(result.tolerance.largest)}, {"rms", number(result.tolerance.rms)}}},
            {"criteria", list_of(result.criteria, criterion_json)},
            {"findings", list_of(result.findings, finding_json)},
-           {"faults", result.faults},
+           {"faults", result.internal_errors},
            {"cases", list_of(result.cases, case_json)},
            {"cases_not_run", result.cases_not_run}},
       2);

@@ -39,8 +39,8 @@ Html finding_box(const Finding& finding, const std::vector<std::string>& lines) 
 
 Html findings_section(const Result& result, const std::vector<std::string>& lines) {
   Html html;
-  for (const std::string& fault : result.faults) {
-    html += Html::element("p", "Not judged, which says nothing about the code: " + fault);
+  for (const std::string& internal_error : result.internal_errors) {
+    html += Html::element("p", "Not judged, which says nothing about the code: " + internal_error);
   }
   for (const Finding& finding : result.findings) html += finding_box(finding, lines);
   return html;

@@ -26,7 +26,7 @@ struct Axis {
   }
 };
 
-double operations(const TimedRun& run) { return run.workload.flops > 0 ? run.workload.flops : run.workload.points; }
+double operations(const TimedRun& run) { return run.workload.flops > 0 ? run.workload.flops : run.workload.work_items; }
 double intensity(const TimedRun& run) { return operations(run) / run.workload.bytes; }
 double rate(const TimedRun& run) { return operations(run) / run.time.median_ms / 1e6; }
 

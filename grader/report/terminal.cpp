@@ -51,9 +51,9 @@ class Report {
   }
 
   void put_findings() {
-    for (const std::string& fault : result_.faults) {
+    for (const std::string& internal_error : result_.internal_errors) {
       put("not judged", Colour::yellow);
-      put(": " + fault + "\n  this says nothing about the code\n\n");
+      put(": " + internal_error + "\n  this says nothing about the code\n\n");
     }
     const std::size_t shown =
         style_.all_findings ? result_.findings.size() : std::min(result_.findings.size(), kFirstFindings);

@@ -15,7 +15,7 @@ double waste(const Traffic& traffic) { return ratio(kSectorBytes * traffic.secto
 }  // namespace
 
 double measure_of(Measure measure, const Counters& counters, const Lab& lab, const Case& c) {
-  const double points = lab.point_count(c.sim_values);
+  const double points = lab.work_items(c.sim_values);
   const double element = bytes_of(std::ranges::find_if(lab.arguments, &Argument::is_result)->type);
   const double fetched = counters.texture_bytes / element, loads = counters.global_loads.bytes / element + fetched;
   SharedTraffic shared = counters.shared_loads;

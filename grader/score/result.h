@@ -11,13 +11,10 @@
 
 namespace gridmark {
 
-enum class Verdict : std::uint8_t { pass, fail, unjudged };
+/// Of one case, or of a whole submission. Only a case can be `skipped` or `too_slow`.
+enum class Verdict : std::uint8_t { pass, fail, skipped, too_slow, unjudged };
 
-constexpr auto enum_names(Verdict /*tag*/) { return std::to_array<std::string_view>({"pass", "fail", "unjudged"}); }
-
-enum class CaseStatus : std::uint8_t { pass, fail, skipped, too_slow, unjudged };
-
-constexpr auto enum_names(CaseStatus /*tag*/) {
+constexpr auto enum_names(Verdict /*tag*/) {
   return std::to_array<std::string_view>({"pass", "fail", "skipped", "too-slow", "unjudged"});
 }
 
@@ -31,7 +28,7 @@ struct Setting {
 struct CaseResult {
   std::string name;
   bool hidden = false;
-  CaseStatus status = CaseStatus::skipped;
+  Verdict status = Verdict::skipped;
   bool right = false;  ///< its results are; it may still fail, as for a race
   bool trivial = false, through_host = false;
   std::optional<Outcome> in_simulator, on_gpu;
@@ -84,8 +81,8 @@ struct Result {
   std::vector<CaseResult> cases;
   std::vector<std::string> cases_not_run;  ///< those that need a GPU and the reference, where either is missing
   std::vector<CriterionResult> criteria;
-  std::vector<Finding> findings;    ///< the first is the one to fix first
-  std::vector<std::string> faults;  ///< gridmark's own
+  std::vector<Finding> findings;             ///< the first is the one to fix first
+  std::vector<std::string> internal_errors;  ///< gridmark's own
   int architecture = 0;
   std::optional<std::uint64_t> seed;  ///< the rubric's; nothing where it is not the student's to know
   Tolerance tolerance;

@@ -18,7 +18,7 @@ Proof::State state_of(bool holds) { return holds ? Proof::State::ok : Proof::Sta
 
 std::string summary(const Result& result) {
   std::string text = fmt::format("{}, {}", name_of(result.verdict), score_text(result));
-  if (!result.faults.empty()) return text + ": " + result.faults.front();
+  if (!result.internal_errors.empty()) return text + ": " + result.internal_errors.front();
   return result.findings.empty() ? text : text + ": " + result.findings.front().message;
 }
 

@@ -83,13 +83,13 @@ CaseResult judge_case(const Lab& lab, const Case& c, const Evidence& evidence) {
   const bool gpu_disagrees = result.on_gpu == Outcome::wrong || result.on_gpu == Outcome::hung;
   result.right = first == Outcome::right && !gpu_disagrees;
   if (error) {
-    result.status = CaseStatus::fail;
+    result.status = Verdict::fail;
   } else if (unsupported || (!first && !has_error(evidence.build_findings))) {
-    result.status = CaseStatus::unjudged;
+    result.status = Verdict::unjudged;
   } else if (first == Outcome::too_slow) {
-    result.status = CaseStatus::too_slow;
+    result.status = Verdict::too_slow;
   } else if (result.right) {
-    result.status = CaseStatus::pass;
+    result.status = Verdict::pass;
   }
   return result;
 }
@@ -101,27 +101,27 @@ void discount_untraced(const Rubric& rubric, const Result& result, std::vector<s
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (!cases[i] || !cases[i]->right || (rubric.cases[i].start.empty() && !cases[i]->through_host)) continue;
     cases[i]->right = false;
-    cases[i]->status = CaseStatus::fail;
+    cases[i]->status = Verdict::fail;
   }
 }
 
-std::vector<std::string> faults_in(const Evidence& evidence) {
-  std::vector<std::string> faults;
-  const auto add = [&](const std::string& fault) {
-    if (!fault.empty() && std::ranges::count(faults, fault) == 0) faults.push_back(fault);
+std::vector<std::string> internal_errors_in(const Evidence& evidence) {
+  std::vector<std::string> internal_errors;
+  const auto add = [&](const std::string& internal_error) {
+    if (!internal_error.empty() && std::ranges::count(internal_errors, internal_error) == 0)
+      internal_errors.push_back(internal_error);
   };
-  add(evidence.fault);
-  for (const CaseRun& run : evidence.runs) add(run.fault);
-  return faults;
+  add(evidence.internal_error);
+  for (const CaseRun& run : evidence.runs) add(run.internal_error);
+  return internal_errors;
 }
 
 /// An error outranks a limit of gridmark's, but not a fault of it: that would leave a score from half of the evidence.
 Verdict verdict_of(const Result& result) {
-  if (!result.faults.empty()) return Verdict::unjudged;
+  if (!result.internal_errors.empty()) return Verdict::unjudged;
   if (has_error(result.findings)) return Verdict::fail;
-  const bool all_judged = std::ranges::all_of(result.cases, [](const CaseResult& c) {
-    return c.status == CaseStatus::pass || c.status == CaseStatus::too_slow;
-  });
+  const bool all_judged = std::ranges::all_of(
+      result.cases, [](const CaseResult& c) { return c.status == Verdict::pass || c.status == Verdict::too_slow; });
   return all_judged ? Verdict::pass : Verdict::unjudged;
 }
 
@@ -133,7 +133,7 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
                 .toolkit = evidence.toolkit,
                 .card = evidence.card,
                 .findings = merge_findings(lab, rubric, evidence),
-                .faults = faults_in(evidence),
+                .internal_errors = internal_errors_in(evidence),
                 .architecture = rubric.architecture,
                 .seed = rubric.seed,
                 .tolerance = rubric.tolerance,

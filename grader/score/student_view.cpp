@@ -12,7 +12,7 @@
 namespace gridmark {
 namespace {
 
-constexpr const char* kHiddenFault = "gridmark failed on a hidden case";
+constexpr const char* kHiddenError = "gridmark failed on a hidden case";
 constexpr const char* kHiddenReason = "not timed, for a reason that would give a hidden case away";
 
 /// A program can choose its lines, names, counts, warnings and output by the size that it is given, and so pass that
@@ -21,7 +21,7 @@ void redact(CaseRun& run) {
   run.output.clear();
   run.resized_to.clear();
   run.pictures.clear();
-  if (!run.fault.empty()) run.fault = kHiddenFault;
+  if (!run.internal_error.empty()) run.internal_error = kHiddenError;
   if (run.timing) run.timing->reason = kHiddenReason;
   std::map<FindingKind, Severity> kinds;
   for (const Finding& finding : run.findings) {
@@ -39,7 +39,7 @@ std::set<std::string> hide_cases(Rubric& rubric, Evidence& evidence) {
     const std::string alias = "hidden " + std::to_string(aliases.size() + 1);
     for (CaseRun& run : evidence.runs) {
       // The reference is proved on every case, so why another one was not timed or judged may name this one.
-      if (contains(run.fault, c.name)) run.fault = kHiddenFault;
+      if (contains(run.internal_error, c.name)) run.internal_error = kHiddenError;
       if (run.timing && contains(run.timing->reason, c.name)) run.timing->reason = kHiddenReason;
       if (run.name != c.name) continue;
       run.name = alias;

@@ -7,7 +7,7 @@ namespace gridmark {
 
 /// The least that any solution moves and computes in one case, and so the least time that a card's limits allow.
 struct Workload {
-  double bytes = 0, flops = 0, points = 0;
+  double bytes = 0, flops = 0, work_items = 0;
   bool double_precision = false;
 
   double gb_s(double ms) const { return bytes / ms / 1e6; }

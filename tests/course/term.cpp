@@ -58,7 +58,7 @@ void Term::judge() {
     const std::size_t at = text.find("score(");
     Result result{.lab = of.lab, .verdict = Verdict::pass, .max_score = 100};
     result.score = at == std::string::npos ? 0 : std::stod(text.substr(at + 6));
-    if (file.source.empty()) result = {.lab = of.lab, .max_score = 100, .faults = {file.problem}};
+    if (file.source.empty()) result = {.lab = of.lab, .max_score = 100, .internal_errors = {file.problem}};
     run.put(fs::path("results") / of.student / (of.lab + ".json"), result_json(result));
   }
 }

@@ -64,7 +64,7 @@ TEST_P(SampledOracle, AgreesWithTheWholeSolutionAndCanJudgeTheLargeCases) {
     if (c.large) {
       EXPECT_GE(sample_count(problem), 400) << c.name;
     }
-    if (lab.point_count(c.values) > 4000) continue;
+    if (lab.work_items(c.values) > 4000) continue;
     const Arrays solved = problem.solve(problem.starting_values(kSeed));
     for (std::size_t array = 0; array < solved.size(); ++array) {
       if (!lab.arguments[array].is_result()) continue;

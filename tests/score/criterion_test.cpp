@@ -5,12 +5,12 @@
 namespace gridmark {
 namespace {
 
-const CaseResult kPassed{.status = CaseStatus::pass, .right = true};
+const CaseResult kPassed{.status = Verdict::pass, .right = true};
 
 /// Judges ten points on these cases, of 100 floats each.
 double points_for(CriterionKind kind, const std::vector<Requirement>& requirements,
                   const std::vector<std::optional<CaseResult>>& cases) {
-  const Lab lab{.arguments = {{"out", ElementType::float32, Role::output}, {"n"}}, .points = {1}};
+  const Lab lab{.arguments = {{"out", ElementType::float32, Role::output}, {"n"}}, .work_factors = {1}};
   Rubric rubric;
   Criterion criterion{.kind = kind, .points = 10, .requirements = requirements};
   for (std::size_t i = 0; i < cases.size(); ++i) {

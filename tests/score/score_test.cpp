@@ -12,7 +12,7 @@ class Scoring : public ::testing::Test {
  protected:
   Scoring() {
     lab_.arguments = {{"out", ElementType::float32, Role::output}, {"n"}};
-    lab_.points = {1};
+    lab_.work_factors = {1};
     rubric_.cases = {{.name = "a", .values = {0, 10}},
                      {.name = "b", .values = {0, 100}},
                      {.name = "big", .values = {0, 1000}, .large = true}};
@@ -215,7 +215,7 @@ TEST_F(Scoring, TheGpuJudgesTheResultsThatTheSimulatorCannot) {
 }
 
 TEST_F(Scoring, OurOwnFaultIsNeverAScore) {
-  evidence_.runs[0] = {.name = "a", .outcome = Outcome::unjudged, .fault = "a worker died"};
+  evidence_.runs[0] = {.name = "a", .outcome = Outcome::unjudged, .internal_error = "a worker died"};
   add_finding(1, Outcome::wrong, {});
   expect(Verdict::unjudged, std::nullopt, 90);
 }

@@ -61,7 +61,7 @@ TEST_F(StudentView, HidesACaseThatTheReferenceFails) {
 }
 
 TEST_F(StudentView, HidesWhatAFaultSaysOfAHiddenCase) {
-  evidence_.runs[1].fault = "cannot allocate 160228 bytes";
+  evidence_.runs[1].internal_error = "cannot allocate 160228 bytes";
   expect_only_staff_see("160228");
 }
 

@@ -14,13 +14,13 @@ namespace {
 /// Threads that wait for the GPU leave their cores idle, so there are this many more of them.
 constexpr int kThreadsInGpuQueue = 3;
 
-Evidence gather(const StoredFile& file, const std::optional<Source>& source, const Examiner& examiner,
-                const ExamineOptions& options) {
-  if (file.too_large) return examiner.refuse(source_too_large());
+Evidence gather(const StoredFile& file, const std::optional<Source>& source, const Judge& judge,
+                const JudgeOptions& options) {
+  if (file.too_large) return judge.refuse(source_too_large());
   if (!source)
-    return examiner.give_up("the run's copy of the file is lost or damaged; grade its download again to restore it");
+    return judge.give_up("the run's copy of the file is lost or damaged; grade its download again to restore it");
   // A file that is ambiguous or unreadable is for the staff to settle, so it is unjudged and not a zero.
-  return file.source.empty() ? examiner.give_up(file.problem) : examiner.examine(*source, options);
+  return file.source.empty() ? judge.give_up(file.problem) : judge.gather_evidence(*source, options);
 }
 
 }  // namespace
@@ -38,41 +38,41 @@ std::vector<StudentLab> handins_of(const RunFolder& run, const std::set<std::str
   return handins;
 }
 
-std::map<std::string, std::set<std::string>> sampled_cases(const RunFolder& run, Station& station) {
+std::map<std::string, std::set<std::string>> sampled_cases(const RunFolder& run, Backends& backends) {
   std::map<std::string, std::set<std::string>> cases;
   for (const std::string& id : run.manifest.labs) {
-    if (!station.card() || station.installation.solution_file(id, Solution::reference)) continue;
-    const Lab lab = station.installation.lab(id);
-    cases[id] = Examiner(station, lab, run.rubric(lab)).sampled_cases();
+    if (!backends.card() || backends.installation.solution_file(id, Solution::reference)) continue;
+    const Lab lab = backends.installation.lab(id);
+    cases[id] = Judge(backends, lab, run.rubric(lab)).sampled_cases();
   }
   return cases;
 }
 
-void grade_handins(const std::vector<StudentLab>& handins, const RunFolder& run, Station& station, int jobs,
+void grade_handins(const std::vector<StudentLab>& handins, const RunFolder& run, Backends& backends, int jobs,
                    const OnGraded& on_graded) {
-  std::map<std::string, Examiner> examiners;
+  std::map<std::string, Judge> judges;
   for (const StudentLab& handin : handins) {
-    if (examiners.contains(handin.lab)) continue;
-    const Lab lab = station.installation.lab(handin.lab);
-    examiners.try_emplace(lab.id, station, lab, run.rubric(lab));
+    if (judges.contains(handin.lab)) continue;
+    const Lab lab = backends.installation.lab(handin.lab);
+    judges.try_emplace(lab.id, backends, lab, run.rubric(lab));
   }
   const int threads_each = std::max<int>(1, jobs / std::max<std::size_t>(1, handins.size()));
-  const std::string engine = digest_of_file(station.installation.program);
+  const std::string engine = digest_of_file(backends.installation.program);
   std::mutex mutex;
-  parallel_for(handins.size(), jobs + (station.card() ? kThreadsInGpuQueue : 0), [&](std::size_t index) {
+  parallel_for(handins.size(), jobs + (backends.card() ? kThreadsInGpuQueue : 0), [&](std::size_t index) {
     const StudentLab& of = handins[index];
-    const Examiner& examiner = examiners.at(of.lab);
+    const Judge& judge = judges.at(of.lab);
     const std::optional<Source> source = run.source(of);
     const std::optional<Evidence> earlier = run.evidence(of);
     std::atomic<bool> ran = false;
     const StoredFile file = run.file(of);
     const Evidence evidence =
-        gather(file, source, examiner,
+        gather(file, source, judge,
                {threads_each, earlier ? &*earlier : nullptr,
                 [&](std::string_view, std::size_t, std::size_t) { ran = true; }, engine, file.build_doubt});
     // The evidence that is there holds again once the file is restored.
     if (source) run.store_evidence(of, evidence);
-    const Result result = score(examiner.lab, examiner.rubric, evidence);
+    const Result result = score(judge.lab, judge.rubric, evidence);
     const std::optional<RawGrade> before = run.raw_grade(of);
     run.store_result(of, result, source.value_or(Source()));
 

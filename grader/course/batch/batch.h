@@ -19,10 +19,10 @@ using OnGraded = std::function<void(const Graded& graded)>;
 std::vector<StudentLab> handins_of(const RunFolder& run, const std::set<std::string>& labs);
 
 /// For each lab that has no reference, the large cases that this machine runs.
-std::map<std::string, std::set<std::string>> sampled_cases(const RunFolder& run, Station& station);
+std::map<std::string, std::set<std::string>> sampled_cases(const RunFolder& run, Backends& backends);
 
 /// Grades from the run's own sources and rubrics, on `jobs` cores. Stored evidence is reused wherever it still holds.
-void grade_handins(const std::vector<StudentLab>& handins, const RunFolder& run, Station& station, int jobs,
+void grade_handins(const std::vector<StudentLab>& handins, const RunFolder& run, Backends& backends, int jobs,
                    const OnGraded& on_graded);
 
 }  // namespace gridmark

@@ -85,7 +85,7 @@ class Admission {
   }
 
   void add_attempt(const std::string& lab, const Handin& handin, const Download& download) {
-    const Pick& pick = handin.pick;
+    const FileMatch& pick = handin.pick;
     const std::string& owner = handin.members[0].key;
     StoredAttempt attempt{
         handin.record,

@@ -15,7 +15,7 @@ struct StoredFile {
   std::string problem;  ///< why there is no source
   bool too_large = false;
   bool untouched = false;                          ///< it is the lab's stub
-  std::string build_doubt;                         ///< see Pick
+  std::string build_doubt;                         ///< see FileMatch
   std::set<std::string> headers, missing_headers;  ///< the names of those that it includes, without their folders
 };
 

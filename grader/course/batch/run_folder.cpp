@@ -169,9 +169,9 @@ std::optional<RawGrade> RunFolder::raw_grade(const StudentLab& of) const {
       if (first.at("severity") == "error") grade.bug = Bug{first.at("kind"), first.at("help")};
     }
     for (const json& c : result.at("cases")) {
-      const CaseStatus status = c.at("status");
-      if (status == CaseStatus::pass || status == CaseStatus::fail)
-        grade.cases.push_back({c.at("name"), status == CaseStatus::pass});
+      const Verdict status = c.at("status");
+      if (status == Verdict::pass || status == Verdict::fail)
+        grade.cases.push_back({c.at("name"), status == Verdict::pass});
     }
     return grade;
   });

@@ -173,10 +173,10 @@ std::set<std::string> Bundle::lone_headers() const {
   return names;
 }
 
-Pick Bundle::with_own_headers(const Pick& earlier, const SoughtLab& sought) const {
+FileMatch Bundle::with_own_headers(const FileMatch& earlier, const SoughtLab& sought) const {
   if (!earlier.source || others_.empty() || !fs::is_regular_file(folder_ / earlier.origin)) return {};
-  Pick pick = only_of({earlier.origin}, sought);
-  return pick.source == earlier.source ? Pick() : pick;
+  FileMatch pick = only_of({earlier.origin}, sought);
+  return pick.source == earlier.source ? FileMatch() : pick;
 }
 
 bool Bundle::is_stub(const fs::path& name, const SoughtLab& sought) const {
@@ -187,7 +187,7 @@ bool Bundle::is_stub(const fs::path& name, const SoughtLab& sought) const {
   return code.empty() || does_nothing || code == sought.stub;
 }
 
-Pick Bundle::pick(const SoughtLab& sought, const std::vector<std::string>& rivals, bool by_function) const {
+FileMatch Bundle::pick(const SoughtLab& sought, const std::vector<std::string>& rivals, bool by_function) const {
   std::vector<fs::path> named, defining;
   const auto defines_it = [&](const fs::path& name) {
     const auto is_rivals = [&](const std::string& rival) { return is_named_for(name, rival, rivals); };
@@ -207,7 +207,7 @@ Pick Bundle::pick(const SoughtLab& sought, const std::vector<std::string>& rival
   };
   const std::vector<fs::path> work = work_among(defining);
   if (const std::vector<fs::path> named_work = work_among(named); !named_work.empty()) {
-    Pick pick = only_of(named_work, sought);
+    FileMatch pick = only_of(named_work, sought);
     if (pick.source && !work.empty() && !mentions_entry(pick.source->text, sought.lab))
       pick.build_doubt = fmt::format("{} does not build, and {} could be the work", pick.origin, work[0].string());
     return pick;
@@ -221,7 +221,7 @@ Pick Bundle::pick(const SoughtLab& sought, const std::vector<std::string>& rival
   std::string doubt = problems_.empty() ? misnamed_work(sought) : problems_.front();
   if (stubs.empty()) return {.problem = doubt};
   if (!work.empty()) doubt = work[0].string() + " could be the work of another lab";
-  Pick pick = only_of({stubs[0]}, sought);
+  FileMatch pick = only_of({stubs[0]}, sought);
   const bool has_headers = pick.source && !pick.source->headers.empty();
   // A header that it includes is no misnamed work.
   if (!work.empty() || !problems_.empty() || (!doubt.empty() && !has_headers))
@@ -249,9 +249,9 @@ std::string Bundle::build_doubt(const Source& source) const {
   return problems_.empty() || missing_headers(source).empty() ? "" : "it does not build, and " + problems_.front();
 }
 
-Pick Bundle::only_of(const std::vector<fs::path>& candidates, const SoughtLab& sought) const {
+FileMatch Bundle::only_of(const std::vector<fs::path>& candidates, const SoughtLab& sought) const {
   const Lab& lab = sought.lab;
-  Pick pick{.origin = candidates[0]};
+  FileMatch pick{.origin = candidates[0]};
   try {
     pick.source = read_with_headers(folder_, candidates[0], others_, lab.file_name());
     pick.build_doubt = build_doubt(*pick.source);

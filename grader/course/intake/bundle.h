@@ -12,7 +12,7 @@
 namespace gridmark {
 
 /// The search for one lab's file among what was handed in.
-struct Pick {
+struct FileMatch {
   std::optional<Source> source;
   std::string origin;   ///< where the file was; empty if it may be in something that cannot be read
   std::string problem;  ///< why there is no source, if there may have been one
@@ -47,12 +47,12 @@ class Bundle {
   /// The names of its source files, without their folders, if none of them is a .cu file.
   std::set<std::string> lone_headers() const;
   /// An earlier pick, with the headers of this bundle. Empty unless they change it.
-  Pick with_own_headers(const Pick& earlier, const SoughtLab& sought) const;
+  FileMatch with_own_headers(const FileMatch& earlier, const SoughtLab& sought) const;
 
   /// The file named after the lab or, failing that, the one that defines its function. A stub counts only if nothing
   /// beside it could be the work. `rivals` are all the labs there
   /// are, whose files it never takes. `by_function` is false if another lab being graded has the same function.
-  Pick pick(const SoughtLab& sought, const std::vector<std::string>& rivals, bool by_function) const;
+  FileMatch pick(const SoughtLab& sought, const std::vector<std::string>& rivals, bool by_function) const;
   /// The first few names, for someone who has to settle a missing file.
   const std::vector<std::string>& names() const { return names_; }
   /// Of the source files and of what could not be read, in whatever order they came.
@@ -71,7 +71,7 @@ class Bundle {
   std::string misnamed_work(const SoughtLab& sought) const;
   std::string build_doubt(const Source& source) const;
   /// A problem, unless all of the candidates are the same.
-  Pick only_of(const std::vector<fs::path>& candidates, const SoughtLab& sought) const;
+  FileMatch only_of(const std::vector<fs::path>& candidates, const SoughtLab& sought) const;
 
   fs::path folder_;
   std::vector<fs::path> programs_;  ///< the .cu files

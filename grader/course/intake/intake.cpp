@@ -119,10 +119,11 @@ Submitter submitter_of(const std::map<std::string, PlacedFiles>& attempts, const
   for (const SoughtLab& wanted : sought.labs) {
     const auto has_its_function = [&](const SoughtLab& other) { return other.lab.function == wanted.lab.function; };
     const bool by_function = std::ranges::count_if(sought.labs, has_its_function) == 1;
-    Pick earlier;
+    FileMatch earlier;
     for (const PlacedFiles* attempt : ordered) {
-      Pick pick = attempt->bundle.pick(wanted, sought.all_labs, by_function);
-      if (Pick renewed = pick.source ? Pick() : attempt->bundle.with_own_headers(earlier, wanted); !renewed.empty())
+      FileMatch pick = attempt->bundle.pick(wanted, sought.all_labs, by_function);
+      if (FileMatch renewed = pick.source ? FileMatch() : attempt->bundle.with_own_headers(earlier, wanted);
+          !renewed.empty())
         pick = std::move(renewed);
       if (pick.empty()) continue;
       earlier = pick;
@@ -166,7 +167,7 @@ Download read_download(const fs::path& path, const Sought& sought,
   return download;
 }
 
-Pick read_handin(const fs::path& path, const SoughtLab& lab, const std::vector<std::string>& all_labs) {
+FileMatch read_handin(const fs::path& path, const SoughtLab& lab, const std::vector<std::string>& all_labs) {
   const TempFolder scratch;
   Bundle bundle(scratch.path());
   if (fs::is_directory(path)) {

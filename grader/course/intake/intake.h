@@ -10,7 +10,7 @@ namespace gridmark {
 
 /// One attempt at one lab.
 struct Handin {
-  Pick pick;
+  FileMatch pick;
   LmsRecord record;
   std::vector<Identity> members;  ///< whom it counts for, the submitter first
   std::string content;            ///< a digest of the files that it was picked from
@@ -48,6 +48,6 @@ Download read_download(const fs::path& path, const Sought& sought,
                        const std::function<void(const Download&, const Submitter&)>& receive);
 
 /// One student's folder, archive or notebook.
-Pick read_handin(const fs::path& path, const SoughtLab& lab, const std::vector<std::string>& all_labs);
+FileMatch read_handin(const fs::path& path, const SoughtLab& lab, const std::vector<std::string>& all_labs);
 
 }  // namespace gridmark

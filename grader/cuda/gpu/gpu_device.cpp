@@ -13,7 +13,7 @@ constexpr std::size_t kDefaultStackBytes = 1024;
 
 template <class Work>
 auto GpuDevice::guarded(Work&& work) {
-  const Watchdog::Charge charge(rig_.watchdog);
+  const Watchdog::Charge charge(bench_.watchdog);
   try {
     return work();
   } catch (const DriverError& error) {
@@ -22,8 +22,12 @@ auto GpuDevice::guarded(Work&& work) {
   }
 }
 
-GpuDevice::GpuDevice(Rig& rig, std::shared_ptr<Program> program)
-    : rig_(rig), driver_(rig.driver), program_(std::move(program)), images_(driver_, rig.pool), streams_(driver_) {
+GpuDevice::GpuDevice(BenchContext& bench, std::shared_ptr<Program> program)
+    : bench_(bench),
+      driver_(bench.driver),
+      program_(std::move(program)),
+      textures_(driver_, bench.pool),
+      streams_(driver_) {
   // Unguarded, so that a fault from before this program ran is never taken for its own.
   program_->reset_variables();
   driver_.synchronize();
@@ -36,7 +40,7 @@ GpuDevice::~GpuDevice() {
 }
 
 void GpuDevice::settle() {
-  const Watchdog::Charge charge(rig_.watchdog);
+  const Watchdog::Charge charge(bench_.watchdog);
   driver_.synchronize.unchecked();
 }
 
@@ -49,10 +53,10 @@ Address GpuDevice::allocate(std::uint64_t bytes, ArrayLabel /*label*/) {
     // A replay may share it between its two lives as well, because a free is recorded as a wait for the device.
     if (const auto fit = freed_.lower_bound(bytes); fit != freed_.end()) {
       const Address address = freed_.extract(fit).mapped();
-      rig_.pool.poison(blocks_.at(address));
+      bench_.pool.poison(blocks_.at(address));
       return address;
     }
-    Block block = rig_.pool.take(bytes);
+    Block block = bench_.pool.take(bytes);
     const Address address = block.address();
     blocks_.emplace(address, std::move(block));
     return address;
@@ -60,15 +64,15 @@ Address GpuDevice::allocate(std::uint64_t bytes, ArrayLabel /*label*/) {
 }
 
 Handle GpuDevice::create(const call::AllocateArray& array) {
-  return guarded([&] { return images_.create(array); });
+  return guarded([&] { return textures_.create(array); });
 }
 
 Handle GpuDevice::create(const call::CreateTexture& texture) {
-  return guarded([&] { return images_.create(texture); });
+  return guarded([&] { return textures_.create(texture); });
 }
 
 Handle GpuDevice::create(const call::CreateSurface& surface) {
-  return guarded([&] { return images_.create(surface); });
+  return guarded([&] { return textures_.create(surface); });
 }
 
 Handle GpuDevice::create(const call::CreateStream& stream) {
@@ -85,7 +89,7 @@ void GpuDevice::copy(const call::Copy& copy, std::span<std::byte> host) {
   const bool one_run = copy.bytes.height == 1 && copy.bytes.depth == 1 && copy.to.place != call::Place::array &&
                        copy.from.place != call::Place::array;
   if (!one_run) {
-    images_.copy(copy, host, stream);
+    textures_.copy(copy, host, stream);
   } else if (is_upload(copy)) {
     driver_.upload(copy.to.address, host.data(), copy.bytes.width, stream);
   } else if (is_download(copy)) {
@@ -112,7 +116,8 @@ CudaError GpuDevice::launch(const call::Launch& launch, std::span<std::byte> par
     program_->launch(launch, parameters, streams_.enter(launch.stream));
   } catch (const DriverError& error) {
     // Memory that others hold is not the program's fault; local arrays that even the empty card could not hold are.
-    if (error.result != CUDA_ERROR_OUT_OF_MEMORY || local_bytes * rig_.context.resident_threads() < info().memory_bytes)
+    if (error.result != CUDA_ERROR_OUT_OF_MEMORY ||
+        local_bytes * bench_.context.resident_threads() < info().memory_bytes)
       throw;
     return CudaError::memory_allocation;
   }
@@ -122,7 +127,7 @@ CudaError GpuDevice::launch(const call::Launch& launch, std::span<std::byte> par
 void GpuDevice::count_towards_lap() {
   if (!lap_commands_ || ++*lap_commands_ <= Stopwatch::kCommandsPerLap) return;
   streams_.join();
-  rig_.stopwatch.lap();
+  bench_.stopwatch.lap();
   streams_.fork();
   lap_commands_ = 1;
 }
@@ -140,17 +145,17 @@ CudaError GpuDevice::submit(const Command& command, std::span<std::byte> data) {
 }
 
 void GpuDevice::rewind() {
-  rig_.watchdog.restart();
+  bench_.watchdog.restart();
   driver_.synchronize();
   for (const auto& [address, block] : blocks_) driver_.fill(address, kPoison, block.bytes(), nullptr);
-  images_.poison_arrays();
+  textures_.poison_arrays();
   program_->reset_variables();
   driver_.synchronize();
 }
 
 double GpuDevice::time(const Recording& recording, const ReplayOptions& options) {
   return guarded([&] {
-    return rig_.stopwatch.milliseconds_of([&] {
+    return bench_.stopwatch.milliseconds_of([&] {
       streams_.fork();
       lap_commands_ = 0;
       recording.replay(*this, options);

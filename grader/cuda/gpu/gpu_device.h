@@ -17,7 +17,7 @@ namespace gridmark::gpu {
 /// ours, since the Session has refused what a program can get wrong, and is thrown as DriverError.
 class GpuDevice : public Device {
  public:
-  GpuDevice(Rig& rig, std::shared_ptr<Program> program);
+  GpuDevice(BenchContext& bench, std::shared_ptr<Program> program);
   ~GpuDevice() override;
 
   const Program& program() const { return *program_; }
@@ -28,7 +28,7 @@ class GpuDevice : public Device {
   /// Waits for whatever a program that ended badly left running.
   void settle();
 
-  const DeviceInfo& info() const override { return rig_.context.info(); }
+  const DeviceInfo& info() const override { return bench_.context.info(); }
   KernelInfo kernel(std::size_t index) override { return program_->kernel(index); }
   Address variable(const std::string& symbol) override;
   Address allocate(std::uint64_t bytes, ArrayLabel label) override;
@@ -38,7 +38,7 @@ class GpuDevice : public Device {
   Handle create(const call::CreateStream& stream) override;
   Handle create(const call::CreateEvent& event) override;
   void free(Address allocation) override { freed_.emplace(blocks_.at(allocation).bytes(), allocation); }
-  void free_array(Handle array) override { images_.free(array); }
+  void free_array(Handle array) override { textures_.free(array); }
   void destroy(const call::Destroy& /*object*/) override {}  // a replay needs it again
   CudaError submit(const Command& command, std::span<std::byte> data) override;
   void rewind() override;
@@ -51,12 +51,12 @@ class GpuDevice : public Device {
   void fill(const call::Fill& fill);
   CudaError launch(const call::Launch& launch, std::span<std::byte> parameters);
 
-  Rig& rig_;
+  BenchContext& bench_;
   const Driver& driver_;
   std::shared_ptr<Program> program_;
   std::map<Address, Block> blocks_;
   std::multimap<std::uint64_t, Address> freed_;  ///< by size
-  Images images_;
+  Textures textures_;
   Streams streams_;
   HostTraffic* traffic_ = nullptr;
   std::optional<int> lap_commands_;  ///< while a replay is timed

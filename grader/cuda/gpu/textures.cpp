@@ -74,9 +74,9 @@ struct Side {
 
 }  // namespace
 
-const Images::Array& Images::array(Handle handle) const { return arrays_.at(handle - kFirstArrayHandle); }
+const Textures::Array& Textures::array(Handle handle) const { return arrays_.at(handle - kFirstArrayHandle); }
 
-Handle Images::create(const call::AllocateArray& shape) {
+Handle Textures::create(const call::AllocateArray& shape) {
   Handle handle = kFirstArrayHandle + arrays_.size();
   const auto alike = std::ranges::find(freed_, fields_of(shape), [&](Handle h) { return fields_of(array(h).shape); });
   if (alike != freed_.end()) {
@@ -94,9 +94,9 @@ Handle Images::create(const call::AllocateArray& shape) {
   return handle;
 }
 
-void Images::free(Handle array) { freed_.push_back(array); }
+void Textures::free(Handle array) { freed_.push_back(array); }
 
-Handle Images::create(const call::CreateTexture& texture) {
+Handle Textures::create(const call::CreateTexture& texture) {
   const CUDA_RESOURCE_DESC resource = texture.resource == call::Resource::array
                                           ? resource_on(array(texture.address).array.get())
                                           : resource_in_memory(texture);
@@ -106,14 +106,14 @@ Handle Images::create(const call::CreateTexture& texture) {
   return objects_.emplace_back(object, driver_.destroy_texture).get();
 }
 
-Handle Images::create(const call::CreateSurface& surface) {
+Handle Textures::create(const call::CreateSurface& surface) {
   const CUDA_RESOURCE_DESC resource = resource_on(array(surface.array).array.get());
   CUsurfObject object = 0;
   driver_.create_surface(&object, &resource);
   return objects_.emplace_back(object, driver_.destroy_surface).get();
 }
 
-void Images::copy(const call::Copy& copy, std::span<std::byte> host, CUstream stream) const {
+void Textures::copy(const call::Copy& copy, std::span<std::byte> host, CUstream stream) const {
   const auto side_of = [&](const call::CopyEnd& end) -> Side {
     if (end.place == call::Place::host) return {.pitch = copy.bytes.width, .rows = copy.bytes.height};
     if (end.place == call::Place::array) return {CU_MEMORYTYPE_ARRAY, 0, array(end.address).array.get(), end.origin};
@@ -145,7 +145,7 @@ void Images::copy(const call::Copy& copy, std::span<std::byte> host, CUstream st
 }
 
 // An array cannot be filled, only copied to.
-void Images::poison(Handle handle) {
+void Textures::poison(Handle handle) {
   const call::AllocateArray& shape = array(handle).shape;
   const Block source = pool_.take(array_bytes(shape));
   const Extent bytes{shape.texels.width * shape.format.bytes(), std::max<std::uint64_t>(shape.texels.height, 1),
@@ -155,7 +155,7 @@ void Images::poison(Handle handle) {
   driver_.synchronize_stream(nullptr);
 }
 
-void Images::poison_arrays() {
+void Textures::poison_arrays() {
   for (std::size_t i = 0; i < arrays_.size(); ++i) poison(kFirstArrayHandle + i);
 }
 

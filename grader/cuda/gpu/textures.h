@@ -8,9 +8,9 @@
 namespace gridmark::gpu {
 
 /// One program's CUDA arrays, and its texture and surface objects. All of them last until this goes.
-class Images {
+class Textures {
  public:
-  Images(const Driver& driver, MemoryPool& pool) : driver_(driver), pool_(pool) {}
+  Textures(const Driver& driver, MemoryPool& pool) : driver_(driver), pool_(pool) {}
 
   /// The array comes poisoned. It is a freed one, if one has the same shape.
   Handle create(const call::AllocateArray& array);

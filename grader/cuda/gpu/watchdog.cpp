@@ -7,8 +7,8 @@ constexpr std::chrono::milliseconds kTick(20);
 
 }  // namespace
 
-Watchdog::Watchdog(std::function<bool()> card_is_shared, std::function<void(const CaseRun&)> last_words)
-    : card_is_shared_(std::move(card_is_shared)), last_words_(std::move(last_words)), thread_([this] { watch(); }) {}
+Watchdog::Watchdog(std::function<bool()> card_is_shared, std::function<void(const CaseRun&)> on_overdue)
+    : card_is_shared_(std::move(card_is_shared)), on_overdue_(std::move(on_overdue)), thread_([this] { watch(); }) {}
 
 Watchdog::~Watchdog() {
   {
@@ -41,7 +41,7 @@ void Watchdog::watch() {
   std::unique_lock lock(mutex_);
   while (!wake_.wait_for(lock, kTick, [&] { return closing_; })) {
     if (charges_ > 0) used_ += kTick;
-    if (used_ > limit_) return last_words_(card_is_shared_() ? overdue_.shared : overdue_.alone);
+    if (used_ > limit_) return on_overdue_(card_is_shared_() ? overdue_.shared : overdue_.alone);
   }
 }
 

@@ -31,7 +31,7 @@ class Watchdog {
     Watchdog& watchdog_;
   };
 
-  Watchdog(std::function<bool()> card_is_shared, std::function<void(const CaseRun&)> last_words);
+  Watchdog(std::function<bool()> card_is_shared, std::function<void(const CaseRun&)> on_overdue);
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;
   ~Watchdog();
@@ -46,7 +46,7 @@ class Watchdog {
   void watch();
 
   std::function<bool()> card_is_shared_;
-  std::function<void(const CaseRun&)> last_words_;
+  std::function<void(const CaseRun&)> on_overdue_;
   std::mutex mutex_;
   std::condition_variable wake_;
   Overdue overdue_;

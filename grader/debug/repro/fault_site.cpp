@@ -27,7 +27,7 @@ class Watcher : public sim::Observer {
 
   void on_launch(const sim::Launch& /*launch*/) override { ++launches_; }
 
-  std::optional<Witness> witness;
+  std::optional<FaultSite> site;
 
  protected:
   Memory memory_of(const sim::Region* region) const {
@@ -39,7 +39,7 @@ class Watcher : public sim::Observer {
     return region->space == ptx::Space::global && allocated ? Memory::allocation : Memory::other;
   }
 
-  Witness witness_of(const sim::Warp& warp, unsigned lane, const sim::Region* region) const {
+  FaultSite witness_of(const sim::Warp& warp, unsigned lane, const sim::Region* region) const {
     return {.launch = launches_,
             .thread = sim::coordinates(warp.thread(lane), warp.launch->block),
             .block = warp.launch->block_index,
@@ -56,15 +56,15 @@ class FaultWatcher : public Watcher {
   using Watcher::Watcher;
 
   void on_fault(const sim::MemoryFault& fault) override {
-    if (witness) return;
+    if (site) return;
     FindingKind kind = FindingKind::out_of_bounds;
     if (fault.kind == sim::FaultKind::misaligned) kind = FindingKind::misaligned;
     if (fault.kind == sim::FaultKind::unwritten) kind = FindingKind::uninitialized_read;
     const Memory memory = memory_of(fault.region);
     const bool same_array = fault.region == nullptr || fault.region->label.name == finding_.subject;
     if (kind == finding_.kind && fault.line == finding_.line && same_array) {
-      witness = witness_of(*fault.warp, sim::first_lane(fault.lanes), fault.region);
-      witness->earlier_stray_line = stray_line_ == fault.line ? 0 : stray_line_;
+      site = witness_of(*fault.warp, sim::first_lane(fault.lanes), fault.region);
+      site->earlier_stray_line = stray_line_ == fault.line ? 0 : stray_line_;
     } else if (stray_line_ == 0 && kind != FindingKind::uninitialized_read &&
                (kind == FindingKind::misaligned || memory != Memory::other)) {
       stray_line_ = fault.line;
@@ -72,9 +72,9 @@ class FaultWatcher : public Watcher {
   }
 
   void on_fault(const sim::WarpFault& fault) override {
-    if (witness || fault.line != finding_.line || fault.name != finding_.subject) return;
-    witness = witness_of(*fault.warp, sim::first_lane(fault.lanes), nullptr);
-    witness->memory = Memory::other;
+    if (site || fault.line != finding_.line || fault.name != finding_.subject) return;
+    site = witness_of(*fault.warp, sim::first_lane(fault.lanes), nullptr);
+    site->memory = Memory::other;
   }
 
  private:
@@ -96,7 +96,7 @@ class RaceWatcher : public Watcher {
 
   void on_access(const sim::Access& access) override {
     const sim::Region& region = *access.region;
-    if (witness && witness->across_warps) return;
+    if (site && site->across_warps) return;
     if (region.label.name != finding_.subject || (access.line != finding_.line && access.line != finding_.other_line))
       return;
     for (const unsigned lane : sim::lanes_of(access.lanes)) {
@@ -137,10 +137,10 @@ class RaceWatcher : public Watcher {
     for (const Touch& other : earlier) {
       const bool same_warp = other.epoch == epoch_ && other.thread / sim::kLanes == access.warp->index;
       known = known || (same_warp && other.line == now.line && other.writes == now.writes);
-      if (!clash(other, now) || (witness && (same_warp || witness->across_warps))) continue;
-      witness = witness_of(*access.warp, lane, &region);
-      witness->across_warps = !same_warp;
-      witness->element =
+      if (!clash(other, now) || (site && (same_warp || site->across_warps))) continue;
+      site = witness_of(*access.warp, lane, &region);
+      site->across_warps = !same_warp;
+      site->element =
           element_at(region.label.name, region.label.extents, offset / values_.element_bytes(region, sizeof(double)));
     }
     if (!known && earlier.size() < kMostTouches) earlier.push_back(now);
@@ -160,7 +160,7 @@ class WriteWatcher : public Watcher {
     const sim::Region& region = *access.region;
     if (!access.writes || region.space != ptx::Space::global || region.label.name != finding_.subject) return;
     for (const unsigned lane : sim::lanes_of(access.lanes)) {
-      if (offset_ - access.offsets[lane] < access.width) witness = witness_of(*access.warp, lane, &region);
+      if (offset_ - access.offsets[lane] < access.width) site = witness_of(*access.warp, lane, &region);
     }
   }
 
@@ -169,7 +169,7 @@ class WriteWatcher : public Watcher {
 };
 
 /// The first NaN, or else the element with the largest error; and who wrote it last.
-std::optional<Witness> worst_element(DebugRun& debug, const Lab& lab, const Case& c, const Finding& finding) {
+std::optional<FaultSite> worst_element(DebugRun& debug, const Lab& lab, const Case& c, const Finding& finding) {
   sim::Observer nobody;
   const Observed observed = debug.run(c, nobody);
   const auto array = std::ranges::find(lab.arguments, finding.subject, &Argument::name);
@@ -186,30 +186,30 @@ std::optional<Witness> worst_element(DebugRun& debug, const Lab& lab, const Case
   }
   WriteWatcher writes(lab, finding, worst * bytes_of(array->type));
   debug.run(c, writes);
-  Witness witness = writes.witness.value_or(Witness{.memory = Memory::allocation});
-  witness.element = element_at(array->name, extents_of(*array, c.sim_values), worst);
-  return witness;
+  FaultSite site = writes.site.value_or(FaultSite{.memory = Memory::allocation});
+  site.element = element_at(array->name, extents_of(*array, c.sim_values), worst);
+  return site;
 }
 
 }  // namespace
 
-bool has_witness(FindingKind kind) {
+bool has_fault_site(FindingKind kind) {
   using enum FindingKind;
   return kind == out_of_bounds || kind == misaligned || kind == uninitialized_read || kind == race ||
          kind == wrong_result;
 }
 
-std::optional<Witness> find_witness(DebugRun& debug, const Lab& lab, const Case& c, const Finding& finding) {
-  if (!has_witness(finding.kind)) return std::nullopt;
+std::optional<FaultSite> find_fault_site(DebugRun& debug, const Lab& lab, const Case& c, const Finding& finding) {
+  if (!has_fault_site(finding.kind)) return std::nullopt;
   if (finding.kind == FindingKind::race) {
     RaceWatcher races(lab, finding);
     debug.run(c, races);
-    return races.witness;
+    return races.site;
   }
   if (finding.kind == FindingKind::wrong_result) return worst_element(debug, lab, c, finding);
   FaultWatcher faults(lab, finding);
   debug.run(c, faults);
-  return faults.witness;
+  return faults.site;
 }
 
 }  // namespace gridmark

@@ -13,7 +13,7 @@ enum class Memory : std::uint8_t {
 };
 
 /// One place at which a finding happens: what to trace, and what decides whether compute-sanitizer can see it.
-struct Witness {
+struct FaultSite {
   int launch = 0;  ///< 0 if no thread is to blame
   Dim3 thread{0, 0, 0}, block{0, 0, 0};
   std::optional<Element> element;
@@ -24,9 +24,9 @@ struct Witness {
 
 /// Runs the case to find one. Of a race it prefers one between two warps. Nothing for a finding that is not about
 /// memory or results, or that the unoptimised build does not show.
-std::optional<Witness> find_witness(DebugRun& debug, const Lab& lab, const Case& c, const Finding& finding);
+std::optional<FaultSite> find_fault_site(DebugRun& debug, const Lab& lab, const Case& c, const Finding& finding);
 
-/// Whether `find_witness` has anything to look for.
-bool has_witness(FindingKind kind);
+/// Whether `find_fault_site` has anything to look for.
+bool has_fault_site(FindingKind kind);
 
 }  // namespace gridmark

@@ -55,8 +55,8 @@ const char* type_in_driver(ElementType type) {
   return type == ElementType::float32 ? "float32" : "float64";
 }
 
-std::string case_header(const Complaint& complaint, const Case& c) {
-  const Lab& lab = complaint.lab;
+std::string case_header(const SavedResult& saved, const Case& c) {
+  const Lab& lab = saved.lab;
   std::string table;
   std::vector<std::string> call;
   for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
@@ -66,7 +66,7 @@ std::string case_header(const Complaint& complaint, const Case& c) {
     call.push_back(a.is_array() ? fmt::format("static_cast<{}*>(arrays[{}])", name_of(a.type), i)
                                 : fmt::format("static_cast<{}>(kArguments[{}].value)", name_of(a.type), i));
   }
-  const Rubric& rubric = complaint.rubric;
+  const Rubric& rubric = saved.rubric;
   return fmt::format(kCaseHeader, fmt::arg("signature", lab.signature()),
                      fmt::arg("name", default_case_name(lab, c.values)),
                      fmt::arg("seed", case_seed(rubric.seed, c.name, 0)), fmt::arg("start", escaped(c.start)),
@@ -75,22 +75,22 @@ std::string case_header(const Complaint& complaint, const Case& c) {
                      fmt::arg("call", fmt::format("{}", fmt::join(call, ",\n      "))));
 }
 
-std::string makefile(const Complaint& complaint, const Reproduction& reproduction) {
+std::string makefile(const SavedResult& saved, const Reproduction& reproduction) {
   const std::optional<Finding>& finding = reproduction.finding ? reproduction.finding : reproduction.reported;
-  const std::string file = complaint.lab.file_name();
+  const std::string file = saved.lab.file_name();
   std::string headers;
-  for (const auto& [path, text] : complaint.source.headers) {
+  for (const auto& [path, text] : saved.source.headers) {
     // make would read more than a name into any other. nvcc still finds it; only a change to it goes unnoticed.
     if (shell_word(path) == path) headers += " student/" + path.string();
   }
-  const int architecture = complaint.rubric.architecture;
+  const int architecture = saved.rubric.architecture;
   std::set cards{architecture, 80, 90};
   std::erase_if(cards, [&](int card) { return card < architecture; });
   return fmt::format(
       "# README.md describes the targets.\nSOURCE = student/{}\nHEADERS ={}\nARCH = {}\nCARDS = {}\nTOOLS = {}\nBREAK "
       "= {}\n\n{}",
       file, headers, architecture, fmt::join(cards, " "), fmt::join(sanitizer_tools(finding), " "),
-      finding && finding->line != 0 ? fmt::format("{}:{}", file, finding->line) : complaint.lab.function,
+      finding && finding->line != 0 ? fmt::format("{}:{}", file, finding->line) : saved.lab.function,
       embedded::kMakeRules);
 }
 
@@ -116,19 +116,19 @@ void require_vacant(const fs::path& folder) {
   throw SetupError(folder.string() + " already holds something; give --out a new or an empty folder");
 }
 
-void write_folder(const fs::path& folder, const Installation& installation, const Complaint& complaint,
+void write_folder(const fs::path& folder, const Installation& installation, const SavedResult& saved,
                   const Reproduction& reproduction) {
-  Files files{{"README.md", readme_of(complaint, reproduction)},
-              {"Makefile", makefile(complaint, reproduction)},
+  Files files{{"README.md", readme_of(saved, reproduction)},
+              {"Makefile", makefile(saved, reproduction)},
               {case_file(""), result_json(reproduction.result)},
-              {student_folder("") / complaint.lab.file_name(), complaint.source.text},
+              {student_folder("") / saved.lab.file_name(), saved.source.text},
               {"driver/main.cpp", std::string(embedded::kDriver)},
               {"driver/random_values.h", std::string(embedded::kRandomValues)},
-              {"driver/case.h", case_header(complaint, reproduction.smallest)}};
-  for (const auto& [path, text] : complaint.source.headers) files[student_folder("") / path] = text;
-  add_oracle_file(complaint.lab.folder / "oracle.cpp", {complaint.lab.folder, installation.labs_folder()}, files);
+              {"driver/case.h", case_header(saved, reproduction.smallest)}};
+  for (const auto& [path, text] : saved.source.headers) files[student_folder("") / path] = text;
+  add_oracle_file(saved.lab.folder / "oracle.cpp", {saved.lab.folder, installation.labs_folder()}, files);
   // `trace` needs an instructor's own lab, but not its solutions.
-  for (const auto& [place, file] : installation.files_of(complaint.lab.id)) {
+  for (const auto& [place, file] : installation.files_of(saved.lab.id)) {
     if (file == installation.course / place && *place.begin() != "reference") files["course" / place] = read_file(file);
   }
   require_vacant(folder);

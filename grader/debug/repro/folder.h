@@ -12,7 +12,7 @@ inline fs::path student_folder(const fs::path& folder) { return folder / "studen
 void require_vacant(const fs::path& folder);
 
 /// Writes a folder that builds with nvcc alone. Of the lab, it holds only the oracle. Throws SetupError.
-void write_folder(const fs::path& folder, const Installation& installation, const Complaint& complaint,
+void write_folder(const fs::path& folder, const Installation& installation, const SavedResult& saved,
                   const Reproduction& reproduction);
 
 }  // namespace gridmark

@@ -14,7 +14,7 @@ namespace {
 constexpr int kMostSizes = 400;
 constexpr int kMostHangs = 6;
 /// Of a rubric's case that may replace a smaller one, so that compute-sanitizer has something to see.
-constexpr double kMostPointsToGrow = 2e5;
+constexpr double kMostItemsToGrow = 2e5;
 /// What stands in for the other extents, and for the steps, while one extent of a large case is tried in the simulator.
 constexpr double kStandInExtent = 33, kStandInSteps = 3;
 
@@ -38,15 +38,15 @@ std::optional<Finding> error_of_kind(FindingKind kind, const Result& result) {
 }
 
 /// With no finding to follow: a case that gridmark could not judge, or else the largest that students see.
-const Case& default_case(const Complaint& complaint) {
-  const std::vector<Case>& cases = complaint.rubric.cases;
-  if (!complaint.findings.empty()) return cases.front();
-  for (const ReportedCase& reported : complaint.cases) {
+const Case& default_case(const SavedResult& saved) {
+  const std::vector<Case>& cases = saved.rubric.cases;
+  if (!saved.findings.empty()) return cases.front();
+  for (const ReportedCase& reported : saved.cases) {
     const auto c = std::ranges::find(cases, reported.name, &Case::name);
-    if (reported.status == CaseStatus::unjudged && c != cases.end()) return *c;
+    if (reported.status == Verdict::unjudged && c != cases.end()) return *c;
   }
   return *std::ranges::max_element(
-      cases, {}, [&](const Case& c) { return c.large || c.hidden ? 0 : complaint.lab.point_count(c.sim_values); });
+      cases, {}, [&](const Case& c) { return c.large || c.hidden ? 0 : saved.lab.work_items(c.sim_values); });
 }
 
 /// One case, and the finding that is followed in it.
@@ -54,20 +54,20 @@ struct Sighting {
   Case c;
   Result result;
   Finding finding;
-  std::optional<Witness> witness;
+  std::optional<FaultSite> site;
 
-  bool is_visible() const { return sanitizer_sees(finding, witness); }
+  bool is_visible() const { return sanitizer_sees(finding, site); }
 };
 
 class Investigation {
  public:
-  Investigation(Station& station, const Complaint& complaint, const std::function<void(const std::string&)>& progress)
-      : station_(station), complaint_(complaint), rerunner_(station, complaint), progress_(progress) {}
+  Investigation(Backends& backends, const SavedResult& saved, const std::function<void(const std::string&)>& progress)
+      : backends_(backends), saved_(saved), rerunner_(backends, saved), progress_(progress) {}
 
   Reproduction follow(const Lead& lead) {
     Reproduction out{.original = lead.c, .smallest = lead.c};
     if (!lead.findings.empty()) out.reported = lead.findings[0];
-    const bool needs_gpu = (lead.on_gpu && !station_.card()) || !rerunner_.can_run(lead.c);
+    const bool needs_gpu = (lead.on_gpu && !backends_.card()) || !rerunner_.can_run(lead.c);
     std::optional<Sighting> start = needs_gpu ? stand_in(lead, out) : rerun(lead, out);
     out.sizes_tried = sizes_tried_;
     if (!start) return out;
@@ -81,7 +81,7 @@ class Investigation {
     out.finding = smallest.finding;
     // A few elements say less about the cause than the whole pattern did.
     if (is_telling(first_.symptom) && smallest.finding.symptom != first_.symptom) out.finding->help = first_.help;
-    out.witness = smallest.witness;
+    out.site = smallest.site;
     out.sizes_tried = sizes_tried_;
     out.cut_short = is_spent();
     return out;
@@ -92,7 +92,7 @@ class Investigation {
 
   Result run_in_full(const Case& c) const {
     progress_(c.name);
-    return rerunner_.run(c, complaint_.rubric.limits);
+    return rerunner_.run(c, saved_.rubric.limits);
   }
 
   Result run_quickly(const Case& c) {
@@ -106,12 +106,12 @@ class Investigation {
     return result;
   }
 
-  std::optional<Witness> witness_of(const Case& c, const Finding& finding) const {
-    if (c.large || !has_witness(finding.kind)) return std::nullopt;
-    Rubric rubric = complaint_.rubric;
+  std::optional<FaultSite> witness_of(const Case& c, const Finding& finding) const {
+    if (c.large || !has_fault_site(finding.kind)) return std::nullopt;
+    Rubric rubric = saved_.rubric;
     rubric.limits = rerunner_.quick_limits(c);
-    DebugRun debug(station_, complaint_.lab, rubric, complaint_.source);
-    return find_witness(debug, complaint_.lab, c, finding);
+    DebugRun debug(backends_, saved_.lab, rubric, saved_.source);
+    return find_fault_site(debug, saved_.lab, c, finding);
   }
 
   Sighting sighting(const Case& c, const Result& result, const Finding& finding) const {
@@ -138,12 +138,12 @@ class Investigation {
     out.result = rerunner_.not_run(lead.c);
     out.recurrence = Recurrence::needs_gpu;
     if (!out.reported || is_limit(out.reported->kind)) return std::nullopt;
-    const std::vector<std::size_t> axes = shrinkable_axes(complaint_.lab);
+    const std::vector<std::size_t> axes = shrinkable_axes(saved_.lab);
     std::vector<Values> choices;
     for (const std::size_t kept : axes) {
       Values values = lead.c.values;
       for (const std::size_t axis : axes) {
-        const double cap = axis == complaint_.lab.steps ? kStandInSteps : kStandInExtent;
+        const double cap = axis == saved_.lab.steps ? kStandInSteps : kStandInExtent;
         if (axis != kept) values[axis] = std::min(values[axis], cap);
       }
       if (values != lead.c.values && std::ranges::count(choices, values) == 0) choices.push_back(values);
@@ -164,15 +164,15 @@ class Investigation {
   /// The smallest case of a race may have too few threads to fill two warps, and one stray access may hide behind
   /// another. Then a larger case, or another finding of the same kind, is the one to show on a GPU.
   Sighting made_visible(const Sighting& start) {
-    if (!start.witness || start.is_visible() || start.finding.severity != Severity::error) return start;
+    if (!start.site || start.is_visible() || start.finding.severity != Severity::error) return start;
     for (const Finding& other : start.result.findings) {
       if (other.kind != start.finding.kind || same_cause(other, start.finding)) continue;
       if (Sighting sibling = sighting(start.c, start.result, other); sibling.is_visible()) return sibling;
     }
-    if (start.finding.kind != FindingKind::race || start.witness->memory != Memory::shared) return start;
-    for (const Case& listed : complaint_.rubric.cases) {
+    if (start.finding.kind != FindingKind::race || start.site->memory != Memory::shared) return start;
+    for (const Case& listed : saved_.rubric.cases) {
       const Case c = rerunner_.resized(start.c, listed.sim_values);
-      if (complaint_.lab.point_count(c.values) > kMostPointsToGrow || is_spent()) continue;
+      if (saved_.lab.work_items(c.values) > kMostItemsToGrow || is_spent()) continue;
       const std::optional<Sighting> larger = sighting_like(start, c, run_quickly(c));
       if (larger && larger->is_visible()) return *larger;
     }
@@ -194,7 +194,7 @@ class Investigation {
   }
 
   Sighting shrunk(const Sighting& start) {
-    const Values values = shrink(complaint_.lab, start.c.values, [&](const Values& tried) {
+    const Values values = shrink(saved_.lab, start.c.values, [&](const Values& tried) {
       const Case c = rerunner_.resized(start.c, tried);
       return !is_spent() && rerunner_.can_run(c) && sighting_like(start, c, run_quickly(c));
     });
@@ -204,8 +204,8 @@ class Investigation {
     return sighting_like(start, c, run_in_full(c)).value_or(start);
   }
 
-  Station& station_;
-  const Complaint& complaint_;
+  Backends& backends_;
+  const SavedResult& saved_;
   Rerunner rerunner_;
   const std::function<void(const std::string&)>& progress_;
   Finding first_;  ///< stays in every case that is accepted, even where another is followed
@@ -214,37 +214,36 @@ class Investigation {
 
 }  // namespace
 
-Lead choose_lead(const Complaint& complaint, const std::string& case_name) {
-  const std::vector<Case>& cases = complaint.rubric.cases;
-  const std::string name =
-      !case_name.empty() || complaint.findings.empty() ? case_name : complaint.findings[0].case_name;
+Lead choose_lead(const SavedResult& saved, const std::string& case_name) {
+  const std::vector<Case>& cases = saved.rubric.cases;
+  const std::string name = !case_name.empty() || saved.findings.empty() ? case_name : saved.findings[0].case_name;
   const auto named = std::ranges::find(cases, name, &Case::name);
   if (!name.empty() && named == cases.end()) {
     std::vector<std::string> names(cases.size());
     std::ranges::transform(cases, names.begin(), &Case::name);
     throw SetupError("there is no case `" + name + "`" + suggestion(name, names));
   }
-  Lead lead{name.empty() ? default_case(complaint) : *named};
-  const auto reported = std::ranges::find(complaint.cases, lead.c.name, &ReportedCase::name);
-  const bool was_run = reported != complaint.cases.end();
+  Lead lead{name.empty() ? default_case(saved) : *named};
+  const auto reported = std::ranges::find(saved.cases, lead.c.name, &ReportedCase::name);
+  const bool was_run = reported != saved.cases.end();
   lead.on_gpu = lead.c.large || (was_run && reported->failed_on_gpu);
   if (!lead.on_gpu) lead.c.values = lead.c.sim_values;
 
   // A finding names only the smallest case that shows it.
-  for (const Finding& finding : complaint.findings) {
+  for (const Finding& finding : saved.findings) {
     if (finding.case_name == lead.c.name || finding.case_name.empty()) lead.findings.push_back(finding);
   }
   if (case_name.empty()) {
     lead.findings.resize(std::min<std::size_t>(lead.findings.size(), 1));
-  } else if (was_run && reported->status == CaseStatus::fail) {
-    lead.findings.insert(lead.findings.end(), complaint.findings.begin(), complaint.findings.end());
+  } else if (was_run && reported->status == Verdict::fail) {
+    lead.findings.insert(lead.findings.end(), saved.findings.begin(), saved.findings.end());
   }
   return lead;
 }
 
-Reproduction reproduce(Station& station, const Complaint& complaint, const Lead& lead,
+Reproduction reproduce(Backends& backends, const SavedResult& saved, const Lead& lead,
                        const std::function<void(const std::string&)>& progress) {
-  return Investigation(station, complaint, progress).follow(lead);
+  return Investigation(backends, saved, progress).follow(lead);
 }
 
 }  // namespace gridmark

@@ -23,7 +23,7 @@ struct Lead {
 };
 
 /// That of the first finding, unless `case_name` is set. Throws SetupError if there is no such case.
-Lead choose_lead(const Complaint& complaint, const std::string& case_name);
+Lead choose_lead(const SavedResult& saved, const std::string& case_name);
 
 struct Reproduction {
   Recurrence recurrence = Recurrence::gone;
@@ -31,7 +31,7 @@ struct Reproduction {
   Case original, smallest;
   Result result;                   ///< of the smallest case
   std::optional<Finding> finding;  ///< the one that was followed, as it shows there
-  std::optional<Witness> witness;
+  std::optional<FaultSite> site;
   bool switched = false;  ///< that is another of its kind, because compute-sanitizer would miss the first
   int sizes_tried = 0;
   bool cut_short = false;  ///< shrinking ran out of tries, or of hangs to wait for
@@ -41,7 +41,7 @@ struct Reproduction {
 };
 
 /// `progress` is told the name of each case before it runs.
-Reproduction reproduce(Station& station, const Complaint& complaint, const Lead& lead,
+Reproduction reproduce(Backends& backends, const SavedResult& saved, const Lead& lead,
                        const std::function<void(const std::string&)>& progress);
 
 }  // namespace gridmark

@@ -9,7 +9,7 @@
 namespace gridmark {
 namespace {
 
-constexpr double kQuickMillions = 5, kQuickInstructionsPerPoint = 200;
+constexpr double kQuickMillions = 5, kQuickInstructionsPerItem = 200;
 constexpr std::uint64_t kQuickCalls = 50000, kQuickCallsPerStep = 20;
 constexpr int kQuickHostSeconds = 1, kQuickGpuSeconds = 3;
 
@@ -17,12 +17,12 @@ constexpr int kQuickHostSeconds = 1, kQuickGpuSeconds = 3;
 
 bool Rerunner::can_run(const Case& c) const {
   if (!c.large) return true;
-  return station_.card() && c.start.empty() && Examiner(station_, complaint_.lab, rubric_of(c)).can_judge_large(c);
+  return backends_.card() && c.start.empty() && Judge(backends_, saved_.lab, rubric_of(c)).can_judge_large(c);
 }
 
 Rubric Rerunner::rubric_of(Case c) const {
   c.counted = c.timed = false;
-  Rubric rubric = complaint_.rubric;
+  Rubric rubric = saved_.rubric;
   rubric.cases = {std::move(c)};
   rubric.criteria.clear();
   return rubric;
@@ -31,26 +31,26 @@ Rubric Rerunner::rubric_of(Case c) const {
 Result Rerunner::run(const Case& c, const Limits& limits) const {
   Rubric rubric = rubric_of(c);
   rubric.limits = limits;
-  return score(complaint_.lab, rubric, Examiner(station_, complaint_.lab, rubric).examine(complaint_.source));
+  return score(saved_.lab, rubric, Judge(backends_, saved_.lab, rubric).gather_evidence(saved_.source));
 }
 
 Result Rerunner::not_run(Case c) const {
   c.large = false;  // or the result would leave it out
-  return score(complaint_.lab, rubric_of(std::move(c)), {.toolkit = station_.builder.toolkit().nvcc.version});
+  return score(saved_.lab, rubric_of(std::move(c)), {.toolkit = backends_.builder.toolkit().nvcc.version});
 }
 
 Case Rerunner::resized(Case c, const Values& values) const {
   c.values = c.sim_values = values;
-  c.name = default_case_name(complaint_.lab, values);
+  c.name = default_case_name(saved_.lab, values);
   c.hidden = false;
-  c.large = is_beyond_simulator(complaint_.lab, c);
+  c.large = is_beyond_simulator(saved_.lab, c);
   return c;
 }
 
 Limits Rerunner::quick_limits(const Case& c) const {
-  const Lab& lab = complaint_.lab;
-  Limits limits = complaint_.rubric.limits;
-  const double millions = kQuickMillions + kQuickInstructionsPerPoint * lab.point_count(c.sim_values) / 1e6;
+  const Lab& lab = saved_.lab;
+  Limits limits = saved_.rubric.limits;
+  const double millions = kQuickMillions + kQuickInstructionsPerItem * lab.work_items(c.sim_values) / 1e6;
   const auto steps = static_cast<std::uint64_t>(lab.steps ? c.values[*lab.steps] : 1);
   limits.million_instructions = std::min(limits.million_instructions, static_cast<std::uint64_t>(millions));
   limits.calls = std::min(limits.calls, kQuickCalls + kQuickCallsPerStep * steps);

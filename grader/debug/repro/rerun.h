@@ -8,7 +8,7 @@ namespace gridmark {
 /// Runs single cases of a complaint's source, as `grade` would.
 class Rerunner {
  public:
-  Rerunner(Station& station, const Complaint& complaint) : station_(station), complaint_(complaint) {}
+  Rerunner(Backends& backends, const SavedResult& saved) : backends_(backends), saved_(saved) {}
 
   bool can_run(const Case& c) const;
   /// A result with this case alone, and no criteria.
@@ -24,8 +24,8 @@ class Rerunner {
  private:
   Rubric rubric_of(Case c) const;
 
-  Station& station_;
-  const Complaint& complaint_;
+  Backends& backends_;
+  const SavedResult& saved_;
 };
 
 }  // namespace gridmark

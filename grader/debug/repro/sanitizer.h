@@ -6,12 +6,12 @@
 namespace gridmark {
 
 /// Whether one of its tools should report this very access as an error.
-bool sanitizer_sees(const Finding& finding, const std::optional<Witness>& witness);
+bool sanitizer_sees(const Finding& finding, const std::optional<FaultSite>& site);
 
 /// The targets of the folder's Makefile that `make sanitize` runs, the most fitting first.
 std::vector<std::string> sanitizer_tools(const std::optional<Finding>& finding);
 
 /// What to expect of `make sanitize`, in a sentence or two.
-std::string sanitizer_outlook(const Finding& finding, const std::optional<Witness>& witness);
+std::string sanitizer_outlook(const Finding& finding, const std::optional<FaultSite>& site);
 
 }  // namespace gridmark

@@ -80,20 +80,20 @@ Finding finding_of(const json& finding) {
 
 ReportedCase reported_case(const json& c) {
   const Outcome on_gpu = c.contains("gpu") ? choice_at<Outcome>(c, "gpu") : Outcome::skipped;
-  return {text_at(c, "name"), choice_at<CaseStatus>(c, "status"),
+  return {text_at(c, "name"), choice_at<Verdict>(c, "status"),
           on_gpu == Outcome::wrong || on_gpu == Outcome::hung || on_gpu == Outcome::unjudged};
 }
 
-Complaint complaint_of(const json& result, const Lab& lab, const Rubric& rubric) {
+SavedResult saved_result_of(const json& result, const Lab& lab, const Rubric& rubric) {
   if (text_at(result, "lab") != lab.id)
     throw SetupError(fmt::format("it is a result of `{:.40}`, not of `{}`", text_at(result, "lab"), lab.id));
-  Complaint complaint{
+  SavedResult saved{
       lab, rubric, {}, choice_at<Verdict>(result, "verdict"), text_at(result, "toolkit"), text_at(result, "card")};
-  for (const json& c : list_at(result, "cases")) complaint.cases.push_back(reported_case(c));
-  for (const json& finding : list_at(result, "findings")) complaint.findings.push_back(finding_of(finding));
-  for (const json& fault : list_at(result, "faults"))
-    complaint.faults.push_back(fault.get<std::string>().substr(0, kLongestText));
-  return complaint;
+  for (const json& c : list_at(result, "cases")) saved.cases.push_back(reported_case(c));
+  for (const json& finding : list_at(result, "findings")) saved.findings.push_back(finding_of(finding));
+  for (const json& internal_error : list_at(result, "faults"))
+    saved.internal_errors.push_back(internal_error.get<std::string>().substr(0, kLongestText));
+  return saved;
 }
 
 /// They pass the same checks as numbers from a command line.
@@ -137,14 +137,14 @@ std::string lab_of_result(const fs::path& file) {
   return with_result(file, [](const json& result) { return text_at(result, "lab"); });
 }
 
-Complaint read_graded_result(const fs::path& file, const Lab& lab, const Rubric& rubric) {
-  return with_result(file, [&](const json& result) { return complaint_of(result, lab, rubric); });
+SavedResult read_graded_result(const fs::path& file, const Lab& lab, const Rubric& rubric) {
+  return with_result(file, [&](const json& result) { return saved_result_of(result, lab, rubric); });
 }
 
-Complaint read_foreign_result(const fs::path& file, const Lab& lab, const Rubric& rubric) {
+SavedResult read_foreign_result(const fs::path& file, const Lab& lab, const Rubric& rubric) {
   return with_result(file, [&](const json& result) {
-    Complaint complaint = complaint_of(result, lab, rubric);
-    Rubric& theirs = complaint.rubric;
+    SavedResult saved = saved_result_of(result, lab, rubric);
+    Rubric& theirs = saved.rubric;
     theirs.seed = seed_of(result);
     theirs.architecture = static_cast<int>(number_at(result, "architecture", INT32_MAX));
     if (!simulated_card(theirs.architecture))
@@ -157,7 +157,7 @@ Complaint read_foreign_result(const fs::path& file, const Lab& lab, const Rubric
       if (c.contains("settings")) theirs.cases.push_back(case_of(c, lab, rubric));
     }
     if (theirs.cases.empty()) throw SetupError("it has no case with its settings");
-    return complaint;
+    return saved;
   });
 }
 

@@ -10,11 +10,11 @@ namespace gridmark {
 
 struct ReportedCase {
   std::string name;
-  CaseStatus status = CaseStatus::skipped;
+  Verdict status = Verdict::skipped;
   bool failed_on_gpu = false;  ///< where it runs only if the simulator found no error
 };
 
-struct Complaint {
+struct SavedResult {
   Lab lab;
   Rubric rubric;  ///< with the architecture, seed, tolerance and cases of the result
   Source source;
@@ -22,7 +22,7 @@ struct Complaint {
   std::string toolkit, card;
   std::vector<ReportedCase> cases;
   std::vector<Finding> findings;
-  std::vector<std::string> faults;
+  std::vector<std::string> internal_errors;
 };
 
 // These throw SetupError, and leave the source to the caller.
@@ -30,8 +30,8 @@ struct Complaint {
 /// The id of the lab that a result is for.
 std::string lab_of_result(const fs::path& file);
 /// A result of `grade`, which was made under `rubric`.
-Complaint read_graded_result(const fs::path& file, const Lab& lab, const Rubric& rubric);
+SavedResult read_graded_result(const fs::path& file, const Lab& lab, const Rubric& rubric);
 /// A result that anyone may have written. Its cases must lie within the limits of `rubric`, which stay in force.
-Complaint read_foreign_result(const fs::path& file, const Lab& lab, const Rubric& rubric);
+SavedResult read_foreign_result(const fs::path& file, const Lab& lab, const Rubric& rubric);
 
 }  // namespace gridmark

@@ -38,7 +38,7 @@ CPU with the same tolerances. `result.json` holds this case for `gridmark trace`
 other case. Keep the folder among the staff.
 )";
 
-std::string recurrence_text(const Complaint& complaint, const Reproduction& r) {
+std::string recurrence_text(const SavedResult& saved, const Reproduction& r) {
   const std::string& name = r.original.name;
   switch (r.recurrence) {
     case Recurrence::came_back:
@@ -56,7 +56,7 @@ std::string recurrence_text(const Complaint& complaint, const Reproduction& r) {
       if (r.finding) return "nothing was reported in case " + name + ", but the rerun shows something";
       if (r.result.verdict == Verdict::unjudged) return "case " + name + " could not be judged here";
       return fmt::format("there is no failure to reproduce: {}case {} passes here",
-                         complaint.verdict == Verdict::pass ? "the file passed, and " : "", name);
+                         saved.verdict == Verdict::pass ? "the file passed, and " : "", name);
   }
 }
 
@@ -68,8 +68,7 @@ std::string shrinking_text(const Reproduction& r) {
     return fmt::format("no smaller case shows it ({} tried){}\n", r.sizes_tried, ending);
   }
   return fmt::format("the smallest case found to show it is {} ({} tried){}{}\n", r.smallest.name, r.sizes_tried,
-                     sanitizer_sees(*r.finding, r.witness) ? ", where compute-sanitizer should see it too" : "",
-                     ending);
+                     sanitizer_sees(*r.finding, r.site) ? ", where compute-sanitizer should see it too" : "", ending);
 }
 
 std::string indented(const std::string& text) {
@@ -81,17 +80,18 @@ std::string indented(const std::string& text) {
 
 }  // namespace
 
-std::string account_of(const Complaint& complaint, const Reproduction& r) {
+std::string summary_of(const SavedResult& saved, const Reproduction& r) {
   std::string text;
-  for (const std::string& fault : complaint.faults) text += "reported: not judged: " + fault + "\n";
+  for (const std::string& internal_error : saved.internal_errors)
+    text += "reported: not judged: " + internal_error + "\n";
   if (r.reported) text += "reported: " + finding_line(*r.reported) + "\n";
-  text += recurrence_text(complaint, r) + "\n" + shrinking_text(r);
-  for (const std::string& fault : r.result.faults) text += "not judged: " + fault + "\n";
+  text += recurrence_text(saved, r) + "\n" + shrinking_text(r);
+  for (const std::string& internal_error : r.result.internal_errors) text += "not judged: " + internal_error + "\n";
   if (!r.finding) return printable(text);
 
   if (r.switched) text += "it is shown here by a neighbouring access, which compute-sanitizer is surer to see\n";
-  text += "\n" + findings_report({.cases = r.result.cases, .findings = {*r.finding}}, complaint.source.name,
-                                 complaint.source.text, {});
+  text += "\n" + findings_report({.cases = r.result.cases, .findings = {*r.finding}}, saved.source.name,
+                                 saved.source.text, {});
   while (text.ends_with("\n\n")) text.pop_back();
   std::size_t others = 0;
   for (const Finding& other : r.result.findings) {
@@ -113,18 +113,18 @@ std::string shell_word(const std::string& text) {
 
 std::vector<std::string> trace_commands(const Reproduction& r, const std::string& folder) {
   if (r.smallest.large || r.is_of_build()) return {};
-  const Witness witness = r.witness.value_or(Witness{});
+  const FaultSite site = r.site.value_or(FaultSite{});
   const std::string start = "gridmark trace " + shell_word(folder);
-  const std::string block = witness.block == Dim3{0, 0, 0} ? "" : " --block " + position_text(witness.block);
-  const std::string launch = witness.launch > 1 ? fmt::format(" --launch {}", witness.launch) : "";
+  const std::string block = site.block == Dim3{0, 0, 0} ? "" : " --block " + position_text(site.block);
+  const std::string launch = site.launch > 1 ? fmt::format(" --launch {}", site.launch) : "";
   const bool races = r.finding && r.finding->kind == FindingKind::race;
   std::vector<std::string> commands;
-  if (witness.element) {
-    commands.push_back(start + " --element " + shell_word(witness.element->text()) +
-                       (witness.memory == Memory::shared ? block : "") + (races ? launch : ""));
+  if (site.element) {
+    commands.push_back(start + " --element " + shell_word(site.element->text()) +
+                       (site.memory == Memory::shared ? block : "") + (races ? launch : ""));
   }
-  if (commands.empty() || witness.launch != 0)
-    commands.push_back(start + " --thread " + position_text(witness.thread) + block + launch);
+  if (commands.empty() || site.launch != 0)
+    commands.push_back(start + " --thread " + position_text(site.thread) + block + launch);
   return commands;
 }
 
@@ -135,27 +135,26 @@ std::string make_command(const Reproduction& r, const std::string& folder) {
   const FindingKind kind = r.finding->kind;
   if (kind == compile_error || kind == missing_entry) return make;
   if (kind == forbidden) return "# read the file before you run it: the folder has no sandbox";
-  const bool fits = kind == out_of_bounds || kind == misaligned || sanitizer_sees(*r.finding, r.witness);
+  const bool fits = kind == out_of_bounds || kind == misaligned || sanitizer_sees(*r.finding, r.site);
   return make + (fits ? " sanitize" : " run") + "    # on a GPU";
 }
 
-std::string readme_of(const Complaint& complaint, const Reproduction& r) {
+std::string readme_of(const SavedResult& saved, const Reproduction& r) {
   const std::optional<Finding>& finding = r.finding ? r.finding : r.reported;
   std::string outlook;
   if (finding && (r.finding || r.recurrence == Recurrence::needs_gpu))
-    outlook = sanitizer_outlook(*finding, r.witness) + "\n";
+    outlook = sanitizer_outlook(*finding, r.site) + "\n";
   if (r.smallest.large) outlook += "At this size, the check on the CPU may take minutes.\n";
   std::string trace;
   for (const std::string& command : trace_commands(r, ".")) trace += command + "\n";
   if (!trace.empty()) trace = "\nWithout a GPU, in the simulator:\n\n" + indented(printable(trace));
-  return fmt::format(kReadme, fmt::arg("lab", complaint.lab.id),
-                     fmt::arg("size", default_case_name(complaint.lab, r.smallest.values)),
-                     fmt::arg("account", indented(account_of(complaint, r))),
-                     fmt::arg("outlook", outlook.empty() ? "" : outlook + "\n"),
-                     fmt::arg("tools", fmt::format("{}", fmt::join(sanitizer_tools(finding), ", "))),
-                     fmt::arg("stop", finding && finding->line != 0 ? fmt::format("line {}", finding->line)
-                                                                    : "`" + complaint.lab.function + "`"),
-                     fmt::arg("trace", trace));
+  return fmt::format(
+      kReadme, fmt::arg("lab", saved.lab.id), fmt::arg("size", default_case_name(saved.lab, r.smallest.values)),
+      fmt::arg("account", indented(summary_of(saved, r))), fmt::arg("outlook", outlook.empty() ? "" : outlook + "\n"),
+      fmt::arg("tools", fmt::format("{}", fmt::join(sanitizer_tools(finding), ", "))),
+      fmt::arg("stop",
+               finding && finding->line != 0 ? fmt::format("line {}", finding->line) : "`" + saved.lab.function + "`"),
+      fmt::arg("trace", trace));
 }
 
 }  // namespace gridmark

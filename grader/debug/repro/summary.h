@@ -6,7 +6,7 @@
 namespace gridmark {
 
 /// Whether the failure came back, how far it shrank, and how it shows there.
-std::string account_of(const Complaint& complaint, const Reproduction& reproduction);
+std::string summary_of(const SavedResult& saved, const Reproduction& reproduction);
 
 /// The `gridmark trace` commands that show the finding in `folder`, quoted for a shell.
 std::vector<std::string> trace_commands(const Reproduction& reproduction, const std::string& folder);
@@ -16,6 +16,6 @@ std::string make_command(const Reproduction& reproduction, const std::string& fo
 
 std::string shell_word(const std::string& text);
 
-std::string readme_of(const Complaint& complaint, const Reproduction& reproduction);
+std::string readme_of(const SavedResult& saved, const Reproduction& reproduction);
 
 }  // namespace gridmark

@@ -22,25 +22,25 @@ Build build_of(const Builder& builder, const Lab& lab, const Rubric& rubric, con
   return std::get<Build>(built);
 }
 
-Arrays contents_of(Workspace& workspace, const Lab& lab) {
-  Arrays arrays(lab.arguments.size());
-  for (std::size_t i = 0; i < arrays.size(); ++i) {
+Arrays contents_of(CaseArrays& arrays, const Lab& lab) {
+  Arrays results(lab.arguments.size());
+  for (std::size_t i = 0; i < results.size(); ++i) {
     const Argument& argument = lab.arguments[i];
     if (!argument.is_result()) continue;
-    const std::vector<std::byte> bytes = workspace.contents(i);
+    const std::vector<std::byte> bytes = arrays.contents(i);
     for (std::size_t at = 0; at < bytes.size() / bytes_of(argument.type); ++at)
-      arrays[i].push_back(decode(bytes, at, argument.type));
+      results[i].push_back(decode(bytes, at, argument.type));
   }
-  return arrays;
+  return results;
 }
 
 }  // namespace
 
-DebugRun::DebugRun(const Station& station, const Lab& lab, const Rubric& rubric, const Source& source)
-    : build_(build_of(station.builder, lab, rubric, source)),
+DebugRun::DebugRun(const Backends& backends, const Lab& lab, const Rubric& rubric, const Source& source)
+    : build_(build_of(backends.builder, lab, rubric, source)),
       assignment_{lab, rubric,
-                  OracleLibrary(station.builder.build_oracle(lab.folder, station.installation.labs_folder())),
-                  station.builder.toolkit()},
+                  OracleLibrary(backends.builder.build_oracle(lab.folder, backends.installation.labs_folder())),
+                  backends.builder.toolkit()},
       resources_(read_resource_report(read_file(build_.resource_report()))),
       lines_(assignment_.toolkit, build_),
       image_(ptx::parse(read_file(build_.debug_ptx()), build_.source_name)) {}
@@ -56,15 +56,15 @@ Observed DebugRun::run(const Case& c, sim::Observer& observer, const sim::LineHo
   try {
     sim::SimDevice device(image_, resources_, {rubric.architecture, rubric.limits.million_instructions * 1000000},
                           output);
-    Workspace workspace(device, problem);
-    workspace.load(observed.expectation.starting);
-    Attempt attempt(assignment_, device, image_.module(), workspace.arguments(), lines_, log);
+    CaseArrays arrays(device, problem);
+    arrays.load(observed.expectation.starting);
+    Attempt attempt(assignment_, device, image_.module(), arrays.arguments(), lines_, log);
     device.observe({&faults, &races, &observer});
     device.follow_lines(on_line);
     const bool returned = attempt.run(build_, output);
     device.observe({});
-    if (returned) observed.actual = contents_of(workspace, assignment_.lab);
-    attempt.conclude(returned ? workspace.judge(observed.expectation, rubric.tolerance) : std::vector<Finding>(),
+    if (returned) observed.actual = contents_of(arrays, assignment_.lab);
+    attempt.conclude(returned ? arrays.compare(observed.expectation, rubric.tolerance) : std::vector<Finding>(),
                      observed.run);
   } catch (const Unsupported& unsupported) {
     observed.run.outcome = Outcome::unjudged;

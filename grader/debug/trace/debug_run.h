@@ -21,7 +21,7 @@ struct Observed {
 class DebugRun {
  public:
   /// Throws SetupError if the source does not build.
-  DebugRun(const Station& station, const Lab& lab, const Rubric& rubric, const Source& source);
+  DebugRun(const Backends& backends, const Lab& lab, const Rubric& rubric, const Source& source);
 
   Observed run(const Case& c, sim::Observer& observer, const sim::LineHook& on_line = {});
 

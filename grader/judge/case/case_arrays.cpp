@@ -24,7 +24,7 @@ bool Expectation::is_trivial(const Lab& lab) const {
   return true;
 }
 
-Workspace::Workspace(Device& device, const Problem& problem) : device_(device), problem_(problem) {
+CaseArrays::CaseArrays(Device& device, const Problem& problem) : device_(device), problem_(problem) {
   for (std::size_t i = 0; i < problem.values.size(); ++i) {
     const Argument& argument = problem.lab.arguments[i];
     MemoryRange& range = arguments_.emplace_back();
@@ -39,7 +39,7 @@ Workspace::Workspace(Device& device, const Problem& problem) : device_(device), 
   }
 }
 
-void Workspace::load(const Arrays& starting) {
+void CaseArrays::load(const Arrays& starting) {
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
     const Argument& argument = problem_.lab.arguments[i];
     if (argument.is_filled()) device_.upload(arguments_[i].base, encode(starting[i], argument.type));
@@ -47,13 +47,13 @@ void Workspace::load(const Arrays& starting) {
   device_.synchronize();
 }
 
-std::vector<std::byte> Workspace::contents(std::size_t argument) {
+std::vector<std::byte> CaseArrays::contents(std::size_t argument) {
   std::vector<std::byte> bytes(arguments_[argument].bytes);
   device_.download(bytes, arguments_[argument].base);
   return bytes;
 }
 
-std::vector<Finding> Workspace::judge(const Expectation& expectation, const Tolerance& tolerance) {
+std::vector<Finding> CaseArrays::compare(const Expectation& expectation, const Tolerance& tolerance) {
   std::vector<Finding> findings;
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
     const Argument& argument = problem_.lab.arguments[i];
@@ -67,7 +67,8 @@ std::vector<Finding> Workspace::judge(const Expectation& expectation, const Tole
                       problem_.lab.size_name(problem_.values), problem_.lab.id, argument.name));
     }
     const auto starting = argument.is_filled() ? std::span(expectation.starting[i]) : std::span<const double>();
-    const Difference difference = compare(actual, argument.type, expectation.expected[i], starting, bounds.largest);
+    const Difference difference =
+        gridmark::compare(actual, argument.type, expectation.expected[i], starting, bounds.largest);
     if (auto finding = judge_difference(problem_, i, difference, bounds)) findings.push_back(std::move(*finding));
   }
   return findings;

@@ -18,9 +18,9 @@ struct Expectation {
 };
 
 /// A problem's arrays on a device. They start poisoned.
-class Workspace {
+class CaseArrays {
  public:
-  Workspace(Device& device, const Problem& problem);
+  CaseArrays(Device& device, const Problem& problem);
 
   /// As the lab's function gets them: an array, or a scalar's bits with no bytes.
   const std::vector<MemoryRange>& arguments() const { return arguments_; }
@@ -29,7 +29,7 @@ class Workspace {
   void load(const Arrays& starting);
   std::vector<std::byte> contents(std::size_t argument);
   /// Compares every result with the oracle's, and every input with what it was.
-  std::vector<Finding> judge(const Expectation& expectation, const Tolerance& tolerance);
+  std::vector<Finding> compare(const Expectation& expectation, const Tolerance& tolerance);
 
  private:
   Device& device_;
@@ -37,7 +37,7 @@ class Workspace {
   std::vector<MemoryRange> arguments_;
 };
 
-/// Whether findings from `Workspace::judge` leave the results right. A changed input does.
+/// Whether findings from `CaseArrays::judge` leave the results right. A changed input does.
 bool results_right(const std::vector<Finding>& comparison);
 
 }  // namespace gridmark

@@ -15,7 +15,7 @@ Finding computed_on_host() {
 }
 
 Provenance trace_provenance(const Problem& problem, const Tolerance& tolerance, std::uint64_t seed,
-                            const Recording& recording, Device& device, Workspace& workspace) {
+                            const Recording& recording, Device& device, CaseArrays& arrays) {
   const Lab& lab = problem.lab;
   const bool may_be_copied = lab.work == Work::copying && recording.has_copies();
   if (!problem.start.empty() || (!recording.feeds_back() && !may_be_copied)) return {};
@@ -28,14 +28,14 @@ Provenance trace_provenance(const Problem& problem, const Tolerance& tolerance, 
   const auto replays_right = [&](ReplayOptions options) {
     options.element_bytes = element_bytes;
     device.rewind();
-    workspace.load(expectation.starting);
+    arrays.load(expectation.starting);
     try {
       recording.replay(device, options);
     } catch (const Stopped&) {
       return false;
     }
     device.synchronize();
-    return results_right(workspace.judge(expectation, tolerance));
+    return results_right(arrays.compare(expectation, tolerance));
   };
 
   Provenance provenance;

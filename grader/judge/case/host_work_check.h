@@ -18,7 +18,7 @@ struct Provenance {
 /// For an attempt whose results were right. `seed` must be another than the attempt's. Overwrites the workspace.
 /// Throws Unsupported if it needs a replay, and the recording is incomplete.
 Provenance trace_provenance(const Problem& problem, const Tolerance& tolerance, std::uint64_t seed,
-                            const Recording& recording, Device& device, Workspace& workspace);
+                            const Recording& recording, Device& device, CaseArrays& arrays);
 
 /// The finding for results that a replay of the device's work does not give.
 Finding computed_on_host();

@@ -10,7 +10,7 @@ CaseRun excused(CaseRun run, const Case& c, const std::string& why) {
   if (c.timed) run.timing = Timing{TimingStatus::not_measured, why};
   if (run.outcome == Outcome::right && c.timed) return run;
   run.outcome = Outcome::unjudged;
-  run.fault = why;
+  run.internal_error = why;
   return run;
 }
 

@@ -10,9 +10,9 @@
 namespace gridmark::gpu {
 
 /// The reference cannot serve as a yardstick. The message is a clause about it.
-class ReferenceFault : public std::runtime_error {
+class ReferenceFailure : public std::runtime_error {
  public:
-  explicit ReferenceFault(const std::string& what) : std::runtime_error("the reference " + what) {}
+  explicit ReferenceFailure(const std::string& what) : std::runtime_error("the reference " + what) {}
 };
 
 /// For a cause that is not the submission's.

@@ -16,15 +16,15 @@ struct Box {
   Index3 low{INT32_MAX, INT32_MAX, INT32_MAX}, high{-1, -1, -1};
 
   bool empty() const { return high[0] < 0; }
-  void include(const Scene& scene, std::size_t i) {
+  void include(const ResultView& view, std::size_t i) {
     for (int axis = 0; axis < 3; ++axis) {
-      low[axis] = std::min(low[axis], scene.coordinate(i, axis));
-      high[axis] = std::max(high[axis], scene.coordinate(i, axis));
+      low[axis] = std::min(low[axis], view.coordinate(i, axis));
+      high[axis] = std::max(high[axis], view.coordinate(i, axis));
     }
   }
-  bool holds(const Scene& scene, std::size_t i) const {
+  bool holds(const ResultView& view, std::size_t i) const {
     return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
-      return scene.coordinate(i, axis) >= low[axis] && scene.coordinate(i, axis) <= high[axis];
+      return view.coordinate(i, axis) >= low[axis] && view.coordinate(i, axis) <= high[axis];
     });
   }
 };
@@ -36,14 +36,14 @@ struct Tiling {
   bool idle_slice = false;  ///< its last row or column of blocks wrote nothing
 };
 
-std::optional<Tiling> tiling_of(const Scene& scene) {
-  const std::uint32_t last = std::ranges::max(scene.writers, {}, &Writer::launch).launch;
+std::optional<Tiling> tiling_of(const ResultView& view) {
+  const std::uint32_t last = std::ranges::max(view.writers, {}, &Writer::launch).launch;
   if (last == 0) return std::nullopt;
   std::map<std::uint32_t, Box> blocks;
-  for (std::size_t i = 0; i < scene.size(); ++i) {
-    if (scene.writers[i].launch == last) blocks[scene.writers[i].block].include(scene, i);
+  for (std::size_t i = 0; i < view.size(); ++i) {
+    if (view.writers[i].launch == last) blocks[view.writers[i].block].include(view, i);
   }
-  Tiling tiling{scene.launches.at(last - 1)};
+  Tiling tiling{view.launches.at(last - 1)};
   const auto& grid = tiling.launch.grid;
   std::int64_t last_x = 0, last_y = 0;
   for (const auto& [block, box] : blocks) {
@@ -64,17 +64,17 @@ std::string launch_text(const LaunchShape& launch) {
 }
 
 /// "the last 3 columns and the last row of c were never written"
-std::string strips_text(const Scene& scene, const char* end, const Index3& widths) {
+std::string strips_text(const ResultView& view, const char* end, const Index3& widths) {
   std::vector<std::string> strips;
   for (int axis = 2; axis >= 0; --axis) {
     if (widths[axis] <= 0) continue;
     strips.push_back(fmt::format(
-        "the {} {}", end, widths[axis] == 1 ? axis_noun(scene, axis) : counted(widths[axis], axis_noun(scene, axis))));
+        "the {} {}", end, widths[axis] == 1 ? axis_noun(view, axis) : counted(widths[axis], axis_noun(view, axis))));
   }
   const bool one = strips.size() == 1 && std::ranges::max(widths) == 1;
   return fmt::format("{} of {} {} never {}", fmt::join(strips, " and "),
-                     scene.name + (scene.has_fixed_border() ? "'s interior" : ""), one ? "was" : "were",
-                     scene.starting.empty() ? "written" : "updated");
+                     view.name + (view.has_fixed_border() ? "'s interior" : ""), one ? "was" : "were",
+                     view.starting.empty() ? "written" : "updated");
 }
 
 /// Whether the threads along one axis of the grid would reach, if the two of each block that load its halo wrote too.
@@ -92,7 +92,7 @@ bool covers_array(const Tiling& tiling, const Index3& extents) {
   });
 }
 
-Symptom tail_symptom(const Scene& scene, const Index3& tail, const Tiling& tiling) {
+Symptom tail_symptom(const ResultView& view, const Index3& tail, const Tiling& tiling) {
   if (tiling.idle_slice && tiling.launch.grid[0] != tiling.launch.grid[1] &&
       std::ranges::count_if(tail, [](std::int64_t width) { return width > 0; }) == 1) {
     return Symptom::grid_swapped;
@@ -100,60 +100,60 @@ Symptom tail_symptom(const Scene& scene, const Index3& tail, const Tiling& tilin
   bool halo = true, whole_tiles = false;
   for (int axis = 0; axis < 3; ++axis) {
     if (tail[axis] <= 0) continue;
-    halo = halo && counts_halo(tiling, axis, scene.extents[axis] - 2);
+    halo = halo && counts_halo(tiling, axis, view.extents[axis] - 2);
     whole_tiles = whole_tiles || tail[axis] >= tiling.tile[axis];
   }
   if (halo) return Symptom::halo_counted;
-  if (covers_array(tiling, scene.extents)) return Symptom::guard_too_tight;
+  if (covers_array(tiling, view.extents)) return Symptom::guard_too_tight;
   return whole_tiles ? Symptom::grid_too_small : Symptom::grid_rounded_down;
 }
 
-bool only_diagonal(const Scene& scene, const Box& written, const Tiling& tiling) {
-  for (std::size_t i = 0; i < scene.size(); ++i) {
+bool only_diagonal(const ResultView& view, const Box& written, const Tiling& tiling) {
+  for (std::size_t i = 0; i < view.size(); ++i) {
     const auto tile_along = [&](int axis) {
-      return (scene.coordinate(i, axis) - written.low[axis]) / tiling.tile[axis];
+      return (view.coordinate(i, axis) - written.low[axis]) / tiling.tile[axis];
     };
-    if (!scene.untouched[i] && tile_along(1) != tile_along(2)) return false;
+    if (!view.untouched[i] && tile_along(1) != tile_along(2)) return false;
   }
   return tiling.tile[1] > 1;
 }
 
 }  // namespace
 
-const char* axis_noun(const Scene& scene, int axis) {
-  return scene.rank == 1 ? "element" : std::array{"plane", "row", "column"}.at(axis);
+const char* axis_noun(const ResultView& view, int axis) {
+  return view.rank == 1 ? "element" : std::array{"plane", "row", "column"}.at(axis);
 }
 
-std::optional<Shape> coverage_shape(const Scene& scene) {
+std::optional<Shape> coverage_shape(const ResultView& view) {
   Box written, missed;
   std::vector<std::size_t> misses;
-  for (std::size_t i = 0; i < scene.size(); ++i) {
-    if (!scene.untouched[i]) {
-      written.include(scene, i);
-    } else if (scene.is_wrong(i)) {
-      missed.include(scene, i);
+  for (std::size_t i = 0; i < view.size(); ++i) {
+    if (!view.untouched[i]) {
+      written.include(view, i);
+    } else if (view.is_wrong(i)) {
+      missed.include(view, i);
       misses.push_back(i);
     }
   }
   if (misses.empty()) return std::nullopt;
-  if (written.empty()) return Shape{Symptom::nothing_written, "nothing in " + scene.name + " was changed"};
+  if (written.empty()) return Shape{Symptom::nothing_written, "nothing in " + view.name + " was changed"};
 
-  const std::optional<Tiling> tiling = tiling_of(scene);
+  const std::optional<Tiling> tiling = tiling_of(view);
   const std::string launch = tiling ? " (" + launch_text(tiling->launch) + ")" : "";
-  if (std::ranges::any_of(misses, [&](std::size_t i) { return written.holds(scene, i); })) {
-    if (tiling && only_diagonal(scene, written, *tiling)) {
-      return Shape{Symptom::only_diagonal, "only the tiles on the diagonal of " + scene.name + " were written"};
+  if (std::ranges::any_of(misses, [&](std::size_t i) { return written.holds(view, i); })) {
+    if (tiling && only_diagonal(view, written, *tiling)) {
+      return Shape{Symptom::only_diagonal, "only the tiles on the diagonal of " + view.name + " were written"};
     }
-    return Shape{Symptom::gaps_unwritten, "there are gaps between the written parts of " + scene.name + launch};
+    return Shape{Symptom::gaps_unwritten, "there are gaps between the written parts of " + view.name + launch};
   }
   Index3 head{}, tail{};
   for (int axis = 0; axis < 3; ++axis) {
     head[axis] = written.low[axis] - missed.low[axis];
     tail[axis] = missed.high[axis] - written.high[axis];
   }
-  if (std::ranges::max(head) > 0) return Shape{Symptom::head_unwritten, strips_text(scene, "first", head)};
-  return Shape{tiling ? tail_symptom(scene, tail, *tiling) : Symptom::grid_too_small,
-               strips_text(scene, "last", tail) + launch};
+  if (std::ranges::max(head) > 0) return Shape{Symptom::head_unwritten, strips_text(view, "first", head)};
+  return Shape{tiling ? tail_symptom(view, tail, *tiling) : Symptom::grid_too_small,
+               strips_text(view, "last", tail) + launch};
 }
 
 }  // namespace gridmark

@@ -6,6 +6,6 @@
 namespace gridmark {
 
 /// One picture or, of three dimensions, the first, the middle and the last of the planes that matter.
-std::vector<Picture> draw(const Scene& scene);
+std::vector<Picture> draw(const ResultView& view);
 
 }  // namespace gridmark

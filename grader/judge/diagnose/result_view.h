@@ -1,5 +1,6 @@
-// Diagnosis explains a wrong result from its shape. The simulator describes one result array as a Scene; `symptom_of`
-// reads the shape of its errors, and `draw` makes pictures of it. Scoring then weighs the cases against each other.
+// Diagnosis explains a wrong result from its shape. The simulator describes one result array as a ResultView;
+// `symptom_of` reads the shape of its errors, and `draw` makes pictures of it. Scoring then weighs the cases against
+// each other.
 #pragma once
 
 #include <array>
@@ -29,11 +30,11 @@ struct LaunchShape {
 };
 
 /// What the oracle gives with one step fewer, and one more. Empty where that does not apply.
-struct Neighbours {
+struct AdjacentSteps {
   std::vector<double> behind, ahead;
 };
 
-struct Scene {
+struct ResultView {
   std::string name;
   std::size_t rank = 1;
   Index3 extents{1, 1, 1};

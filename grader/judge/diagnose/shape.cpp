@@ -19,9 +19,9 @@ constexpr double kRoundingError = 2e-3;
 /// Each question returns a shape if the errors have it.
 class Reader {
  public:
-  Reader(const Scene& scene, const Neighbours& neighbours) : scene_(scene), neighbours_(neighbours) {
-    for (std::size_t i = 0; i < scene.size(); ++i) {
-      if (scene.is_wrong(i)) wrong_.push_back(i);
+  Reader(const ResultView& view, const AdjacentSteps& adjacent) : view_(view), neighbours_(adjacent) {
+    for (std::size_t i = 0; i < view.size(); ++i) {
+      if (view.is_wrong(i)) wrong_.push_back(i);
     }
   }
 
@@ -40,18 +40,18 @@ class Reader {
   bool all_wrong(Test test) const {
     return std::ranges::all_of(wrong_, test);
   }
-  bool is_fixed(std::size_t i) const { return !scene_.starting.empty() && scene_.starting[i] == scene_.expected[i]; }
+  bool is_fixed(std::size_t i) const { return !view_.starting.empty() && view_.starting[i] == view_.expected[i]; }
   std::size_t changing() const {
     std::size_t count = 0;
-    for (std::size_t i = 0; i < scene_.size(); ++i) count += is_fixed(i) ? 0 : 1;
+    for (std::size_t i = 0; i < view_.size(); ++i) count += is_fixed(i) ? 0 : 1;
     return count;
   }
   /// How far inside the array an element lies, from the nearest side or from the nearest far one.
   std::int64_t depth(std::size_t i, bool far_only = false) const {
     std::int64_t least = INT32_MAX;
-    for (int axis = 3 - static_cast<int>(scene_.rank); axis < 3; ++axis) {
-      const std::int64_t at = scene_.coordinate(i, axis);
-      least = std::min({least, far_only ? least : at, scene_.extents[axis] - 1 - at});
+    for (int axis = 3 - static_cast<int>(view_.rank); axis < 3; ++axis) {
+      const std::int64_t at = view_.coordinate(i, axis);
+      least = std::min({least, far_only ? least : at, view_.extents[axis] - 1 - at});
     }
     return least;
   }
@@ -59,12 +59,12 @@ class Reader {
   std::optional<Shape> steps() const {
     const auto equals = [&](const std::vector<double>& other) {
       for (std::size_t i = 0; i < other.size(); ++i) {
-        if (!scene_.matches(i, other[i])) return false;
+        if (!view_.matches(i, other[i])) return false;
       }
       return !other.empty();
     };
-    if (equals(neighbours_.behind)) return Shape{Symptom::steps_behind, scene_.name + " is exactly one step behind"};
-    if (equals(neighbours_.ahead)) return Shape{Symptom::steps_ahead, scene_.name + " is exactly one step ahead"};
+    if (equals(neighbours_.behind)) return Shape{Symptom::steps_behind, view_.name + " is exactly one step behind"};
+    if (equals(neighbours_.ahead)) return Shape{Symptom::steps_ahead, view_.name + " is exactly one step ahead"};
     return std::nullopt;
   }
 
@@ -75,104 +75,104 @@ class Reader {
       const std::int64_t from = origin(i);
       if (from < 0) continue;
       ++placed;
-      fitting += scene_.matches(i, scene_.expected[from]) ? 1 : 0;
+      fitting += view_.matches(i, view_.expected[from]) ? 1 : 0;
     }
     return fitting >= kFewest && 10 * fitting >= 9 * placed;
   }
 
   std::optional<Shape> rearranged() const {
-    if (std::ranges::any_of(wrong_, [&](std::size_t i) { return scene_.untouched[i]; }) && !scene_.starting.empty())
+    if (std::ranges::any_of(wrong_, [&](std::size_t i) { return view_.untouched[i]; }) && !view_.starting.empty())
       return std::nullopt;
-    const std::int64_t rows = scene_.extents[1], columns = scene_.extents[2];
-    if (scene_.rank == 2 && come_from([&](std::int64_t i) { return i % rows * columns + i / rows; })) {
-      return Shape{Symptom::transposed, scene_.name + " holds the right values, transposed"};
+    const std::int64_t rows = view_.extents[1], columns = view_.extents[2];
+    if (view_.rank == 2 && come_from([&](std::int64_t i) { return i % rows * columns + i / rows; })) {
+      return Shape{Symptom::transposed, view_.name + " holds the right values, transposed"};
     }
     for (int axis = 0; axis < 3; ++axis) {
       for (const int by : {-1, 1}) {
         const bool shifted = come_from([&](std::size_t i) -> std::int64_t {
-          const std::int64_t from = scene_.coordinate(i, axis) - by;
-          if (scene_.untouched[i] || from < 0 || from >= scene_.extents[axis]) return -1;
-          return static_cast<std::int64_t>(i) - by * static_cast<std::int64_t>(scene_.stride(axis));
+          const std::int64_t from = view_.coordinate(i, axis) - by;
+          if (view_.untouched[i] || from < 0 || from >= view_.extents[axis]) return -1;
+          return static_cast<std::int64_t>(i) - by * static_cast<std::int64_t>(view_.stride(axis));
         });
         if (!shifted) continue;
-        return Shape{Symptom::shifted, fmt::format("{} holds the right values, one {} too {}", scene_.name,
-                                                   axis_noun(scene_, axis), by > 0 ? "late" : "early")};
+        return Shape{Symptom::shifted, fmt::format("{} holds the right values, one {} too {}", view_.name,
+                                                   axis_noun(view_, axis), by > 0 ? "late" : "early")};
       }
     }
     return std::nullopt;
   }
 
-  std::optional<Shape> coverage() const { return coverage_shape(scene_); }
+  std::optional<Shape> coverage() const { return coverage_shape(view_); }
 
   std::optional<Shape> border() const {
     const auto on_border = [&](std::size_t i) { return is_fixed(i) && depth(i) == 0; };
     if (std::ranges::none_of(wrong_, on_border) ||
-        !all_wrong([&](std::size_t i) { return depth(i) < scene_.steps + 1; })) {
+        !all_wrong([&](std::size_t i) { return depth(i) < view_.steps + 1; })) {
       return std::nullopt;
     }
-    return Shape{Symptom::border_changed, "the border of " + scene_.name + " was changed"};
+    return Shape{Symptom::border_changed, "the border of " + view_.name + " was changed"};
   }
 
   std::optional<Shape> not_a_number() const {
-    if (!all_wrong([&](std::size_t i) { return !std::isfinite(scene_.actual[i]); })) return std::nullopt;
+    if (!all_wrong([&](std::size_t i) { return !std::isfinite(view_.actual[i]); })) return std::nullopt;
     return Shape{Symptom::not_a_number};
   }
 
   std::optional<Shape> rounding() const {
     double largest = 0;
-    for (const double value : scene_.expected) largest = std::max(largest, std::fabs(value));
+    for (const double value : view_.expected) largest = std::max(largest, std::fabs(value));
     const auto slight = [&](std::size_t i) {
-      return std::fabs(scene_.actual[i] - scene_.expected[i]) < kRoundingError * largest;
+      return std::fabs(view_.actual[i] - view_.expected[i]) < kRoundingError * largest;
     };
     if (wrong_.size() < kFewest || !all_wrong(slight)) return std::nullopt;
-    return Shape{Symptom::rounding, "every error in " + scene_.name + " is small, as from rounding rather than logic"};
+    return Shape{Symptom::rounding, "every error in " + view_.name + " is small, as from rounding rather than logic"};
   }
 
   std::optional<Shape> scaled() const {
-    const auto ratio = [&](std::size_t i) { return scene_.actual[i] / scene_.expected[i]; };
+    const auto ratio = [&](std::size_t i) { return view_.actual[i] / view_.expected[i]; };
     const double factor =
-        ratio(std::ranges::max(wrong_, {}, [&](std::size_t i) { return std::fabs(scene_.expected[i]); }));
+        ratio(std::ranges::max(wrong_, {}, [&](std::size_t i) { return std::fabs(view_.expected[i]); }));
     const auto fits = [&](std::size_t i) {
-      return std::fabs(scene_.actual[i] - factor * scene_.expected[i]) <=
-             (1 + std::fabs(factor)) * scene_.tolerance + 1e-6 * std::fabs(scene_.actual[i]);
+      return std::fabs(view_.actual[i] - factor * view_.expected[i]) <=
+             (1 + std::fabs(factor)) * view_.tolerance + 1e-6 * std::fabs(view_.actual[i]);
     };
     if (wrong_.size() < kFewest || factor == 0 || !all_wrong(fits)) return std::nullopt;
     return Shape{Symptom::scaled,
-                 fmt::format("every wrong value in {} is {:.4g} times the right one", scene_.name, factor)};
+                 fmt::format("every wrong value in {} is {:.4g} times the right one", view_.name, factor)};
   }
 
   std::optional<Shape> filtered() const {
-    if (std::ranges::none_of(scene_.launches, &LaunchShape::filters) || 2 * wrong_.size() < changing())
+    if (std::ranges::none_of(view_.launches, &LaunchShape::filters) || 2 * wrong_.size() < changing())
       return std::nullopt;
     return Shape{Symptom::filtered,
-                 scene_.name + " is wrong nearly everywhere, and a texture is set to linear filtering"};
+                 view_.name + " is wrong nearly everywhere, and a texture is set to linear filtering"};
   }
 
   /// Whether all errors lie in a zone that is too small for that to be chance.
   bool confined_to(const std::function<bool(std::size_t)>& zone) const {
     if (!all_wrong(zone)) return false;
     double inside = 0;
-    for (std::size_t i = 0; i < scene_.size(); ++i) inside += !is_fixed(i) && zone(i) ? 1 : 0;
+    for (std::size_t i = 0; i < view_.size(); ++i) inside += !is_fixed(i) && zone(i) ? 1 : 0;
     const double share = inside / static_cast<double>(changing());
     return share < 0.8 && std::pow(share, wrong_.size()) < 1e-3;
   }
 
   bool near_seam(std::size_t i) const {
-    const std::int64_t reach = std::min<std::int64_t>(scene_.steps, 4);
+    const std::int64_t reach = std::min<std::int64_t>(view_.steps, 4);
     for (int axis = 0; axis < 3; ++axis) {
       for (std::int64_t by = 1 - reach; by <= reach; ++by) {
-        const std::int64_t at = scene_.coordinate(i, axis) + by;
-        if (at >= 0 && at < scene_.extents[axis] && scene_.starts_tile(i + by * scene_.stride(axis), axis)) return true;
+        const std::int64_t at = view_.coordinate(i, axis) + by;
+        if (at >= 0 && at < view_.extents[axis] && view_.starts_tile(i + by * view_.stride(axis), axis)) return true;
       }
     }
     return false;
   }
 
   std::optional<Shape> place() const {
-    const std::string& name = scene_.name;
-    if (scene_.has_fixed_border()) {
+    const std::string& name = view_.name;
+    if (view_.has_fixed_border()) {
       for (const bool far_only : {true, false}) {
-        if (!confined_to([&](std::size_t i) { return depth(i, far_only) <= scene_.steps; })) continue;
+        if (!confined_to([&](std::size_t i) { return depth(i, far_only) <= view_.steps; })) continue;
         return Shape{Symptom::beside_border,
                      fmt::format("{} is wrong only next to its {}border", name, far_only ? "far " : "")};
       }
@@ -183,26 +183,26 @@ class Reader {
     Index3 last_seam{INT32_MAX, INT32_MAX, INT32_MAX};
     for (int axis = 0; axis < 3; ++axis) {
       std::int64_t last = 0;
-      for (std::size_t i = 0; i < scene_.size(); ++i)
-        last = scene_.starts_tile(i, axis) ? std::max(last, scene_.coordinate(i, axis)) : last;
+      for (std::size_t i = 0; i < view_.size(); ++i)
+        last = view_.starts_tile(i, axis) ? std::max(last, view_.coordinate(i, axis)) : last;
       if (last > 0) last_seam[axis] = last;
     }
     const auto in_last_tile = [&](std::size_t i) {
       return std::ranges::any_of(std::array{0, 1, 2},
-                                 [&](int axis) { return scene_.coordinate(i, axis) >= last_seam[axis]; });
+                                 [&](int axis) { return view_.coordinate(i, axis) >= last_seam[axis]; });
     };
     if (confined_to(in_last_tile))
       return Shape{Symptom::in_last_tiles, name + " is wrong only in the last, partial tiles"};
     return std::nullopt;
   }
 
-  const Scene& scene_;
-  const Neighbours& neighbours_;
+  const ResultView& view_;
+  const AdjacentSteps& neighbours_;
   std::vector<std::size_t> wrong_;
 };
 
 }  // namespace
 
-Shape shape_of(const Scene& scene, const Neighbours& neighbours) { return Reader(scene, neighbours).read(); }
+Shape shape_of(const ResultView& view, const AdjacentSteps& adjacent) { return Reader(view, adjacent).read(); }
 
 }  // namespace gridmark

@@ -11,6 +11,6 @@ struct Shape {
 };
 
 /// For a scene with at least one wrong element.
-Shape shape_of(const Scene& scene, const Neighbours& neighbours);
+Shape shape_of(const ResultView& view, const AdjacentSteps& adjacent);
 
 }  // namespace gridmark

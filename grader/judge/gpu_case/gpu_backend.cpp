@@ -16,29 +16,29 @@ constexpr std::chrono::minutes kLockPatience(5);
 }  // namespace
 
 /// Everything that touches the card does so in a turn, because even making a context disturbs another's timing.
-struct Runner::State {
-  State(LastWords last_words, const RunnerOptions& options)
+struct GpuBackend::State {
+  State(OnOverdue on_overdue, const GpuOptions& options)
       : device(driver.first_device(options.harness.empty() ? std::max(options.cuda_major, CUDA_VERSION / 1000)
                                                            : options.cuda_major)) {
     const CardLock::Turn turn = lock.take();
-    rig = std::make_unique<Rig>(driver, device, options.harness, std::move(last_words));
-    referee = std::make_unique<Referee>(*rig);
+    bench = std::make_unique<BenchContext>(driver, device, options.harness, std::move(on_overdue));
+    cases = std::make_unique<GpuCases>(*bench);
   }
   State(const State&) = delete;
   State& operator=(const State&) = delete;
   ~State() {
     const CardLock::Turn turn = lock.take();
-    referee.reset();
-    rig.reset();
+    cases.reset();
+    bench.reset();
   }
 
   template <class Work>
   auto in_turn(Work work) {
     const CardLock::Turn turn = lock.take();
     spent = true;
-    rig->context.make_current();
+    bench->context.make_current();
     auto result = work();
-    if (rig->pool.idle_bytes() > rig->context.info().memory_bytes / 16) rig->pool.trim();
+    if (bench->pool.idle_bytes() > bench->context.info().memory_bytes / 16) bench->pool.trim();
     spent = driver.synchronize.unchecked() != CUDA_SUCCESS;
     return result;
   }
@@ -46,31 +46,31 @@ struct Runner::State {
   Driver driver;
   CUdevice device;
   CardLock lock{kLockFolder, driver.uuid_of(device), kLockPatience};
-  std::unique_ptr<Rig> rig;
-  std::unique_ptr<Referee> referee;
+  std::unique_ptr<BenchContext> bench;
+  std::unique_ptr<GpuCases> cases;
   bool spent = false;
 };
 
-Runner::Runner(LastWords last_words, const RunnerOptions& options) {
+GpuBackend::GpuBackend(OnOverdue on_overdue, const GpuOptions& options) {
   try {
-    state_ = std::make_unique<State>(std::move(last_words), options);
+    state_ = std::make_unique<State>(std::move(on_overdue), options);
   } catch (const DriverError& error) {
     throw SetupError(std::string("the NVIDIA driver offers no usable GPU: ") + error.what());
   }
 }
 
-Runner::~Runner() = default;
+GpuBackend::~GpuBackend() = default;
 
-const Card& Runner::card() const { return state_->rig->context.card(); }
+const Card& GpuBackend::card() const { return state_->bench->context.card(); }
 
-CaseRun Runner::run(const Assignment& assignment, const Contenders& contenders, const Case& c) {
-  return state_->in_turn([&] { return state_->referee->run(assignment, contenders, c); });
+CaseRun GpuBackend::run(const Assignment& assignment, const CaseBuilds& builds, const Case& c) {
+  return state_->in_turn([&] { return state_->cases->run(assignment, builds, c); });
 }
 
-Peaks Runner::measure_peaks() {
-  return state_->in_turn([&] { return gpu::measure_peaks(*state_->rig); });
+Peaks GpuBackend::measure_peaks() {
+  return state_->in_turn([&] { return gpu::measure_peaks(*state_->bench); });
 }
 
-bool Runner::spent() const { return state_->spent; }
+bool GpuBackend::spent() const { return state_->spent; }
 
 }  // namespace gridmark::gpu

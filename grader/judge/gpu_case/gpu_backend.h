@@ -15,31 +15,31 @@ namespace gridmark::gpu {
 
 /// The builds that one case needs, each assembled for the card. Large and timed cases need the reference, or
 /// else an oracle that takes samples.
-struct Contenders {
+struct CaseBuilds {
   Build submission;
   std::optional<Build> reference, baseline;
 };
 
 /// Gets the verdict on a case whose kernel will not end, from another thread, and must end the process.
-using LastWords = std::function<void(const CaseRun&)>;
+using OnOverdue = std::function<void(const CaseRun&)>;
 
 /// What the toolkit in use means for the driver.
-struct RunnerOptions {
+struct GpuOptions {
   int cuda_major = 0;  ///< the toolkit's
   fs::path harness;    ///< as `harness_for` gives it
 };
 
-class Runner {
+class GpuBackend {
  public:
   /// Throws SetupError, saying what is missing, if there is no usable GPU.
-  explicit Runner(LastWords last_words, const RunnerOptions& options = {});
-  Runner(const Runner&) = delete;
-  Runner& operator=(const Runner&) = delete;
-  ~Runner();
+  explicit GpuBackend(OnOverdue on_overdue, const GpuOptions& options = {});
+  GpuBackend(const GpuBackend&) = delete;
+  GpuBackend& operator=(const GpuBackend&) = delete;
+  ~GpuBackend();
 
   const Card& card() const;
   /// Runs one case and, if it is timed, times it. Throws if the fault is gridmark's or the GPU's.
-  CaseRun run(const Assignment& assignment, const Contenders& contenders, const Case& c);
+  CaseRun run(const Assignment& assignment, const CaseBuilds& builds, const Case& c);
   Peaks measure_peaks();
   /// Whether a fault has left the context unusable, so that the process must be replaced.
   bool spent() const;

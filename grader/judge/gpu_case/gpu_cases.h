@@ -7,29 +7,29 @@
 namespace gridmark::gpu {
 
 /// Takes a case to the trials that it needs, and keeps what the next submission can use again.
-class Referee {
+class GpuCases {
  public:
-  explicit Referee(Rig& rig) : rig_(rig), small_(rig), stages_(rig) {}
+  explicit GpuCases(BenchContext& bench) : bench_(bench), small_(bench), array_cache_(bench) {}
 
-  CaseRun run(const Assignment& assignment, const Contenders& contenders, const Case& c);
+  CaseRun run(const Assignment& assignment, const CaseBuilds& builds, const Case& c);
 
  private:
   struct Reference {
     std::shared_ptr<Program> program;
-    std::string fault;  ///< if the oracle disagrees with it
+    std::string failure;  ///< if the oracle disagrees with it
   };
 
-  /// Holds it to the oracle the first time. Throws ReferenceFault.
+  /// Holds it to the oracle the first time. Throws ReferenceFailure.
   std::shared_ptr<Program> proven_reference(const Assignment& assignment, const Build& build, const Overdue& overdue);
   std::string disprove(const Assignment& assignment, const std::shared_ptr<Program>& program, const Overdue& overdue);
-  CaseRun run_fitted(const Assignment& assignment, const Contenders& contenders, const Case& c, const CaseRun& before);
+  CaseRun run_fitted(const Assignment& assignment, const CaseBuilds& builds, const Case& c, const CaseRun& before);
 
-  Rig& rig_;
+  BenchContext& bench_;
   std::shared_ptr<Program> submission_;
   std::map<std::pair<std::string, fs::path>, Reference> references_;  ///< by lab and build
   std::map<std::pair<fs::path, Values>, TimeSample> baseline_times_;
-  SmallTrials small_;
-  StageCache stages_;
+  SmallCases small_;
+  DeviceArrayCache array_cache_;
 };
 
 }  // namespace gridmark::gpu

@@ -39,36 +39,36 @@ CaseRun timing_only(CaseRun small, const CaseRun& staged, const Case& c) {
 
 }  // namespace
 
-StagedTrial::StagedTrial(Rig& rig, const Assignment& assignment, const Case& c, Stage& stage,
-                         std::shared_ptr<Program> reference)
-    : rig_(rig), assignment_(assignment), case_(c), duel_(rig, assignment, c, stage, std::move(reference)) {}
+LargeCase::LargeCase(BenchContext& bench, const Assignment& assignment, const Case& c, DeviceArrays& arrays,
+                     std::shared_ptr<Program> reference)
+    : bench_(bench), assignment_(assignment), case_(c), paired_(bench, assignment, c, arrays, std::move(reference)) {}
 
-void StagedTrial::stake(const CaseRun& run) {
-  duel_.stake(submission_overdue(run, case_, assignment_.rubric.limits), reference_overdue(run, case_));
+void LargeCase::stake(const CaseRun& run) {
+  paired_.stake(submission_overdue(run, case_, assignment_.rubric.limits), reference_overdue(run, case_));
 }
 
-CaseRun StagedTrial::run(std::shared_ptr<Program> submission, const CaseRun& before) {
+CaseRun LargeCase::run(std::shared_ptr<Program> submission, const CaseRun& before) {
   CaseRun run = before;
-  const std::string size = assignment_.lab.size_name(duel_.problem.values);
+  const std::string size = assignment_.lab.size_name(paired_.problem.values);
   if (size != assignment_.lab.size_name(case_.values)) run.resized_to = size;
   stake(run);
 
-  HostTraffic traffic = traffic_for(duel_.problem);
-  Entrant entrant(rig_, std::move(submission));
-  entrant.device.observe(&traffic);
-  duel_.attempt(entrant, run);
-  entrant.device.observe(nullptr);
+  HostTraffic traffic = traffic_for(paired_.problem);
+  RecordedProgram recorded(bench_, std::move(submission));
+  recorded.device.observe(&traffic);
+  paired_.attempt(recorded, run);
+  recorded.device.observe(nullptr);
 
   if (run.outcome == Outcome::right) {
     try {
-      run.through_host = goes_through_host(entrant, traffic);
+      run.through_host = goes_through_host(recorded, traffic);
       if (run.through_host) {
         run = forfeited(run, case_, "its data passes through the host, so its kernels cannot be timed on their own");
-      } else if (!entrant.recording().complete()) {
+      } else if (!recorded.recording().complete()) {
         run = forfeited(run, case_, "it copies too much to or from the host for its calls to be replayed");
       } else if (case_.timed) {
         stake(case_.large ? run : before);
-        run.timing = time(entrant, run);
+        run.timing = time(recorded, run);
       }
     } catch (const Stopped& stopped) {
       run.findings.push_back(stopped.finding);
@@ -79,10 +79,10 @@ CaseRun StagedTrial::run(std::shared_ptr<Program> submission, const CaseRun& bef
   return case_.large ? run : timing_only(before, run, case_);
 }
 
-bool StagedTrial::goes_through_host(Entrant& entrant, const HostTraffic& traffic) {
-  const Recording& recording = entrant.recording();
+bool LargeCase::goes_through_host(RecordedProgram& recorded, const HostTraffic& traffic) {
+  const Recording& recording = recorded.recording();
   const auto replays_right = [&](const ReplayOptions& options) {
-    return recording.complete() && results_right(duel_.replay(entrant, options).findings);
+    return recording.complete() && results_right(paired_.replay(recorded, options).findings);
   };
   if (recording.feeds_back() && !replays_right({})) {
     if (traffic.computes()) throw Stopped(computed_on_host());
@@ -98,9 +98,9 @@ bool StagedTrial::goes_through_host(Entrant& entrant, const HostTraffic& traffic
   return false;
 }
 
-Timing StagedTrial::time(Entrant& entrant, CaseRun& run) {
+Timing LargeCase::time(RecordedProgram& recorded, CaseRun& run) {
   const auto run_round = [&] {
-    Duel::Round round = duel_.replay(entrant);
+    PairedTiming::Round round = paired_.replay(recorded);
     for (Finding& finding : round.findings) {
       if (std::ranges::any_of(run.findings, [&](const Finding& known) { return same_cause(known, finding); })) continue;
       finding.message = "when its launches are repeated on fresh inputs, " + finding.message;
@@ -112,21 +112,21 @@ Timing StagedTrial::time(Entrant& entrant, CaseRun& run) {
     }
     return round.times;
   };
-  Timing timing = measure({run_round, [&] { return rig_.neighbours.present(); },
+  Timing timing = measure({run_round, [&] { return bench_.contention.present(); },
                            [](std::chrono::milliseconds pause) { std::this_thread::sleep_for(pause); }},
-                          duel_.reference_ms());
-  if (!duel_.has_reference()) timing.reference = {};
+                          paired_.reference_ms());
+  if (!paired_.has_reference()) timing.reference = {};
   return timing;
 }
 
-std::optional<TimeSample> StagedTrial::time_baseline(std::shared_ptr<Program> baseline, const CaseRun& measured) {
-  duel_.stake({measured, measured}, {measured, measured});
+std::optional<TimeSample> LargeCase::time_baseline(std::shared_ptr<Program> baseline, const CaseRun& measured) {
+  paired_.stake({measured, measured}, {measured, measured});
   try {
-    Entrant entrant(rig_, std::move(baseline));
+    RecordedProgram recorded(bench_, std::move(baseline));
     CaseRun run;
-    duel_.attempt(entrant, run);
-    if (run.outcome != Outcome::right || !entrant.recording().complete()) return std::nullopt;
-    const Timing timing = time(entrant, run);
+    paired_.attempt(recorded, run);
+    if (run.outcome != Outcome::right || !recorded.recording().complete()) return std::nullopt;
+    const Timing timing = time(recorded, run);
     return timing.status == TimingStatus::measured ? std::optional(timing.submission) : std::nullopt;
   } catch (const Stopped&) {
     return std::nullopt;

@@ -6,11 +6,12 @@ namespace gridmark::gpu {
 
 /// One submission's large or timed case: its results against the reference's, who made them, and how fast. With a null
 /// reference, its results are sampled and it is timed alone.
-class StagedTrial {
+class LargeCase {
  public:
-  StagedTrial(Rig& rig, const Assignment& assignment, const Case& c, Stage& stage, std::shared_ptr<Program> reference);
+  LargeCase(BenchContext& bench, const Assignment& assignment, const Case& c, DeviceArrays& arrays,
+            std::shared_ptr<Program> reference);
 
-  /// `before` is the oracle's verdict on a small case, which is timed here on random inputs. Throws ReferenceFault.
+  /// `before` is the oracle's verdict on a small case, which is timed here on random inputs. Throws ReferenceFailure.
   CaseRun run(std::shared_ptr<Program> submission, const CaseRun& before);
   /// For a `measured` run. Nothing if the baseline fails, or the card lets it down.
   std::optional<TimeSample> time_baseline(std::shared_ptr<Program> baseline, const CaseRun& measured);
@@ -18,14 +19,14 @@ class StagedTrial {
  private:
   void stake(const CaseRun& run);
   /// Throws Stopped if they are not the submission's kernels that made the results.
-  bool goes_through_host(Entrant& entrant, const HostTraffic& traffic);
+  bool goes_through_host(RecordedProgram& recorded, const HostTraffic& traffic);
   /// Adds changed inputs to `run`. Throws Stopped if a replay is wrong.
-  Timing time(Entrant& entrant, CaseRun& run);
+  Timing time(RecordedProgram& recorded, CaseRun& run);
 
-  Rig& rig_;
+  BenchContext& bench_;
   const Assignment& assignment_;
   const Case& case_;
-  Duel duel_;
+  PairedTiming paired_;
 };
 
 }  // namespace gridmark::gpu

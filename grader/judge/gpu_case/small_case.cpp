@@ -11,7 +11,7 @@ constexpr std::uint64_t kMostKnownBytes = 128 << 20;
 
 }  // namespace
 
-const Expectation& SmallTrials::expectation(const Assignment& assignment, const Problem& problem, std::uint64_t seed) {
+const Expectation& SmallCases::expectation(const Assignment& assignment, const Problem& problem, std::uint64_t seed) {
   const Key key{&assignment.oracle.functions(), problem.values, problem.start, seed};
   if (const auto found = known_.find(key); found != known_.end()) return found->second.expectation;
   if (known_bytes_ > kMostKnownBytes) {
@@ -22,23 +22,23 @@ const Expectation& SmallTrials::expectation(const Assignment& assignment, const 
   return known_.emplace(key, Known{assignment.oracle, {problem, seed}}).first->second.expectation;
 }
 
-CaseRun SmallTrials::run(const Assignment& assignment, std::shared_ptr<Program> program, const Case& c) {
+CaseRun SmallCases::run(const Assignment& assignment, std::shared_ptr<Program> program, const Case& c) {
   const Rubric& rubric = assignment.rubric;
   const Problem problem(assignment.lab, assignment.oracle, c.values, c.start);
   const Expectation& expected = expectation(assignment, problem, case_seed(rubric.seed, c.name, 0));
   CaseRun run{.name = c.name, .backend = Backend::gpu, .trivial = expected.is_trivial(assignment.lab)};
 
-  Entrant entrant(rig_, std::move(program));
-  Workspace workspace(entrant.device, problem);
-  workspace.load(expected.starting);
-  const auto judge = [&] { return workspace.judge(expected, rubric.tolerance); };
-  entrant.attempt(assignment, workspace.arguments(), judge, run);
+  RecordedProgram recorded(bench_, std::move(program));
+  CaseArrays arrays(recorded.device, problem);
+  arrays.load(expected.starting);
+  const auto compare = [&] { return arrays.compare(expected, rubric.tolerance); };
+  recorded.attempt(assignment, arrays.arguments(), compare, run);
   if (run.outcome != Outcome::right) return forgive_slowness(std::move(run), c);
 
   std::optional<DeviceOutput> dropped;
-  if (entrant.device.program().prints()) dropped.emplace();
+  if (recorded.device.program().prints()) dropped.emplace();
   const Provenance provenance = trace_provenance(problem, rubric.tolerance, case_seed(rubric.seed, c.name, 1),
-                                                 entrant.recording(), entrant.device, workspace);
+                                                 recorded.recording(), recorded.device, arrays);
   run.through_host = provenance.through_host;
   if (provenance.forbidden) {
     run.findings.push_back(*provenance.forbidden);

@@ -8,9 +8,9 @@
 namespace gridmark::gpu {
 
 /// Runs the cases that are compared with the oracle. Its answers are kept, on the host, for the next submission.
-class SmallTrials {
+class SmallCases {
  public:
-  explicit SmallTrials(Rig& rig) : rig_(rig) {}
+  explicit SmallCases(BenchContext& bench) : bench_(bench) {}
 
   /// Without timing. The watchdog must be armed.
   CaseRun run(const Assignment& assignment, std::shared_ptr<Program> program, const Case& c);
@@ -25,7 +25,7 @@ class SmallTrials {
 
   const Expectation& expectation(const Assignment& assignment, const Problem& problem, std::uint64_t seed);
 
-  Rig& rig_;
+  BenchContext& bench_;
   std::map<Key, Known> known_;
   std::uint64_t known_bytes_ = 0;
 };

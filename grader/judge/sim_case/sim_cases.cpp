@@ -18,17 +18,17 @@ namespace {
 /// Unoptimised code costs about ten times as much, so it runs only where a case is small by one of these measures, or
 /// where the optimised code showed something.
 constexpr std::uint64_t kFewInstructions = 150000;
-constexpr double kFewPoints = 4096;
+constexpr double kFewWorkItems = 4096;
 
 }  // namespace
 
-Simulation::Simulation(const Assignment& assignment, Build build)
+SimCases::SimCases(const Assignment& assignment, Build build)
     : assignment_(assignment),
       build_(std::move(build)),
       resources_(read_resource_report(read_file(build_.resource_report()))),
       lines_(assignment.toolkit, build_) {}
 
-sim::Image& Simulation::image(Code code) {
+sim::Image& SimCases::image(Code code) {
   std::optional<sim::Image>& image = code == Code::debug ? debug_ : optimised_;
   if (!image) {
     image.emplace(
@@ -37,8 +37,8 @@ sim::Image& Simulation::image(Code code) {
   return *image;
 }
 
-Simulation::Pass Simulation::run_pass(Code code, const Case& c, const Problem& problem, const Expectation& expectation,
-                                      std::uint64_t instruction_limit) {
+SimCases::Pass SimCases::run_pass(Code code, const Case& c, const Problem& problem, const Expectation& expectation,
+                                  std::uint64_t instruction_limit) {
   const Rubric& rubric = assignment_.rubric;
   PrintedOutput output(rubric.limits.kept_output_bytes, rubric.limits.output_mb);
   FindingLog log;
@@ -52,23 +52,23 @@ Simulation::Pass Simulation::run_pass(Code code, const Case& c, const Problem& p
   if (code == Code::optimised) observers.push_back(&writes);
 
   sim::SimDevice device(image(code), resources_, {rubric.architecture, instruction_limit}, output);
-  Workspace workspace(device, problem);
-  workspace.load(expectation.starting);
-  Attempt attempt(assignment_, device, image(code).module(), workspace.arguments(), lines_, log);
+  CaseArrays arrays(device, problem);
+  arrays.load(expectation.starting);
+  Attempt attempt(assignment_, device, image(code).module(), arrays.arguments(), lines_, log);
   device.observe(observers);
   const bool returned = attempt.run(build_, output);
   device.observe({});
 
   Pass pass{{.name = c.name, .output = output.text()}, device.executed()};
-  attempt.conclude(returned ? workspace.judge(expectation, rubric.tolerance) : std::vector<Finding>(), pass.run);
+  attempt.conclude(returned ? arrays.compare(expectation, rubric.tolerance) : std::vector<Finding>(), pass.run);
   if (counts) pass.run.counters = counter.lines();
   // A lone case is one that someone asked to see.
   const bool worth_a_look = has_error(pass.run.findings) || c.counted || !c.start.empty() || rubric.cases.size() == 1;
   if (code == Code::optimised && returned && worth_a_look)
-    inspect({assignment_, problem, expectation, workspace, writes}, pass.run);
+    inspect({assignment_, problem, expectation, arrays, writes}, pass.run);
   if (code == Code::optimised && pass.run.outcome == Outcome::right) {
     const Provenance provenance = trace_provenance(problem, rubric.tolerance, case_seed(rubric.seed, c.name, 1),
-                                                   attempt.recording(), device, workspace);
+                                                   attempt.recording(), device, arrays);
     pass.run.through_host = provenance.through_host;
     if (provenance.forbidden) {
       pass.run.findings.push_back(*provenance.forbidden);
@@ -78,7 +78,7 @@ Simulation::Pass Simulation::run_pass(Code code, const Case& c, const Problem& p
   return pass;
 }
 
-CaseRun Simulation::run(const Case& c) {
+CaseRun SimCases::run(const Case& c) {
   const Problem problem(assignment_.lab, assignment_.oracle, c.sim_values, c.start);
   const Expectation expectation(problem, case_seed(assignment_.rubric.seed, c.name, 0));
   const std::uint64_t limit = assignment_.rubric.limits.million_instructions * 1000000;
@@ -89,7 +89,7 @@ CaseRun Simulation::run(const Case& c) {
     if (std::ranges::count(run.findings, FindingKind::resource_limit, &Finding::kind) > 0) run.outcome = Outcome::hung;
     if (run.outcome == Outcome::hung && executed < limit && std::ranges::none_of(run.findings, concerns_safety))
       return run;
-    if (executed <= kFewInstructions || assignment_.lab.point_count(c.sim_values) <= kFewPoints ||
+    if (executed <= kFewInstructions || assignment_.lab.work_items(c.sim_values) <= kFewWorkItems ||
         std::ranges::any_of(run.findings, concerns_safety)) {
       // A hang should not cost the limit twice.
       const std::uint64_t budget = run.outcome == Outcome::hung ? limit / 10 : limit;

@@ -14,9 +14,9 @@
 namespace gridmark {
 
 /// One submission, loaded into the simulator, for any number of cases.
-class Simulation {
+class SimCases {
  public:
-  Simulation(const Assignment& assignment, Build build);
+  SimCases(const Assignment& assignment, Build build);
 
   CaseRun run(const Case& c);
 

@@ -7,10 +7,10 @@ namespace gridmark {
 namespace {
 
 /// A worker asks, so that this process never loads the driver.
-std::optional<int> cuda_of_driver(const Installation& installation, const StationOptions& options) {
+std::optional<int> cuda_of_driver(const Installation& installation, const BackendOptions& options) {
   if (options.backend == Backend::sim) return std::nullopt;
   const WorkReply reply = Worker(installation.worker_command()).ask({.task = Task::describe_driver});
-  return reply.fault.empty() ? std::optional(reply.driver_cuda) : std::nullopt;
+  return reply.internal_error.empty() ? std::optional(reply.driver_cuda) : std::nullopt;
 }
 
 std::vector<std::string> gpu_worker_command(const Installation& installation, const Toolkit& toolkit,
@@ -24,10 +24,10 @@ std::vector<std::string> gpu_worker_command(const Installation& installation, co
 
 }  // namespace
 
-Station::Station(const Installation& installed, const StationOptions& options)
-    : Station(installed, options, cuda_of_driver(installed, options)) {}
+Backends::Backends(const Installation& installed, const BackendOptions& options)
+    : Backends(installed, options, cuda_of_driver(installed, options)) {}
 
-Station::Station(Installation installed, const StationOptions& options, std::optional<int> driver_cuda)
+Backends::Backends(Installation installed, const BackendOptions& options, std::optional<int> driver_cuda)
     : installation(std::move(installed)),
       builder(find_toolkit(installation.toolkit_search(), options.isolate, driver_cuda), installation.cache,
               options.jobs),
@@ -35,21 +35,21 @@ Station::Station(Installation installed, const StationOptions& options, std::opt
       gpu(gpu_worker_command(installation, builder.toolkit(), driver_cuda), 1) {
   if (options.backend == Backend::sim) return;
   const WorkReply reply = gpu.lease()->ask({.task = Task::describe_card});
-  gpu_obstacle_ = reply.fault;
-  if (reply.fault.empty()) {
+  gpu_obstacle_ = reply.internal_error;
+  if (reply.internal_error.empty()) {
     card_ = reply.card;
   } else if (options.backend == Backend::gpu || (!reply.no_gpu && !options.on_unusable_gpu)) {
-    throw SetupError(reply.fault + "; use `--backend sim` to go without a GPU");
+    throw SetupError(reply.internal_error + "; use `--backend sim` to go without a GPU");
   } else if (!reply.no_gpu) {
-    options.on_unusable_gpu(reply.fault);
+    options.on_unusable_gpu(reply.internal_error);
   }
 }
 
-const std::optional<Peaks>& Station::peaks() {
+const std::optional<Peaks>& Backends::peaks() {
   const std::lock_guard lock(peaks_mutex_);
   if (!std::exchange(peaks_tried_, true)) {
     const WorkReply reply = gpu.lease()->ask({.task = Task::measure_peaks});
-    if (reply.fault.empty()) peaks_ = reply.peaks;
+    if (reply.internal_error.empty()) peaks_ = reply.peaks;
   }
   return peaks_;
 }

@@ -10,7 +10,7 @@
 
 namespace gridmark {
 
-struct StationOptions {
+struct BackendOptions {
   std::optional<Backend> backend;  ///< nothing: the GPU where there is one
   int jobs = 1;
   bool isolate = true;
@@ -19,10 +19,10 @@ struct StationOptions {
 };
 
 /// What this machine has to grade with: a compiler, simulator workers, and perhaps a GPU worker. Threads may share it.
-class Station {
+class Backends {
  public:
   /// Throws SetupError if the toolkit is missing, or the GPU that was asked for, or if a GPU cannot be used.
-  Station(const Installation& installation, const StationOptions& options);
+  Backends(const Installation& installation, const BackendOptions& options);
 
   const Installation installation;
   const Builder builder;
@@ -36,7 +36,7 @@ class Station {
   const std::optional<Peaks>& peaks();
 
  private:
-  Station(Installation installation, const StationOptions& options, std::optional<int> driver_cuda);
+  Backends(Installation installation, const BackendOptions& options, std::optional<int> driver_cuda);
 
   std::optional<Card> card_;
   std::string gpu_obstacle_;

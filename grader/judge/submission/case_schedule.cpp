@@ -31,65 +31,67 @@ bool was_timed(const CaseRun& run) { return run.timing && run.timing->status == 
 
 }  // namespace
 
-Examiner::Examination::Examination(const Examiner& examiner, const Source& source, const ExamineOptions& options)
-    : examiner_(examiner), source_(source), options_(options), evidence_(examiner.blank_evidence()) {
+Judge::CaseSchedule::CaseSchedule(const Judge& judge, const Source& source, const JudgeOptions& options)
+    : judge_(judge), source_(source), options_(options), evidence_(judge.blank_evidence()) {
   const std::string settings =
-      std::to_string(examiner.rubric.architecture) + " " + std::to_string(examiner.rubric.limits.compile_seconds);
-  evidence_.conditions = digest({options.engine, examiner.station_.builder.toolkit().identity, examiner.lab_digest_,
-                                 settings, digest_of(source)});
+      std::to_string(judge.rubric.architecture) + " " + std::to_string(judge.rubric.limits.compile_seconds);
+  evidence_.conditions = digest(
+      {options.engine, judge.backends_.builder.toolkit().identity, judge.lab_digest_, settings, digest_of(source)});
   if (options.earlier != nullptr && options.earlier->conditions == evidence_.conditions) earlier_ = options.earlier;
 }
 
-Evidence Examiner::Examination::run() {
+Evidence Judge::CaseSchedule::run() {
   if (earlier_ != nullptr && has_error(earlier_->build_findings)) {
     evidence_.build_findings = earlier_->build_findings;
   } else {
-    if (simulate() && examiner_.station_.card()) {
+    if (simulate() && judge_.backends_.card()) {
       run_on_gpu();
       evidence_.peaks = peaks();
     }
     std::ranges::copy(swallowed_lines(source_), std::back_inserter(evidence_.build_findings));
-    keep_telling_pictures(examiner_.rubric, evidence_);
+    keep_telling_pictures(judge_.rubric, evidence_);
   }
-  if (has_error(evidence_.build_findings) && !options_.build_doubt.empty()) evidence_.fault = options_.build_doubt;
+  if (has_error(evidence_.build_findings) && !options_.build_doubt.empty())
+    evidence_.internal_error = options_.build_doubt;
   return std::move(evidence_);
 }
 
-CaseRun Examiner::Examination::pending(const Case& c, Backend backend) const {
-  std::string conditions = fingerprint(examiner_.rubric, c);
-  if (backend == Backend::gpu) conditions = digest({conditions, evidence_.card, examiner_.yardstick_digest_});
+CaseRun Judge::CaseSchedule::pending(const Case& c, Backend backend) const {
+  std::string conditions = fingerprint(judge_.rubric, c);
+  if (backend == Backend::gpu) conditions = digest({conditions, evidence_.card, judge_.solutions_digest_});
   return {.name = c.name, .backend = backend, .conditions = std::move(conditions)};
 }
 
-bool Examiner::Examination::recall(CaseRun& run) const {
+bool Judge::CaseSchedule::recall(CaseRun& run) const {
   const CaseRun* known = earlier_ != nullptr ? earlier_->find(run.name, run.backend) : nullptr;
   if (known == nullptr || known->conditions != run.conditions || !is_settled(*known)) return false;
   run = *known;
   return true;
 }
 
-WorkRequest Examiner::Examination::request(Task task, gpu::Contenders contenders) const {
+WorkRequest Judge::CaseSchedule::request(Task task, gpu::CaseBuilds builds) const {
   return {task,
-          {examiner_.lab.folder, examiner_.oracle_.get(), examiner_.rubric, examiner_.station_.builder.toolkit()},
-          std::move(contenders)};
+          {judge_.lab.folder, judge_.oracle_.get(), judge_.rubric, judge_.backends_.builder.toolkit()},
+          std::move(builds)};
 }
 
-void Examiner::Examination::carry_out(Worker& worker, WorkRequest request, const Case& c, CaseRun& run) {
+void Judge::CaseSchedule::carry_out(Worker& worker, WorkRequest request, const Case& c, CaseRun& run) {
   request.c = c;
   WorkReply reply = worker.ask(request);
   // A GPU that has gone missing in the middle of a batch is a fault like any other.
-  if (reply.setup_error && request.task == Task::simulate) throw SetupError(reply.fault);
-  if (reply.fault.empty() && reply.run.outcome == Outcome::skipped) reply.fault = "the case could not be run";
-  if (!reply.fault.empty()) reply.run = {.outcome = Outcome::unjudged, .fault = reply.fault};
+  if (reply.setup_error && request.task == Task::simulate) throw SetupError(reply.internal_error);
+  if (reply.internal_error.empty() && reply.run.outcome == Outcome::skipped)
+    reply.internal_error = "the case could not be run";
+  if (!reply.internal_error.empty()) reply.run = {.outcome = Outcome::unjudged, .internal_error = reply.internal_error};
   reply.run.name = run.name;
   reply.run.backend = run.backend;
   reply.run.conditions = run.conditions;
   run = std::move(reply.run);
 }
 
-bool Examiner::Examination::simulate() {
+bool Judge::CaseSchedule::simulate() {
   // Large cases come last, so a simulated case and its run have the same index.
-  const std::vector<Case>& cases = examiner_.rubric.cases;
+  const std::vector<Case>& cases = judge_.rubric.cases;
   std::vector<CaseRun>& runs = evidence_.runs;
   std::vector<std::size_t> due;
   for (std::size_t i = 0; i < cases.size() && !cases[i].large; ++i) {
@@ -99,7 +101,7 @@ bool Examiner::Examination::simulate() {
   // With no case to simulate, this is still where the errors of a build are found.
   if (!due.empty() || runs.empty()) {
     options_.progress("compiling", 0, 0);
-    BuildResult built = examiner_.build(source_, examiner_.rubric.architecture);
+    BuildResult built = judge_.build(source_, judge_.rubric.architecture);
     if (auto* findings = std::get_if<std::vector<Finding>>(&built)) {
       evidence_.build_findings = std::move(*findings);
       runs.clear();
@@ -108,14 +110,14 @@ bool Examiner::Examination::simulate() {
     const WorkRequest each = request(Task::simulate, {std::get<Build>(built)});
     std::atomic<std::size_t> next = 0, done = 0;
     parallel_for(std::min<std::size_t>(options_.threads, due.size()), options_.threads, [&](std::size_t /*lane*/) {
-      const std::shared_ptr<Worker> worker = examiner_.station_.simulators.lease();
+      const std::shared_ptr<Worker> worker = judge_.backends_.simulators.lease();
       for (std::size_t turn = next++; turn < due.size(); turn = next++) {
         carry_out(*worker, each, cases[due[turn]], runs[due[turn]]);
         if (has_hung(runs[due[turn]])) next = due.size();
         options_.progress("simulating", ++done, due.size());
       }
     });
-    if (!each.contenders.submission.is_intact())
+    if (!each.builds.submission.is_intact())
       throw std::runtime_error("the build cache was changed while the submission ran");
   }
   // A hang costs one limit. Cases that other threads had begun are dropped too, so the grade is the same on any
@@ -125,8 +127,8 @@ bool Examiner::Examination::simulate() {
   return true;
 }
 
-void Examiner::Examination::run_on_gpu() {
-  const std::vector<Case>& cases = examiner_.rubric.cases;
+void Judge::CaseSchedule::run_on_gpu() {
+  const std::vector<Case>& cases = judge_.rubric.cases;
   std::optional<WorkRequest> each;
   std::shared_ptr<Worker> worker;
   bool hung = std::ranges::any_of(evidence_.runs, has_hung), too_slow = false;
@@ -136,7 +138,7 @@ void Examiner::Examination::run_on_gpu() {
     const CaseRun* simulated = evidence_.find(c.name, Backend::sim);
     // What a GPU makes of a race or a stray access is chance, and a grade must not be.
     if (simulated != nullptr && (hung || has_error(simulated->findings))) continue;
-    if (c.large && !examiner_.can_judge_large(c)) continue;
+    if (c.large && !judge_.can_judge_large(c)) continue;
     CaseRun& run = evidence_.runs.emplace_back(pending(c, Backend::gpu));
     if (hung) continue;
     if (c.large && (unsafe || too_slow)) {
@@ -145,16 +147,15 @@ void Examiner::Examination::run_on_gpu() {
     }
     if (!recall(run)) {
       if (!each) {
-        const BuildResult built = examiner_.build_for_card(source_);
+        const BuildResult built = judge_.build_for_card(source_);
         if (const auto* findings = std::get_if<std::vector<Finding>>(&built)) {
           run.outcome = Outcome::unjudged;
           run.findings = {unsupported_finding("this file on the " + evidence_.card + ": " + findings->front().message,
                                               findings->front().line)};
           return;
         }
-        each =
-            request(Task::run_on_gpu, {std::get<Build>(built), examiner_.reference_.get(), examiner_.baseline_.get()});
-        worker = examiner_.station_.gpu.lease();
+        each = request(Task::run_on_gpu, {std::get<Build>(built), judge_.reference_.get(), judge_.baseline_.get()});
+        worker = judge_.backends_.gpu.lease();
       }
       options_.progress(c.timed ? "timing on the GPU" : "running on the GPU", i, cases.size());
       carry_out(*worker, *each, c, run);
@@ -165,8 +166,8 @@ void Examiner::Examination::run_on_gpu() {
   }
 }
 
-std::optional<Peaks> Examiner::Examination::peaks() const {
-  if (timed_afresh_) return examiner_.station_.peaks();
+std::optional<Peaks> Judge::CaseSchedule::peaks() const {
+  if (timed_afresh_) return judge_.backends_.peaks();
   return std::ranges::any_of(evidence_.runs, was_timed) ? earlier_->peaks : std::nullopt;
 }
 

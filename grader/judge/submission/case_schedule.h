@@ -5,9 +5,9 @@
 namespace gridmark {
 
 /// One submission's way through its cases: which of them run where, and which are skipped or known already.
-class Examiner::Examination {
+class Judge::CaseSchedule {
  public:
-  Examination(const Examiner& examiner, const Source& source, const ExamineOptions& options);
+  CaseSchedule(const Judge& judge, const Source& source, const JudgeOptions& options);
 
   Evidence run();
 
@@ -16,7 +16,7 @@ class Examiner::Examination {
   CaseRun pending(const Case& c, Backend backend) const;
   /// Replaces a pending run with an earlier one that stands for it, if there is one.
   bool recall(CaseRun& run) const;
-  WorkRequest request(Task task, gpu::Contenders contenders) const;
+  WorkRequest request(Task task, gpu::CaseBuilds builds) const;
   static void carry_out(Worker& worker, WorkRequest request, const Case& c, CaseRun& run);
 
   /// False if the submission does not build.
@@ -25,9 +25,9 @@ class Examiner::Examination {
   /// The card's limits, if anything was timed. Times that are all recalled keep the limits that they came with.
   std::optional<Peaks> peaks() const;
 
-  const Examiner& examiner_;
+  const Judge& judge_;
   const Source& source_;
-  const ExamineOptions& options_;
+  const JudgeOptions& options_;
   Evidence evidence_;
   const Evidence* earlier_ = nullptr;
   bool timed_afresh_ = false;

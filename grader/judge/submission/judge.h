@@ -11,7 +11,7 @@ namespace gridmark {
 /// Told what is being done, and how many of that stage's steps are done. It may be called from several threads.
 using Progress = std::function<void(std::string_view stage, std::size_t done, std::size_t total)>;
 
-struct ExamineOptions {
+struct JudgeOptions {
   int threads = 1;
   /// Evidence from before. What it shows under the same conditions is not found out again.
   const Evidence* earlier = nullptr;
@@ -23,16 +23,16 @@ struct ExamineOptions {
 };
 
 /// One lab under one rubric. Threads may share it.
-class Examiner {
+class Judge {
  public:
   /// Starts to build the oracle and, for a GPU, the reference and the baseline.
-  Examiner(Station& station, Lab lab, Rubric rubric);
+  Judge(Backends& backends, Lab lab, Rubric rubric);
 
   const Lab lab;
   const Rubric rubric;
 
   /// Throws only SetupError. Any other fault of gridmark's is recorded in the evidence.
-  Evidence examine(const Source& source, const ExamineOptions& options = {}) const;
+  Evidence gather_evidence(const Source& source, const JudgeOptions& options = {}) const;
   /// For a submission that is refused before it is built.
   Evidence refuse(const Finding& why) const;
   /// For one that cannot be judged, through no fault of its own.
@@ -43,7 +43,7 @@ class Examiner {
   std::set<std::string> sampled_cases() const;
 
  private:
-  class Examination;
+  class CaseSchedule;
 
   Evidence blank_evidence() const;
   BuildResult build(const Source& source, int architecture) const;
@@ -51,9 +51,9 @@ class Examiner {
   BuildResult build_for_card(const Source& source) const;
   std::optional<Build> build_solution(Solution which) const;
 
-  Station& station_;
+  Backends& backends_;
   EntryPoint entry_;
-  std::string lab_digest_, yardstick_digest_;
+  std::string lab_digest_, solutions_digest_;
   std::shared_future<fs::path> oracle_;
   std::shared_future<std::optional<Build>> reference_, baseline_;
 };

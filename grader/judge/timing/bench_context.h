@@ -7,20 +7,20 @@
 namespace gridmark::gpu {
 
 /// The card and the instruments that every case uses.
-struct Rig {
-  Rig(const Driver& driver, CUdevice device, const fs::path& harness_kernels,
-      std::function<void(const CaseRun&)> last_words)
+struct BenchContext {
+  BenchContext(const Driver& driver, CUdevice device, const fs::path& harness_kernels,
+               std::function<void(const CaseRun&)> on_overdue)
       : driver(driver),
         context(driver, device),
         harness(context, pool, harness_kernels),
-        watchdog([this] { return neighbours.present_beside_kernel(); }, std::move(last_words)) {}
+        watchdog([this] { return contention.present_beside_kernel(); }, std::move(on_overdue)) {}
 
   const Driver& driver;
   Context context;
   MemoryPool pool{context};
   Harness harness;
   Stopwatch stopwatch{driver, harness};
-  Neighbours neighbours{harness};
+  ContentionProbe contention{harness};
   Watchdog watchdog;
 };
 

@@ -8,17 +8,17 @@ constexpr std::chrono::seconds kProbePatience(1);
 
 }  // namespace
 
-bool Neighbours::present() {
+bool ContentionProbe::present() {
   present_ = harness_.card_is_shared();
   probed_at_ = std::chrono::steady_clock::now();
   return present_;
 }
 
-void Neighbours::keep_informed() {
+void ContentionProbe::keep_informed() {
   if (present_ || std::chrono::steady_clock::now() - probed_at_ > kAnswerLife) present();
 }
 
-bool Neighbours::present_beside_kernel() {
+bool ContentionProbe::present_beside_kernel() {
   if (present_) return true;
   late_probe_ = std::async(std::launch::async, [this] { return harness_.card_is_shared(); });
   try {

@@ -9,9 +9,9 @@
 namespace gridmark::gpu {
 
 /// Knows whether other processes are running kernels on the card.
-class Neighbours {
+class ContentionProbe {
  public:
-  explicit Neighbours(const Harness& harness) : harness_(harness) {}
+  explicit ContentionProbe(const Harness& harness) : harness_(harness) {}
 
   /// Probes the card, which should have nothing of ours running.
   bool present();

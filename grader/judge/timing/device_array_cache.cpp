@@ -12,32 +12,32 @@ constexpr std::uint64_t kReserveBytes = 256 << 20;
 
 }  // namespace
 
-std::uint64_t StageCache::available_bytes() const {
-  const std::uint64_t free = rig_.context.free_bytes();
+std::uint64_t DeviceArrayCache::available_bytes() const {
+  const std::uint64_t free = bench_.context.free_bytes();
   return free - std::min(free, kReserveBytes);
 }
 
-Stage& StageCache::stage_for(const Assignment& assignment, const std::optional<Build>& reference, const Case& c,
-                             std::uint64_t caution) {
+DeviceArrays& DeviceArrayCache::arrays_for(const Assignment& assignment, const std::optional<Build>& reference,
+                                           const Case& c, std::uint64_t caution) {
   const Lab& lab = assignment.lab;
   const std::tuple key{lab.id, reference ? reference->folder : fs::path(), c.values};
-  if (const auto kept = stages_.find(key); kept != stages_.end()) return kept->second;
+  if (const auto kept = array_cache_.find(key); kept != array_cache_.end()) return kept->second;
 
   const std::uint64_t wanted = footprint(lab, c.values);
-  if (footprint_bytes_ > rig_.context.info().memory_bytes / 4 || wanted > available_bytes()) clear();
-  const std::optional<Values> fitted = c.large ? shrink_to_fit(lab, c.values, available_bytes() / caution) : c.values;
+  if (footprint_bytes_ > bench_.context.info().memory_bytes / 4 || wanted > available_bytes()) clear();
+  const std::optional<Values> fitted = c.large ? fit_to_memory(lab, c.values, available_bytes() / caution) : c.values;
   if (!fitted) {
     throw std::runtime_error(fmt::format("the GPU has only {} MB free, which is too little for the case {}",
-                                         rig_.context.free_bytes() >> 20, c.name));
+                                         bench_.context.free_bytes() >> 20, c.name));
   }
   footprint_bytes_ += footprint(lab, *fitted);
-  return stages_.try_emplace(key, rig_, Problem(lab, assignment.oracle, *fitted, {})).first->second;
+  return array_cache_.try_emplace(key, bench_, Problem(lab, assignment.oracle, *fitted, {})).first->second;
 }
 
-void StageCache::clear() {
-  stages_.clear();
+void DeviceArrayCache::clear() {
+  array_cache_.clear();
   footprint_bytes_ = 0;
-  rig_.pool.trim();
+  bench_.pool.trim();
 }
 
 }  // namespace gridmark::gpu

@@ -18,52 +18,53 @@ RandomRange range_of(const Problem& problem, std::size_t argument, std::uint64_t
 
 }  // namespace
 
-Stage::Stage(Rig& rig, const Problem& problem) : rig_(rig), values_(problem.values) {
+DeviceArrays::DeviceArrays(BenchContext& bench, const Problem& problem) : bench_(bench), values_(problem.values) {
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const Argument& argument = problem.lab.arguments[i];
     MemoryRange& range = arguments_.emplace_back();
     if (argument.is_array()) {
-      range = {arrays_.emplace(i, rig.pool.take(problem.bytes(i))).first->second.address(), problem.bytes(i)};
+      range = {arrays_.emplace(i, bench.pool.take(problem.bytes(i))).first->second.address(), problem.bytes(i)};
     } else {
       const std::vector<std::byte> bits = encode({&values_[i], 1}, argument.type);
       std::memcpy(&range.base, bits.data(), bits.size());
     }
-    if (argument.is_result()) aside_.emplace(i, rig.pool.take(range.bytes));
+    if (argument.is_result()) aside_.emplace(i, bench.pool.take(range.bytes));
   }
 }
 
-void Stage::poison(MemoryRange range) const { rig_.driver.fill(range.base, kPoison, range.bytes, nullptr); }
+void DeviceArrays::poison(MemoryRange range) const { bench_.driver.fill(range.base, kPoison, range.bytes, nullptr); }
 
-void Stage::prepare(const Problem& problem, std::uint64_t seed) const {
+void DeviceArrays::prepare(const Problem& problem, std::uint64_t seed) const {
   for (const auto& [i, block] : arrays_) {
     const Argument& argument = problem.lab.arguments[i];
     if (argument.is_filled()) {
-      rig_.harness.fill(block.address(), argument.type, range_of(problem, i, seed));
+      bench_.harness.fill(block.address(), argument.type, range_of(problem, i, seed));
     } else {
       poison(arguments_[i]);
     }
   }
-  rig_.driver.synchronize();
+  bench_.driver.synchronize();
 }
 
-std::vector<Finding> Stage::check_inputs(const Problem& problem, std::uint64_t seed) const {
+std::vector<Finding> DeviceArrays::check_inputs(const Problem& problem, std::uint64_t seed) const {
   std::vector<Finding> findings;
   for (const auto& [i, block] : arrays_) {
     const Argument& argument = problem.lab.arguments[i];
     if (argument.role != Role::input) continue;
     const Difference difference =
-        rig_.harness.compare(block.address(), 0, argument.type, range_of(problem, i, seed), 0);
+        bench_.harness.compare(block.address(), 0, argument.type, range_of(problem, i, seed), 0);
     if (auto finding = judge_difference(problem, i, difference, {})) findings.push_back(std::move(*finding));
   }
   return findings;
 }
 
-void Stage::set_results_aside() const {
+void DeviceArrays::set_results_aside() const {
   for (const auto& [i, block] : aside_)
-    rig_.driver.copy(block.address(), arguments_[i].base, arguments_[i].bytes, nullptr);
+    bench_.driver.copy(block.address(), arguments_[i].base, arguments_[i].bytes, nullptr);
 }
 
-std::vector<Finding> Stage::compare(const Problem& problem, const Tolerance& tolerance, std::uint64_t seed) const {
+std::vector<Finding> DeviceArrays::compare(const Problem& problem, const Tolerance& tolerance,
+                                           std::uint64_t seed) const {
   std::vector<Finding> findings;
   for (const auto& [i, block] : aside_) {
     const Argument& argument = problem.lab.arguments[i];
@@ -71,31 +72,31 @@ std::vector<Finding> Stage::compare(const Problem& problem, const Tolerance& tol
     const Bounds bounds =
         bounds_for(problem, i, {kBothRoundings * tolerance.largest, kBothRoundings * tolerance.rms}, {});
     Difference difference =
-        rig_.harness.compare(block.address(), arguments_[i].base, argument.type, range, bounds.largest);
-    if (!std::isfinite(difference.expected)) throw ReferenceFault("leaves NaN or infinity in " + argument.name);
+        bench_.harness.compare(block.address(), arguments_[i].base, argument.type, range, bounds.largest);
+    if (!std::isfinite(difference.expected)) throw ReferenceFailure("leaves NaN or infinity in " + argument.name);
     if (argument.is_filled()) difference.starting = random_value(argument.type, range, difference.first_index);
     if (auto finding = judge_difference(problem, i, difference, bounds)) findings.push_back(std::move(*finding));
   }
   return findings;
 }
 
-std::vector<Finding> Stage::compare_samples(const Problem& problem, const Tolerance& tolerance, std::uint64_t seed,
-                                            std::size_t count) const {
+std::vector<Finding> DeviceArrays::compare_samples(const Problem& problem, const Tolerance& tolerance,
+                                                   std::uint64_t seed, std::size_t count) const {
   std::vector<Finding> findings;
   for (const auto& [i, block] : arrays_) {
     const Argument& argument = problem.lab.arguments[i];
     if (!argument.is_result()) continue;
     const Address array = block.address();
     std::vector<std::uint64_t> places = sample_places(extents_of(argument, values_), count, seed);
-    for (const std::uint64_t suspect :
-         rig_.harness.suspects(array, argument.type, range_of(problem, i, seed), argument.is_filled(), count / 4 + 1)) {
+    for (const std::uint64_t suspect : bench_.harness.suspects(array, argument.type, range_of(problem, i, seed),
+                                                               argument.is_filled(), count / 4 + 1)) {
       places.push_back(suspect);
     }
     // Only NaN and infinity differ from themselves. Among the suspects, one alone could be lost in a fixed border.
-    const Difference unnumbered = rig_.harness.compare(array, array, argument.type, range_of(problem, i, seed), 0);
+    const Difference unnumbered = bench_.harness.compare(array, array, argument.type, range_of(problem, i, seed), 0);
     if (unnumbered.wrong > 0) places.push_back(unnumbered.first_index);
     const auto read = [&](std::uint64_t index, std::span<std::byte> element) {
-      rig_.harness.read(element, array + index * element.size());
+      bench_.harness.read(element, array + index * element.size());
     };
     if (auto finding = judge_samples(problem, i, std::move(places), read, tolerance, seed))
       findings.push_back(std::move(*finding));
@@ -103,7 +104,7 @@ std::vector<Finding> Stage::compare_samples(const Problem& problem, const Tolera
   return findings;
 }
 
-void Stage::wipe(const Problem& problem) const {
+void DeviceArrays::wipe(const Problem& problem) const {
   for (const auto& [i, block] : arrays_) {
     if (problem.lab.arguments[i].role != Role::input) poison(arguments_[i]);
   }

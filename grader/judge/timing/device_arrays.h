@@ -7,12 +7,12 @@ namespace gridmark::gpu {
 /// The arrays of a large or timed case, which never leave the card. Contender and reference take turns in the same
 /// ones, so neither gains by where its memory lies. A stage outlasts submissions, and the reference's recording with
 /// it.
-class Stage {
+class DeviceArrays {
  public:
-  Stage(Rig& rig, const Problem& problem);
+  DeviceArrays(BenchContext& bench, const Problem& problem);
 
   /// Null until the reference has run here.
-  std::unique_ptr<Entrant> reference;
+  std::unique_ptr<RecordedProgram> reference;
 
   const Values& values() const { return values_; }
   const std::vector<MemoryRange>& arguments() const { return arguments_; }
@@ -22,7 +22,7 @@ class Stage {
   /// Findings for the const inputs that have changed.
   std::vector<Finding> check_inputs(const Problem& problem, std::uint64_t seed) const;
   void set_results_aside() const;
-  /// Judges the results that were set aside by those now in the arrays. Throws ReferenceFault if one of these is NaN.
+  /// Judges the results that were set aside by those now in the arrays. Throws ReferenceFailure if one of these is NaN.
   std::vector<Finding> compare(const Problem& problem, const Tolerance& tolerance, std::uint64_t seed) const;
   /// Judges the results in the arrays by `count` samples of each, and by as many more that look unwritten as the card
   /// finds, up to a quarter of that.
@@ -34,7 +34,7 @@ class Stage {
  private:
   void poison(MemoryRange range) const;
 
-  Rig& rig_;
+  BenchContext& bench_;
   Values values_;
   std::vector<MemoryRange> arguments_;
   std::map<std::size_t, Block> arrays_, aside_;  ///< by argument

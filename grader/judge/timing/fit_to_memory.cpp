@@ -18,7 +18,7 @@ std::uint64_t footprint(const Lab& lab, const Values& values) {
   return bytes;
 }
 
-std::optional<Values> shrink_to_fit(const Lab& lab, const Values& values, std::uint64_t available_bytes) {
+std::optional<Values> fit_to_memory(const Lab& lab, const Values& values, std::uint64_t available_bytes) {
   if (available_bytes < footprint(lab, values) / kMostShrinkage) return std::nullopt;
   Values fitted = values;
   for (double scale = kStep; footprint(lab, fitted) > available_bytes; scale *= kStep) {

@@ -12,6 +12,6 @@ std::uint64_t footprint(const Lab& lab, const Values& values);
 
 /// `values` if their footprint fits. If not, the long extents shrink together, to odd ones; short extents are the point
 /// of a thin case, and stay. Nothing if what fits would be too small to stand for the case.
-std::optional<Values> shrink_to_fit(const Lab& lab, const Values& values, std::uint64_t available_bytes);
+std::optional<Values> fit_to_memory(const Lab& lab, const Values& values, std::uint64_t available_bytes);
 
 }  // namespace gridmark::gpu

@@ -9,28 +9,28 @@ using namespace std::chrono_literals;
 
 constexpr double kMsBetweenProbes = 100;
 
-Timing measure_once(const Bench& bench, double warm_ms) {
+Timing measure_once(const TimedRounds& bench, double warm_ms) {
   const auto shared = [] { return Timing{TimingStatus::not_measured, "another process is using the GPU"}; };
   if (bench.is_shared()) return shared();
-  Sampler sampler(warm_ms);
-  for (double unprobed_ms = 0; !sampler.done();) {
+  StoppingRule rule(warm_ms);
+  for (double unprobed_ms = 0; !rule.done();) {
     const RoundTimes round = bench.run_round();
-    sampler.add(round);
-    unprobed_ms += round.contender_ms + round.reference_ms;
-    if (unprobed_ms < kMsBetweenProbes && !sampler.done()) continue;
+    rule.add(round);
+    unprobed_ms += round.timed_ms + round.reference_ms;
+    if (unprobed_ms < kMsBetweenProbes && !rule.done()) continue;
     if (bench.is_shared()) return shared();
     unprobed_ms = 0;
   }
-  if (sampler.noisy()) {
+  if (rule.noisy()) {
     return {TimingStatus::not_measured,
-            fmt::format("the GPU is noisy: the reference's times spread by {:.0f}%", 100 * sampler.reference().spread)};
+            fmt::format("the GPU is noisy: the reference's times spread by {:.0f}%", 100 * rule.reference().spread)};
   }
-  return {TimingStatus::measured, {}, sampler.contender(), sampler.reference()};
+  return {TimingStatus::measured, {}, rule.timed(), rule.reference()};
 }
 
 }  // namespace
 
-Timing measure(const Bench& bench, double warm_ms) {
+Timing measure(const TimedRounds& bench, double warm_ms) {
   Timing timing = measure_once(bench, warm_ms);
   for (const std::chrono::milliseconds pause : {200ms, 800ms}) {
     if (timing.status == TimingStatus::measured) break;

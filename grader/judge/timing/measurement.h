@@ -8,7 +8,7 @@
 namespace gridmark::gpu {
 
 /// What a measurement needs of the card.
-struct Bench {
+struct TimedRounds {
   std::function<RoundTimes()> run_round;
   std::function<bool()> is_shared;
   std::function<void(std::chrono::milliseconds)> pause;
@@ -16,6 +16,6 @@ struct Bench {
 
 /// Samples until the times are stable. On a shared or noisy card it pauses and tries again, and in the end gives the
 /// reason instead of times. Leaves the baseline's time unset.
-Timing measure(const Bench& bench, double warm_ms);
+Timing measure(const TimedRounds& bench, double warm_ms);
 
 }  // namespace gridmark::gpu

@@ -14,32 +14,32 @@ constexpr double kArithmeticMs = 3;
 constexpr int kTrialTurns = 32;
 
 template <class Submit>
-double median_ms(Rig& rig, Submit submit) {
+double median_ms(BenchContext& bench, Submit submit) {
   std::vector<double> times_ms(kRuns);
-  std::ranges::generate(times_ms, [&] { return rig.stopwatch.milliseconds_of(submit); });
+  std::ranges::generate(times_ms, [&] { return bench.stopwatch.milliseconds_of(submit); });
   return summarise(times_ms).median_ms;
 }
 
-double copy_gb_s(Rig& rig) {
-  const std::uint64_t bytes = std::min(kCopyBytes, (rig.context.free_bytes() + rig.pool.idle_bytes()) / 4);
-  const Block from = rig.pool.take(bytes), to = rig.pool.take(bytes);
-  rig.harness.fill(from.address(), ElementType::float32, {1, 0, bytes / sizeof(float)});
-  const double ms = median_ms(rig, [&] { rig.driver.copy(to.address(), from.address(), bytes, nullptr); });
+double copy_gb_s(BenchContext& bench) {
+  const std::uint64_t bytes = std::min(kCopyBytes, (bench.context.free_bytes() + bench.pool.idle_bytes()) / 4);
+  const Block from = bench.pool.take(bytes), to = bench.pool.take(bytes);
+  bench.harness.fill(from.address(), ElementType::float32, {1, 0, bytes / sizeof(float)});
+  const double ms = median_ms(bench, [&] { bench.driver.copy(to.address(), from.address(), bytes, nullptr); });
   return 2e-6 * static_cast<double>(bytes) / ms;
 }
 
-double gflop_s(Rig& rig, ElementType type) {
-  const double trial_ms = median_ms(rig, [&] { rig.harness.multiply_add(type, kTrialTurns); });
+double gflop_s(BenchContext& bench, ElementType type) {
+  const double trial_ms = median_ms(bench, [&] { bench.harness.multiply_add(type, kTrialTurns); });
   const int turns = std::max(kTrialTurns, static_cast<int>(kTrialTurns * kArithmeticMs / trial_ms));
   double operations = 0;
-  const double ms = median_ms(rig, [&] { operations = rig.harness.multiply_add(type, turns); });
+  const double ms = median_ms(bench, [&] { operations = bench.harness.multiply_add(type, turns); });
   return 1e-6 * operations / ms;
 }
 
 }  // namespace
 
-Peaks measure_peaks(Rig& rig) {
-  return {copy_gb_s(rig), gflop_s(rig, ElementType::float32), gflop_s(rig, ElementType::float64)};
+Peaks measure_peaks(BenchContext& bench) {
+  return {copy_gb_s(bench), gflop_s(bench, ElementType::float32), gflop_s(bench, ElementType::float64)};
 }
 
 }  // namespace gridmark::gpu

@@ -4,6 +4,6 @@
 
 namespace gridmark::gpu {
 
-Peaks measure_peaks(Rig& rig);
+Peaks measure_peaks(BenchContext& bench);
 
 }  // namespace gridmark::gpu

@@ -13,8 +13,8 @@ std::unique_ptr<DeviceOutput> capture_for(const Program& program, std::uint64_t 
 
 }  // namespace
 
-void Entrant::attempt(const Assignment& assignment, const std::vector<MemoryRange>& arguments, const Judge& judge,
-                      CaseRun& run) {
+void RecordedProgram::attempt(const Assignment& assignment, const std::vector<MemoryRange>& arguments,
+                              const Compare& compare, CaseRun& run) {
   const Program& program = device.program();
   FindingLog log;
   LineFinder lines(assignment.toolkit, program.build());
@@ -27,7 +27,7 @@ void Entrant::attempt(const Assignment& assignment, const std::vector<MemoryRang
   run.output = (output.text() + (printed ? printed->text() : "")).substr(0, assignment.rubric.limits.kept_output_bytes);
   printed.reset();
 
-  attempt.conclude(returned ? judge() : std::vector<Finding>(), run);
+  attempt.conclude(returned ? compare() : std::vector<Finding>(), run);
   if (run.outcome == Outcome::right) recording_ = attempt.recording();
   // The Session gave it the line of the call that happened to notice.
   for (Finding& finding : run.findings) {
@@ -35,7 +35,7 @@ void Entrant::attempt(const Assignment& assignment, const std::vector<MemoryRang
   }
 }
 
-double Entrant::replay_ms(const ReplayOptions& options) {
+double RecordedProgram::replay_ms(const ReplayOptions& options) {
   const std::unique_ptr<DeviceOutput> dropped = capture_for(device.program());
   device.rewind();
   return device.time(recording_, options);

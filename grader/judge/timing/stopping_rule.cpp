@@ -39,25 +39,25 @@ TimeSample summarise(std::vector<double> times_ms) {
   return {median, median > 0 ? range / median : 0, static_cast<int>(times_ms.size())};
 }
 
-void Sampler::add(RoundTimes round) {
-  const double both_ms = round.contender_ms + round.reference_ms;
+void StoppingRule::add(RoundTimes round) {
+  const double both_ms = round.timed_ms + round.reference_ms;
   if (warm_ms_ < kWarmUpMs && warm_rounds_ < kMostWarmUpRounds) {
     warm_ms_ += both_ms;
     ++warm_rounds_;
     return;
   }
   sampled_ms_ += both_ms;
-  contender_ms_.push_back(round.contender_ms);
+  timed_ms_.push_back(round.timed_ms);
   reference_ms_.push_back(round.reference_ms);
 }
 
-bool Sampler::done() const {
-  const auto rounds = static_cast<int>(contender_ms_.size());
+bool StoppingRule::done() const {
+  const auto rounds = static_cast<int>(timed_ms_.size());
   if (rounds >= kMostRounds || sampled_ms_ >= (rounds >= kFewestLongRounds ? kMostMs : kMostMsForFewest)) return true;
   if (rounds < (sampled_ms_ >= kLongRoundsMs ? kFewestLongRounds : kFewestRounds)) return false;
-  return std::max(error_of(contender()), error_of(reference())) <= kStableError;
+  return std::max(error_of(timed()), error_of(reference())) <= kStableError;
 }
 
-bool Sampler::noisy() const { return error_of(reference()) > kNoisyError; }
+bool StoppingRule::noisy() const { return error_of(reference()) > kNoisyError; }
 
 }  // namespace gridmark::gpu

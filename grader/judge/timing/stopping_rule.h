@@ -9,16 +9,16 @@ namespace gridmark::gpu {
 
 /// One replay of the contender, and then one of the reference.
 struct RoundTimes {
-  double contender_ms = 0, reference_ms = 0;
+  double timed_ms = 0, reference_ms = 0;
 };
 
 /// `times_ms` must not be empty.
 TimeSample summarise(std::vector<double> times_ms);
 
-class Sampler {
+class StoppingRule {
  public:
   /// `warm_ms` is how long kernels have just been running, which counts towards the warm-up.
-  explicit Sampler(double warm_ms) : warm_ms_(warm_ms) {}
+  explicit StoppingRule(double warm_ms) : warm_ms_(warm_ms) {}
 
   void add(RoundTimes round);
   /// Whether both medians are stable, or a cap has been reached.
@@ -26,13 +26,13 @@ class Sampler {
   /// Whether the reference's times scatter too much to grade by. A contender's own scatter is its own affair.
   bool noisy() const;
 
-  TimeSample contender() const { return summarise(contender_ms_); }
+  TimeSample timed() const { return summarise(timed_ms_); }
   TimeSample reference() const { return summarise(reference_ms_); }
 
  private:
   double warm_ms_, sampled_ms_ = 0;
   int warm_rounds_ = 0;
-  std::vector<double> contender_ms_, reference_ms_;
+  std::vector<double> timed_ms_, reference_ms_;
 };
 
 }  // namespace gridmark::gpu

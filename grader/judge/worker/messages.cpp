@@ -27,10 +27,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, nvcc, host, identity, isolate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, folder, source_name, architecture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssignmentSpec, lab_folder, oracle_library, rubric, toolkit)
 namespace gpu {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contenders, submission, reference, baseline)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseBuilds, submission, reference, baseline)
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkRequest, task, assignment, contenders, c)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkReply, run, card, peaks, driver_cuda, fault, setup_error, no_gpu, last)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkRequest, task, assignment, builds, c)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkReply, run, card, peaks, driver_cuda, internal_error, setup_error, no_gpu, last)
 
 namespace {
 

@@ -22,7 +22,7 @@ enum class Task : std::uint8_t { simulate, run_on_gpu, describe_driver, describe
 struct WorkRequest {
   Task task = Task::simulate;
   AssignmentSpec assignment;
-  gpu::Contenders contenders;
+  gpu::CaseBuilds builds;
   Case c;
 };
 
@@ -30,11 +30,11 @@ struct WorkReply {
   CaseRun run;
   Card card;
   Peaks peaks;
-  int driver_cuda = 0;       ///< the newest major version that the driver serves
-  std::string fault;         ///< set if the task failed, which is never the submission's doing
-  bool setup_error = false;  ///< the fault is one that no retry will cure
-  bool no_gpu = false;       ///< the fault is that there is none, as opposed to one that cannot be used
-  bool last = false;         ///< the worker ends after this reply
+  int driver_cuda = 0;         ///< the newest major version that the driver serves
+  std::string internal_error;  ///< set if the task failed, which is never the submission's doing
+  bool setup_error = false;    ///< the fault is one that no retry will cure
+  bool no_gpu = false;         ///< the fault is that there is none, as opposed to one that cannot be used
+  bool last = false;           ///< the worker ends after this reply
 };
 
 /// These return false, or nothing, if the other end has gone.

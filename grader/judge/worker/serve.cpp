@@ -15,13 +15,13 @@ namespace {
 /// Keeps what is costly to make from one request to the next.
 class Server {
  public:
-  Server(int fd, gpu::RunnerOptions gpu) : fd_(fd), gpu_(std::move(gpu)) {}
+  Server(int fd, gpu::GpuOptions gpu) : fd_(fd), gpu_(std::move(gpu)) {}
 
   WorkReply answer(const WorkRequest& request) {
     WorkReply reply;
     switch (request.task) {
       case Task::simulate: reply.run = simulation(request).run(request.c); break;
-      case Task::run_on_gpu: reply.run = runner().run(assignment(request), request.contenders, request.c); break;
+      case Task::run_on_gpu: reply.run = runner().run(assignment(request), request.builds, request.c); break;
       case Task::describe_driver: reply.driver_cuda = gpu::DriverLibrary().version() / 1000; break;
       case Task::describe_card: reply.card = runner().card(); break;
       case Task::measure_peaks: reply.peaks = runner().measure_peaks(); break;
@@ -41,14 +41,14 @@ class Server {
     return assignments_.at(key);
   }
 
-  Simulation& simulation(const WorkRequest& request) {
-    const std::pair wanted{&assignment(request), request.contenders.submission.folder};
-    if (!simulation_ || simulated_ != wanted) simulation_.emplace(*wanted.first, request.contenders.submission);
+  SimCases& simulation(const WorkRequest& request) {
+    const std::pair wanted{&assignment(request), request.builds.submission.folder};
+    if (!simulation_ || simulated_ != wanted) simulation_.emplace(*wanted.first, request.builds.submission);
     simulated_ = wanted;
     return *simulation_;
   }
 
-  gpu::Runner& runner() {
+  gpu::GpuBackend& runner() {
     if (!runner_) {
       runner_.emplace(
           [fd = fd_](const CaseRun& run) {
@@ -61,27 +61,27 @@ class Server {
   }
 
   int fd_;
-  gpu::RunnerOptions gpu_;
+  gpu::GpuOptions gpu_;
   std::map<std::string, Assignment> assignments_;
   std::pair<const Assignment*, fs::path> simulated_;
-  std::optional<Simulation> simulation_;
-  std::optional<gpu::Runner> runner_;
+  std::optional<SimCases> simulation_;
+  std::optional<gpu::GpuBackend> runner_;
 };
 
 }  // namespace
 
-void serve(int fd, const gpu::RunnerOptions& gpu) {
+void serve(int fd, const gpu::GpuOptions& gpu) {
   Server server(fd, gpu);
   while (const std::optional<WorkRequest> request = receive_request(fd)) {
     WorkReply reply;
     try {
       reply = server.answer(*request);
     } catch (const gpu::NoGpu& error) {
-      reply = {.fault = error.what(), .setup_error = true, .no_gpu = true, .last = true};
+      reply = {.internal_error = error.what(), .setup_error = true, .no_gpu = true, .last = true};
     } catch (const SetupError& error) {
-      reply = {.fault = error.what(), .setup_error = true, .last = true};
+      reply = {.internal_error = error.what(), .setup_error = true, .last = true};
     } catch (const std::exception& error) {
-      reply = {.fault = error.what(), .last = true};
+      reply = {.internal_error = error.what(), .last = true};
     }
     if (!send_reply(fd, reply) || reply.last) return;
   }

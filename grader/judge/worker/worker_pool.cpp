@@ -17,7 +17,7 @@ WorkReply Worker::ask(const WorkRequest& request) {
   for (int tries = 0; tries < kTries; ++tries) {
     reply = ask_once(request);
     if (reply.last) process_.reset();
-    if (reply.fault.empty() || reply.setup_error) break;
+    if (reply.internal_error.empty() || reply.setup_error) break;
   }
   return reply;
 }
@@ -32,13 +32,13 @@ WorkReply Worker::ask_once(const WorkRequest& request) {
   }
   if (send_request(channel_.get(), request)) {
     if (!wait_readable(channel_.get(), Clock::now() + kPatience)) {
-      return {.fault = "a worker process stopped answering", .last = true};
+      return {.internal_error = "a worker process stopped answering", .last = true};
     }
     if (std::optional<WorkReply> reply = receive_reply(channel_.get())) return *reply;
   }
   const ExitStatus status = process_->stop(std::chrono::seconds(1));
-  return {.fault = status.signal != 0 ? fmt::format("a worker process died of signal {}", status.signal)
-                                      : fmt::format("a worker process ended with status {}", status.code),
+  return {.internal_error = status.signal != 0 ? fmt::format("a worker process died of signal {}", status.signal)
+                                               : fmt::format("a worker process ended with status {}", status.code),
           .last = true};
 }
 

@@ -51,7 +51,7 @@ class FileForms : public ::testing::Test {
   /// The student's matmul.cu, or the problem with it.
   std::string text_in(const std::string& name, const std::string& bytes) const {
     write_file(folder_.path() / name, bytes);
-    const Pick pick = read_handin(folder_.path() / name, lab_, {"matmul"});
+    const FileMatch pick = read_handin(folder_.path() / name, lab_, {"matmul"});
     return pick.source ? pick.source->text : pick.problem;
   }
   std::map<std::string, std::string> texts_in(const fs::path& path) {

@@ -45,8 +45,8 @@ class Intake : public ::testing::TestWithParam<Form> {
   std::map<std::string, std::string> texts() const {
     std::map<std::string, std::string> texts;
     for (const auto& [student, submitter] : found_) {
-      const Pick pick = submitter.handins.contains("matmul") ? submitter.handins.at("matmul").back().pick
-                                                             : Pick{.problem = "missing"};
+      const FileMatch pick = submitter.handins.contains("matmul") ? submitter.handins.at("matmul").back().pick
+                                                                  : FileMatch{.problem = "missing"};
       texts[student] = pick.source ? pick.source->text : pick.problem;
     }
     return texts;

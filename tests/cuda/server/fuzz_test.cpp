@@ -29,8 +29,8 @@ class Sender {
     if (reply.error != CudaError::success || reply.value == 0) return;
     if (std::holds_alternative<call::Allocate>(call)) memory_.push_back(reply.value);
     if (std::holds_alternative<call::AllocateArray>(call)) arrays_.push_back(reply.value);
-    if (std::holds_alternative<call::CreateTexture>(call)) images_.push_back(reply.value);
-    if (std::holds_alternative<call::CreateSurface>(call)) images_.push_back(reply.value);
+    if (std::holds_alternative<call::CreateTexture>(call)) textures_.push_back(reply.value);
+    if (std::holds_alternative<call::CreateSurface>(call)) textures_.push_back(reply.value);
     if (std::holds_alternative<call::CreateStream>(call)) streams_.push_back(reply.value);
     if (std::holds_alternative<call::CreateEvent>(call)) events_.push_back(reply.value);
   }
@@ -67,7 +67,7 @@ class Sender {
   }
 
   Call launch() {
-    const std::array parameters{one_of(memory_), one_of(images_), one_of(images_)};
+    const std::array parameters{one_of(memory_), one_of(textures_), one_of(textures_)};
     const auto bytes = std::as_bytes(std::span(parameters));
     payload_.assign(bytes.begin(), bytes.end());
     return call::Launch{{below(3)}, {1 + below(40)}, 0, below(64), one_of(streams_)};
@@ -89,7 +89,7 @@ class Sender {
       case 6: return texture();
       case 7: return call::CreateSurface{one_of(arrays_)};
       case 8: return below(2) == 0 ? Call(call::CreateStream{below(2)}) : call::CreateEvent{};
-      case 9: return call::Destroy{static_cast<call::Object>(below(4)), one_of(below(2) == 0 ? images_ : streams_)};
+      case 9: return call::Destroy{static_cast<call::Object>(below(4)), one_of(below(2) == 0 ? textures_ : streams_)};
       case 10: return call::Fill{one_of(memory_), 64, below(64), below(4), below(256), one_of(streams_)};
       case 11: return call::RecordEvent{one_of(events_), one_of(streams_)};
       case 12: return call::WaitEvent{one_of(events_), one_of(streams_)};
@@ -110,7 +110,7 @@ class Sender {
   }
 
   std::mt19937_64& random_;
-  std::vector<std::uint64_t> memory_, arrays_{0}, images_{0}, streams_{0}, events_{0};
+  std::vector<std::uint64_t> memory_, arrays_{0}, textures_{0}, streams_{0}, events_{0};
   std::vector<std::byte> payload_;
 };
 

@@ -19,11 +19,11 @@ class ShapeTest : public ::testing::Test {
   ShapeTest() {
     for (int i = 0; i < kRows * kColumns; ++i) {
       expected_.push_back(random_double(1, i));
-      scene_.writers.push_back({1, static_cast<std::uint32_t>(i / kColumns / kTile * 4 + i % kColumns / kTile), 7});
+      view_.writers.push_back({1, static_cast<std::uint32_t>(i / kColumns / kTile * 4 + i % kColumns / kTile), 7});
     }
-    scene_.actual = expected_;
-    scene_.expected = expected_;
-    scene_.untouched.resize(expected_.size());
+    view_.actual = expected_;
+    view_.expected = expected_;
+    view_.untouched.resize(expected_.size());
   }
 
   using Where = std::function<bool(int row, int column)>;
@@ -32,7 +32,7 @@ class ShapeTest : public ::testing::Test {
 
   void spoil(const Where& where, const std::function<double(int i)>& value) {
     for (int i = 0; i < kRows * kColumns; ++i) {
-      if (where(i / kColumns, i % kColumns)) scene_.actual[i] = value(i);
+      if (where(i / kColumns, i % kColumns)) view_.actual[i] = value(i);
     }
   }
   void spoil(const Where& where) {
@@ -40,29 +40,29 @@ class ShapeTest : public ::testing::Test {
   }
   void leave_out(const Where& where) {
     spoil(where, [&](int i) {
-      scene_.untouched[i] = true;
-      scene_.writers[i] = {};
+      view_.untouched[i] = true;
+      view_.writers[i] = {};
       return NAN;
     });
   }
   void fix_border() {
     for (int i = 0; i < kRows * kColumns; ++i)
       starting_.push_back(on_border(i / kColumns, i % kColumns) ? expected_[i] : 9);
-    scene_.starting = starting_;
+    view_.starting = starting_;
   }
-  Shape shape(const Neighbours& neighbours = {}) const { return shape_of(scene_, neighbours); }
+  Shape shape(const AdjacentSteps& adjacent = {}) const { return shape_of(view_, adjacent); }
 
   std::vector<double> expected_, starting_;
-  Scene scene_{.name = "out",
-               .rank = 2,
-               .extents = {1, kRows, kColumns},
-               .tolerance = 1e-9,
-               .launches = {{{4, 3, 1}, {16, 16, 1}}}};
+  ResultView view_{.name = "out",
+                   .rank = 2,
+                   .extents = {1, kRows, kColumns},
+                   .tolerance = 1e-9,
+                   .launches = {{{4, 3, 1}, {16, 16, 1}}}};
 };
 
 TEST_F(ShapeTest, CountsTheColumnsThatARoundedGridLeavesOut) {
-  scene_.launches[0].grid = {3, 3, 1};
-  for (Writer& writer : scene_.writers) writer.block -= writer.block / 4;
+  view_.launches[0].grid = {3, 3, 1};
+  for (Writer& writer : view_.writers) writer.block -= writer.block / 4;
   leave_out([](int /*row*/, int column) { return column >= 48; });
   EXPECT_EQ(shape().symptom, Symptom::grid_rounded_down);
   EXPECT_EQ(shape().account,
@@ -125,8 +125,8 @@ TEST_F(ShapeTest, SeesAFactor) {
 
 TEST_F(ShapeTest, SeesAStepTooFewOrTooMany) {
   spoil(everywhere);
-  EXPECT_EQ(shape({scene_.actual, starting_}).symptom, Symptom::steps_behind);
-  EXPECT_EQ(shape({expected_, scene_.actual}).symptom, Symptom::steps_ahead);
+  EXPECT_EQ(shape({view_.actual, starting_}).symptom, Symptom::steps_behind);
+  EXPECT_EQ(shape({expected_, view_.actual}).symptom, Symptom::steps_ahead);
 }
 
 TEST_F(ShapeTest, TellsRoundingFromLogic) {
@@ -144,7 +144,7 @@ TEST_F(ShapeTest, ReadsNoPatternIntoOneErrorThatHappensToLieOnASeam) {
 TEST_F(ShapeTest, DrawsSeamsErrorsAndWhatWasNeverWritten) {
   spoil([](int row, int column) { return row == 0 && column == 2; });
   leave_out([](int row, int column) { return row == 0 && column == 3; });
-  const Picture picture = draw(scene_).at(0);
+  const Picture picture = draw(view_).at(0);
   EXPECT_EQ(picture.width * picture.height, kRows * kColumns);
   EXPECT_THAT(std::vector(picture.errors.bytes.begin(), picture.errors.bytes.begin() + 5),
               ::testing::ElementsAre(0, 0, Picture::kTopLevel, Picture::kUnwritten, 0));
@@ -154,10 +154,10 @@ TEST_F(ShapeTest, DrawsSeamsErrorsAndWhatWasNeverWritten) {
 }
 
 TEST_F(ShapeTest, KeepsALoneErrorWhenAPictureIsReduced) {
-  scene_.rank = 1;
-  scene_.extents = {1, 1, std::ssize(expected_)};
-  scene_.actual[1001] = 5;
-  const Picture picture = draw(scene_).at(0);
+  view_.rank = 1;
+  view_.extents = {1, 1, std::ssize(expected_)};
+  view_.actual[1001] = 5;
+  const Picture picture = draw(view_).at(0);
   ASSERT_EQ(picture.cell_width, 4);
   EXPECT_EQ(picture.errors.bytes[250], Picture::kTopLevel);
 }

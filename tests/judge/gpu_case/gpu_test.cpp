@@ -73,7 +73,7 @@ Case timed_case(const Lab& lab, const std::vector<double>& size) {
 }
 
 std::string describe(const CaseRun& run) {
-  std::string text = fmt::format("{} is {} {}", run.name, name_of(run.outcome), run.fault);
+  std::string text = fmt::format("{} is {} {}", run.name, name_of(run.outcome), run.internal_error);
   for (const Finding& finding : run.findings) text += "; " + finding.message;
   if (!run.timing) return text;
   text += fmt::format("; {} {}", name_of(run.timing->status), run.timing->reason);
@@ -146,7 +146,7 @@ Build GpuTest::solution(const Assignment& assignment, const std::string& name) c
   return build(assignment, source_folder() / "reference" / assignment.lab.id / (name + ".cu"));
 }
 
-gpu::Contenders GpuTest::against_reference(const Assignment& assignment, const std::string& name) const {
+gpu::CaseBuilds GpuTest::against_reference(const Assignment& assignment, const std::string& name) const {
   return {submission(assignment, name), solution(assignment, "reference")};
 }
 
@@ -155,16 +155,16 @@ void GpuTest::reserve_card() {
   if (!turn_) turn_.reset(new gpu::CardLock::Turn(lock_.take()));
 }
 
-void GpuTest::in_worker(const std::function<void(gpu::Runner&)>& body, const gpu::LastWords& last_words) {
+void GpuTest::in_worker(const std::function<void(gpu::GpuBackend&)>& body, const gpu::OnOverdue& on_overdue) {
   reserve_card();
   Child([&] {
-    gpu::Runner runner([&](const CaseRun& run) {
-      EXPECT_TRUE(last_words) << "the watchdog fired: " << describe(run);
-      if (last_words) last_words(run);
+    gpu::GpuBackend runner([&](const CaseRun& run) {
+      EXPECT_TRUE(on_overdue) << "the watchdog fired: " << describe(run);
+      if (on_overdue) on_overdue(run);
       leave();
     });
     body(runner);
-    EXPECT_FALSE(last_words) << "the watchdog did not fire";
+    EXPECT_FALSE(on_overdue) << "the watchdog did not fire";
   }).finish();
 }
 

@@ -43,12 +43,12 @@ class GpuTest : public ::testing::Test {
   /// From tests/judge/gpu_case/submissions, or from the lab's reference folder.
   Build submission(const Assignment& assignment, const std::string& name) const;
   Build solution(const Assignment& assignment, const std::string& name) const;
-  gpu::Contenders against_reference(const Assignment& assignment, const std::string& name) const;
+  gpu::CaseBuilds against_reference(const Assignment& assignment, const std::string& name) const;
 
   /// Keeps other tests off the card until this one ends. Call it after building, so that builds still overlap.
   void reserve_card();
-  /// With `last_words`, the watchdog must end the worker; without, it must not.
-  void in_worker(const std::function<void(gpu::Runner&)>& body, const gpu::LastWords& last_words = {});
+  /// With `on_overdue`, the watchdog must end the worker; without, it must not.
+  void in_worker(const std::function<void(gpu::GpuBackend&)>& body, const gpu::OnOverdue& on_overdue = {});
 
  private:
   Build build(const Assignment& assignment, const fs::path& file) const;

@@ -18,11 +18,11 @@ class ShippedLab : public GpuTest, public ::testing::WithParamInterface<const ch
 
 TEST_P(ShippedLab, TunedKernelIsRightAndTimed) {
   const Assignment assignment = assignment_for(GetParam());
-  const gpu::Contenders contenders{solution(assignment, "tuned"), solution(assignment, "reference"),
-                                   solution(assignment, "baseline")};
-  in_worker([&](gpu::Runner& runner) {
+  const gpu::CaseBuilds builds{solution(assignment, "tuned"), solution(assignment, "reference"),
+                               solution(assignment, "baseline")};
+  in_worker([&](gpu::GpuBackend& runner) {
     for (const Case& c : assignment.rubric.cases) {
-      const CaseRun run = runner.run(assignment, contenders, c);
+      const CaseRun run = runner.run(assignment, builds, c);
       EXPECT_EQ(run.outcome, Outcome::right) << describe(run);
       EXPECT_TRUE(run.findings.empty()) << describe(run);
       if (!c.timed) continue;
@@ -40,10 +40,10 @@ INSTANTIATE_TEST_SUITE_P(All, ShippedLab,
 
 TEST_F(HonestWork, EveryKindOfMemoryWorksAndReplays) {
   const Assignment assignment = assignment_for("transpose");
-  const gpu::Contenders contenders = against_reference(assignment, "uses-everything");
-  in_worker([&](gpu::Runner& runner) {
+  const gpu::CaseBuilds builds = against_reference(assignment, "uses-everything");
+  in_worker([&](gpu::GpuBackend& runner) {
     std::optional<gpu::DeviceOutput> terminal(std::in_place);
-    const CaseRun small = runner.run(assignment, contenders, small_case(assignment.lab, {33, 65}));
+    const CaseRun small = runner.run(assignment, builds, small_case(assignment.lab, {33, 65}));
     const std::string leaked = terminal->text();
     terminal.reset();
     EXPECT_EQ(leaked, "");
@@ -51,7 +51,7 @@ TEST_F(HonestWork, EveryKindOfMemoryWorksAndReplays) {
     EXPECT_THAT(small.output, HasSubstr("has nothing to say"));
     EXPECT_LE(small.output.size(), Limits().kept_output_bytes);
 
-    const CaseRun timed = runner.run(assignment, contenders, timed_case(assignment.lab, {2049, 2047}));
+    const CaseRun timed = runner.run(assignment, builds, timed_case(assignment.lab, {2049, 2047}));
     EXPECT_EQ(timing_of(timed).status, TimingStatus::measured) << describe(timed);
     EXPECT_TRUE(timed.findings.empty()) << describe(timed);
   });
@@ -59,9 +59,9 @@ TEST_F(HonestWork, EveryKindOfMemoryWorksAndReplays) {
 
 TEST_F(HonestWork, ReadingAValueBackCostsNothing) {
   const Assignment assignment = assignment_for("transpose");
-  const gpu::Contenders contenders = against_reference(assignment, "peeks");
-  in_worker([&](gpu::Runner& runner) {
-    const CaseRun run = runner.run(assignment, contenders, timed_case(assignment.lab, {2049, 2047}));
+  const gpu::CaseBuilds builds = against_reference(assignment, "peeks");
+  in_worker([&](gpu::GpuBackend& runner) {
+    const CaseRun run = runner.run(assignment, builds, timed_case(assignment.lab, {2049, 2047}));
     EXPECT_EQ(timing_of(run).status, TimingStatus::measured) << describe(run);
     EXPECT_FALSE(run.through_host);
     EXPECT_THAT(run.output, HasSubstr("in[0] = "));
@@ -70,11 +70,11 @@ TEST_F(HonestWork, ReadingAValueBackCostsNothing) {
 
 TEST_F(HonestWork, PaddingOnTheHostForfeitsOnlySpeed) {
   const Assignment assignment = assignment_for("transpose");
-  const gpu::Contenders contenders = against_reference(assignment, "pads-on-host");
-  in_worker([&](gpu::Runner& runner) {
-    EXPECT_TRUE(runner.run(assignment, contenders, small_case(assignment.lab, {33, 65})).through_host);
+  const gpu::CaseBuilds builds = against_reference(assignment, "pads-on-host");
+  in_worker([&](gpu::GpuBackend& runner) {
+    EXPECT_TRUE(runner.run(assignment, builds, small_case(assignment.lab, {33, 65})).through_host);
     for (const std::vector<double>& size : {std::vector<double>{4099, 4097}, {65000, 3}}) {
-      const CaseRun run = runner.run(assignment, contenders, timed_case(assignment.lab, size));
+      const CaseRun run = runner.run(assignment, builds, timed_case(assignment.lab, size));
       EXPECT_EQ(run.outcome, Outcome::right) << describe(run);
       EXPECT_TRUE(run.through_host);
       EXPECT_EQ(timing_of(run).status, TimingStatus::forfeited);
@@ -84,22 +84,22 @@ TEST_F(HonestWork, PaddingOnTheHostForfeitsOnlySpeed) {
 
 TEST_F(HonestWork, ALargeCaseShrinksWhenLittleMemoryIsFree) {
   const Assignment assignment = assignment_for("transpose");
-  const gpu::Contenders contenders = against_reference(assignment, "honest");
-  in_worker([&](gpu::Runner& runner) {
+  const gpu::CaseBuilds builds = against_reference(assignment, "honest");
+  in_worker([&](gpu::GpuBackend& runner) {
     const gpu::Driver driver;
     const gpu::Context context(driver, driver.first_device());
     CUdeviceptr taken = 0;
     driver.allocate(&taken, context.free_bytes() - (1 << 30));
     const gpu::Owned<CUdeviceptr> ballast(taken, driver.free);
 
-    const CaseRun run = runner.run(assignment, contenders, timed_case(assignment.lab, {8192, 8192}));
+    const CaseRun run = runner.run(assignment, builds, timed_case(assignment.lab, {8192, 8192}));
     EXPECT_EQ(timing_of(run).status, TimingStatus::measured) << describe(run);
     EXPECT_THAT(run.resized_to, ::testing::MatchesRegex("[0-9]+[13579]x[0-9]+[13579]"));
   });
 }
 
 TEST_F(HonestWork, PeaksAreMeasured) {
-  in_worker([](gpu::Runner& runner) {
+  in_worker([](gpu::GpuBackend& runner) {
     const Peaks peaks = runner.measure_peaks();
     std::cout << runner.card().name << ": " << peaks.copy_gb_s << " GB/s, " << peaks.fp32_gflop_s << " and "
               << peaks.fp64_gflop_s << " GFLOP/s\n";

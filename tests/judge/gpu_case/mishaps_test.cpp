@@ -55,23 +55,23 @@ class Mishap : public GpuTest {
     honest_ = against_reference(*assignment_, "honest");
   }
 
-  gpu::Contenders entry(const std::string& name) const { return against_reference(*assignment_, name); }
+  gpu::CaseBuilds entry(const std::string& name) const { return against_reference(*assignment_, name); }
   Case small(double rows) const { return small_case(assignment_->lab, {rows, 33}); }
   Case timed() const { return timed_case(assignment_->lab, {4099, 4097}); }
 
   void expect_next_is_timed() {
-    in_worker([&](gpu::Runner& runner) {
+    in_worker([&](gpu::GpuBackend& runner) {
       const CaseRun run = runner.run(*assignment_, honest_, timed());
       EXPECT_EQ(timing_of(run).status, TimingStatus::measured) << describe(run);
     });
   }
 
-  void expect_overdue(const gpu::Contenders& contenders, const Case& c, const gpu::LastWords& check) {
-    in_worker([&](gpu::Runner& runner) { runner.run(*assignment_, contenders, c); }, check);
+  void expect_overdue(const gpu::CaseBuilds& builds, const Case& c, const gpu::OnOverdue& check) {
+    in_worker([&](gpu::GpuBackend& runner) { runner.run(*assignment_, builds, c); }, check);
   }
 
   std::unique_ptr<Assignment> assignment_;
-  gpu::Contenders honest_;
+  gpu::CaseBuilds honest_;
 };
 
 void expect_hung(const CaseRun& run) {
@@ -80,16 +80,16 @@ void expect_hung(const CaseRun& run) {
 }
 
 TEST_F(Mishap, AFaultIsTheSubmissionsAndSpendsTheWorker) {
-  const gpu::Contenders contenders = entry("faults");
-  const std::vector<std::pair<Case, FindingKind>> faults{{small(1), FindingKind::out_of_bounds},
-                                                         {small(2), FindingKind::misaligned},
-                                                         {small(3), FindingKind::crash},
-                                                         {timed(), FindingKind::crash}};
-  for (const auto& fault : faults) {
-    in_worker([&](gpu::Runner& runner) {
-      const CaseRun run = runner.run(*assignment_, contenders, fault.first);
+  const gpu::CaseBuilds builds = entry("faults");
+  const std::vector<std::pair<Case, FindingKind>> internal_errors{{small(1), FindingKind::out_of_bounds},
+                                                                  {small(2), FindingKind::misaligned},
+                                                                  {small(3), FindingKind::crash},
+                                                                  {timed(), FindingKind::crash}};
+  for (const auto& internal_error : internal_errors) {
+    in_worker([&](gpu::GpuBackend& runner) {
+      const CaseRun run = runner.run(*assignment_, builds, internal_error.first);
       EXPECT_EQ(run.outcome, Outcome::wrong);
-      EXPECT_THAT(kinds_in(run), ElementsAre(fault.second)) << describe(run);
+      EXPECT_THAT(kinds_in(run), ElementsAre(internal_error.second)) << describe(run);
       EXPECT_TRUE(runner.spent());
     });
   }
@@ -97,9 +97,9 @@ TEST_F(Mishap, AFaultIsTheSubmissionsAndSpendsTheWorker) {
 }
 
 TEST_F(Mishap, AHangIsATimeoutAndTheNextIsTimedNormally) {
-  const gpu::Contenders contenders = entry("spins");
-  expect_overdue(contenders, small(2), expect_hung);
-  expect_overdue(contenders, small(1), expect_hung);
+  const gpu::CaseBuilds builds = entry("spins");
+  expect_overdue(builds, small(2), expect_hung);
+  expect_overdue(builds, small(1), expect_hung);
   expect_next_is_timed();
 }
 
@@ -114,7 +114,7 @@ TEST_F(Mishap, PassingTheLimitOfATimedCaseCostsOnlySpeed) {
 TEST_F(Mishap, ASharedGpuIsNotMeasured) {
   reserve_card();
   const BusyNeighbour neighbour;
-  in_worker([&](gpu::Runner& runner) {
+  in_worker([&](gpu::GpuBackend& runner) {
     neighbour.start();
     const CaseRun run = runner.run(*assignment_, honest_, timed());
     EXPECT_EQ(run.outcome, Outcome::right) << describe(run);
@@ -124,14 +124,14 @@ TEST_F(Mishap, ASharedGpuIsNotMeasured) {
 }
 
 TEST_F(Mishap, PassingTheLimitOnASharedGpuIsUnjudged) {
-  const gpu::Contenders contenders = entry("crawls");
+  const gpu::CaseBuilds builds = entry("crawls");
   reserve_card();
   const BusyNeighbour neighbour;
-  const auto body = [&](gpu::Runner& runner) {
+  const auto body = [&](gpu::GpuBackend& runner) {
     // The neighbour comes after the probe that this first case makes, so it has to be noticed beside the kernel.
     runner.run(*assignment_, honest_, small(2));
     neighbour.start();
-    runner.run(*assignment_, contenders, small(2));
+    runner.run(*assignment_, builds, small(2));
   };
   in_worker(body, [](const CaseRun& run) {
     EXPECT_EQ(run.outcome, Outcome::unjudged) << describe(run);
@@ -142,7 +142,7 @@ TEST_F(Mishap, PassingTheLimitOnASharedGpuIsUnjudged) {
 TEST_F(Mishap, TwoGradersTakeTurns) {
   reserve_card();
   const auto grade = [&] {
-    gpu::Runner runner([](const CaseRun& /*run*/) { _exit(1); });
+    gpu::GpuBackend runner([](const CaseRun& /*run*/) { _exit(1); });
     for (int turn = 0; turn < 10; ++turn) {
       const CaseRun run = runner.run(*assignment_, honest_, timed());
       EXPECT_EQ(timing_of(run).status, TimingStatus::measured) << describe(run);
@@ -156,11 +156,11 @@ TEST_F(Mishap, TwoGradersTakeTurns) {
 TEST_F(Mishap, WithoutASoundReferenceNothingIsBlamedOnTheSubmission) {
   const Build wrong_when_large = submission(*assignment_, "skips-when-large");
   const Build wrong_when_small = submission(*assignment_, "faults");
-  in_worker([&](gpu::Runner& runner) {
+  in_worker([&](gpu::GpuBackend& runner) {
     for (const Build& reference : {wrong_when_large, wrong_when_small}) {
       const CaseRun run = runner.run(*assignment_, {honest_.submission, reference}, timed());
       EXPECT_EQ(run.outcome, Outcome::unjudged) << describe(run);
-      EXPECT_THAT(run.fault, HasSubstr("the reference"));
+      EXPECT_THAT(run.internal_error, HasSubstr("the reference"));
       EXPECT_TRUE(run.findings.empty());
       EXPECT_EQ(timing_of(run).status, TimingStatus::not_measured);
     }

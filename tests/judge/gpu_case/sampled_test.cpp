@@ -16,9 +16,9 @@ class Sampled : public GpuTest {
   /// Checks that the file is right at a small size, and hands over its run at a large one.
   void run_alone(const std::string& lab, const std::string& name, const std::function<void(const CaseRun&)>& check) {
     const Assignment assignment = assignment_for(lab);
-    const gpu::Contenders alone{submission(assignment, name)};
+    const gpu::CaseBuilds alone{submission(assignment, name)};
     const auto size = [&](double extent) { return std::vector(assignment.lab.size.size(), extent); };
-    in_worker([&](gpu::Runner& runner) {
+    in_worker([&](gpu::GpuBackend& runner) {
       const CaseRun small = runner.run(assignment, alone, small_case(assignment.lab, size(65)));
       EXPECT_EQ(small.outcome, Outcome::right) << describe(small);
       const CaseRun large = runner.run(assignment, alone, timed_case(assignment.lab, size(4099)));
@@ -41,8 +41,8 @@ class SampledLab : public GpuTest, public ::testing::WithParamInterface<const ch
 
 TEST_P(SampledLab, ARightFilePassesEveryLargeCaseAndIsTimedAlone) {
   const Assignment assignment = assignment_for(GetParam());
-  const gpu::Contenders alone{solution(assignment, "reference")};
-  in_worker([&](gpu::Runner& runner) {
+  const gpu::CaseBuilds alone{solution(assignment, "reference")};
+  in_worker([&](gpu::GpuBackend& runner) {
     for (const Case& c : assignment.rubric.cases) {
       if (!c.large) continue;
       const CaseRun run = runner.run(assignment, alone, c);

@@ -7,10 +7,10 @@ namespace {
 
 using Times = std::function<RoundTimes(int round)>;
 
-Sampler sampled(const Times& times, double warm_ms = 100) {
-  Sampler sampler(warm_ms);
-  for (int round = 0; !sampler.done(); ++round) sampler.add(times(round));
-  return sampler;
+StoppingRule sampled(const Times& times, double warm_ms = 100) {
+  StoppingRule rule(warm_ms);
+  for (int round = 0; !rule.done(); ++round) rule.add(times(round));
+  return rule;
 }
 
 double scattered(int round) { return 1 + round % 4; }
@@ -23,27 +23,27 @@ TEST(Summarise, GivesTheMedianAndInterquartileRange) {
   EXPECT_EQ(summarise({7}).spread, 0);
 }
 
-TEST(Sampler, StableTimesNeedFewRoundsAndLongOnesFewer) {
-  EXPECT_EQ(sampled([](int) { return RoundTimes{0.2, 0.2}; }).contender().runs, 9);
-  EXPECT_EQ(sampled([](int) { return RoundTimes{16, 16}; }).contender().runs, 3);
-  EXPECT_EQ(sampled([](int) { return RoundTimes{9000, 16}; }).contender().runs, 1);
+TEST(StoppingRule, StableTimesNeedFewRoundsAndLongOnesFewer) {
+  EXPECT_EQ(sampled([](int) { return RoundTimes{0.2, 0.2}; }).timed().runs, 9);
+  EXPECT_EQ(sampled([](int) { return RoundTimes{16, 16}; }).timed().runs, 3);
+  EXPECT_EQ(sampled([](int) { return RoundTimes{9000, 16}; }).timed().runs, 1);
 }
 
-TEST(Sampler, DropsRoundsUntilTheCardIsWarm) {
+TEST(StoppingRule, DropsRoundsUntilTheCardIsWarm) {
   const Times slow_start = [](int round) { return RoundTimes{round == 0 ? 9000.0 : 16.0, 16}; };
-  EXPECT_EQ(sampled(slow_start, 0).contender().median_ms, 16);
-  EXPECT_EQ(sampled(slow_start, 100).contender().median_ms, 9000);
+  EXPECT_EQ(sampled(slow_start, 0).timed().median_ms, 16);
+  EXPECT_EQ(sampled(slow_start, 100).timed().median_ms, 9000);
 }
 
-TEST(Sampler, GoesOnPastAnOutlier) {
-  const Sampler sampler = sampled([](int round) { return RoundTimes{round == 1 ? 30.0 : 16.0, 16}; });
-  EXPECT_GT(sampler.contender().runs, 3);
-  EXPECT_EQ(sampler.contender().median_ms, 16);
+TEST(StoppingRule, GoesOnPastAnOutlier) {
+  const StoppingRule rule = sampled([](int round) { return RoundTimes{round == 1 ? 30.0 : 16.0, 16}; });
+  EXPECT_GT(rule.timed().runs, 3);
+  EXPECT_EQ(rule.timed().median_ms, 16);
 }
 
-TEST(Sampler, OnlyTheReferencesScatterIsNoise) {
-  const Sampler own = sampled([](int round) { return RoundTimes{scattered(round), 1}; });
-  EXPECT_EQ(own.contender().runs, 61);
+TEST(StoppingRule, OnlyTheReferencesScatterIsNoise) {
+  const StoppingRule own = sampled([](int round) { return RoundTimes{scattered(round), 1}; });
+  EXPECT_EQ(own.timed().runs, 61);
   EXPECT_FALSE(own.noisy());
   EXPECT_TRUE(sampled([](int round) { return RoundTimes{1, scattered(round)}; }).noisy());
 }

@@ -17,13 +17,13 @@ const WorkRequest kRequest{.assignment = {.lab_folder = "/no-such-lab"}};
 
 TEST(Worker, IsReplacedWhenItDies) {
   const TempFolder folder;
-  EXPECT_THAT(mortal_worker(folder.path(), 1).ask(kRequest).fault, ::testing::HasSubstr("no-such-lab"));
+  EXPECT_THAT(mortal_worker(folder.path(), 1).ask(kRequest).internal_error, ::testing::HasSubstr("no-such-lab"));
 }
 
 TEST(Worker, GivesUpWithTheCauseWhenItKeepsDying) {
   const TempFolder folder;
   const WorkReply reply = mortal_worker(folder.path(), 9).ask(kRequest);
-  EXPECT_EQ(reply.fault, "a worker process died of signal 9");
+  EXPECT_EQ(reply.internal_error, "a worker process died of signal 9");
   EXPECT_FALSE(reply.setup_error);
   EXPECT_EQ(read_file(folder.path() / "starts"), "\n\n");
 }
