@@ -28,7 +28,8 @@ target_compile_definitions(gridmark_core PRIVATE GRIDMARK_BUILD_NVCC="$<$<NOT:$<
                            GRIDMARK_BUILD_NVCC_VERSION="${nvcc_version}" GRIDMARK_NVCC_WHEELS="${nvcc_wheels}"
                            GRIDMARK_VERSION="${PROJECT_VERSION}" GRIDMARK_HARNESS_CARDS=${cards})
 target_compile_options(gridmark_sim PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno -fno-strict-aliasing)
-include(debug/repro/embed.cmake)
+include(support/embed.cmake)
+gridmark_embed(gridmark_core report/templates/* debug/repro/driver/* lab/random_values.h)
 
 # The timing harness's kernels are inside the program: machine code for common cards, and PTX for any newer one.
 execute_process(COMMAND ${NVCC} --list-gpu-code OUTPUT_VARIABLE known_cards COMMAND_ERROR_IS_FATAL ANY)

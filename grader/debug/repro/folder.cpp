@@ -8,9 +8,9 @@
 
 #include "debug/repro/sanitizer.h"
 #include "debug/repro/summary.h"
-#include "embedded_files.h"
 #include "lab/case_values.h"
 #include "report/result_json.h"
+#include "support/embedded_file.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -91,7 +91,7 @@ std::string makefile(const SavedResult& saved, const Reproduction& reproduction)
       "= {}\n\n{}",
       file, headers, architecture, fmt::join(cards, " "), fmt::join(sanitizer_tools(finding), " "),
       finding && finding->line != 0 ? fmt::format("{}:{}", file, finding->line) : saved.lab.function,
-      embedded::kMakeRules);
+      embedded_file("debug/repro/driver/rules.mk"));
 }
 
 /// Adds a file of the oracle's, and the headers that it names, from the lab's folder or else the shipped ones.
@@ -122,8 +122,8 @@ void write_folder(const fs::path& folder, const Installation& installation, cons
               {"Makefile", makefile(saved, reproduction)},
               {case_file(""), result_json(reproduction.result)},
               {student_folder("") / saved.lab.file_name(), saved.source.text},
-              {"driver/main.cpp", std::string(embedded::kDriver)},
-              {"driver/random_values.h", std::string(embedded::kRandomValues)},
+              {"driver/main.cpp", embedded_file("debug/repro/driver/driver.cu")},
+              {"driver/random_values.h", embedded_file("lab/random_values.h")},
               {"driver/case.h", case_header(saved, reproduction.smallest)}};
   for (const auto& [path, text] : saved.source.headers) files[student_folder("") / path] = text;
   add_oracle_file(saved.lab.folder / "oracle.cpp", {saved.lab.folder, installation.labs_folder()}, files);
