@@ -45,9 +45,8 @@ SavedResult complaint_in_run(const Context& context, const ReproOptions& options
     throw SetupError(fmt::format("the run kept no file of {} to reproduce: {}", of.student,
                                  file.too_large ? source_too_large().message : file.problem));
   }
-  SavedResult saved =
-      read_graded_result(run.path() / "results" / of.student / (lab.id + ".json"), lab, run.rubric(lab));
-  if (standing.raw && standing.raw->verdict != saved.verdict)
+  SavedResult saved{lab, run.rubric(lab), run.result(of)};
+  if (standing.raw && standing.raw->verdict != saved.result.verdict)
     context.console.note("note: " + standing.raw->first_finding);
   const std::optional<Source> source = run.source(of);
   if (!source) throw SetupError("the run has lost its copy of the file; grade its download again to restore it");
@@ -67,12 +66,13 @@ SavedResult complaint_in_result(const Context& context, const ReproOptions& opti
 }
 
 void note_differences(Console& console, const SavedResult& saved, const Lead& lead, const Backends& backends) {
-  if (const std::string& ours = backends.builder.toolkit().nvcc.version; ours != saved.toolkit) {
+  if (const std::string& ours = backends.builder.toolkit().nvcc.version; ours != saved.result.toolkit) {
     console.note(fmt::format("note: the result is from nvcc {}, and this is nvcc {}, which may make other code",
-                             saved.toolkit, ours));
+                             saved.result.toolkit, ours));
   }
-  if (lead.on_gpu && backends.card() && !saved.card.empty() && backends.card()->name != saved.card)
-    console.note(fmt::format("note: the result is from the {}, and this is the {}", saved.card, backends.card()->name));
+  if (lead.on_gpu && backends.card() && !saved.result.card.empty() && backends.card()->name != saved.result.card)
+    console.note(
+        fmt::format("note: the result is from the {}, and this is the {}", saved.result.card, backends.card()->name));
 }
 
 std::string next_steps(const Reproduction& reproduction, const std::string& folder) {

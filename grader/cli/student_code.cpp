@@ -2,6 +2,7 @@
 
 #include "cli/choices.h"
 #include "cli/submission.h"
+#include "report/result_json.h"
 #include "support/errors.h"
 
 namespace gridmark {
@@ -13,7 +14,7 @@ Source read_student_source(const Installation& installation, const fs::path& fil
 }
 
 SavedResult read_complaint(const Installation& installation, const LabOptions& options, const fs::path& result) {
-  const Lab lab = installation.lab(options.lab.empty() ? lab_of_result(result) : options.lab);
+  const Lab lab = installation.lab(options.lab.empty() ? read_result(result, ResultOrigin::foreign).lab : options.lab);
   return read_foreign_result(result, lab, load_rubric(chosen_rubric(installation, options, lab.id), lab));
 }
 

@@ -132,8 +132,8 @@ Rubric load_rubric(const fs::path& file, const Lab& lab) {
   if (const auto field = root.find("limits")) rubric.limits = read_limits(*field);
   if (const auto field = root.find("tolerance")) {
     field->with_keys({"largest", "rms"});
-    if (const auto largest = field->find("largest")) rubric.tolerance.largest = largest->number(0, 1e15);
-    if (const auto rms = field->find("rms")) rubric.tolerance.rms = rms->number(0, 1e15);
+    if (const auto largest = field->find("largest")) rubric.tolerance.largest = largest->number(0, Tolerance::kWidest);
+    if (const auto rms = field->find("rms")) rubric.tolerance.rms = rms->number(0, Tolerance::kWidest);
   }
   if (const auto field = root.find("hidden_feedback")) rubric.hidden_feedback = field->choice<HiddenFeedback>();
   if (const auto field = root.find("manual_points")) rubric.manual_points = field->number(0, 1e6);

@@ -21,6 +21,7 @@ struct Case {
 
 /// In the lab's own units of rounding error.
 struct Tolerance {
+  static constexpr double kWidest = 1e15;
   double largest = 32;
   double rms = 4;
 };

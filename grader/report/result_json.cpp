@@ -15,7 +15,7 @@ Json number(double value) {
   const bool whole = value == std::floor(value) && std::fabs(value) < 0x1p53;
   return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
 }
-/// As text, because many readers of JSON would round 64 bits.
+/// A seed is written as text, because many JSON readers would round a 64-bit number.
 Json seed_or_null(std::optional<std::uint64_t> seed) { return seed ? Json(std::to_string(*seed)) : Json(); }
 Json line_or_null(int line) { return line != 0 ? Json(line) : Json(); }
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }

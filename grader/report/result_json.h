@@ -1,12 +1,21 @@
+// Writes and reads a result as JSON, in schema 1 of docs/formats.md.
 #pragma once
 
 #include <string>
 
 #include "score/result.h"
+#include "support/files.h"
 
 namespace gridmark {
 
-/// Schema 1, as docs/formats.md describes it.
 std::string result_json(const Result& result);
+
+enum class ResultOrigin : std::uint8_t {
+  own,      ///< gridmark wrote the file into a run folder; it is read in full
+  foreign,  ///< anyone may have written the file; its size is limited, and its texts are cut short and made printable
+};
+
+/// Members that the JSON does not hold, such as pictures, keep their defaults. Throws SetupError, naming the file.
+Result read_result(const fs::path& file, ResultOrigin origin);
 
 }  // namespace gridmark

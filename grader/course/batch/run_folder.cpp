@@ -43,6 +43,23 @@ void make_private(const fs::path& folder) {
   fs::permissions(folder, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, not_ours);
 }
 
+RawGrade raw_grade_of(const Result& result) {
+  RawGrade grade{result.verdict, result.score, result.max_score};
+  grade.unjudged_points = result.unjudged_points;
+  if (!result.internal_errors.empty()) {
+    grade.first_finding = result.internal_errors[0];
+  } else if (!result.findings.empty()) {
+    const Finding& first = result.findings[0];
+    grade.first_finding = std::string(name_of(first.kind)) + ": " + first.message;
+    if (first.severity == Severity::error) grade.bug = Bug{first.kind, first.help};
+  }
+  for (const CaseResult& c : result.cases) {
+    if (c.status == Verdict::pass || c.status == Verdict::fail)
+      grade.cases.push_back({c.name, c.status == Verdict::pass});
+  }
+  return grade;
+}
+
 }  // namespace
 
 bool is_record_of_a_run(const fs::path& file) {
@@ -158,23 +175,15 @@ void RunFolder::store_evidence(const StudentLab& of, const Evidence& evidence) c
 }
 
 std::optional<RawGrade> RunFolder::raw_grade(const StudentLab& of) const {
-  return read_json(path_ / place_of("results", of, ".json"), [&](const json& result) {
-    RawGrade grade{result.at("verdict"), result.at("score").get<std::optional<double>>(), result.at("max_score")};
-    grade.unjudged_points = result.value("unjudged_points", 0.0);
-    if (!result.at("faults").empty()) {
-      grade.first_finding = result["faults"][0];
-    } else if (!result.at("findings").empty()) {
-      const json& first = result["findings"][0];
-      grade.first_finding = first.at("kind").get<std::string>() + ": " + first.at("message").get<std::string>();
-      if (first.at("severity") == "error") grade.bug = Bug{first.at("kind"), first.at("help")};
-    }
-    for (const json& c : result.at("cases")) {
-      const Verdict status = c.at("status");
-      if (status == Verdict::pass || status == Verdict::fail)
-        grade.cases.push_back({c.at("name"), status == Verdict::pass});
-    }
-    return grade;
-  });
+  try {
+    return raw_grade_of(result(of));
+  } catch (const SetupError&) {
+    return std::nullopt;  // the file is absent, or was cut short by a power failure
+  }
+}
+
+Result RunFolder::result(const StudentLab& of) const {
+  return read_result(path_ / place_of("results", of, ".json"), ResultOrigin::own);
 }
 
 void RunFolder::store_result(const StudentLab& of, const Result& result, const Source& source) const {

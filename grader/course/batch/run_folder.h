@@ -45,6 +45,8 @@ class RunFolder {
   std::optional<Evidence> evidence(const StudentLab& of) const;
   void store_evidence(const StudentLab& of, const Evidence& evidence) const;
   std::optional<RawGrade> raw_grade(const StudentLab& of) const;
+  /// Throws SetupError if the result is absent or damaged.
+  Result result(const StudentLab& of) const;
   void store_result(const StudentLab& of, const Result& result, const Source& source) const;
 
   std::vector<Adjustment> adjustments() const;

@@ -37,11 +37,16 @@ std::optional<Finding> error_of_kind(FindingKind kind, const Result& result) {
   return found == result.findings.end() ? std::nullopt : std::optional(*found);
 }
 
+/// A case that the simulator runs goes on to the GPU only if the simulator found no error in it.
+bool failed_on_gpu(const CaseResult& c) {
+  return c.on_gpu == Outcome::wrong || c.on_gpu == Outcome::hung || c.on_gpu == Outcome::unjudged;
+}
+
 /// With no finding to follow: a case that gridmark could not judge, or else the largest that students see.
 const Case& default_case(const SavedResult& saved) {
   const std::vector<Case>& cases = saved.rubric.cases;
-  if (!saved.findings.empty()) return cases.front();
-  for (const ReportedCase& reported : saved.cases) {
+  if (!saved.result.findings.empty()) return cases.front();
+  for (const CaseResult& reported : saved.result.cases) {
     const auto c = std::ranges::find(cases, reported.name, &Case::name);
     if (reported.status == Verdict::unjudged && c != cases.end()) return *c;
   }
@@ -216,7 +221,8 @@ class Investigation {
 
 Lead choose_lead(const SavedResult& saved, const std::string& case_name) {
   const std::vector<Case>& cases = saved.rubric.cases;
-  const std::string name = !case_name.empty() || saved.findings.empty() ? case_name : saved.findings[0].case_name;
+  const std::string name =
+      !case_name.empty() || saved.result.findings.empty() ? case_name : saved.result.findings[0].case_name;
   const auto named = std::ranges::find(cases, name, &Case::name);
   if (!name.empty() && named == cases.end()) {
     std::vector<std::string> names(cases.size());
@@ -224,19 +230,19 @@ Lead choose_lead(const SavedResult& saved, const std::string& case_name) {
     throw SetupError("there is no case `" + name + "`" + suggestion(name, names));
   }
   Lead lead{name.empty() ? default_case(saved) : *named};
-  const auto reported = std::ranges::find(saved.cases, lead.c.name, &ReportedCase::name);
-  const bool was_run = reported != saved.cases.end();
-  lead.on_gpu = lead.c.large || (was_run && reported->failed_on_gpu);
+  const auto reported = std::ranges::find(saved.result.cases, lead.c.name, &CaseResult::name);
+  const bool was_run = reported != saved.result.cases.end();
+  lead.on_gpu = lead.c.large || (was_run && failed_on_gpu(*reported));
   if (!lead.on_gpu) lead.c.values = lead.c.sim_values;
 
   // A finding names only the smallest case that shows it.
-  for (const Finding& finding : saved.findings) {
+  for (const Finding& finding : saved.result.findings) {
     if (finding.case_name == lead.c.name || finding.case_name.empty()) lead.findings.push_back(finding);
   }
   if (case_name.empty()) {
     lead.findings.resize(std::min<std::size_t>(lead.findings.size(), 1));
   } else if (was_run && reported->status == Verdict::fail) {
-    lead.findings.insert(lead.findings.end(), saved.findings.begin(), saved.findings.end());
+    lead.findings.insert(lead.findings.end(), saved.result.findings.begin(), saved.result.findings.end());
   }
   return lead;
 }

@@ -56,7 +56,7 @@ std::string recurrence_text(const SavedResult& saved, const Reproduction& r) {
       if (r.finding) return "nothing was reported in case " + name + ", but the rerun shows something";
       if (r.result.verdict == Verdict::unjudged) return "case " + name + " could not be judged here";
       return fmt::format("there is no failure to reproduce: {}case {} passes here",
-                         saved.verdict == Verdict::pass ? "the file passed, and " : "", name);
+                         saved.result.verdict == Verdict::pass ? "the file passed, and " : "", name);
   }
 }
 
@@ -82,7 +82,7 @@ std::string indented(const std::string& text) {
 
 std::string summary_of(const SavedResult& saved, const Reproduction& r) {
   std::string text;
-  for (const std::string& internal_error : saved.internal_errors)
+  for (const std::string& internal_error : saved.result.internal_errors)
     text += "reported: not judged: " + internal_error + "\n";
   if (r.reported) text += "reported: " + finding_line(*r.reported) + "\n";
   text += recurrence_text(saved, r) + "\n" + shrinking_text(r);
