@@ -15,8 +15,12 @@ CLI::Option* add_text(CLI::App& command, const char* name, const char* value_nam
   return command.add_option(name, value, help)->type_name(value_name)->allow_extra_args(false);
 }
 
-/// Checks a value without a word of it in the help.
+/// Keeps a validator's description out of --help.
 CLI::Validator quietly(CLI::Validator validator) { return validator.description(""); }
+
+CLI::Option* add_count(CLI::App& command, const char* name, int& value, int most, const char* help) {
+  return add_text(command, name, "N", value, help)->check(quietly(CLI::Range(1, most)));
+}
 
 void add_lab_options(CLI::App& command, LabOptions& options, const char* lab_help) {
   add_text(command, "--lab", "ID", options.lab, lab_help);
@@ -32,8 +36,7 @@ void add_machine_options(CLI::App& command, MachineOptions& options) {
           "sim: the simulator alone; gpu: the GPU's cases and timing too; auto (default): gpu where there is one")
       ->check(quietly(CLI::IsMember({"auto", "sim", "gpu"})))
       ->type_name("NAME");
-  add_text(command, "--jobs,-j", "N", options.jobs, "How many cores to use (default: all)")
-      ->check(quietly(CLI::Range(1, 1024)));
+  add_count(command, "--jobs,-j", options.jobs, 1024, "How many cores to use (default: all)");
 }
 
 void add_sandbox_option(CLI::App& command, bool& no_sandbox) {
@@ -43,9 +46,8 @@ void add_sandbox_option(CLI::App& command, bool& no_sandbox) {
 void add_batch_options(CLI::App& command, BatchOptions& options) {
   add_machine_options(command, options);
   add_sandbox_option(command, options.no_sandbox);
-  add_text(command, "--parts", "N", options.parts,
-           "How many jobs Slurm's array has (default: one for every 25 submissions)")
-      ->check(quietly(CLI::Range(1, 100000)));
+  add_count(command, "--parts", options.parts, 100000,
+            "How many jobs Slurm's array has (default: one for every 25 submissions)");
 }
 
 void add_run(CLI::App& command, std::string& run) {
@@ -68,8 +70,7 @@ void describe(CLI::App& command, CheckOptions& options) {
 
 void add_size_options(CLI::App& command, std::string& size, int& steps) {
   add_text(command, "--size", "SIZE", size, "The extents, in the order of the function's arguments, as in 33x17");
-  add_text(command, "--steps", "N", steps, "How many steps, in a lab that takes steps")
-      ->check(quietly(CLI::Range(1, 1000000000)));
+  add_count(command, "--steps", steps, 1000000000, "How many steps, in a lab that takes steps");
 }
 
 void describe(CLI::App& command, RunOptions& options) {
@@ -115,8 +116,7 @@ void describe(CLI::App& command, TraceOptions& options) {
   add_text(command, "--block", "X,Y,Z", options.block, "The block of that thread, or of a shared element (default: 0)");
   add_text(command, "--element", "ARRAY[I][J]", options.element, "List who wrote and read this element")
       ->excludes(thread);
-  add_text(command, "--launch", "N", options.launch, "Only this launch, counted from 1")
-      ->check(quietly(CLI::Range(1, 1000000000)));
+  add_count(command, "--launch", options.launch, 1000000000, "Only this launch, counted from 1");
   add_size_options(command, options.size, options.steps);
   add_lab_options(command, options, "The lab, if the file is not named after it");
   add_sandbox_option(command, options.no_sandbox);
@@ -233,46 +233,25 @@ void describe(CLI::App& command, BenchOptions& options) {
   command.footer("Example: gridmark bench transpose --svg roofline.svg");
 }
 
-std::vector<CommandWords> words_of(CLI::App& app, const Installation& installation) {
-  const std::map<std::string, std::vector<std::string>> choices{
-      {"ID", installation.lab_ids()}, {"--backend", {"auto", "sim", "gpu"}}, {"--format", all_names<SheetFormat>()}};
-  std::vector<CommandWords> commands;
-  for (CLI::App* command : app.get_subcommands([](CLI::App* each) { return !each->get_group().empty(); })) {
-    CommandWords& words = commands.emplace_back(CommandWords{command->get_name()});
-    for (const CLI::Option* option : command->get_options()) {
-      const std::string name = option->get_name();
-      if (name == "KIND") words.arguments = all_names<FindingKind>();
-      if (name == "LAB") words.arguments = choices.at("ID");
-      const auto known = choices.find(option->get_type_name() == "ID" ? "ID" : name);
-      if (option->nonpositional())
-        words.flags[name] = known == choices.end() ? std::vector<std::string>() : known->second;
-    }
-  }
-  return commands;
-}
-
-/// A run or a reproduction keeps a copy of the course's labs that it uses, so that commands on it need no --course.
-Context on_its_run(Context context, const auto& options) {
+/// A run folder or a `repro` folder holds a copy of the course's labs. Commands on it then need no --course.
+Context with_kept_course(Context context, const auto& options) {
   if constexpr (requires { options.run; }) use_kept_course(options.run, context.installation);
   if constexpr (requires { options.target; }) use_kept_course(options.target, context.installation);
   if constexpr (requires { options.submissions; }) use_kept_course(options.out, context.installation);
   return context;
 }
 
-}  // namespace
-
-ExitCode run_command_line(Context context, int count, const char* const* arguments) {
-  CLI::App app("Grades CUDA labs, with a GPU or without one.", "gridmark");
-  app.set_version_flag("--version", "gridmark " GRIDMARK_VERSION);
-  app.require_subcommand(0, 1);
-  ExitCode code = ExitCode::done;
+/// The command that the user chooses runs while `app` parses, and leaves its exit status in `code`.
+void add_commands(CLI::App& app, const Context& context, ExitCode& code) {
   const auto add = [&]<class Options>(const char* name, const char* help,
                                       ExitCode (*run)(const Context&, const Options&)) {
     const auto options = std::make_shared<Options>();
-    describe(*app.add_subcommand(name, help)->callback([&, run, options] {
-      code = run(on_its_run(context, *options), *options);
-    }),
-             *options);
+    CLI::App* command = app.add_subcommand(name, help);
+    command->callback([&, run, options] { code = run(with_kept_course(context, *options), *options); });
+    describe(*command, *options);
+  };
+  const auto add_plain = [&](const char* name, const char* help, ExitCode (*run)(const Context&)) {
+    app.add_subcommand(name, help)->callback([&, run] { code = run(context); });
   };
   add("check", "Judge and score one submission", run_check);
   add("run", "Try a submission at one size, and show what it prints", run_one_case);
@@ -289,15 +268,21 @@ ExitCode run_command_line(Context context, int count, const char* const* argumen
   add("new-lab", "Start a lab of your own, in your course's folder", run_new_lab);
   add("validate", "Prove a rubric on this machine, before the lab is released", run_validate);
   add("bench", "Time the baseline, reference and tuned kernels against the GPU's limits", run_bench);
-  app.add_subcommand("labs", "List the labs and their functions")->callback([&] { code = run_labs(context); });
-  app.add_subcommand("doctor", "Say what this machine has, and how to get what is missing")->callback([&] {
-    code = run_doctor(context);
-  });
-  app.add_subcommand("fetch-nvcc", "Download nvcc, unless this machine has one, and print its path")->callback([&] {
-    code = run_fetch_nvcc(context);
-  });
+  add_plain("labs", "List the labs and their functions", run_labs);
+  add_plain("doctor", "Say what this machine has, and how to get what is missing", run_doctor);
+  add_plain("fetch-nvcc", "Download nvcc, unless this machine has one, and print its path", run_fetch_nvcc);
+}
+
+}  // namespace
+
+ExitCode run_command_line(Context context, int count, const char* const* arguments) {
+  CLI::App app("Grades CUDA labs, with a GPU or without one.", "gridmark");
+  app.set_version_flag("--version", "gridmark " GRIDMARK_VERSION);
+  app.require_subcommand(0, 1);
+  ExitCode code = ExitCode::done;
+  add_commands(app, context, code);
   app.add_subcommand("completion", "Print the completion script for bash and zsh")
-      ->callback([&] { context.console.print(completion_script(words_of(app, context.installation))); })
+      ->callback([&] { context.console.print(completion_script(app, context.installation.lab_ids())); })
       ->footer("Example: source <(gridmark completion)");
   app.footer(
       "Examples: gridmark check matmul.cu\n          gridmark grade submissions.zip --out run\n          gridmark "

@@ -1,19 +1,12 @@
 #pragma once
 
-#include <map>
+#include <CLI/CLI.hpp>
 #include <string>
 #include <vector>
 
 namespace gridmark {
 
-/// What may follow a command's name. Where there are no choices, the shell offers files.
-struct CommandWords {
-  std::string name;
-  std::vector<std::string> arguments;
-  std::map<std::string, std::vector<std::string>> flags;
-};
-
-/// For bash, and for zsh through its bashcompinit.
-std::string completion_script(const std::vector<CommandWords>& commands);
+/// A script that completes the commands and options of `app`, for bash, and for zsh through its bashcompinit.
+std::string completion_script(CLI::App& app, const std::vector<std::string>& lab_ids);
 
 }  // namespace gridmark

@@ -2,13 +2,12 @@
 
 #include "cli/commands.h"
 #include "judge/submission/self_test.h"
-#include "support/errors.h"
 #include "support/text.h"
 
 namespace gridmark {
 namespace {
 
-/// Each check runs even if one before it failed, so that one visit lists all that is missing.
+/// Prints one line for each check. A failed check does not stop the later ones, so the user sees all that is missing.
 class Checkup {
  public:
   explicit Checkup(Console& console) : console_(console) {}
@@ -17,7 +16,7 @@ class Checkup {
     console_.print(printable(fmt::format("{:8} {:8} {}\n", state, subject, text)));
   }
 
-  /// `check` returns what it found, or throws what is missing.
+  /// `check` returns a description of what it found, or throws an exception that says what is missing.
   template <class Check>
   void require(const char* subject, Check check) {
     try {

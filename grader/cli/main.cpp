@@ -27,7 +27,7 @@ fs::path state_folder() {
 }
 
 ExitCode run(int count, const char* const* arguments) {
-  // Where the parent ignores it, no child's exit status could be read.
+  // If SIGCHLD stayed ignored, as a parent may leave it, no child's exit status could be read.
   std::signal(SIGCHLD, SIG_DFL);
   Console console(variable("NO_COLOR").empty());
   const CompilerSettings compilers{variable("PATH"), variable("GRIDMARK_NVCC"), variable("NVCC_CCBIN"),

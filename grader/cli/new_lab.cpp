@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "cli/commands.h"
-#include "support/editing.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -25,7 +25,7 @@ void check_name(const std::string& name) {
   }
 }
 
-/// A lab's id is also a word of prose or the name of its function, so only these mentions of it change.
+/// Replaces a lab's id only in these contexts, since the id may also be an ordinary word or the name of the function.
 std::string renamed(std::string text, const std::string& from, const std::string& to) {
   for (const char* mention : {"lab: {}\n", "lab: {}\r", "validate {}`", " {}.cu", "`{}.cu"}) {
     text = replaced(text, fmt::format(fmt::runtime(mention), from), fmt::format(fmt::runtime(mention), to));

@@ -1,5 +1,5 @@
-// A distribution's static libarchive calls a few functions that only a recent glibc has. With these in their place,
-// the program loads on older systems than the one that libarchive was built on.
+// A distribution's static libarchive calls a few functions that only a recent glibc has. Defining them here lets
+// gridmark load on systems older than the one that libarchive was built on.
 #include <sys/random.h>
 
 #include <cinttypes>
@@ -9,7 +9,7 @@ extern "C" {
 
 void own_random_bytes(void* bytes, std::size_t count) __asm__("arc4random_buf");
 void own_random_bytes(void* bytes, std::size_t count) {
-  // libarchive asks for a few bytes, which the kernel gives whole.
+  // libarchive asks for only a few bytes, and getrandom never cuts so small a request short.
   if (getrandom(bytes, count, 0) != static_cast<ssize_t>(count)) std::abort();
 }
 

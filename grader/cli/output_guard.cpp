@@ -14,7 +14,7 @@
 namespace gridmark {
 namespace {
 
-/// An earlier autograder may be made again.
+/// Whether `gridmark gradescope` made this archive, in which case it may be overwritten.
 bool is_autograder(const fs::path& archive) {
   bool found = false;
   try {
@@ -25,7 +25,7 @@ bool is_autograder(const fs::path& archive) {
   return found;
 }
 
-/// Empty if nothing would be lost.
+/// Describes what writing to `file` would destroy. Empty if the file may be overwritten.
 std::string what_is_at(const fs::path& file, const std::vector<std::string>& inputs) {
   if (is_record_of_a_run(file)) return "one of a run's own records";
   std::error_code absent;

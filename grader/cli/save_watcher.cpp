@@ -15,10 +15,10 @@ SaveWatcher::SaveWatcher(fs::path path, std::function<FileMatch()> read)
     : path_(std::move(path)), read_(std::move(read)), current_(take()) {}
 
 SaveWatcher::Snapshot SaveWatcher::take() const {
-  std::error_code missing;  // reading it says so
+  std::error_code missing;  // `read_` reports a missing file
   Snapshot snapshot;
   if (!fs::is_directory(path_, missing)) snapshot.written = fs::last_write_time(path_, missing);
-  snapshot.pick = read_();
+  snapshot.match = read_();
   return snapshot;
 }
 

@@ -6,24 +6,24 @@
 
 namespace gridmark {
 
-/// Notices when a submission, or a header of its own, is saved. It reads them again and again, which unlike the
-/// kernel's notifications also works for editors that rename, on network drives and on folders shared with a VM.
+/// Notices when a submission or one of its headers is saved. It polls, since inotify misses changes on network drives,
+/// in folders shared with a VM, and by editors that save by renaming.
 class SaveWatcher {
  public:
-  /// Reads it for the first time, and passes on what that throws.
+  /// Calls `read` once, and lets its exceptions through.
   SaveWatcher(fs::path path, std::function<FileMatch()> read);
 
-  const FileMatch& current() const { return current_.pick; }
-  /// Returns once it differs from `current()` and has stopped changing. While it cannot be read, this goes on waiting.
+  const FileMatch& current() const { return current_.match; }
+  /// Returns once the submission differs from `current()` and has stopped changing. Keeps waiting if it is unreadable.
   void wait_for_save();
 
  private:
   struct Snapshot {
-    std::optional<fs::file_time_type> written;  ///< nothing for a folder, in which reports may be written too
-    FileMatch pick;
+    std::optional<fs::file_time_type> written;  ///< unset for a folder, whose time a new report also changes
+    FileMatch match;
 
     bool operator==(const Snapshot& other) const {
-      return written == other.written && pick.source == other.pick.source;
+      return written == other.written && match.source == other.match.source;
     }
   };
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "lab/case_list.h"
-#include "support/written_time.h"
+#include "support/datetime.h"
 
 namespace gridmark {
 namespace {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "support/editing.h"
 #include "support/text.h"
 
 namespace gridmark {

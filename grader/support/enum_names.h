@@ -9,7 +9,7 @@
 
 namespace gridmark {
 
-/// An enum is named by an overload of `enum_names(E)` beside it, which returns an array of names in the enum's order.
+/// To give an enum's values names, declare `enum_names(E)` beside the enum, returning the names in the enum's order.
 template <class E>
 concept NamedEnum = requires(E value) {
   enum_names(value);

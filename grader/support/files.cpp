@@ -16,10 +16,10 @@
 namespace gridmark {
 namespace {
 
-/// No file of a user's has it, so leftovers are safe to remove.
+/// Marks the temporary file that `write_file` renames into place. No user's file has this extension.
 constexpr const char* kDraftMark = ".gridmark-draft";
 
-/// Its name has a fixed length, since the file's own may be as long as a name can be.
+/// The draft is named by a digest, since the file's own name may already be as long as the file system allows.
 fs::path draft_of(const fs::path& path) {
   return path.parent_path() / (digest({path.filename().native()}) + kDraftMark + std::to_string(syscall(SYS_gettid)));
 }
@@ -71,7 +71,7 @@ void write_file(const fs::path& path, std::string_view content, fs::perms allowe
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, exists ? 0600 : mode & 0666));
   if (!file) throw_errno("cannot write " + path.string());
   if (exists && !in_place) {
-    // What one group was allowed is not passed on to another.
+    // If the file's group cannot be kept, drop the group's permissions rather than give them to another group.
     const bool same_group = fchown(file.get(), -1, earlier.st_gid) == 0;
     fchmod(file.get(), earlier.st_mode & (same_group ? 0777 : 0707));
   }

@@ -11,14 +11,14 @@ namespace fs = std::filesystem;
 
 /// Throws std::system_error, naming the file, if it cannot be read.
 std::string read_file(const fs::path& path);
-/// It throws in the same way, and never holds the whole file in memory.
+/// Throws like `read_file`. Reads in chunks, so the file may be larger than memory.
 std::string digest_of_file(const fs::path& path);
 
-/// Replaces `path` in one step, so that a reader or a crash never sees half of it. A file that is there
-/// keeps its mode. A new one, and any folder that has to be made for it, gets no more than `allowed`.
+/// Writes a temporary file and renames it to `path`, so that nobody sees half a file. An existing file keeps its mode.
+/// A new file, and any folder that has to be made for it, gets at most the permissions in `allowed`.
 void write_file(const fs::path& path, std::string_view content, fs::perms allowed = fs::perms::all);
 
-/// Whether this is what a killed `write_file` leaves behind.
+/// Whether `path` is a temporary file of `write_file`, which stays behind if the process is killed while it writes.
 bool is_draft(const fs::path& path);
 
 /// Throws std::system_error for the current errno.

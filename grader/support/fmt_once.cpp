@@ -1,6 +1,6 @@
-// fmt's formatting engine, compiled once. Distributions ship it only as a shared library, which a cluster's nodes may
-// lack, and as headers it triples the time that each file takes to compile. This file is built without optimisation,
-// so that all that it uses stays a function which the others can link to.
+// Compiles fmt's formatting engine once for the whole program. Distributions ship the engine only as a shared library,
+// which a cluster's nodes may lack, and using fmt as headers triples every file's compile time. This file is built
+// without optimisation, so that the engine's inline functions are emitted and the other files can link to them.
 #define FMT_HEADER_ONLY
 #include <fmt/format.h>
 

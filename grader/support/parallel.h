@@ -17,8 +17,8 @@ inline int usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-/// Calls `work(0)` to `work(count - 1)`, started in order, on up to `threads` threads. After an exception no more are
-/// started, and it is rethrown once the others have ended.
+/// Calls `work(0)` to `work(count - 1)`, started in order, on up to `threads` threads. If a call throws, no more
+/// calls are started, and the exception is rethrown once the running calls have ended.
 inline void parallel_for(std::size_t count, int threads, const std::function<void(std::size_t)>& work) {
   std::atomic<std::size_t> next = 0;
   const auto drain = [&] {

@@ -5,7 +5,7 @@
 namespace gridmark {
 namespace {
 
-/// std::regex recurses for each character.
+/// std::regex recurses for each character, so longer text could overflow the stack.
 constexpr std::size_t kLongestText = 1000;
 
 }  // namespace

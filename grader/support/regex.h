@@ -12,7 +12,7 @@ class Pattern {
  public:
   explicit Pattern(const char* expression);
 
-  /// The whole text and then each group, if all of `text` matches. Text past 1,000 bytes never does.
+  /// If all of `text` matches, returns the text and then each group. Text of more than 1,000 bytes never matches.
   std::optional<std::vector<std::string>> match(const std::string& text) const;
 
  private:

@@ -58,7 +58,7 @@ Character first_character(std::string_view text) {
   return bytes > 0 ? Character{code, static_cast<std::size_t>(bytes)} : Character{};
 }
 
-/// These include the characters that reverse the direction of text, and the two that XML forbids.
+/// Also true for the characters that change the direction of text, and for U+FFFE and U+FFFF, which XML forbids.
 bool is_control(utf8proc_int32_t code) {
   if (code == '\n' || code == '\t') return false;
   return code < ' ' || (code >= 0x7f && code <= 0x9f) || (code >= 0x202a && code <= 0x202e) ||
@@ -85,6 +85,18 @@ std::string text_after(std::string_view text, std::string_view label) {
 
 int number_after(std::string_view text, std::string_view label) {
   return static_cast<int>(std::strtol(text_after(text, label).c_str(), nullptr, 10));
+}
+
+std::string replaced(std::string text, std::string_view before, std::string_view after) {
+  for (std::size_t at = 0; (at = text.find(before, at)) != std::string::npos; at += after.size()) {
+    text.replace(at, before.size(), after);
+  }
+  return text;
+}
+
+std::string without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\xef\xbb\xbf";
+  return std::string(text.substr(text.starts_with(kMark) ? kMark.size() : 0));
 }
 
 std::string lower_case(std::string text) {

@@ -7,18 +7,18 @@
 
 namespace gridmark {
 
-/// The rules of one place's clocks, from the system's time zone database.
+/// A time zone, with its rules for summer time, from the system's time zone database.
 class TimeZone {
  public:
   /// As in "Europe/Berlin", or "UTC". Abbreviations are refused, since "EST" has no summer time.
   static std::optional<TimeZone> named(const std::string& name);
   static TimeZone fixed(std::chrono::minutes offset);
-  /// One for each region whose clocks have their own history. Empty if the system has no database.
+  /// Every zone that the database lists in zone1970.tab. Empty if the system has no database.
   static const std::vector<TimeZone>& all();
 
-  /// A time without an offset is on this zone's clocks. If they show it twice, this is the first time.
+  /// Reads a moment without an offset as local time. In the hour that repeats in autumn, returns the earlier instant.
   std::chrono::sys_seconds instant(const Moment& moment) const;
-  /// What the clocks show at an instant, with their offset.
+  /// The local time at an instant, with its offset from UTC.
   Moment local(std::chrono::sys_seconds instant) const;
 
  private:

@@ -1,6 +1,6 @@
 // Trouble of the grader's own is healed, or else unjudged and tried again. It is never a student's zero.
 #include "cli/class_test.h"
-#include "support/editing.h"
+#include "support/text.h"
 
 namespace gridmark::testing {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "course/roster/names.h"
 #include "course/roster/table.h"
+#include "support/datetime.h"
 #include "support/errors.h"
 #include "support/text.h"
-#include "support/written_time.h"
 
 namespace gridmark {
 namespace {

@@ -7,7 +7,6 @@
 #include "course/handout/markdown_links.h"
 #include "course/handout/notebook.h"
 #include "report/lab_text.h"
-#include "support/editing.h"
 #include "support/errors.h"
 #include "support/text.h"
 

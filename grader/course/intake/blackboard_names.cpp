@@ -4,7 +4,6 @@
 #include <set>
 
 #include "course/roster/names.h"
-#include "support/editing.h"
 #include "support/regex.h"
 #include "support/text.h"
 

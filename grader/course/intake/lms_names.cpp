@@ -7,9 +7,9 @@
 
 #include "course/roster/groups.h"
 #include "course/roster/names.h"
+#include "support/datetime.h"
 #include "support/regex.h"
 #include "support/text.h"
-#include "support/written_time.h"
 
 namespace gridmark {
 namespace {

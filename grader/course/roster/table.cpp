@@ -7,7 +7,6 @@
 #include <climits>
 
 #include "course/roster/names.h"
-#include "support/editing.h"
 #include "support/errors.h"
 #include "support/regex.h"
 #include "support/text.h"

@@ -4,10 +4,9 @@
 #include <map>
 
 #include "course/roster/names.h"
-#include "support/editing.h"
+#include "support/datetime.h"
 #include "support/regex.h"
 #include "support/text.h"
-#include "support/written_time.h"
 
 namespace gridmark {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "support/editing.h"
 #include "support/text.h"
 
 namespace gridmark {

@@ -1,24 +1,25 @@
 #include "judge/diagnose/across_cases.h"
 
 #include <algorithm>
-#include <map>
+#include <array>
+#include <tuple>
 
 #include "judge/diagnose/size_pattern.h"
 
 namespace gridmark {
 namespace {
 
-/// A picture of fewer cells shows too little, if there is a larger one.
+/// Up to this many cells, a larger picture is preferred to a smaller one.
 constexpr int kEnoughCells = 400;
 
-struct Sighting {
+struct Occurrence {
   const Case* c;
   const Finding* finding;
 };
 
-/// The cases that show a cause, smallest first, and those that have no error at all.
+/// The cases that show one finding, smallest first, and the sizes of the visible small cases that have no error.
 struct Tally {
-  std::vector<Sighting> sightings;
+  std::vector<Occurrence> occurrences;
   std::vector<Values> clean;
 };
 
@@ -31,7 +32,7 @@ Tally tally(const Rubric& rubric, const Evidence& evidence, const Finding& cause
       return other.severity == cause.severity && same_cause(other, cause);
     });
     if (same != run->findings.end()) {
-      tally.sightings.push_back({&c, &*same});
+      tally.occurrences.push_back({&c, &*same});
     } else if (run->outcome == Outcome::right && !run->trivial && !has_error(run->findings) && !c.large && !c.hidden) {
       tally.clean.push_back(c.sim_values);
     }
@@ -39,25 +40,32 @@ Tally tally(const Rubric& rubric, const Evidence& evidence, const Finding& cause
   return tally;
 }
 
-/// The commonest of the symptoms that point somewhere, unless it is rare beside those that do not.
-Symptom prevalent(const std::vector<Sighting>& sightings) {
-  std::map<Symptom, std::size_t> counts;
-  for (const auto& [c, finding] : sightings) ++counts[finding->symptom];
-  const std::size_t vague = counts[Symptom::everywhere] + counts[Symptom::scattered];
-  const auto rank = [&](const auto& entry) {
-    const auto [symptom, count] = entry;
-    const bool vague_one = symptom == Symptom::everywhere || symptom == Symptom::scattered;
-    return std::pair(is_telling(symptom) && 3 * count >= vague ? 2 : vague_one && count > 0 ? 1 : 0, count);
+/// The commonest specific symptom, unless "everywhere" and "scattered" are over three times as common.
+Symptom prevalent(const std::vector<Occurrence>& occurrences) {
+  using enum Symptom;
+  // Of two symptoms that are equally common, the earlier one here wins.
+  constexpr std::array kByPriority{
+      none,           follows,        everywhere,    scattered,       nothing_written, grid_rounded_down,
+      grid_too_small, grid_swapped,   halo_counted,  guard_too_tight, only_diagonal,   head_unwritten,
+      gaps_unwritten, border_changed, beside_border, on_seams,        in_last_tiles,   transposed,
+      shifted,        scaled,         filtered,      steps_behind,    steps_ahead,     rounding,
+      not_a_number};
+  static_assert(kByPriority.size() == enum_names(none).size());
+  const auto count = [&](Symptom symptom) {
+    return std::ranges::count(occurrences, symptom, [](const Occurrence& o) { return o.finding->symptom; });
   };
-  return std::ranges::max_element(counts, {}, rank)->first;
+  return std::ranges::max(kByPriority, {}, [&](Symptom symptom) {
+    const bool is_specific = is_telling(symptom) && 3 * count(symptom) >= count(everywhere) + count(scattered);
+    return std::tuple(count(symptom) > 0, is_specific, symptom == everywhere || symptom == scattered, count(symptom));
+  });
 }
 
-void choose_example(const std::vector<Sighting>& sightings, Finding& merged) {
-  const Symptom symptom = prevalent(sightings);
-  // The message is empty where a hidden case's may not be shown.
+void choose_example(const std::vector<Occurrence>& occurrences, Finding& merged) {
+  const Symptom symptom = prevalent(occurrences);
+  // In the student's view, the findings of hidden cases have no message.
   const auto example = std::ranges::find_if(
-      sightings, [&](const Sighting& s) { return s.finding->symptom == symptom && !s.finding->message.empty(); });
-  if (example == sightings.end()) return;
+      occurrences, [&](const Occurrence& o) { return o.finding->symptom == symptom && !o.finding->message.empty(); });
+  if (example == occurrences.end()) return;
   const int cases = merged.cases;
   merged = *example->finding;
   merged.case_name = example->c->name;
@@ -66,11 +74,11 @@ void choose_example(const std::vector<Sighting>& sightings, Finding& merged) {
 
 void note_sizes(const Lab& lab, const Tally& tally, Finding& finding) {
   std::vector<Values> failing;
-  for (const auto& [c, seen] : tally.sightings) {
+  for (const auto& [c, seen] : tally.occurrences) {
     if (!c->large && !c->hidden) failing.push_back(c->sim_values);
   }
   const bool unexplained = finding.kind == FindingKind::wrong_result && !is_telling(finding.symptom);
-  if (tally.sightings.front().c->large) {
+  if (tally.occurrences.front().c->large) {
     finding.note = "only the large cases fail";
     if (unexplained)
       finding.help =
@@ -80,15 +88,15 @@ void note_sizes(const Lab& lab, const Tally& tally, Finding& finding) {
     finding.note = "the only cases that show it are those where " + pattern->condition;
     if (unexplained) finding.help = pattern->advice;
   }
-  if (const std::string& smallest = tally.sightings.front().c->name;
-      smallest != finding.case_name && !tally.sightings.front().c->hidden) {
+  if (const std::string& smallest = tally.occurrences.front().c->name;
+      smallest != finding.case_name && !tally.occurrences.front().c->hidden) {
     finding.note += (finding.note.empty() ? "" : "; ") + ("the smallest failing case is " + smallest);
   }
 }
 
-/// The run of the visible case that best shows what is wrong or, if nothing is, how the blocks divide the work.
-const CaseRun* most_telling(const Rubric& rubric, const Evidence& evidence) {
-  std::vector<Sighting> wrong;
+/// The run whose picture best shows what is wrong or, if all are right, how the blocks divide the work.
+const CaseRun* best_pictured(const Rubric& rubric, const Evidence& evidence) {
+  std::vector<Occurrence> wrong;
   for (const Case& c : rubric.cases) {
     const CaseRun* run = evidence.find(c.name, Backend::sim);
     if (run == nullptr) continue;
@@ -103,11 +111,11 @@ const CaseRun* most_telling(const Rubric& rubric, const Evidence& evidence) {
   for (const Case& c : rubric.cases) {
     const CaseRun* run = evidence.find(c.name, Backend::sim);
     if (run == nullptr || run->pictures.empty() || (wrong.empty() && !c.start.empty())) continue;
-    const auto sighting = std::ranges::find(wrong, &c, &Sighting::c);
+    const auto occurrence = std::ranges::find(wrong, &c, &Occurrence::c);
     const Picture& picture = run->pictures.front();
     const int side = std::min(picture.width, picture.height), area = picture.width * picture.height;
-    const std::tuple rank(sighting != wrong.end(), !c.hidden,
-                          sighting != wrong.end() && sighting->finding->symptom == symptom,
+    const std::tuple rank(occurrence != wrong.end(), !c.hidden,
+                          occurrence != wrong.end() && occurrence->finding->symptom == symptom,
                           std::min(lab_is_flat ? area : side * side, kEnoughCells));
     if (best != nullptr && rank <= best_rank) continue;
     best = run;
@@ -123,17 +131,17 @@ void diagnose_across_cases(const Lab& lab, const Rubric& rubric, const Evidence&
   for (Finding& finding : merged) {
     if (finding.severity != Severity::error) continue;
     const Tally cases = tally(rubric, evidence, finding);
-    if (cases.sightings.empty()) continue;
-    if (finding.kind == FindingKind::wrong_result) choose_example(cases.sightings, finding);
+    if (cases.occurrences.empty()) continue;
+    if (finding.kind == FindingKind::wrong_result) choose_example(cases.occurrences, finding);
     if (finding.symptom != Symptom::follows) note_sizes(lab, cases, finding);
   }
 }
 
 void keep_telling_pictures(const Rubric& rubric, Evidence& evidence) {
-  const CaseRun* telling = most_telling(rubric, evidence);
+  const CaseRun* best = best_pictured(rubric, evidence);
   for (CaseRun& run : evidence.runs) {
     const auto c = std::ranges::find(rubric.cases, run.name, &Case::name);
-    if (&run != telling && c->start.empty()) run.pictures.clear();
+    if (&run != best && c->start.empty()) run.pictures.clear();
   }
 }
 

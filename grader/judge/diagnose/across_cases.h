@@ -1,4 +1,4 @@
-// What the cases say together, which no one of them does.
+// Diagnosis that compares the runs of all cases.
 #pragma once
 
 #include "evidence/evidence.h"
@@ -6,12 +6,12 @@
 
 namespace gridmark {
 
-/// Words a wrong result as the smallest case with its commonest symptom does, since a tiny case fits too many. Then
-/// notes, for any error, what the sizes that show it have in common.
+/// Takes each wrong result's message from the smallest case with the commonest symptom, since the very smallest case
+/// fits too many symptoms. Then adds a note to each error on what the sizes that show the error have in common.
 void diagnose_across_cases(const Lab& lab, const Rubric& rubric, const Evidence& evidence,
                            std::vector<Finding>& merged);
 
-/// Drops all pictures but those of classroom problems and of one telling case.
+/// Drops all pictures, except those of cases with a named `start` and those of the most informative case.
 void keep_telling_pictures(const Rubric& rubric, Evidence& evidence);
 
 }  // namespace gridmark

@@ -4,8 +4,7 @@
 
 namespace gridmark {
 
-/// Help that points the way. It has no sizes in it, so it may be shown for a hidden case. Null if the symptom says
-/// nothing.
+/// A hint for the student, or null if the symptom has none. Hints mention no sizes, so they give no hidden case away.
 const char* advice_for(Symptom symptom);
 
 }  // namespace gridmark

@@ -1,11 +1,11 @@
-#include "judge/diagnose/coverage.h"
-
+// Finds out why a grid left part of an array unwritten.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 
+#include "judge/diagnose/shape.h"
 #include "support/text.h"
 
 namespace gridmark {
@@ -29,11 +29,11 @@ struct Box {
   }
 };
 
-/// How the last launch that wrote the array divided it.
+/// How the array was divided among the blocks of the last launch that wrote to it.
 struct Tiling {
   LaunchShape launch;
   Index3 tile{1, 1, 1};     ///< the most that one block wrote along each axis
-  bool idle_slice = false;  ///< its last row or column of blocks wrote nothing
+  bool idle_slice = false;  ///< the grid's last row or column of blocks wrote nothing
 };
 
 std::optional<Tiling> tiling_of(const ResultView& view) {
@@ -69,7 +69,7 @@ std::string strips_text(const ResultView& view, const char* end, const Index3& w
   for (int axis = 2; axis >= 0; --axis) {
     if (widths[axis] <= 0) continue;
     strips.push_back(fmt::format(
-        "the {} {}", end, widths[axis] == 1 ? axis_noun(view, axis) : counted(widths[axis], axis_noun(view, axis))));
+        "the {} {}", end, widths[axis] == 1 ? view.axis_noun(axis) : counted(widths[axis], view.axis_noun(axis))));
   }
   const bool one = strips.size() == 1 && std::ranges::max(widths) == 1;
   return fmt::format("{} of {} {} never {}", fmt::join(strips, " and "),
@@ -77,13 +77,13 @@ std::string strips_text(const ResultView& view, const char* end, const Index3& w
                      view.starting.empty() ? "written" : "updated");
 }
 
-/// Whether the threads along one axis of the grid would reach, if the two of each block that load its halo wrote too.
+/// Whether the grid is sized along `axis` as if every thread wrote an element, though two per block only load the halo.
 bool counts_halo(const Tiling& tiling, int axis, std::int64_t extent) {
   const auto& [grid, block, filters] = tiling.launch;
   return block[2 - axis] == tiling.tile[axis] + 2 && grid[2 - axis] * block[2 - axis] >= extent;
 }
 
-/// Whether the grid has a block for every element. A lone block may be able to write more than it did.
+/// Whether the grid has a block for every element. A single block is assumed to reach as far as its threads.
 bool covers_array(const Tiling& tiling, const Index3& extents) {
   const auto &grid = tiling.launch.grid, &block = tiling.launch.block;
   return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
@@ -119,10 +119,6 @@ bool only_diagonal(const ResultView& view, const Box& written, const Tiling& til
 }
 
 }  // namespace
-
-const char* axis_noun(const ResultView& view, int axis) {
-  return view.rank == 1 ? "element" : std::array{"plane", "row", "column"}.at(axis);
-}
 
 std::optional<Shape> coverage_shape(const ResultView& view) {
   Box written, missed;

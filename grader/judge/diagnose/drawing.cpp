@@ -43,7 +43,7 @@ Picture draw_plane(const ResultView& view, std::int64_t plane) {
   for (Raster* raster : {&picture.expected, &picture.actual, &picture.errors, &picture.seams}) {
     raster->bytes.resize(static_cast<std::size_t>(picture.width) * picture.height);
   }
-  // A cell shows the worst of its elements, and the first of equals.
+  // A cell shows its element with the largest error. The loop runs backwards, so that the first element wins a tie.
   for (std::size_t i = end; i-- > first;) {
     const std::size_t cell =
         view.coordinate(i, 1) / picture.cell_height * picture.width + view.coordinate(i, 2) / picture.cell_width;

@@ -5,7 +5,7 @@
 
 namespace gridmark {
 
-/// One picture or, of three dimensions, the first, the middle and the last of the planes that matter.
+/// Draws the array. Of a 3D array, draws the first, middle and last wrong plane, or the middle plane if none is wrong.
 std::vector<Picture> draw(const ResultView& view);
 
 }  // namespace gridmark

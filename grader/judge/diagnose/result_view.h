@@ -1,6 +1,6 @@
-// Diagnosis explains a wrong result from its shape. The simulator describes one result array as a ResultView;
-// `symptom_of` reads the shape of its errors, and `draw` makes pictures of it. Scoring then weighs the cases against
-// each other.
+// Diagnosis guesses the cause of a wrong result from where its wrong elements lie. After a simulated run, one result
+// array is described as a ResultView. `shape_of` (shape.h) names the pattern of its errors as a Symptom, `advice_for`
+// (advice.h) gives help for that symptom, and `draw` (drawing.h) makes pictures. across_cases.h compares the cases.
 #pragma once
 
 #include <array>
@@ -14,9 +14,9 @@ namespace gridmark {
 /// Planes, rows and columns. An array of fewer dimensions has leading extents of 1.
 using Index3 = std::array<std::int64_t, 3>;
 
-/// Who last stored an element.
+/// The launch, block and source line that last stored an element.
 struct Writer {
-  std::uint32_t launch = 0;  ///< counted from 1; 0 if no kernel did
+  std::uint32_t launch = 0;  ///< counted from 1; 0 if no kernel stored the element
   std::uint32_t block = 0;
   int line = 0;
 
@@ -26,10 +26,10 @@ struct Writer {
 /// Extents are x, y and z.
 struct LaunchShape {
   std::array<std::int64_t, 3> grid{}, block{};
-  bool filters = false;  ///< it fetched while a texture was set to linear filtering
+  bool filters = false;  ///< the launch read a texture while one was set to linear filtering
 };
 
-/// What the oracle gives with one step fewer, and one more. Empty where that does not apply.
+/// The oracle's results for one time step fewer and one more. Each is empty if the case has no such result.
 struct AdjacentSteps {
   std::vector<double> behind, ahead;
 };
@@ -39,11 +39,11 @@ struct ResultView {
   std::size_t rank = 1;
   Index3 extents{1, 1, 1};
   std::vector<double> actual;
-  std::vector<bool> untouched;  ///< still poison, or still its starting value
+  std::vector<bool> untouched;  ///< whether each element still holds poison or its starting value
   std::span<const double> expected;
-  std::span<const double> starting;  ///< empty if it arrived poisoned
+  std::span<const double> starting;  ///< the values before the run; empty if the array was filled with poison
   double tolerance = 0;
-  std::int64_t steps = 1;  ///< how many elements far an error can have spread
+  std::int64_t steps = 1;  ///< time steps; an error spreads by one element in each
   std::vector<Writer> writers;
   std::vector<LaunchShape> launches;
 
@@ -52,16 +52,19 @@ struct ResultView {
   std::int64_t coordinate(std::size_t i, int axis) const {
     return static_cast<std::int64_t>(i / stride(axis)) % extents[axis];
   }
+  const char* axis_noun(int axis) const {
+    return rank == 1 ? "element" : std::array{"plane", "row", "column"}.at(axis);
+  }
   /// NaN matches nothing.
   bool matches(std::size_t i, double value) const {
     return actual[i] - value <= tolerance && value - actual[i] <= tolerance;
   }
   bool is_wrong(std::size_t i) const { return !matches(i, expected[i]); }
-  /// A transpose in place keeps its first element too, but not its second.
+  /// Whether the border keeps its values, as in a stencil. An in-place transpose keeps element 0 too, so test two.
   bool has_fixed_border() const {
     return starting.size() > 2 && starting[0] == expected[0] && (rank == 1 || starting[1] == expected[1]);
   }
-  /// Whether another block wrote the element before this one, along `axis`.
+  /// Whether element `i` and the element before it along `axis` were written by different blocks.
   bool starts_tile(std::size_t i, int axis) const {
     if (coordinate(i, axis) == 0) return false;
     const Writer &here = writers[i], &before = writers[i - stride(axis)];

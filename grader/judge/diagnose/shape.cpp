@@ -6,33 +6,32 @@
 #include <cmath>
 #include <functional>
 
-#include "judge/diagnose/coverage.h"
-
 namespace gridmark {
 namespace {
 
 /// Fewer wrong elements than this fit too many patterns.
 constexpr std::size_t kFewest = 4;
-/// Half precision and TF32 stay below this, relative to the largest value; mistakes of logic seldom do.
+/// Errors from half precision or TF32 stay below this share of the largest value. Errors of logic seldom do.
 constexpr double kRoundingError = 2e-3;
 
-/// Each question returns a shape if the errors have it.
-class Reader {
+/// Tries one pattern after another. Each has a method that returns a Shape if the wrong elements fit the pattern.
+class ShapeMatcher {
  public:
-  Reader(const ResultView& view, const AdjacentSteps& adjacent) : view_(view), neighbours_(adjacent) {
+  ShapeMatcher(const ResultView& view, const AdjacentSteps& adjacent) : view_(view), adjacent_(adjacent) {
     for (std::size_t i = 0; i < view.size(); ++i) {
       if (view.is_wrong(i)) wrong_.push_back(i);
+      if (!is_fixed(i)) ++changing_;
     }
   }
 
   /// Exact explanations come before those that only say where the errors lie.
-  Shape read() const {
-    for (const auto question :
-         {&Reader::steps, &Reader::rearranged, &Reader::coverage, &Reader::border, &Reader::not_a_number,
-          &Reader::rounding, &Reader::scaled, &Reader::filtered, &Reader::place}) {
-      if (std::optional<Shape> shape = (this->*question)()) return *shape;
+  Shape match() const {
+    for (const auto matcher : {&ShapeMatcher::steps, &ShapeMatcher::rearranged, &ShapeMatcher::coverage,
+                               &ShapeMatcher::border, &ShapeMatcher::not_a_number, &ShapeMatcher::rounding,
+                               &ShapeMatcher::scaled, &ShapeMatcher::filtered, &ShapeMatcher::place}) {
+      if (std::optional<Shape> shape = (this->*matcher)()) return *shape;
     }
-    return {2 * wrong_.size() > changing() ? Symptom::everywhere : Symptom::scattered};
+    return {2 * wrong_.size() > changing_ ? Symptom::everywhere : Symptom::scattered};
   }
 
  private:
@@ -41,12 +40,7 @@ class Reader {
     return std::ranges::all_of(wrong_, test);
   }
   bool is_fixed(std::size_t i) const { return !view_.starting.empty() && view_.starting[i] == view_.expected[i]; }
-  std::size_t changing() const {
-    std::size_t count = 0;
-    for (std::size_t i = 0; i < view_.size(); ++i) count += is_fixed(i) ? 0 : 1;
-    return count;
-  }
-  /// How far inside the array an element lies, from the nearest side or from the nearest far one.
+  /// An element's distance from the array's nearest side. With `far_only`, the sides at index 0 are ignored.
   std::int64_t depth(std::size_t i, bool far_only = false) const {
     std::int64_t least = INT32_MAX;
     for (int axis = 3 - static_cast<int>(view_.rank); axis < 3; ++axis) {
@@ -63,12 +57,12 @@ class Reader {
       }
       return !other.empty();
     };
-    if (equals(neighbours_.behind)) return Shape{Symptom::steps_behind, view_.name + " is exactly one step behind"};
-    if (equals(neighbours_.ahead)) return Shape{Symptom::steps_ahead, view_.name + " is exactly one step ahead"};
+    if (equals(adjacent_.behind)) return Shape{Symptom::steps_behind, view_.name + " is exactly one step behind"};
+    if (equals(adjacent_.ahead)) return Shape{Symptom::steps_ahead, view_.name + " is exactly one step ahead"};
     return std::nullopt;
   }
 
-  /// Whether nine in ten wrong elements hold what belongs at `origin`, which is negative if there is no such place.
+  /// Whether nine in ten wrong elements `i` hold the value expected at `origin(i)`. A negative origin is skipped.
   bool come_from(const std::function<std::int64_t(std::size_t)>& origin) const {
     std::size_t fitting = 0, placed = 0;
     for (const std::size_t i : wrong_) {
@@ -96,7 +90,7 @@ class Reader {
         });
         if (!shifted) continue;
         return Shape{Symptom::shifted, fmt::format("{} holds the right values, one {} too {}", view_.name,
-                                                   axis_noun(view_, axis), by > 0 ? "late" : "early")};
+                                                   view_.axis_noun(axis), by > 0 ? "late" : "early")};
       }
     }
     return std::nullopt;
@@ -142,7 +136,7 @@ class Reader {
   }
 
   std::optional<Shape> filtered() const {
-    if (std::ranges::none_of(view_.launches, &LaunchShape::filters) || 2 * wrong_.size() < changing())
+    if (std::ranges::none_of(view_.launches, &LaunchShape::filters) || 2 * wrong_.size() < changing_)
       return std::nullopt;
     return Shape{Symptom::filtered,
                  view_.name + " is wrong nearly everywhere, and a texture is set to linear filtering"};
@@ -153,10 +147,11 @@ class Reader {
     if (!all_wrong(zone)) return false;
     double inside = 0;
     for (std::size_t i = 0; i < view_.size(); ++i) inside += !is_fixed(i) && zone(i) ? 1 : 0;
-    const double share = inside / static_cast<double>(changing());
+    const double share = inside / static_cast<double>(changing_);
     return share < 0.8 && std::pow(share, wrong_.size()) < 1e-3;
   }
 
+  /// A seam is the edge between two blocks' tiles.
   bool near_seam(std::size_t i) const {
     const std::int64_t reach = std::min<std::int64_t>(view_.steps, 4);
     for (int axis = 0; axis < 3; ++axis) {
@@ -180,16 +175,16 @@ class Reader {
     if (confined_to([&](std::size_t i) { return near_seam(i); })) {
       return Shape{Symptom::on_seams, name + " is wrong only along the seams between blocks"};
     }
-    Index3 last_seam{INT32_MAX, INT32_MAX, INT32_MAX};
+    Index3 last_seam{};  // 0 along an axis that has no seam
     for (int axis = 0; axis < 3; ++axis) {
-      std::int64_t last = 0;
-      for (std::size_t i = 0; i < view_.size(); ++i)
-        last = view_.starts_tile(i, axis) ? std::max(last, view_.coordinate(i, axis)) : last;
-      if (last > 0) last_seam[axis] = last;
+      for (std::size_t i = 0; i < view_.size(); ++i) {
+        if (view_.starts_tile(i, axis)) last_seam[axis] = std::max(last_seam[axis], view_.coordinate(i, axis));
+      }
     }
     const auto in_last_tile = [&](std::size_t i) {
-      return std::ranges::any_of(std::array{0, 1, 2},
-                                 [&](int axis) { return view_.coordinate(i, axis) >= last_seam[axis]; });
+      return std::ranges::any_of(std::array{0, 1, 2}, [&](int axis) {
+        return last_seam[axis] > 0 && view_.coordinate(i, axis) >= last_seam[axis];
+      });
     };
     if (confined_to(in_last_tile))
       return Shape{Symptom::in_last_tiles, name + " is wrong only in the last, partial tiles"};
@@ -197,12 +192,13 @@ class Reader {
   }
 
   const ResultView& view_;
-  const AdjacentSteps& neighbours_;
+  const AdjacentSteps& adjacent_;
   std::vector<std::size_t> wrong_;
+  std::size_t changing_ = 0;  ///< how many elements a right answer changes
 };
 
 }  // namespace
 
-Shape shape_of(const ResultView& view, const AdjacentSteps& adjacent) { return Reader(view, adjacent).read(); }
+Shape shape_of(const ResultView& view, const AdjacentSteps& adjacent) { return ShapeMatcher(view, adjacent).match(); }
 
 }  // namespace gridmark

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "evidence/finding.h"
 #include "judge/diagnose/result_view.h"
 
@@ -10,7 +13,10 @@ struct Shape {
   std::string account;  ///< "the last 3 columns of c were never written"; may be empty
 };
 
-/// For a scene with at least one wrong element.
+/// `view` must have at least one wrong element.
 Shape shape_of(const ResultView& view, const AdjacentSteps& adjacent);
+
+/// The part of `shape_of` that explains elements which were never written. Nothing if there are no such elements.
+std::optional<Shape> coverage_shape(const ResultView& view);
 
 }  // namespace gridmark

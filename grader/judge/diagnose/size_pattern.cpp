@@ -25,7 +25,7 @@ struct Candidate {
 
 using Axes = std::vector<std::size_t>;
 
-/// The larger sets first.
+/// Every non-empty subset of the lab's first four size arguments, the larger subsets first.
 std::vector<Axes> sets_of_axes(const Lab& lab) {
   std::vector<Axes> sets;
   const std::size_t count = std::min<std::size_t>(lab.size.size(), 4);
@@ -49,7 +49,7 @@ Candidate on_any(const Lab& lab, const Axes& axes, const char* suffix, const std
           }};
 }
 
-/// Weaker claims come first: where the cases cannot tell two apart, the weaker is true either way.
+/// Broader conditions come first and so win ties: if the cases fit two conditions, the broader one is safer to state.
 std::vector<Candidate> candidates(const Lab& lab) {
   std::vector<Candidate> all;
   if (lab.steps) {
@@ -85,7 +85,7 @@ std::optional<SizePattern> size_pattern(const Lab& lab, const std::vector<Values
                                         const std::vector<Values>& passing) {
   if (failing.size() < 3 || passing.size() < 2) return std::nullopt;
   std::optional<SizePattern> best;
-  // A condition that a quarter of the passing cases meet as well explains little.
+  // A condition explains little if more than a quarter of the passing cases meet it too.
   auto fewest = static_cast<std::ptrdiff_t>(passing.size() / 4 + 1);
   for (const auto& [pattern, holds] : candidates(lab)) {
     const std::ptrdiff_t exceptions = std::ranges::count_if(passing, holds);

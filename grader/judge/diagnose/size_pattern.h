@@ -11,7 +11,7 @@ struct SizePattern {
   const char* advice;
 };
 
-/// The simple condition that every failing case meets and the fewest passing ones do, if it tells them apart well.
+/// Finds a simple condition on the sizes that every failing case meets, and at most a quarter of the passing cases.
 std::optional<SizePattern> size_pattern(const Lab& lab, const std::vector<Values>& failing,
                                         const std::vector<Values>& passing);
 

@@ -8,16 +8,68 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstring>
 #include <future>
 
-#include "support/sandbox/landlock.h"
 #include "support/sandbox/syscall_filter.h"
+#include "support/sandbox/system_calls.h"
 
 namespace gridmark {
 namespace {
 
-/// Fixed, so that a large local array fares the same whatever the grader's own limit is.
+// As in <linux/landlock.h>, which some supported systems lack.
+constexpr unsigned kAskVersion = 1;
+constexpr int kRulePathBeneath = 1;
+constexpr std::uint64_t kExecute = 1 << 0, kWriteFile = 1 << 1, kReadFile = 1 << 2, kReadFolder = 1 << 3;
+constexpr std::uint64_t kRefer = 1 << 13, kTruncate = 1 << 14;
+constexpr std::uint64_t kScopeSocketsAndSignals = 0b11;
+struct RulesetAttributes {
+  std::uint64_t files = 0;
+  std::uint64_t network = 0;
+  std::uint64_t scoped = 0;
+};
+struct [[gnu::packed]] PathRule {
+  std::uint64_t access;
+  std::int32_t parent;
+};
+
+void allow(const Descriptor& ruleset, const fs::path& path, std::uint64_t access) {
+  const Descriptor target(open(path.c_str(), O_PATH | O_CLOEXEC));
+  if (!target) return;
+  if (!fs::is_directory(path)) access &= kExecute | kReadFile | kWriteFile | kTruncate;
+  const PathRule rule{access, target.get()};
+  if (syscall(system_call::kLandlockAddRule, ruleset.get(), kRulePathBeneath, &rule, 0) != 0)
+    throw_errno("cannot add " + path.string() + " to the sandbox");
+}
+
+Descriptor create_ruleset(const RulesetAttributes& handled) {
+  const std::size_t size = handled.scoped != 0 ? sizeof handled : sizeof handled.files;
+  return Descriptor(static_cast<int>(syscall(system_call::kLandlockCreateRuleset, &handled, size, 0)));
+}
+
+/// A Landlock ruleset that allows only these paths, and skips those that do not exist. Throws std::system_error.
+Descriptor make_ruleset(const std::vector<fs::path>& readable, const std::vector<fs::path>& writable) {
+  const long abi = syscall(system_call::kLandlockCreateRuleset, nullptr, 0, kAskVersion);
+  RulesetAttributes handled{.files = kRefer - 1};
+  if (abi >= 2) handled.files |= kRefer;
+  if (abi >= 3) handled.files |= kTruncate;
+  if (abi >= 6) handled.scoped = kScopeSocketsAndSignals;
+  Descriptor ruleset = create_ruleset(handled);
+  // Some kernels of Red Hat 9 report Landlock version 6, yet cannot restrict signals as that version should.
+  if (!ruleset && errno == EINVAL && handled.scoped != 0) ruleset = create_ruleset({.files = handled.files});
+  if (!ruleset) throw_errno("cannot make a Landlock ruleset");
+  for (const fs::path& path : readable) allow(ruleset, path, kExecute | kReadFile | kReadFolder);
+  for (const fs::path& path : writable) allow(ruleset, path, handled.files);
+  // Use a high descriptor, since the child overwrites its lowest ones before it enters the ruleset.
+  return Descriptor(fcntl(ruleset.get(), F_DUPFD_CLOEXEC, 16));
+}
+
+bool enter_ruleset(const Descriptor& ruleset) noexcept {
+  return syscall(system_call::kLandlockRestrictSelf, ruleset.get(), 0) == 0;
+}
+
+/// Fixed, so that whether a large local array fits does not depend on the stack limit that gridmark inherited.
 constexpr rlim_t kStackBytes = 64 << 20;
 
 /// Sets a limit, or the nearest that the inherited hard limit allows.
@@ -28,20 +80,19 @@ bool cap(int resource, rlim_t soft, rlim_t hard) {
   return setrlimit(resource, &limit) == 0;
 }
 
+/// The `ulimit` command that gives the inherited hard limit. Empty if that limit is at least `wanted`.
 std::string if_lower(int resource, rlim_t wanted, char flag, rlim_t unit) {
   rlimit limit{};
   if (getrlimit(resource, &limit) != 0 || limit.rlim_max >= wanted) return "";
   return fmt::format("ulimit -{} {}", flag, limit.rlim_max / unit);
 }
 
-bool has_seccomp() { return prctl(PR_GET_SECCOMP) >= 0; }
-
 bool enter_filter(const std::vector<sock_filter>& filter) {
   const sock_fprog program{static_cast<unsigned short>(filter.size()), const_cast<sock_filter*>(filter.data())};
   return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
 }
 
-/// Confines the calling thread, and looks whether that took hold.
+/// Confines the calling thread, and checks that the confinement is enforced. Returns what went wrong, if anything.
 std::optional<std::string> try_confinement() {
   try {
     const Descriptor ruleset = make_ruleset({}, {});
@@ -77,13 +128,14 @@ InheritedLimits inherited_limits(const SandboxPolicy& policy) {
 }
 
 std::optional<std::string> sandbox_obstacle() {
-  // Landlock and seccomp bind one thread, and end with it.
+  // Landlock and seccomp confine only the calling thread, so try them on a thread that then ends.
   return std::async(std::launch::async, try_confinement).get();
 }
 
 Confinement::Confinement(const SandboxPolicy& policy, int program_fd) : policy_(policy) {
   if (policy.isolate) ruleset_ = make_ruleset(policy.readable, policy.writable);
-  if (!policy.filter_syscalls || !has_seccomp()) return;
+  const bool has_seccomp = prctl(PR_GET_SECCOMP) >= 0;
+  if (!policy.filter_syscalls || !has_seccomp) return;
   filter_ = policy.syscalls == SyscallPolicy::student ? student_filter(program_fd) : tool_filter();
 }
 
@@ -97,7 +149,7 @@ bool Confinement::enter() const noexcept {
   const bool can_confine = prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0;
   if (policy_.isolate && (!can_confine || !enter_ruleset(ruleset_))) return false;
   if (filter_.empty()) return true;
-  // Whoever goes without Landlock has accepted a kernel that cannot confine.
+  // Without `isolate`, the user has accepted running unconfined, so a refused filter is no error.
   return enter_filter(filter_) || !policy_.isolate;
 }
 

@@ -1,6 +1,6 @@
-// Student code is confined by three things that need no privilege: Landlock decides which files exist for it, seccomp
-// which system calls, and rlimits how much it may use. All three are put on between clone and exec, so that no student
-// instruction runs before them.
+// The sandbox confines a child process with three kernel features that need no privilege. Landlock limits which files
+// the child can open, seccomp which system calls it can make, and rlimits how much memory and time it can use. Process
+// (process.h) applies all three between clone and exec, so that none of the student's code runs unconfined.
 #pragma once
 
 #include <linux/filter.h>
@@ -21,21 +21,21 @@ enum class SyscallPolicy : std::uint8_t {
 
 struct SandboxPolicy {
   SyscallPolicy syscalls = SyscallPolicy::tool;
-  std::vector<fs::path> readable;  ///< and executable; paths that do not exist are skipped
+  std::vector<fs::path> readable;  ///< these may also be executed; paths that do not exist are skipped
   std::vector<fs::path> writable;
   std::uint64_t memory_bytes = 0;
   std::uint64_t file_bytes = 0;
   int cpu_seconds = 0;
-  bool isolate = true;          ///< with Landlock, which the kernel must then have
-  bool filter_syscalls = true;  ///< with seccomp, wherever the kernel has it
+  bool isolate = true;          ///< use Landlock, and fail if the kernel lacks it
+  bool filter_syscalls = true;  ///< use seccomp, if the kernel has it
 };
 
-/// The limits that gridmark inherited which are lower than the policy's, and that it has no right to raise. Each is
-/// named as the shell sets it, as in "ulimit -v 500000", and is empty if it is high enough.
+/// Hard limits that gridmark inherited, cannot raise, and that are lower than a policy asks for. Each field holds the
+/// shell command that sets the limit, as in "ulimit -v 500000", or is empty if the limit is high enough.
 struct InheritedLimits {
   std::string memory, stack, cpu, file_size;
 
-  /// Empty if there is none.
+  /// The fields that are not empty, joined by commas.
   std::string any() const;
 };
 
@@ -44,7 +44,7 @@ InheritedLimits inherited_limits(const SandboxPolicy& policy);
 /// Tries Landlock and seccomp. Says why this kernel cannot confine, or nothing if it can.
 std::optional<std::string> sandbox_obstacle();
 
-/// A policy, prepared so that entering it takes only system calls.
+/// A policy, compiled in the parent so that the child can enter it between clone and exec with system calls alone.
 class Confinement {
  public:
   /// `program_fd` is the one descriptor that the student policy lets execveat start.

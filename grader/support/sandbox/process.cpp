@@ -23,7 +23,7 @@ constexpr int kProgramFd = kChannelFd + 1;
 constexpr unsigned kCloseRangeOnExec = 1U << 2;
 constexpr std::size_t kOutputBytes = 256 << 10;
 
-/// What the child needs. It shares the parent's memory until exec, which keeps starting it cheap beside a GPU context.
+/// What the child needs. The child shares the parent's memory until exec, since a fork is slow with a GPU context open.
 struct Start {
   const ProcessSpec& spec;
   std::vector<char*> arguments;
@@ -40,8 +40,8 @@ std::vector<char*> c_strings(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-// These two go past the C library: ThreadSanitizer watches its calls, and takes the child's descriptors for the
-// parent's.
+// The next two functions make raw system calls. ThreadSanitizer intercepts the C library's wrappers, and would mistake
+// the child's descriptors for the parent's.
 int open_in_child(const char* path, int flags) {
   return static_cast<int>(syscall(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC));
 }
@@ -52,7 +52,7 @@ bool renumber(int from, int to, int flags = 0) {
 }
 
 bool arrange_descriptors(const ProcessSpec& spec) {
-  // Inherited descriptors would reach past the sandbox. Kernels with Landlock all have close_range.
+  // An inherited descriptor would bypass the sandbox. Kernels with Landlock all have close_range.
   syscall(system_call::kCloseRange, kChannelFd, ~0U, kCloseRangeOnExec);
   const int empty = open_in_child("/dev/null", O_RDONLY);
   if (empty < 0 || !renumber(spec.output_fd, 1) || !renumber(spec.output_fd, 2) || !renumber(empty, 0)) return false;

@@ -14,12 +14,12 @@ namespace gridmark {
 
 using Clock = std::chrono::steady_clock;
 
-/// A child's channel to its parent, if it has one, is this descriptor.
+/// The number that `ProcessSpec::channel_fd`, a socket to the parent, has in the child.
 constexpr int kChannelFd = 3;
 
 struct ProcessSpec {
   std::vector<std::string> arguments;                   ///< the first is the program's full path
-  std::optional<std::vector<std::string>> environment;  ///< nothing: inherit it
+  std::optional<std::vector<std::string>> environment;  ///< if unset, the child inherits the parent's
   fs::path folder = "/";
   int output_fd = 2;  ///< receives stdout and stderr; stdin is always empty
   int channel_fd = -1;
@@ -29,14 +29,14 @@ struct ProcessSpec {
 struct ExitStatus {
   int code = 0;
   int signal = 0;
-  double cpu_seconds = 0;        ///< its own and its children's
-  std::uint64_t peak_bytes = 0;  ///< the most memory that it or any one child held
-  bool stopped = false;          ///< by Process::stop
+  double cpu_seconds = 0;        ///< of the process and its children
+  std::uint64_t peak_bytes = 0;  ///< the most memory that the process or any one of its children held
+  bool stopped = false;          ///< it was killed by Process::stop
 
   bool ok() const { return code == 0 && signal == 0; }
 };
 
-/// A child process. It is killed, with its own children if it is sandboxed, on destruction.
+/// A child process. The destructor kills the process and, if it is sandboxed, its children too.
 class Process {
  public:
   explicit Process(const ProcessSpec& spec);
@@ -44,12 +44,11 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  /// Whether it waits for something of its own accord, rather than for a processor or a disk, or because it is
-  /// suspended.
+  /// Whether the process is blocked in a call such as sleep or read. Waiting for a core or a disk does not count.
   bool is_asleep() const;
 
   ExitStatus wait();
-  /// Kills it, unless it ends by itself within `grace`.
+  /// Kills the process, unless it ends by itself within `grace`.
   ExitStatus stop(std::chrono::milliseconds grace = {});
 
  private:

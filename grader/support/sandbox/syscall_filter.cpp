@@ -21,7 +21,7 @@ class Filter {
     if (!context_) throw std::runtime_error("cannot start a seccomp filter");
   }
 
-  /// Calls that this architecture or this libseccomp lacks are skipped.
+  /// Adds a rule for each system call, and skips those that this architecture or this libseccomp does not know.
   void on(std::initializer_list<const char*> calls, std::uint32_t action, const std::vector<scmp_arg_cmp>& when = {}) {
     for (const char* call : calls) {
       const int number = seccomp_syscall_resolve_name(call);

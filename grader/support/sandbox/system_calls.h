@@ -1,4 +1,4 @@
-// The numbers of system calls that are newer than the headers of some supported systems. Every processor shares them.
+// The numbers of system calls that are newer than the headers of some supported systems. They are the same on all CPUs.
 #pragma once
 
 namespace gridmark::system_call {

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 #include "course/term.h"
-#include "support/editing.h"
 #include "support/text.h"
 
 namespace gridmark::testing {

@@ -5,7 +5,7 @@
 #include "common/archives.h"
 #include "common/places.h"
 #include "course/intake/intake.h"
-#include "support/editing.h"
+#include "support/text.h"
 
 namespace gridmark::testing {
 namespace {

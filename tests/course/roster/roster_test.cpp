@@ -2,10 +2,9 @@
 
 #include "course/roster/matching.h"
 #include "course/roster/roster.h"
-#include "support/editing.h"
+#include "support/datetime.h"
 #include "support/errors.h"
 #include "support/text.h"
-#include "support/written_time.h"
 
 namespace gridmark {
 namespace {
