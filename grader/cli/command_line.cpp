@@ -228,9 +228,12 @@ void describe(CLI::App& command, ValidateOptions& options) {
 
 void describe(CLI::App& command, BenchOptions& options) {
   add_text(command, "LAB", "", options.lab, "The lab (default: all)");
+  add_size_options(command, options.size, options.steps);
+  command.get_option("--size")->needs("LAB");
+  command.get_option("--steps")->needs("--size");
   add_text(command, "--json", "PATH", options.json, "Write the figures as JSON; - writes only that, to stdout");
   add_text(command, "--svg", "PATH", options.svg, "Draw them on a roofline");
-  command.footer("Example: gridmark bench transpose --svg roofline.svg");
+  command.footer("Examples: gridmark bench --svg roofline.svg\n          gridmark bench wave --size 500 --steps 99999");
 }
 
 /// A run folder or a `repro` folder holds a copy of the course's labs. Commands on it then need no --course.

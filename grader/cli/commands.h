@@ -105,7 +105,8 @@ struct GradescopeOptions : LabOptions {
 };
 
 struct BenchOptions {
-  std::string lab, json, svg;
+  std::string lab, size, json, svg;
+  int steps = 0;  ///< 0 if it is not given
 };
 
 ExitCode run_check(const Context& context, const CheckOptions& options);

@@ -6,6 +6,14 @@
 
 namespace gridmark {
 
+void time_only(Case chosen, Rubric& rubric) {
+  rubric.criteria.clear();  // they refer to cases by index
+  std::erase_if(rubric.cases, [&](const Case& c) { return c.large || c.name == chosen.name; });
+  for (Case& c : rubric.cases) c.timed = false;
+  chosen.large = chosen.timed = true;
+  rubric.cases.push_back(std::move(chosen));
+}
+
 std::vector<TimedRun> bench_rows(const std::string& lab, const CaseResult& result, bool tuned) {
   std::vector<TimedRun> rows = timed_runs(lab, result, "tuned");
   if (!tuned) rows.pop_back();

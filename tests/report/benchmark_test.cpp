@@ -1,7 +1,11 @@
+#include "report/benchmark.h"
+
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "common/places.h"
-#include "report/benchmark.h"
+#include "lab/single_case.h"
 
 namespace gridmark::testing {
 namespace {
@@ -15,6 +19,40 @@ std::vector<TimedRun> rows_of(const std::string& lab, const Values& values, cons
 }
 
 double percent_of_limit(const TimedRun& run) { return run.workload.percent_of_limit(kPeaks, run.time.median_ms); }
+
+class ChosenSize : public ::testing::Test {
+ protected:
+  void choose(const std::string& size, int steps) { time_only(single_case(lab_, rubric_, size, steps, {}), rubric_); }
+
+  std::vector<std::string> names_of_cases(bool Case::*flag, bool value) const {
+    std::vector<std::string> names;
+    for (const Case& c : rubric_.cases) {
+      if (c.*flag == value) names.push_back(c.name);
+    }
+    return names;
+  }
+
+  const Lab lab_ = load_lab(source_folder() / "labs/wave");
+  Rubric rubric_ = load_rubric(source_folder() / "rubrics/wave.yaml", lab_);
+};
+
+TEST_F(ChosenSize, IsTheOnlyCaseTimedAndKeepsTheSmallCases) {
+  rubric_.cases.front().timed = true;
+  const std::vector<std::string> small = names_of_cases(&Case::large, false);
+  choose("500", 99999);
+  EXPECT_THAT(names_of_cases(&Case::timed, true), ::testing::ElementsAre("500,steps=99999"));
+  EXPECT_THAT(names_of_cases(&Case::large, true), ::testing::ElementsAre("500,steps=99999"));
+  EXPECT_EQ(names_of_cases(&Case::large, false), small);
+  EXPECT_TRUE(rubric_.criteria.empty());
+}
+
+TEST_F(ChosenSize, ReplacesASmallCaseOfTheSameName) {
+  ASSERT_EQ(std::ranges::count(rubric_.cases, "8209,steps=8", &Case::name), 1);
+  choose("8209", 8);
+  EXPECT_EQ(std::ranges::count(rubric_.cases, "8209,steps=8", &Case::name), 1);
+  EXPECT_EQ(rubric_.cases.back().name, "8209,steps=8");
+  EXPECT_TRUE(rubric_.cases.back().large);
+}
 
 TEST(Benchmark, HoldsATransposeToTheCopyRate) {
   const std::vector<TimedRun> rows = rows_of("transpose", {0, 0, 9000, 9000}, "5000x4000");
