@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
-#include "course/batch/gradebook_reader.h"
-#include "course/batch/tables.h"
+#include "course/batch/build_gradebook.h"
+#include "course/batch/write_gradebook.h"
 #include "report/phrases.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -11,7 +11,7 @@ namespace gridmark {
 
 ExitCode run_adjust(const Context& context, const AdjustOptions& options) {
   const RunFolder run(options.run, RunAccess::change);
-  const Gradebook before = read_gradebook(run, context.installation, run.adjustments());
+  const Gradebook before = build_gradebook(run, context.installation, run.adjustments());
   const std::string lab = options.lab.empty() && before.labs.size() == 1 ? before.labs.begin()->first : options.lab;
   std::vector<Adjustment> wanted;
   if (!options.from.empty()) wanted = read_adjustments(options.from, lab);
@@ -28,12 +28,12 @@ ExitCode run_adjust(const Context& context, const AdjustOptions& options) {
     all.push_back(adjustment);
   }
   all = in_force(all);
-  const Gradebook after = read_gradebook(run, context.installation, all);
+  const Gradebook after = build_gradebook(run, context.installation, all);
   run.save_adjustments(all);
-  write_tables(after, run, context.installation);
+  write_gradebook(after, run, context.installation);
 
   const StudentIndex students_after(after.rows);
-  const auto shown = [](const Standing& grade) {
+  const auto shown = [](const LabGrade& grade) {
     return grade.score ? points_text(*grade.score) : grade.excused ? "excused" : "no score";
   };
   std::string report;
@@ -42,7 +42,7 @@ ExitCode run_adjust(const Context& context, const AdjustOptions& options) {
     const std::optional<std::size_t> row = students_after.find(a.student);
     report +=
         fmt::format("{} {}: {} -> {}\n", a.student, a.lab, shown(before.rows[students.at(a.student)].labs.at(a.lab)),
-                    shown(row ? after.rows[*row].labs.at(a.lab) : Standing()));
+                    shown(row ? after.rows[*row].labs.at(a.lab) : LabGrade()));
   }
   context.console.print(printable(report));
   return ExitCode::done;

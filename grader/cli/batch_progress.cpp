@@ -17,11 +17,11 @@ std::string first_cause(const Result& result) {
                                              : std::string(name_of(result.findings.front().kind));
 }
 
-std::vector<std::string> doubts_of(const Standing& standing) {
-  std::vector<std::string> doubts{standing.late.doubt, standing.conflict};
-  if (standing.is_stub) doubts.emplace_back("the file is the untouched stub");
-  if (!standing.may_be_groups.empty()) {
-    doubts.push_back("it came under the name `" + standing.may_be_groups +
+std::vector<std::string> doubts_of(const LabGrade& grade) {
+  std::vector<std::string> doubts{grade.late.doubt, grade.conflict};
+  if (grade.is_stub) doubts.emplace_back("the file is the untouched stub");
+  if (!grade.possible_group.empty()) {
+    doubts.push_back("it came under the name `" + grade.possible_group +
                      "`; if that is a group's, give a roster with groups so that it counts for the others");
   }
   std::erase(doubts, "");
@@ -51,7 +51,7 @@ std::string BatchProgress::time_left() const {
 
 void BatchProgress::operator()(const Graded& graded) {
   const Result& result = graded.result;
-  const std::string who = graded.of.student + " " + graded.of.lab, cause = first_cause(result);
+  const std::string who = graded.of.account + " " + graded.of.lab, cause = first_cause(result);
   ++done_;
   ++tally_[result.verdict];
   if (const auto& before = graded.before;
@@ -78,8 +78,8 @@ void BatchProgress::operator()(const Graded& graded) {
 ExitCode BatchProgress::conclude(const Gradebook& gradebook, const fs::path& run) {
   for (const GradebookRow& row : gradebook.rows) {
     if (!row.remark.empty()) unsettled_.push_back(row.student + ": " + row.remark);
-    for (const auto& [lab, standing] : row.labs) {
-      for (const std::string& doubt : doubts_of(standing))
+    for (const auto& [lab, grade] : row.labs) {
+      for (const std::string& doubt : doubts_of(grade))
         unsettled_.push_back(fmt::format("{} {}: {}", row.student, lab, doubt));
     }
   }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/console.h"
-#include "course/batch/batch.h"
+#include "course/batch/grading.h"
 #include "course/gradebook/gradebook.h"
 
 namespace gridmark {

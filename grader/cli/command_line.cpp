@@ -3,8 +3,8 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/completion.h"
-#include "course/batch/kept_course.h"
 #include "course/lms/sheet.h"
+#include "course/run_folder/kept_course.h"
 #include "judge/worker/serve.h"
 #include "support/parallel.h"
 

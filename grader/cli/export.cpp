@@ -7,7 +7,7 @@
 
 #include "cli/commands.h"
 #include "cli/output_guard.h"
-#include "course/batch/gradebook_reader.h"
+#include "course/batch/build_gradebook.h"
 #include "course/batch/import.h"
 #include "course/lms/mapping.h"
 #include "support/errors.h"
@@ -50,7 +50,7 @@ Exported fill_sheet(const Context& context, const ExportOptions& options, const 
   if (!options.mapping.empty()) std::ranges::copy(read_mappings(options.mapping), std::back_inserter(mappings));
 
   const Gradebook gradebook =
-      read_gradebook(run, context.installation, run.adjustments(), ExportSheet{sheet, mappings, plan.labs});
+      build_gradebook(run, context.installation, run.adjustments(), ExportSheet{sheet, mappings, plan.labs});
   ExportLog log(log_file);
   Exported exported = export_to_sheet(gradebook, plan, sheet, log);
   run.put(log_file.filename(), log.csv());
@@ -69,7 +69,7 @@ ExitCode run_export(const Context& context, const ExportOptions& options) {
         "export the grade sheet from the LMS, and give it with --sheet; only it has the ids that the LMS wants back");
   }
   const Exported exported = options.sheet.empty()
-                                ? export_table(read_gradebook(run, context.installation, run.adjustments()), plan)
+                                ? export_table(build_gradebook(run, context.installation, run.adjustments()), plan)
                                 : fill_sheet(context, options, run, plan);
   context.console.deliver(options.out, exported.csv, fs::perms::owner_all);
   for (const std::string& change : exported.changes) context.console.note("changed " + change);

@@ -6,11 +6,11 @@
 #include "cli/choices.h"
 #include "cli/course_secret.h"
 #include "cli/submission.h"
-#include "course/batch/gradebook_reader.h"
+#include "course/batch/build_gradebook.h"
 #include "course/batch/import.h"
-#include "course/batch/kept_course.h"
 #include "course/batch/slurm.h"
-#include "course/batch/tables.h"
+#include "course/batch/write_gradebook.h"
+#include "course/run_folder/kept_course.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -65,30 +65,32 @@ void keep_rubric(const Installation& installation, const GradeOptions& options, 
 }
 
 /// Takes the download, the roster and the rubrics into the run. From then on, grading needs only the run.
-void take_in(const Context& context, const GradeOptions& options, const std::vector<SoughtLab>& labs, RunFolder& run) {
+void take_in(const Context& context, const GradeOptions& options, const std::vector<LabWithStub>& labs,
+             RunFolder& run) {
   Manifest& manifest = run.manifest;
   const std::optional<Roster> roster =
       options.roster.empty() ? std::nullopt : std::optional(read_roster(options.roster));
-  const Admitted admitted = admit_download(options.submissions, labs, context.installation.lab_ids(), roster, run);
-  for (const Stray& stray : admitted.download.strays)
+  const ImportedDownload imported =
+      import_download(options.submissions, labs, context.installation.lab_ids(), roster, run);
+  for (const Stray& stray : imported.download.strays)
     context.console.note("note: " + stray.name + " is no student's, and is left out");
-  if (admitted.labs.empty()) {
+  if (imported.labs.empty()) {
     throw SetupError(fmt::format(
-        "no one in {} ({}) has a file for {}", options.submissions, name_of(admitted.download.lms),
+        "no one in {} ({}) has a file for {}", options.submissions, name_of(imported.download.lms),
         labs.size() == 1 ? labs[0].lab.id
                          : "any lab; if the files have other names or are untouched stubs, add `--lab ID`"));
   }
-  for (const std::string& lab : admitted.labs) require_staff_rubric(context.installation, options, lab);
+  for (const std::string& lab : imported.labs) require_staff_rubric(context.installation, options, lab);
   if (!options.course_seed.empty()) manifest.course_seed = digest({options.course_seed});
   if (manifest.course_seed.empty() && manifest.course_secret.empty()) manifest.course_secret = course_secret(context);
   manifest.finished = false;
   if (fs::exists(run.path() / "run.json")) run.save_manifest();
-  for (const std::string& lab : admitted.labs) keep_rubric(context.installation, options, lab, run);
+  for (const std::string& lab : imported.labs) keep_rubric(context.installation, options, lab, run);
   if (!run.parts_card().empty()) manifest.card = run.parts_card();
   run.save_manifest();
   run.forget_parts_card();
-  context.console.print(printable(section("attempts that changed", admitted.changes) +
-                                  section("attempts in this download that do not count", admitted.passed_over)));
+  context.console.print(printable(section("attempts that changed", imported.changes) +
+                                  section("attempts in this download that do not count", imported.passed_over)));
   note_changed_rubrics(context.console, run);
 }
 
@@ -99,22 +101,22 @@ ExitCode finish(const Context& context, const BatchOptions& options, RunFolder& 
   run.manifest.sampled_cases = sampled_cases(run, backends);
   run.save_manifest();
   run.forget_parts_card();
-  const std::vector<StudentLab> handins = handins_of(run, run.manifest.labs);
-  BatchProgress progress(context.console, backends, handins.size());
-  grade_handins(handins, run, backends, options.jobs, std::ref(progress));
+  const std::vector<SubmissionKey> submissions = submissions_to_grade(run, run.manifest.labs);
+  BatchProgress progress(context.console, backends, submissions.size());
+  grade_submissions(submissions, run, backends, options.jobs, std::ref(progress));
   run.manifest.finished = true;
-  const Gradebook gradebook = read_gradebook(run, backends.installation, run.adjustments());
-  write_tables(gradebook, run, backends.installation);
+  const Gradebook gradebook = build_gradebook(run, backends.installation, run.adjustments());
+  write_gradebook(gradebook, run, backends.installation);
   run.save_manifest();
   return progress.conclude(gradebook, run.path());
 }
 
-ExitCode hand_to_slurm(const Context& context, const GradeOptions& options, std::size_t handins) {
+ExitCode hand_to_slurm(const Context& context, const GradeOptions& options, std::size_t submissions) {
   SlurmPlan plan{
       fs::absolute(options.out),
       {},
       options.sbatch_options,
-      static_cast<int>(std::clamp<std::size_t>((handins + kHandinsPerPart - 1) / kHandinsPerPart, 1, kMostParts))};
+      static_cast<int>(std::clamp<std::size_t>((submissions + kHandinsPerPart - 1) / kHandinsPerPart, 1, kMostParts))};
   if (options.parts > 0) plan.parts = options.parts;
   plan.command = {context.installation.program, "resume", plan.run, "--backend",
                   options.backend ? std::string(name_of(*options.backend)) : "auto"};
@@ -130,10 +132,10 @@ ExitCode hand_to_slurm(const Context& context, const GradeOptions& options, std:
 
 ExitCode run_grade(const Context& context, const GradeOptions& options) {
   const Installation& installation = context.installation;
-  std::vector<SoughtLab> labs;
+  std::vector<LabWithStub> labs;
   for (const std::string& id : chosen_labs(installation, options)) {
     load_rubric(chosen_rubric(installation, options, id),
-                labs.emplace_back(sought_lab(installation.lab(id), installation)).lab);
+                labs.emplace_back(lab_with_stub(installation.lab(id), installation)).lab);
   }
   const fs::path out = fs::weakly_canonical(fs::absolute(options.out)), from = fs::canonical(options.submissions);
   if (std::ranges::mismatch(from, out).in1 == from.end())
@@ -147,9 +149,9 @@ ExitCode run_grade(const Context& context, const GradeOptions& options) {
   if (backends) require_its_gpu(*run, options, *backends);
   take_in(context, options, labs, *run);
   if (backends) return finish(context, options, *run, *backends);
-  const std::size_t handins = handins_of(*run, run->manifest.labs).size();
+  const std::size_t submissions = submissions_to_grade(*run, run->manifest.labs).size();
   run.reset();
-  return hand_to_slurm(context, options, handins);
+  return hand_to_slurm(context, options, submissions);
 }
 
 ExitCode run_resume(const Context& context, const ResumeOptions& options) {
@@ -165,11 +167,11 @@ ExitCode run_resume(const Context& context, const ResumeOptions& options) {
   if (options.parts == 0) return finish(context, options, run, backends);
 
   if (backends.card()) run.record_parts_card(backends.card()->name);
-  const std::vector<StudentLab> all = handins_of(run, run.manifest.labs);
-  std::vector<StudentLab> share;
+  const std::vector<SubmissionKey> all = submissions_to_grade(run, run.manifest.labs);
+  std::vector<SubmissionKey> share;
   for (std::size_t i = options.part; i < all.size(); i += options.parts) share.push_back(all[i]);
   BatchProgress progress(context.console, backends, share.size());
-  grade_handins(share, run, backends, options.jobs, std::ref(progress));
+  grade_submissions(share, run, backends, options.jobs, std::ref(progress));
   return ExitCode::done;
 }
 

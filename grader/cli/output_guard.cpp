@@ -6,8 +6,8 @@
 #include <set>
 
 #include "cli/course_secret.h"
-#include "course/batch/run_folder.h"
-#include "course/intake/tree.h"
+#include "course/intake/file_tree.h"
+#include "course/run_folder/run_folder.h"
 #include "support/errors.h"
 #include "support/text.h"
 

@@ -5,7 +5,7 @@
 
 #include "cli/choices.h"
 #include "cli/student_code.h"
-#include "course/batch/gradebook_reader.h"
+#include "course/batch/build_gradebook.h"
 #include "debug/repro/folder.h"
 #include "debug/repro/summary.h"
 #include "support/errors.h"
@@ -32,17 +32,17 @@ std::string lab_in_question(const GradebookRow& row, const std::string& wanted) 
 SavedResult complaint_in_run(const Context& context, const ReproOptions& options) {
   if (!options.rubric.empty()) throw SetupError("a run is reproduced under its own rubric; leave out --rubric");
   const RunFolder run(options.run, RunAccess::share);
-  const Gradebook gradebook = read_gradebook(run, context.installation, {});
+  const Gradebook gradebook = build_gradebook(run, context.installation, {});
   const GradebookRow& row = gradebook.rows[StudentIndex(gradebook.rows).at(options.student)];
   const Lab lab = context.installation.lab(lab_in_question(row, options.lab));
-  const Standing& standing = row.labs.at(lab.id);
-  const StudentLab of{standing.submitter, lab.id};
-  if (std::ranges::count(row.keys, of.student) == 0)
-    context.console.note(fmt::format("note: {} is graded on the group's file, from {}", row.student, of.student));
+  const LabGrade& standing = row.labs.at(lab.id);
+  const SubmissionKey of{standing.submitter, lab.id};
+  if (std::ranges::count(row.keys, of.account) == 0)
+    context.console.note(fmt::format("note: {} is graded on the group's file, from {}", row.student, of.account));
 
   const StoredFile file = run.file(of);
   if (file.source.empty()) {
-    throw SetupError(fmt::format("the run kept no file of {} to reproduce: {}", of.student,
+    throw SetupError(fmt::format("the run kept no file of {} to reproduce: {}", of.account,
                                  file.too_large ? source_too_large().message : file.problem));
   }
   SavedResult saved{lab, run.rubric(lab), run.result(of)};

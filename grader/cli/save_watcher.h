@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "course/intake/bundle.h"
+#include "course/intake/attempt_files.h"
 
 namespace gridmark {
 

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
-#include "course/batch/batch.h"
+#include "course/batch/grading.h"
 #include "course/roster/table.h"
-#include "course/similarity/pairs.h"
+#include "course/similarity/similarity.h"
 #include "support/text.h"
 
 namespace gridmark {
@@ -12,18 +12,18 @@ namespace {
 constexpr std::size_t kPairsShown = 20;
 
 void add_specimens(const RunFolder& run, const std::string& lab, const std::string& prefix,
-                   std::vector<Specimen>& specimens) {
-  for (const StudentLab& handin : handins_of(run, {lab})) {
-    const Source source = run.source(handin).value_or(Source());
+                   std::vector<NamedFingerprint>& fingerprints) {
+  for (const SubmissionKey& submission : submissions_to_grade(run, {lab})) {
+    const Source source = run.source(submission).value_or(Source());
     std::string text = source.text;
     for (const auto& [path, header] : source.headers) text += "\n" + header;
-    specimens.push_back({prefix + handin.student, fingerprint_of(text)});
+    fingerprints.push_back({prefix + submission.account, fingerprint_of(text)});
   }
 }
 
 std::vector<SimilarPair> pairs_of(const Context& context, const SimilarOptions& options, const RunFolder& run,
                                   const std::string& lab) {
-  std::vector<Specimen> students, outside;
+  std::vector<NamedFingerprint> students, outside;
   add_specimens(run, lab, "", students);
   for (const std::string& earlier : options.earlier)
     add_specimens(RunFolder(earlier, RunAccess::share), lab, earlier + ": ", outside);
@@ -49,9 +49,10 @@ ExitCode run_similar(const Context& context, const SimilarOptions& options) {
     const std::vector<SimilarPair> pairs = pairs_of(context, options, run, lab);
     report += fmt::format("{}: {}\n", lab, counted(pairs.size(), "pair"));
     for (std::size_t i = 0; i < pairs.size(); ++i) {
-      const auto& [first, second, percent, rare_runs] = pairs[i];
-      csv += csv_line({lab, first, second, std::to_string(percent), std::to_string(rare_runs)});
-      if (i < kPairsShown) report += fmt::format("  {:3}% ({} rare)  {} and {}\n", percent, rare_runs, first, second);
+      const auto& [first, second, percent, rare_sequences] = pairs[i];
+      csv += csv_line({lab, first, second, std::to_string(percent), std::to_string(rare_sequences)});
+      if (i < kPairsShown)
+        report += fmt::format("  {:3}% ({} rare)  {} and {}\n", percent, rare_sequences, first, second);
     }
   }
   run.put("similar.csv", csv);

@@ -19,7 +19,7 @@ std::string lab_of_submission(const Installation& installation, const LabOptions
                                fmt::join(installation.lab_ids(), ", ")));
 }
 
-SoughtLab sought_lab(const Lab& lab, const Installation& installation) {
+LabWithStub lab_with_stub(const Lab& lab, const Installation& installation) {
   const std::optional<fs::path> stub = installation.solution_file(lab.id, Solution::stub);
   return {lab, stub ? bare_code(read_file(*stub)) : ""};
 }
@@ -27,7 +27,7 @@ SoughtLab sought_lab(const Lab& lab, const Installation& installation) {
 FileMatch read_submission(const fs::path& path, const Lab& lab, const Installation& installation) {
   if (!fs::exists(path)) throw SetupError(path.string() + " does not exist");
   if (fs::is_directory(path) || is_archive_name(path) || is_notebook_name(path)) {
-    FileMatch pick = read_handin(path, sought_lab(lab, installation), installation.lab_ids());
+    FileMatch pick = find_submission(path, lab_with_stub(lab, installation), installation.lab_ids());
     if (pick.empty()) throw SetupError(fmt::format("{} holds no {}", path.string(), lab.file_name()));
     if (!pick.problem.empty()) throw SetupError(pick.problem);
     return pick;

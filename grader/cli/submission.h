@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/commands.h"
-#include "course/intake/bundle.h"
+#include "course/intake/attempt_files.h"
 #include "judge/submission/judge.h"
 #include "score/result.h"
 
@@ -11,7 +11,7 @@ namespace gridmark {
 /// The lab that `--lab` names, that the file is named for, or that `--rubric` is for. Throws SetupError.
 std::string lab_of_submission(const Installation& installation, const LabOptions& options, const fs::path& file);
 
-SoughtLab sought_lab(const Lab& lab, const Installation& installation);
+LabWithStub lab_with_stub(const Lab& lab, const Installation& installation);
 
 /// From a file, a folder, an archive or a notebook. It has a source unless it is too large. Throws SetupError.
 FileMatch read_submission(const fs::path& path, const Lab& lab, const Installation& installation);

@@ -1,5 +1,5 @@
 #include "cli/class_test.h"
-#include "course/intake/tree.h"
+#include "course/intake/file_tree.h"
 #include "support/sandbox/process.h"
 
 namespace gridmark::testing {

@@ -2,8 +2,8 @@
 
 #include "cli/class_test.h"
 #include "course/handout/portability.h"
+#include "course/intake/file_tree.h"
 #include "course/intake/notebook.h"
-#include "course/intake/tree.h"
 #include "support/sandbox/process.h"
 #include "support/text.h"
 

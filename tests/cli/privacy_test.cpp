@@ -1,6 +1,6 @@
 // What stays secret, and what no output may overwrite.
 #include "cli/class_test.h"
-#include "course/intake/tree.h"
+#include "course/intake/file_tree.h"
 
 namespace gridmark::testing {
 namespace {

@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "common/places.h"
-#include "course/batch/batch.h"
+#include "course/batch/grading.h"
 #include "course/roster/names.h"
 #include "cuda/compile/source_text.h"
 #include "report/phrases.h"
@@ -34,11 +34,11 @@ Roster Term::roster_of(const std::string& text) const {
   return read_roster(place("sheet.csv"));
 }
 
-Admitted Term::grade(const std::vector<Packed>& files, const std::string& roster) {
+ImportedDownload Term::grade(const std::vector<Packed>& files, const std::string& roster) {
   write_file(place("download.zip"), zip_of(files));
-  Admitted admitted = admit_download(place("download.zip"), labs_, {"indexing", "transpose", "indexing-2"},
-                                     roster.empty() ? std::nullopt : std::optional(roster_of(roster)), run);
-  for (const std::string& lab : admitted.labs) {
+  ImportedDownload imported = import_download(place("download.zip"), labs_, {"indexing", "transpose", "indexing-2"},
+                                              roster.empty() ? std::nullopt : std::optional(roster_of(roster)), run);
+  for (const std::string& lab : imported.labs) {
     run.manifest.labs.insert(lab);
     write_file(run.rubric_file(lab), fmt::format("version: 1\nlab: {}\ncases: {{group: g, sizes: 3x5}}\n"
                                                  "criteria: {{id: r, kind: correctness, points: 100}}\n{}",
@@ -48,18 +48,18 @@ Admitted Term::grade(const std::vector<Packed>& files, const std::string& roster
   run.save_manifest();
   run.manifest = read_manifest(run.path()).manifest;
   judge();
-  return admitted;
+  return imported;
 }
 
 void Term::judge() {
-  for (const StudentLab& of : handins_of(run, run.manifest.labs)) {
+  for (const SubmissionKey& of : submissions_to_grade(run, run.manifest.labs)) {
     const StoredFile file = run.file(of);
     const std::string text = run.source(of).value().text;
     const std::size_t at = text.find("score(");
     Result result{.lab = of.lab, .verdict = Verdict::pass, .max_score = 100};
     result.score = at == std::string::npos ? 0 : std::stod(text.substr(at + 6));
     if (file.source.empty()) result = {.lab = of.lab, .max_score = 100, .internal_errors = {file.problem}};
-    run.put(fs::path("results") / of.student / (of.lab + ".json"), result_json(result));
+    run.put(fs::path("results") / of.account / (of.lab + ".json"), result_json(result));
   }
 }
 
@@ -71,12 +71,12 @@ void Term::adjust(const std::string& student, Action action, const std::string& 
   run.save_adjustments(in_force(all));
 }
 
-Gradebook Term::gradebook() const { return read_gradebook(run, installation_, run.adjustments()); }
+Gradebook Term::gradebook() const { return build_gradebook(run, installation_, run.adjustments()); }
 
 Scores Term::scores() const {
   Scores scores;
   for (const GradebookRow& row : gradebook().rows) {
-    const Standing& grade = row.labs.at(plan.labs[0]);
+    const LabGrade& grade = row.labs.at(plan.labs[0]);
     scores[row.student] = grade.score        ? points_text(*grade.score)
                           : !grade.late.days ? "waiting"
                                              : std::string(status_of(grade));
@@ -89,7 +89,7 @@ Exported Term::fill(SheetFormat format, const std::string& sheet, const std::vec
   roster.find_groups(moodle_titles(run.manifest));
   plan.format = format;
   Exported exported =
-      export_to_sheet(read_gradebook(run, installation_, run.adjustments(), ExportSheet{roster, mappings, plan.labs}),
+      export_to_sheet(build_gradebook(run, installation_, run.adjustments(), ExportSheet{roster, mappings, plan.labs}),
                       plan, roster, log_);
   write_file(place("exports.csv"), log_.csv());
   log_ = ExportLog(place("exports.csv"));

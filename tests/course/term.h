@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "common/archives.h"
-#include "course/batch/gradebook_reader.h"
+#include "course/batch/build_gradebook.h"
 #include "course/batch/import.h"
 #include "course/lms/export.h"
 
@@ -32,7 +32,7 @@ class Term {
   explicit Term(std::string late = {}, const std::vector<std::string>& labs = {"indexing"});
 
   /// Takes in a download, as a zip, and grades it. The manifest then goes through its file.
-  Admitted grade(const std::vector<Packed>& files, const std::string& roster = {});
+  ImportedDownload grade(const std::vector<Packed>& files, const std::string& roster = {});
   void adjust(const std::string& student, Action action, const std::string& value = {});
 
   Gradebook gradebook() const;
@@ -52,7 +52,7 @@ class Term {
   TempFolder folder_;
   Installation installation_;
   std::string late_;
-  std::vector<SoughtLab> labs_;
+  std::vector<LabWithStub> labs_;
   ExportLog log_;
 
  public:

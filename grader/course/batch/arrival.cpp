@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "course/batch/attempt_order.h"
+#include "course/run_folder/attempt_order.h"
 
 namespace gridmark {
 namespace {
@@ -15,11 +15,11 @@ std::string digest_mark(const StoredAttempt& attempt) {
 
 }  // namespace
 
-Arrival arrival_of(const Credit& credit, const Manifest& manifest, const std::string& lab) {
-  const StoredAttempt* dated = credit.attempt;
+Arrival arrival_of(const CountedAttempt& counted, const Manifest& manifest, const std::string& lab) {
+  const StoredAttempt* dated = counted.attempt;
   if (dated->replacement) {
     const std::string& source = dated->replacement->source;
-    for (const StoredAttempt& own : manifest.accounts.at(credit.account).attempts.at(lab)) {
+    for (const StoredAttempt& own : manifest.accounts.at(counted.account).attempts.at(lab)) {
       const bool is_it = !source.empty() && own.handed_in.source == source && own.record.lms != Lms::folders;
       if (is_it && (dated->handed_in.source != source || supersedes(*dated, own))) dated = &own;
     }
@@ -29,11 +29,11 @@ Arrival arrival_of(const Credit& credit, const Manifest& manifest, const std::st
           record.marked_late, dated->assumed_days, record.has_unread_extension};
 }
 
-bool take_worksheet_time(const WorksheetEntry& entry, const Credit& credit, const std::vector<StoredAttempt>& attempts,
-                         Arrival& arrival) {
+bool take_worksheet_time(const WorksheetEntry& entry, const CountedAttempt& counted,
+                         const std::vector<StoredAttempt>& attempts, Arrival& arrival) {
   if (entry.extension) arrival.extension = entry.extension;
   arrival.has_unread_extension = arrival.has_unread_extension || entry.has_unread_extension;
-  if (arrival.time) return compare_times(entry.submitted, credit.attempt->record.time) <= 0;
+  if (arrival.time) return compare_times(entry.submitted, counted.attempt->record.time) <= 0;
   const auto has_that_time = [&](const StoredAttempt& other) {
     return entry.submitted && other.record.time == entry.submitted;
   };
@@ -59,12 +59,12 @@ bool tie_times_to_files(std::vector<Adjustment>& adjustments, const ClassList& l
   const StudentIndex students(list.people);
   bool any = false;
   for (const std::string& lab : manifest.labs) {
-    const std::vector<std::optional<Credit>> credits = credits_for(lab, list, manifest);
+    const std::vector<std::optional<CountedAttempt>> all_counted = counted_attempts(lab, list, manifest);
     for (Adjustment& adjustment : adjustments) {
       if (!is_untied(adjustment) || adjustment.lab != lab) continue;
       const std::optional<std::size_t> student = students.find(adjustment.student);
-      if (!student || !credits[*student]) continue;
-      adjustment.file = digest_mark(*credits[*student]->attempt);
+      if (!student || !all_counted[*student]) continue;
+      adjustment.file = digest_mark(*all_counted[*student]->attempt);
       any = true;
     }
   }

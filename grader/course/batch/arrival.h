@@ -1,17 +1,17 @@
 // When the work that counts came in, by the download, the worksheet that is being filled in, and the staff.
 #pragma once
 
-#include "course/batch/credit.h"
+#include "course/enrolment/counted_attempt.h"
 #include "course/roster/worksheet.h"
 
 namespace gridmark {
 
 /// As the download gave it. A file of the staff's that is one of the student's own attempts came when that did.
-Arrival arrival_of(const Credit& credit, const Manifest& manifest, const std::string& lab);
+Arrival arrival_of(const CountedAttempt& counted, const Manifest& manifest, const std::string& lab);
 
 /// Adds what a worksheet's row says. False if the row shows that they have handed in again since.
-bool take_worksheet_time(const WorksheetEntry& entry, const Credit& credit, const std::vector<StoredAttempt>& attempts,
-                         Arrival& arrival);
+bool take_worksheet_time(const WorksheetEntry& entry, const CountedAttempt& counted,
+                         const std::vector<StoredAttempt>& attempts, Arrival& arrival);
 
 /// Whether Moodle's time for the work is after that of the archive that it came in, so that it is other work's.
 bool is_after_its_download(const Arrival& arrival, const LmsRecord& record);

@@ -1,7 +1,7 @@
 // What counted for each student before a download, and what the download changed of that.
 #pragma once
 
-#include "course/batch/enrolment.h"
+#include "course/enrolment/class_list.h"
 
 namespace gridmark {
 
@@ -11,11 +11,11 @@ struct Counted {
 };
 
 /// By lab, then by each key of each student.
-using CountedAttempts = std::map<std::string, std::map<std::string, Counted>>;
+using CountedBefore = std::map<std::string, std::map<std::string, Counted>>;
 
-CountedAttempts counted_attempts(const ClassList& list, const Manifest& manifest);
+CountedBefore counted_before(const ClassList& list, const Manifest& manifest);
 
 /// A line for each student whose counted attempt is another one now.
-std::vector<std::string> changes_since(const CountedAttempts& before, const ClassList& list, const Manifest& manifest);
+std::vector<std::string> changes_since(const CountedBefore& before, const ClassList& list, const Manifest& manifest);
 
 }  // namespace gridmark

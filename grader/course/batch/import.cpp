@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "course/batch/arrival.h"
-#include "course/batch/attempt_order.h"
 #include "course/batch/counted_attempts.h"
-#include "course/batch/roster_history.h"
-#include "course/batch/version_1.h"
 #include "course/roster/names.h"
+#include "course/run_folder/attempt_order.h"
+#include "course/run_folder/roster_history.h"
+#include "course/run_folder/version_1.h"
 
 namespace gridmark {
 namespace {
@@ -67,9 +67,9 @@ struct AttemptPlace {
   bool is_repeat = false;  ///< the run had this very download already
 };
 
-class Admission {
+class Importer {
  public:
-  Admission(RunFolder& run, const CountedAttempts& before)
+  Importer(RunFolder& run, const CountedBefore& before)
       : run_(run), manifest_(run.manifest), before_(before), sequence_(next_sequence(manifest_)) {}
 
   void add_people(const Download& download, const Submitter& submitter) {
@@ -84,21 +84,23 @@ class Admission {
     std::ranges::transform(submitter.file_names, std::back_inserter(names), composed);
   }
 
-  void add_attempt(const std::string& lab, const Handin& handin, const Download& download) {
-    const FileMatch& pick = handin.pick;
-    const std::string& owner = handin.members[0].key;
+  void add_attempt(const std::string& lab, const LabAttempt& incoming, const Download& download) {
+    const FileMatch& match = incoming.match;
+    const std::string& owner = incoming.members[0].key;
     StoredAttempt attempt{
-        handin.record,
-        {pick.source ? run_.store_source({owner, lab}, *pick.source) : "", owner, composed(pick.origin),
-         composed(pick.problem), pick.too_large, pick.untouched, composed(pick.build_doubt)},
+        incoming.record,
+        {match.source ? run_.store_source({owner, lab}, *match.source) : "", owner, composed(match.origin),
+         composed(match.problem), match.too_large, match.untouched, composed(match.build_doubt)},
         std::nullopt,
-        handin.content};
-    if (pick.source) note_headers(*pick.source, attempt.handed_in);
+        incoming.content};
+    if (match.source) note_headers(*match.source, attempt.handed_in);
     attempt.sequence = sequence_;
-    for (const Identity& who : handin.members) attempt.team.push_back(who.key);
-    for (const Identity& who : handin.members) {
+    for (const Identity& who : incoming.members) attempt.team.push_back(who.key);
+    for (const Identity& who : incoming.members) {
       Account& account = add_account(who, download);
-      if (handin.record.lms == Lms::folders && settle(attempt, account_to_settle(who.key, lab), lab)) continue;
+      if (incoming.record.lms == Lms::folders &&
+          replace_with_staff_file(attempt, account_to_replace(who.key, lab), lab))
+        continue;
       const bool is_repeat = !newcomers_.contains(who.key);
       places_.push_back({who.key, lab, merge(attempt, account.attempts[lab], is_repeat), is_repeat});
     }
@@ -107,7 +109,7 @@ class Admission {
   /// A worksheet that comes with a download gives the times of that download's attempts.
   void take_times(const Roster& worksheet, const ClassList& list, const std::set<std::string>& labs) {
     std::map<std::string, const WorksheetEntry*> entries;
-    for (const Enrolment& person : list.people) {
+    for (const ClassMember& person : list.people) {
       if (!person.roster_entry) continue;
       const WorksheetEntry& entry = worksheet.worksheet[*person.roster_entry];
       for (const std::string& key : person.accounts) {
@@ -132,20 +134,20 @@ class Admission {
       offered.insert(&manifest_.accounts.at(place.account).attempts.at(place.lab)[place.index]);
     std::vector<std::string> lines;
     for (const std::string& lab : manifest_.labs) {
-      const std::vector<std::optional<Credit>> credits = credits_for(lab, list, manifest_);
-      for (std::size_t i = 0; i < credits.size(); ++i) {
-        if (!credits[i]) continue;
+      const std::vector<std::optional<CountedAttempt>> all_counted = counted_attempts(lab, list, manifest_);
+      for (std::size_t i = 0; i < all_counted.size(); ++i) {
+        if (!all_counted[i]) continue;
         const std::vector<const StoredAttempt*> own = own_attempts(list.people[i], lab, offered);
-        if (own.empty() || std::ranges::count(own, credits[i]->attempt) > 0) continue;
+        if (own.empty() || std::ranges::count(own, all_counted[i]->attempt) > 0) continue;
         lines.push_back(fmt::format("{} {}: {} counts, not {}", list.people[i].student, lab,
-                                    attempt_text(*credits[i]->attempt), attempt_text(*own[latest_of(own).index])));
+                                    attempt_text(*all_counted[i]->attempt), attempt_text(*own[latest_of(own).index])));
       }
     }
     return lines;
   }
 
  private:
-  std::vector<const StoredAttempt*> own_attempts(const Enrolment& person, const std::string& lab,
+  std::vector<const StoredAttempt*> own_attempts(const ClassMember& person, const std::string& lab,
                                                  const std::set<const StoredAttempt*>& among) const {
     std::vector<const StoredAttempt*> own;
     for (const std::string& key : person.accounts) {
@@ -176,7 +178,7 @@ class Admission {
   }
 
   /// A student's key in the gradebook need not be the one that their work came under.
-  std::string account_to_settle(const std::string& key, const std::string& lab) const {
+  std::string account_to_replace(const std::string& key, const std::string& lab) const {
     const auto of_lab = before_.find(lab);
     if (of_lab == before_.end() || !of_lab->second.contains(key)) return key;
     const std::string& account = of_lab->second.at(key).to_settle;
@@ -184,7 +186,7 @@ class Admission {
   }
 
   /// False unless an LMS gave the attempt that counts.
-  bool settle(const StoredAttempt& given, const std::string& key, const std::string& lab) {
+  bool replace_with_staff_file(const StoredAttempt& given, const std::string& key, const std::string& lab) {
     std::vector<StoredAttempt>& own = manifest_.accounts.at(key).attempts[lab];
     if (own.empty() || own[latest_of(own).index].record.lms == Lms::folders) return false;
     const StoredAttempt counted = own[latest_of(own).index];
@@ -238,7 +240,7 @@ class Admission {
 
   RunFolder& run_;
   Manifest& manifest_;
-  const CountedAttempts& before_;
+  const CountedBefore& before_;
   int sequence_;
   std::set<std::string> newcomers_;  ///< the accounts that the run has not seen in this download before
   std::vector<AttemptPlace> places_;
@@ -265,37 +267,38 @@ std::set<std::string> moodle_titles(const Manifest& manifest) {
   return titles;
 }
 
-Admitted admit_download(const fs::path& path, const std::vector<SoughtLab>& labs,
-                        const std::vector<std::string>& all_labs, std::optional<Roster> roster, RunFolder& run) {
+ImportedDownload import_download(const fs::path& path, const std::vector<LabWithStub>& labs,
+                                 const std::vector<std::string>& all_labs, std::optional<Roster> roster,
+                                 RunFolder& run) {
   Manifest& manifest = run.manifest;
-  const ClassList earlier = enrol(manifest);
-  const CountedAttempts before = counted_attempts(earlier, manifest);
+  const ClassList earlier = make_class_list(manifest);
+  const CountedBefore before = counted_before(earlier, manifest);
   if (std::vector<Adjustment> decided = run.adjustments(); tie_times_to_files(decided, earlier, manifest))
     run.save_adjustments(decided);
-  Admission admission(run, before);
-  Admitted admitted;
+  Importer importer(run, before);
+  ImportedDownload imported;
   std::set<std::string> with_work;
   // An archive that cannot be read might hold any lab. It counts against those that the download turns out to be for.
-  std::vector<std::pair<std::string, Handin>> unreadable;
-  const Sought sought{labs, all_labs, known_people(roster, manifest)};
-  admitted.download = read_download(path, sought, [&](const Download& download, const Submitter& submitter) {
-    admission.add_people(download, submitter);
-    for (const auto& [lab, handins] : submitter.handins) {
-      for (const Handin& handin : handins) {
-        if (handin.pick.origin.empty() && labs.size() > 1) {
-          unreadable.emplace_back(lab, handin);
+  std::vector<std::pair<std::string, LabAttempt>> unreadable;
+  const IntakeOptions options{labs, all_labs, known_people(roster, manifest)};
+  imported.download = read_download(path, options, [&](const Download& download, const Submitter& submitter) {
+    importer.add_people(download, submitter);
+    for (const auto& [lab, attempts] : submitter.attempts) {
+      for (const LabAttempt& incoming : attempts) {
+        if (incoming.match.origin.empty() && labs.size() > 1) {
+          unreadable.emplace_back(lab, incoming);
           continue;
         }
-        admission.add_attempt(lab, handin, download);
-        if (!handin.pick.untouched || labs.size() == 1) with_work.insert(lab);
-        if (with_work.contains(lab) || manifest.labs.contains(lab)) admitted.labs.insert(lab);
+        importer.add_attempt(lab, incoming, download);
+        if (!incoming.match.untouched || labs.size() == 1) with_work.insert(lab);
+        if (with_work.contains(lab) || manifest.labs.contains(lab)) imported.labs.insert(lab);
       }
     }
   });
-  for (const auto& [lab, handin] : unreadable) {
-    if (admitted.labs.contains(lab)) admission.add_attempt(lab, handin, admitted.download);
+  for (const auto& [lab, incoming] : unreadable) {
+    if (imported.labs.contains(lab)) importer.add_attempt(lab, incoming, imported.download);
   }
-  update_strays(path, admitted.download, manifest);
+  update_strays(path, imported.download, manifest);
   if (roster) {
     roster->find_groups(moodle_titles(manifest));
     replace_roster(roster->people, manifest);
@@ -304,11 +307,11 @@ Admitted admit_download(const fs::path& path, const std::vector<SoughtLab>& labs
     if (roster || !manifest.labs.contains(lab)) set_groups_of(lab, manifest);
     if (roster) manifest.labs_with_roster.insert(lab);
   }
-  const ClassList list = enrol(manifest);
-  if (roster && !roster->worksheet.empty()) admission.take_times(*roster, list, admitted.labs);
-  admitted.changes = changes_since(before, list, manifest);
-  admitted.passed_over = admission.passed_over(list);
-  return admitted;
+  const ClassList list = make_class_list(manifest);
+  if (roster && !roster->worksheet.empty()) importer.take_times(*roster, list, imported.labs);
+  imported.changes = changes_since(before, list, manifest);
+  imported.passed_over = importer.passed_over(list);
+  return imported;
 }
 
 }  // namespace gridmark

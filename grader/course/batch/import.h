@@ -1,12 +1,12 @@
 #pragma once
 
-#include "course/batch/run_folder.h"
 #include "course/intake/intake.h"
 #include "course/roster/roster.h"
+#include "course/run_folder/run_folder.h"
 
 namespace gridmark {
 
-struct Admitted {
+struct ImportedDownload {
   Download download;
   std::set<std::string> labs;  ///< those that someone in it handed in work for; a stub is work only for a lone lab
   std::vector<std::string> changes;      ///< whose counted attempt is another one now
@@ -16,8 +16,9 @@ struct Admitted {
 /// Adds a download's attempts, and a roster if there is one, to the run and its manifest, which the caller saves. A
 /// plain folder is how the staff settle a file: it stands in for the attempt that counts, with all that the LMS has
 /// said of that.
-Admitted admit_download(const fs::path& path, const std::vector<SoughtLab>& labs,
-                        const std::vector<std::string>& all_labs, std::optional<Roster> roster, RunFolder& run);
+ImportedDownload import_download(const fs::path& path, const std::vector<LabWithStub>& labs,
+                                 const std::vector<std::string>& all_labs, std::optional<Roster> roster,
+                                 RunFolder& run);
 
 /// The names of the run's Moodle folders, among which a worksheet's groups would be.
 std::set<std::string> moodle_titles(const Manifest& manifest);

@@ -26,7 +26,7 @@ for (const button of document.querySelectorAll('#students th button')) button.on
 };
 )";
 
-Html result_link(const Standing& standing, const std::string& lab, const std::string& words) {
+Html result_link(const LabGrade& standing, const std::string& lab, const std::string& words) {
   return Html::element("a", {{"href", link_to({"results", standing.submitter, lab + ".html"})}}, words);
 }
 
@@ -44,7 +44,7 @@ Html status_counts(const Gradebook& gradebook, const std::string& lab) {
 Html distribution(const Gradebook& gradebook, const std::string& lab) {
   std::array<int, kBins> bins{};
   for (const GradebookRow& row : gradebook.rows) {
-    const Standing& standing = row.labs.at(lab);
+    const LabGrade& standing = row.labs.at(lab);
     if (standing.score && standing.max_score > 0)
       ++bins[std::clamp(static_cast<int>(10 * *standing.score / standing.max_score), 0, kBins - 1)];
   }
@@ -61,12 +61,12 @@ Html distribution(const Gradebook& gradebook, const std::string& lab) {
 }
 
 Html common_bugs(const Gradebook& gradebook, const std::string& lab) {
-  std::map<Bug, std::vector<const GradebookRow*>> by_bug;
+  std::map<FirstError, std::vector<const GradebookRow*>> by_bug;
   for (const GradebookRow& row : gradebook.rows) {
     const std::optional<RawGrade>& raw = row.labs.at(lab).raw;
     if (raw && raw->bug) by_bug[*raw->bug].push_back(&row);
   }
-  std::vector<std::pair<Bug, std::vector<const GradebookRow*>>> groups(by_bug.begin(), by_bug.end());
+  std::vector<std::pair<FirstError, std::vector<const GradebookRow*>>> groups(by_bug.begin(), by_bug.end());
   std::ranges::stable_sort(groups, std::greater(), [](const auto& group) { return group.second.size(); });
   Html html = groups.empty() ? Html() : Html::element("h3", "Students with the same bug");
   for (const auto& [bug, rows] : groups) {
@@ -106,7 +106,7 @@ Html pass_rates(const Gradebook& gradebook, const std::string& lab) {
   return Html::element("h3", "Passes by case") + Html::element("div", {{"class", "rates"}}, cells);
 }
 
-Html standing_row(const GradebookRow& row, const std::string& lab, const Standing& standing) {
+Html standing_row(const GradebookRow& row, const std::string& lab, const LabGrade& standing) {
   const std::string status(status_of(standing));
   return Html::row(
       "td", {row.student, standing.raw ? result_link(standing, lab, lab) : Html(lab),

@@ -3,17 +3,17 @@
 #include <span>
 
 #include "course/gradebook/adjustments.h"
-#include "course/gradebook/lateness.h"
+#include "course/gradebook/late_penalty.h"
 #include "score/result.h"
 
 namespace gridmark {
 
 /// What students with the same bug have in common: their first error, less its particulars.
-struct Bug {
+struct FirstError {
   FindingKind kind = FindingKind::wrong_result;
   std::string help;
 
-  auto operator<=>(const Bug&) const = default;  // NOLINT(modernize-use-nullptr): it means the compiler's own 0
+  auto operator<=>(const FirstError&) const = default;  // NOLINT(modernize-use-nullptr): it means the compiler's own 0
 };
 
 struct CaseMark {
@@ -28,7 +28,7 @@ struct RawGrade {
   double max_score = 0;
   std::string first_finding;  ///< or the reason why it is unjudged
   Arrival arrival;
-  std::optional<Bug> bug;
+  std::optional<FirstError> bug;
   std::vector<CaseMark> cases;  ///< those that passed or failed
   double unjudged_points = 0;
 };

@@ -7,12 +7,13 @@
 
 namespace gridmark {
 
-struct Standing : FinalGrade {
-  std::string submitter;      ///< whose results these are: the student's own, or their group's
-  std::string conflict;       ///< why the staff must choose, if several files could count and they have not settled it
-  bool is_stub = false;       ///< the file that counts is the untouched stub
-  std::string hold;           ///< why it must not be exported, if the sheet shows that it may be out of date
-  std::string may_be_groups;  ///< the name that it came under, if that may be a group's whose other members are unknown
+struct LabGrade : FinalGrade {
+  std::string submitter;  ///< whose results these are: the student's own, or their group's
+  std::string conflict;   ///< why the staff must choose, if several files could count and they have not settled it
+  bool is_stub = false;   ///< the file that counts is the untouched stub
+  std::string hold;       ///< why it must not be exported, if the sheet shows that it may be out of date
+  std::string
+      possible_group;  ///< the name that it came under, if that may be a group's whose other members are unknown
 };
 
 enum class RosterStatus : std::uint8_t {
@@ -24,7 +25,7 @@ enum class RosterStatus : std::uint8_t {
 
 /// One person's line.
 struct GradebookRow : Student {
-  std::map<std::string, Standing> labs;  ///< all of the gradebook's
+  std::map<std::string, LabGrade> labs;  ///< all of the gradebook's
   RosterStatus roster_status = RosterStatus::listed;
   std::optional<std::size_t> sheet_entry;  ///< who they are among the people of the sheet that is being filled in
   std::string remark;

@@ -44,7 +44,7 @@ class StudentIndex {
   }
 
   std::vector<Person> people_;
-  Directory directory_;
+  PersonIndex directory_;
   std::vector<std::string> keys_;
   std::map<std::string, std::size_t> by_key_;
 };

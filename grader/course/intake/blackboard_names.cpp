@@ -59,7 +59,7 @@ std::size_t likely_title_bytes(const std::string& head) {
 }
 
 /// The length of the title that all heads share, with its underscore. 0 if they share none.
-std::size_t shared_title_bytes(const std::set<std::string>& heads, const Directory& roster) {
+std::size_t shared_title_bytes(const std::set<std::string>& heads, const PersonIndex& roster) {
   const std::string &first = *heads.begin(), &last = *heads.rbegin();
   const std::string shared(first.begin(), std::ranges::mismatch(first, last).in1);
   const auto listed = [&](std::size_t bytes) {
@@ -76,7 +76,7 @@ std::size_t shared_title_bytes(const std::set<std::string>& heads, const Directo
 
 /// By head: from its own receipt, or else after a title that another's receipt shows, or that all share.
 std::map<std::string, Person> people_of(const std::set<std::string>& heads,
-                                        const std::map<std::string, std::string>& receipts, const Directory& roster) {
+                                        const std::map<std::string, std::string>& receipts, const PersonIndex& roster) {
   std::map<std::string, Person> people;
   std::set<std::string> titles;
   for (const auto& [name, text] : receipts) {
@@ -113,17 +113,17 @@ bool is_blackboard_receipt(const std::string& name) {
   return parts && parts->file.empty();
 }
 
-Placements place_blackboard(const Level& level, const std::map<std::string, std::string>& receipts,
+Placements place_blackboard(const FolderListing& listing, const std::map<std::string, std::string>& receipts,
                             const std::vector<Person>& roster) {
   std::map<std::string, AttemptName> names;
   std::set<std::string> heads;
-  for (const auto& [name, is_folder] : level) {
+  for (const auto& [name, is_folder] : listing) {
     const std::optional<AttemptName> parts = is_folder ? std::nullopt : split_name(name);
     if (parts) heads.insert(names.emplace(name, *parts).first->second.head);
   }
   if (heads.empty()) return {};
 
-  const std::map<std::string, Person> people = people_of(heads, receipts, Directory(roster));
+  const std::map<std::string, Person> people = people_of(heads, receipts, PersonIndex(roster));
   Placements placements;
   for (const auto& [name, parts] : names) {
     const Person& person = people.at(parts.head);
@@ -137,7 +137,7 @@ Placements place_blackboard(const Level& level, const std::map<std::string, std:
   for (const auto& [receipt, text] : receipts) {
     if (!names.contains(receipt)) continue;
     for (const auto& [name, original] : files_in(text)) {
-      if (!level.contains(name) || names.contains(name) || original.empty()) continue;
+      if (!listing.contains(name) || names.contains(name) || original.empty()) continue;
       claims[name].emplace_back(placements.at(receipt)).file = original;
     }
   }

@@ -10,7 +10,7 @@ namespace gridmark {
 bool is_blackboard_receipt(const std::string& name);
 
 /// `receipts` has their text, by name.
-Placements place_blackboard(const Level& level, const std::map<std::string, std::string>& receipts,
+Placements place_blackboard(const FolderListing& listing, const std::map<std::string, std::string>& receipts,
                             const std::vector<Person>& roster);
 
 }  // namespace gridmark

@@ -54,7 +54,7 @@ std::size_t likely_reading(const std::vector<Placement>& readings) {
 
 /// `certain` has the keys of the files that can be read in one way only.
 Placement choose_reading(const std::vector<Placement>& readings, const std::set<std::string>& certain,
-                         const Directory& roster) {
+                         const PersonIndex& roster) {
   if (certain.contains(readings[0].members[0].key)) return readings[0];
   std::vector<Person> people;
   people.reserve(readings.size());
@@ -73,7 +73,7 @@ bool is_surely_canvas(const Placement& placement) {
          !placement.file.starts_with("attempt_");
 }
 
-std::optional<std::size_t> confirmed_reading(const std::vector<Person>& readings, const Directory& list) {
+std::optional<std::size_t> confirmed_reading(const std::vector<Person>& readings, const PersonIndex& list) {
   std::optional<std::size_t> named;
   for (std::size_t i = 0; i < readings.size(); ++i) {
     for (const std::size_t entry : list.with_id(readings[i].ids[0].text)) {
@@ -86,12 +86,12 @@ std::optional<std::size_t> confirmed_reading(const std::vector<Person>& readings
   return named;
 }
 
-Placements place_canvas(const Level& level, const std::vector<Person>& roster) {
+Placements place_canvas(const FolderListing& listing, const std::vector<Person>& roster) {
   static const Pattern kAnonymous(R"((LATE_)?anon_([A-Za-z0-9]+)_(\d{1,19})_([^]+))");
   Placements placements;
   std::map<std::string, std::vector<Placement>> named;
   std::set<std::string> certain;
-  for (const auto& [name, is_folder] : level) {
+  for (const auto& [name, is_folder] : listing) {
     if (is_folder) continue;
     if (const auto parts = kAnonymous.match(name)) {
       placements[name] = {
@@ -103,7 +103,7 @@ Placements place_canvas(const Level& level, const std::vector<Person>& roster) {
       named[name] = std::move(readings);
     }
   }
-  const Directory directory(roster);
+  const PersonIndex directory(roster);
   for (const auto& [name, readings] : named) placements[name] = choose_reading(readings, certain, directory);
   return placements;
 }

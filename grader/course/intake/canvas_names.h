@@ -6,13 +6,13 @@
 
 namespace gridmark {
 
-Placements place_canvas(const Level& level, const std::vector<Person>& roster);
+Placements place_canvas(const FolderListing& listing, const std::vector<Person>& roster);
 
 /// False where the name could as well be a title with two numbers in it, as in "Lab_3_1_".
 bool is_surely_canvas(const Placement& placement);
 
 /// Of the ways to read one name, the one whose id a list gives to someone of that name, or in that group. An id
 /// alone shows nothing, since a student can put anyone's in the name of their file.
-std::optional<std::size_t> confirmed_reading(const std::vector<Person>& readings, const Directory& list);
+std::optional<std::size_t> confirmed_reading(const std::vector<Person>& readings, const PersonIndex& list);
 
 }  // namespace gridmark

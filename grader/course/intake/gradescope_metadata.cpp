@@ -2,7 +2,7 @@
 
 #include <yaml-cpp/yaml.h>
 
-#include "course/intake/tree.h"
+#include "course/intake/file_tree.h"
 
 namespace gridmark {
 namespace {

@@ -12,13 +12,13 @@ namespace {
 constexpr std::size_t kLargestMetadataBytes = 256 << 20;
 constexpr std::size_t kLargestReceiptBytes = 1 << 20;
 
-struct PlacedFiles {
+struct PlacedAttempt {
   Placement placement;
-  Bundle bundle;
+  AttemptFiles files;
 };
 
 /// By student, then by the label of the attempt.
-using FilesByStudent = std::map<std::string, std::map<std::string, PlacedFiles>>;
+using FilesByStudent = std::map<std::string, std::map<std::string, PlacedAttempt>>;
 
 /// Empty if it cannot be read, which costs only the student whose file it is.
 std::string read_if_possible(const TreeEntry& entry, std::size_t most) {
@@ -29,27 +29,27 @@ std::string read_if_possible(const TreeEntry& entry, std::size_t most) {
   }
 }
 
-Survey survey_of(const fs::path& path) {
-  Survey survey{.is_archive = !fs::is_directory(path)};
+DownloadListing list_download(const fs::path& path) {
+  DownloadListing download{.is_archive = !fs::is_directory(path)};
   fs::path metadata;
   const auto depth = [](const fs::path& of) { return std::distance(of.begin(), of.end()); };
   visit_tree(path, [&](const TreeEntry& entry) {
     if (entry.type == TreeEntry::Type::nameless || is_clutter(entry.path)) return;
-    survey.entries.push_back({entry.path, entry.type == TreeEntry::Type::folder});
+    download.entries.push_back({entry.path, entry.type == TreeEntry::Type::folder});
     if (entry.type != TreeEntry::Type::file) return;
-    if (entry.modified && metadata.empty() && (!survey.packed || *entry.modified > survey.packed->clock))
-      survey.packed = {*entry.modified};
+    if (entry.modified && metadata.empty() && (!download.packed || *entry.modified > download.packed->clock))
+      download.packed = {*entry.modified};
     if (is_blackboard_receipt(entry.path.filename()))
-      survey.records[entry.path] = read_if_possible(entry, kLargestReceiptBytes);
+      download.records[entry.path] = read_if_possible(entry, kLargestReceiptBytes);
     // A deeper one is a student's own.
     if (entry.path.filename() == kGradescopeMetadata && (metadata.empty() || depth(entry.path) < depth(metadata))) {
-      survey.records.erase(metadata);
+      download.records.erase(metadata);
       metadata = entry.path;
-      if (entry.modified) survey.packed = {*entry.modified};
-      survey.records[metadata] = entry.read(kLargestMetadataBytes);
+      if (entry.modified) download.packed = {*entry.modified};
+      download.records[metadata] = entry.read(kLargestMetadataBytes);
     }
   });
-  return survey;
+  return download;
 }
 
 Stray stray_of(const TreeEntry& entry) {
@@ -79,58 +79,58 @@ void sort_entry(const TreeEntry& entry, const Layout& layout, const fs::path& sc
 
   auto& theirs = files[placement.members[0].key];
   const fs::path folder = scratch / placement.members[0].key / std::to_string(theirs.size());
-  PlacedFiles& attempt =
-      theirs.try_emplace(placement.record.label, PlacedFiles{placement, Bundle(folder)}).first->second;
+  PlacedAttempt& attempt =
+      theirs.try_emplace(placement.record.label, PlacedAttempt{placement, AttemptFiles(folder)}).first->second;
   LmsRecord& record = attempt.placement.record;
   record.marked_late = record.marked_late || placement.record.marked_late;
   record.file_id = std::max(record.file_id, placement.record.file_id);
-  attempt.bundle.add(name, entry);
+  attempt.files.add(name, entry);
 }
 
-bool accumulates(const PlacedFiles* attempt) {
+bool accumulates(const PlacedAttempt* attempt) {
   const LmsRecord& record = attempt->placement.record;
   return record.time && (record.lms == Lms::d2l || record.lms == Lms::blackboard);
 }
 
 /// In the order of their times, each with the files of the earlier ones that it lacks. Where times are missing, each
 /// stands alone.
-std::vector<const PlacedFiles*> accumulated(const std::map<std::string, PlacedFiles>& attempts) {
-  std::vector<const PlacedFiles*> ordered;
+std::vector<const PlacedAttempt*> accumulated(const std::map<std::string, PlacedAttempt>& attempts) {
+  std::vector<const PlacedAttempt*> ordered;
   ordered.reserve(attempts.size());
   for (const auto& [label, attempt] : attempts) ordered.push_back(&attempt);
   if (!std::ranges::all_of(ordered, accumulates)) return ordered;
   std::ranges::stable_sort(ordered, {},
-                           [](const PlacedFiles* attempt) { return attempt->placement.record.time->clock; });
-  for (std::size_t i = 1; i < ordered.size(); ++i) ordered[i]->bundle.inherit_files(ordered[i - 1]->bundle);
+                           [](const PlacedAttempt* attempt) { return attempt->placement.record.time->clock; });
+  for (std::size_t i = 1; i < ordered.size(); ++i) ordered[i]->files.inherit_files(ordered[i - 1]->files);
   return ordered;
 }
 
-Submitter submitter_of(const std::map<std::string, PlacedFiles>& attempts, const Sought& sought) {
-  const PlacedFiles& last = attempts.rbegin()->second;
-  if (last.placement.record.lms == Lms::canvas) last.bundle.restore_header_names();
-  Submitter submitter{last.placement.members, {}, last.bundle.names()};
-  const std::vector<const PlacedFiles*> ordered = accumulated(attempts);
+Submitter submitter_of(const std::map<std::string, PlacedAttempt>& attempts, const IntakeOptions& options) {
+  const PlacedAttempt& last = attempts.rbegin()->second;
+  if (last.placement.record.lms == Lms::canvas) last.files.restore_header_names();
+  Submitter submitter{last.placement.members, {}, last.files.names()};
+  const std::vector<const PlacedAttempt*> ordered = accumulated(attempts);
   const bool has_accumulated = std::ranges::all_of(ordered, accumulates);
-  for (const PlacedFiles* attempt : ordered) {
+  for (const PlacedAttempt* attempt : ordered) {
     if (!has_accumulated) break;
-    for (const std::string& name : attempt->bundle.lone_headers())
+    for (const std::string& name : attempt->files.lone_headers())
       submitter.lone_headers[name] = *attempt->placement.record.time;
   }
-  for (const SoughtLab& wanted : sought.labs) {
-    const auto has_its_function = [&](const SoughtLab& other) { return other.lab.function == wanted.lab.function; };
-    const bool by_function = std::ranges::count_if(sought.labs, has_its_function) == 1;
+  for (const LabWithStub& wanted : options.labs) {
+    const auto has_its_function = [&](const LabWithStub& other) { return other.lab.function == wanted.lab.function; };
+    const bool by_function = std::ranges::count_if(options.labs, has_its_function) == 1;
     FileMatch earlier;
-    for (const PlacedFiles* attempt : ordered) {
-      FileMatch pick = attempt->bundle.pick(wanted, sought.all_labs, by_function);
-      if (FileMatch renewed = pick.source ? FileMatch() : attempt->bundle.with_own_headers(earlier, wanted);
+    for (const PlacedAttempt* attempt : ordered) {
+      FileMatch match = attempt->files.find_submission(wanted, options.all_labs, by_function);
+      if (FileMatch renewed = match.source ? FileMatch() : attempt->files.with_own_headers(earlier, wanted);
           !renewed.empty())
-        pick = std::move(renewed);
-      if (pick.empty()) continue;
-      earlier = pick;
+        match = std::move(renewed);
+      if (match.empty()) continue;
+      earlier = match;
       LmsRecord record = attempt->placement.record;
       if (has_accumulated) record.as_of = ordered.back()->placement.record.time;
-      submitter.handins[wanted.lab.id].push_back(
-          {std::move(pick), std::move(record), attempt->placement.members, attempt->bundle.content_digest()});
+      submitter.attempts[wanted.lab.id].push_back(
+          {std::move(match), std::move(record), attempt->placement.members, attempt->files.content_digest()});
     }
   }
   return submitter;
@@ -138,13 +138,13 @@ Submitter submitter_of(const std::map<std::string, PlacedFiles>& attempts, const
 
 }  // namespace
 
-Download read_download(const fs::path& path, const Sought& sought,
+Download read_download(const fs::path& path, const IntakeOptions& options,
                        const std::function<void(const Download&, const Submitter&)>& receive) {
   const TempFolder scratch;
   FilesByStudent files;
   Download download;
   try {
-    const Layout layout = detect_layout(survey_of(path), sought.roster);
+    const Layout layout = detect_layout(list_download(path), options.roster);
     download.lms = layout.lms;
     visit_tree(path, [&](const TreeEntry& entry) { sort_entry(entry, layout, scratch.path(), files, download); });
   } catch (const Unreadable& unreadable) {
@@ -159,24 +159,24 @@ Download read_download(const fs::path& path, const Sought& sought,
     for (const auto& [label, attempt] : attempts) {
       const std::optional<Moment>& packed = attempt.placement.record.packed;
       download.digest =
-          digest({download.digest, student, label, attempt.bundle.content_digest(), packed ? to_text(*packed) : ""});
-      download.placed_files.insert(attempt.bundle.file_digests().begin(), attempt.bundle.file_digests().end());
+          digest({download.digest, student, label, attempt.files.content_digest(), packed ? to_text(*packed) : ""});
+      download.placed_files.insert(attempt.files.file_digests().begin(), attempt.files.file_digests().end());
     }
   }
-  for (const auto& [student, attempts] : files) receive(download, submitter_of(attempts, sought));
+  for (const auto& [student, attempts] : files) receive(download, submitter_of(attempts, options));
   return download;
 }
 
-FileMatch read_handin(const fs::path& path, const SoughtLab& lab, const std::vector<std::string>& all_labs) {
+FileMatch find_submission(const fs::path& path, const LabWithStub& lab, const std::vector<std::string>& all_labs) {
   const TempFolder scratch;
-  Bundle bundle(scratch.path());
+  AttemptFiles files(scratch.path());
   if (fs::is_directory(path)) {
-    visit_tree(path, [&](const TreeEntry& entry) { bundle.add(entry.path, entry); });
+    visit_tree(path, [&](const TreeEntry& entry) { files.add(entry.path, entry); });
   } else {
-    bundle.add(path.filename(),
+    files.add(path.filename(),
                {path, TreeEntry::Type::file, fs::file_size(path), [&](std::size_t) { return read_file(path); }});
   }
-  return bundle.pick(lab, all_labs, true);
+  return files.find_submission(lab, all_labs, true);
 }
 
 }  // namespace gridmark

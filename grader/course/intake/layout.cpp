@@ -4,9 +4,9 @@
 
 #include "course/intake/blackboard_names.h"
 #include "course/intake/canvas_names.h"
+#include "course/intake/file_tree.h"
 #include "course/intake/gradescope_metadata.h"
 #include "course/intake/lms_names.h"
-#include "course/intake/tree.h"
 #include "course/roster/names.h"
 #include "support/text.h"
 
@@ -17,14 +17,14 @@ constexpr std::size_t kLongestFolderName = 160;
 /// A student's feedback is in a file with their key and ".txt" for its name.
 constexpr std::size_t kLongestKey = 251;
 
-Level level_under(const fs::path& root, const std::vector<ListedEntry>& entries) {
-  Level level;
+FolderListing listing_under(const fs::path& root, const std::vector<ListedEntry>& entries) {
+  FolderListing listing;
   for (const auto& [path, is_folder] : entries) {
     const auto [of_root, rest] = std::mismatch(root.begin(), root.end(), path.begin(), path.end());
     if (of_root != root.end() || rest == path.end() || *rest == ".." || *rest == "/") continue;
-    level[*rest] |= is_folder || std::next(rest) != path.end();
+    listing[*rest] |= is_folder || std::next(rest) != path.end();
   }
-  return level;
+  return listing;
 }
 
 /// A student's folder, or an archive that stands for one.
@@ -39,9 +39,9 @@ std::optional<Placement> place_folder(const std::string& name, bool is_folder) {
   return Placement{{who}, {}, is_folder ? "" : name};
 }
 
-Placements place_each(const Level& level, std::optional<Placement> (*place)(const std::string&, bool)) {
+Placements place_each(const FolderListing& listing, std::optional<Placement> (*place)(const std::string&, bool)) {
   Placements placements;
-  for (const auto& [name, is_folder] : level) {
+  for (const auto& [name, is_folder] : listing) {
     if (std::optional<Placement> placement = place(name, is_folder)) placements[name] = std::move(*placement);
   }
   return placements;
@@ -59,53 +59,54 @@ std::pair<std::size_t, std::size_t> fit_of(const Layout& layout) {
 }
 
 /// The LMS that accounts for more of these names than plain folders do.
-std::optional<Layout> lms_layout(const fs::path& root, const Level& level, const Survey& survey,
+std::optional<Layout> lms_layout(const fs::path& root, const FolderListing& listing, const DownloadListing& download,
                                  const std::vector<Person>& roster) {
   std::map<std::string, std::string> receipts;
-  for (const auto& [path, text] : survey.records) {
+  for (const auto& [path, text] : download.records) {
     if (path.parent_path() == root) receipts[path.filename()] = text;
   }
   // Canvas comes last, since its names are the least particular.
-  std::array<Layout, 4> layouts{{{Lms::moodle, root, place_each(level, place_moodle)},
-                                 {Lms::d2l, root, place_each(level, place_d2l)},
-                                 {Lms::blackboard, root, place_blackboard(level, receipts, roster)},
-                                 {Lms::canvas, root, place_canvas(level, roster)}}};
-  const auto folders = std::ranges::count_if(level, [](const auto& entry) { return entry.second; });
+  std::array<Layout, 4> layouts{{{Lms::moodle, root, place_each(listing, place_moodle)},
+                                 {Lms::d2l, root, place_each(listing, place_d2l)},
+                                 {Lms::blackboard, root, place_blackboard(listing, receipts, roster)},
+                                 {Lms::canvas, root, place_canvas(listing, roster)}}};
+  const auto folders = std::ranges::count_if(listing, [](const auto& entry) { return entry.second; });
   Layout& best = *std::ranges::max_element(layouts, {}, fit_of);
   if (2 * std::ssize(best.placements) <= folders) return std::nullopt;
   if (best.lms == Lms::moodle) {
-    for (auto& [name, placement] : best.placements) placement.record.packed = survey.packed;
+    for (auto& [name, placement] : best.placements) placement.record.packed = download.packed;
   }
   return std::move(best);
 }
 
-Layout gradescope_layout(const fs::path& root, const Level& level, const std::string& metadata, const Survey& survey) {
+Layout gradescope_layout(const fs::path& root, const FolderListing& listing, const std::string& metadata,
+                         const DownloadListing& download) {
   Placements placements = read_gradescope_metadata(metadata);
-  for (auto& [name, placement] : placements) placement.record.packed = survey.packed;
-  placements.merge(place_each(level, place_folder));
+  for (auto& [name, placement] : placements) placement.record.packed = download.packed;
+  placements.merge(place_each(listing, place_folder));
   return {Lms::gradescope, root, std::move(placements)};
 }
 
-bool holds_only_students(const Level& level) {
+bool holds_only_students(const FolderListing& listing) {
   const auto is_work = [](const auto& entry) {
     return !entry.second && (is_program_name(entry.first) || is_notebook_name(entry.first));
   };
-  return std::ranges::none_of(level, is_work) && !place_each(level, place_folder).empty();
+  return std::ranges::none_of(listing, is_work) && !place_each(listing, place_folder).empty();
 }
 
 }  // namespace
 
-Layout detect_layout(const Survey& survey, const std::vector<Person>& roster) {
+Layout detect_layout(const DownloadListing& download, const std::vector<Person>& roster) {
   fs::path root, plain_root;
   while (true) {
-    const Level level = level_under(root, survey.entries);
-    if (const auto metadata = survey.records.find(root / kGradescopeMetadata); metadata != survey.records.end())
-      return gradescope_layout(root, level, metadata->second, survey);
-    if (std::optional<Layout> layout = lms_layout(root, level, survey, roster)) return *layout;
-    if (survey.is_archive && plain_root == root.parent_path() && holds_only_students(level)) plain_root = root;
-    if (level.size() != 1 || !level.begin()->second)
-      return {Lms::folders, plain_root, place_each(level_under(plain_root, survey.entries), place_folder)};
-    root /= level.begin()->first;
+    const FolderListing listing = listing_under(root, download.entries);
+    if (const auto metadata = download.records.find(root / kGradescopeMetadata); metadata != download.records.end())
+      return gradescope_layout(root, listing, metadata->second, download);
+    if (std::optional<Layout> layout = lms_layout(root, listing, download, roster)) return *layout;
+    if (download.is_archive && plain_root == root.parent_path() && holds_only_students(listing)) plain_root = root;
+    if (listing.size() != 1 || !listing.begin()->second)
+      return {Lms::folders, plain_root, place_each(listing_under(plain_root, download.entries), place_folder)};
+    root /= listing.begin()->first;
   }
 }
 

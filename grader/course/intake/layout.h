@@ -48,7 +48,7 @@ struct Placement {
 };
 
 /// Whether each name directly in a folder is a folder's.
-using Level = std::map<std::string, bool>;
+using FolderListing = std::map<std::string, bool>;
 /// By name. Those that are no student's are left out.
 using Placements = std::map<std::string, Placement>;
 
@@ -64,7 +64,7 @@ struct ListedEntry {
 };
 
 /// What a first pass over a download finds.
-struct Survey {
+struct DownloadListing {
   std::vector<ListedEntry> entries;
   std::map<fs::path, std::string> records;  ///< the text of Gradescope's metadata and of Blackboard's receipts
   bool is_archive = false;
@@ -75,7 +75,7 @@ constexpr std::string_view kGradescopeMetadata = "submission_metadata.yml";
 
 /// In an archive, a folder around the students' folders is looked through. The roster, which may be empty, settles
 /// names that can be split in several ways. Throws Unreadable.
-Layout detect_layout(const Survey& survey, const std::vector<Person>& roster);
+Layout detect_layout(const DownloadListing& download, const std::vector<Person>& roster);
 
 /// `text` with nothing in it that a folder's name cannot have. Texts that differ give names that differ.
 std::string folder_name(const std::string& text);

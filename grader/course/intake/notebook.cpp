@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "course/intake/tree.h"
+#include "course/intake/file_tree.h"
 #include "support/regex.h"
 
 namespace gridmark {
@@ -70,7 +70,7 @@ std::size_t start_of_magic(const std::string& text) {
   return std::min(start, text.size());
 }
 
-void add_cell(const std::string& text, int number, Notebook& notebook) {
+void add_cell(const std::string& text, int number, NotebookFiles& notebook) {
   static const Pattern kWrite(R"(%%(?:writefile|file)\s+(-a\s+|--append\s+)?["']?(.*?)["']?(\s+-a|\s+--append)?\s*)");
   static const Pattern kNamed(R"(%%cu(?:da|da_group_save)?\s(?:.*\s)?(?:-n|--name)[\s=]+["']?([^\s"']+).*\s*)");
   static const Pattern kProgram(R"(%%cu(?:da)?(?:\s.*)?\s*)");
@@ -98,8 +98,8 @@ void add_cell(const std::string& text, int number, Notebook& notebook) {
 
 }  // namespace
 
-Notebook read_notebook(const std::string& text) {
-  Notebook notebook;
+NotebookFiles read_notebook(const std::string& text) {
+  NotebookFiles notebook;
   int number = 0;
   CellReader reader([&](const Cell& cell) {
     if (++number > kMostCells) throw Unreadable("is past the limit of 10,000 cells");

@@ -12,12 +12,12 @@ struct OverwrittenFile {
 };
 
 /// The files that a Jupyter notebook's cells write. A `%%cuda` cell, which has no name, is "cell-N.cu".
-struct Notebook {
+struct NotebookFiles {
   std::map<std::string, std::string> files;  ///< by name, as they stand once it has run from top to bottom
   std::vector<OverwrittenFile> overwritten;
 };
 
 /// Throws Unreadable.
-Notebook read_notebook(const std::string& text);
+NotebookFiles read_notebook(const std::string& text);
 
 }  // namespace gridmark

@@ -23,7 +23,7 @@ struct Entry {
 Entry entry_of(const GradebookRow& row, const Gradebook& gradebook, const ExportPlan& plan, double max_score) {
   double sum = 0, out_of = 0;
   for (const std::string& lab : plan.labs) {
-    const Standing& grade = row.labs.at(lab);
+    const LabGrade& grade = row.labs.at(lab);
     if (grade.excused) continue;
     out_of += gradebook.labs.at(lab);
     if (!grade.hold.empty()) return {.why_blank = lab + " " + grade.hold, .waiting = true};
@@ -59,7 +59,7 @@ bool in_any_lab(const GradebookRow& row, const ExportPlan& plan, Predicate holds
 }
 
 bool has_work(const GradebookRow& row, const ExportPlan& plan) {
-  return in_any_lab(row, plan, [](const Standing& grade) { return !grade.excused && (grade.raw || grade.score); });
+  return in_any_lab(row, plan, [](const LabGrade& grade) { return !grade.excused && (grade.raw || grade.score); });
 }
 
 /// Work whose authors are not all known may be that of anyone who seems to have none. Empty if there is none such.
@@ -77,7 +77,7 @@ std::string why_no_zeros(const Gradebook& gradebook, const ExportPlan& plan, boo
     if (is_unmatched && has_work(row, plan))
       return fmt::format("the work of {} matches no one; say whose it is, or excuse them", row.student);
     for (const std::string& lab : plan.labs) {
-      const std::string& name = row.labs.at(lab).may_be_groups;
+      const std::string& name = row.labs.at(lab).possible_group;
       if (name.empty()) continue;
       return fmt::format(
           "the work of {} came under the name `{}`, which may be a group's; grade with a roster that has "
@@ -212,7 +212,7 @@ class SheetFiller {
     write(row, *text);
     log_.add(column_, id, *text);
     ++exported_.filled;
-    late_ += in_any_lab(row, plan_, [](const Standing& grade) { return grade.late.days > 0; }) ? 1 : 0;
+    late_ += in_any_lab(row, plan_, [](const LabGrade& grade) { return grade.late.days > 0; }) ? 1 : 0;
   }
 
   const Gradebook& gradebook_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "course/batch/enrolment.h"
+#include "course/enrolment/class_list.h"
 
 namespace gridmark {
 

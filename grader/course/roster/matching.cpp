@@ -56,13 +56,13 @@ int doubt_of(const PersonId& ours, const PersonId& theirs) {
 }
 
 /// Students can edit a student number in Gradescope, and add one to their name in D2L.
-bool borrows_id(const Person& person, const PersonId& id, std::size_t entry, const Directory& list) {
+bool borrows_id(const Person& person, const PersonId& id, std::size_t entry, const PersonIndex& list) {
   if (id.kind != IdKind::number && (id.kind != IdKind::other || is_also_name(id, person))) return false;
   return !names_agree(person, list[entry]) && !list.with_name(person).empty() &&
          (person.id(IdKind::d2l) != nullptr || differ_in(IdKind::email, person, list[entry]));
 }
 
-std::optional<Claim> best_claim(const Person& person, std::size_t index, const Directory& list) {
+std::optional<Claim> best_claim(const Person& person, std::size_t index, const PersonIndex& list) {
   std::vector<Claim> claims;
   for (const PersonId& id : person.ids) {
     const std::string key = id_key(id.text);
@@ -92,19 +92,19 @@ void grant(const std::vector<Claim>& claims, const std::vector<Person>& people, 
 
 }  // namespace
 
-Directory::Directory(const std::vector<Person>& people) : people_(people) {
+PersonIndex::PersonIndex(const std::vector<Person>& people) : people_(people) {
   for (std::size_t i = 0; i < people.size(); ++i) {
     for (const PersonId& id : people[i].ids) add_to_index(by_id_[id_key(id.text)], i);
     for (const std::string& key : name_keys(people[i])) add_to_index(by_name_[key], i);
   }
 }
 
-std::vector<std::size_t> Directory::with_id(const std::string& id) const {
+std::vector<std::size_t> PersonIndex::with_id(const std::string& id) const {
   const auto found = by_id_.find(id_key(id));
   return found == by_id_.end() ? std::vector<std::size_t>() : found->second;
 }
 
-std::vector<std::size_t> Directory::with_name(const Person& person) const {
+std::vector<std::size_t> PersonIndex::with_name(const Person& person) const {
   std::vector<std::size_t> all;
   for (const std::string& key : name_keys(person)) {
     if (const auto found = by_name_.find(key); found != by_name_.end())
@@ -115,7 +115,7 @@ std::vector<std::size_t> Directory::with_name(const Person& person) const {
   return all;
 }
 
-std::vector<std::size_t> Directory::find(const std::string& id_or_name) const {
+std::vector<std::size_t> PersonIndex::find(const std::string& id_or_name) const {
   std::vector<std::size_t> found = with_id(id_or_name);
   // One person's Canvas id may be another's student number, and it is Canvas that calls its own "ID".
   const auto is_canvas_id = [&](std::size_t person) {
@@ -154,7 +154,7 @@ bool ids_contradict(const Person& a, const Person& b) {
 }
 
 Matches match_people(const std::vector<Person>& people, const std::vector<Person>& list) {
-  const Directory listed(list), known(people);
+  const PersonIndex listed(list), known(people);
   std::map<std::size_t, std::vector<Claim>> claims;
   for (std::size_t i = 0; i < people.size(); ++i) {
     if (const std::optional<Claim> claim = best_claim(people[i], i, listed)) claims[claim->entry].push_back(*claim);

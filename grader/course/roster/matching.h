@@ -9,9 +9,9 @@
 namespace gridmark {
 
 /// Looks people up in a list, in a time that does not grow with it. The list must outlive it.
-class Directory {
+class PersonIndex {
  public:
-  explicit Directory(const std::vector<Person>& people);
+  explicit PersonIndex(const std::vector<Person>& people);
 
   const Person& operator[](std::size_t index) const { return people_[index]; }
 

@@ -9,7 +9,7 @@
 namespace gridmark {
 namespace {
 
-constexpr std::size_t kRunTokens = 12;
+constexpr std::size_t kSequenceTokens = 12;
 
 bool is_word_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter >= 0x80; }
 
@@ -47,9 +47,9 @@ Fingerprint fingerprint_of(std::string_view source) {
     if (const std::string_view token = next_token(source); !token.empty()) tokens.push_back(token);
   }
   Fingerprint hashes;
-  for (std::size_t start = 0; start + kRunTokens <= tokens.size(); ++start) {
+  for (std::size_t start = 0; start + kSequenceTokens <= tokens.size(); ++start) {
     std::string run;
-    for (std::size_t i = 0; i < kRunTokens; ++i) (run += tokens[start + i]) += ' ';
+    for (std::size_t i = 0; i < kSequenceTokens; ++i) (run += tokens[start + i]) += ' ';
     hashes.push_back(std::hash<std::string>()(run));
   }
   std::ranges::sort(hashes);

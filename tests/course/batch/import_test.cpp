@@ -36,7 +36,7 @@ TEST(Attempts, FollowCanvassFileIdsInEitherOrderOfCommands) {
   Term term;
   term.grade(old);
   EXPECT_THAT(term.grade(fresh).changes, ElementsAre(::testing::ContainsRegex("samplea_41 indexing: .*900 -> .*950")));
-  const Admitted again = term.grade(old);
+  const ImportedDownload again = term.grade(old);
   EXPECT_THAT(again.changes, IsEmpty());
   EXPECT_THAT(again.passed_over, ElementsAre(HasSubstr("upload 950 counts")));
   EXPECT_EQ(term.scores(), Scores({{"samplea_41", "90"}}));

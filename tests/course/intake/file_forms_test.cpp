@@ -51,19 +51,19 @@ class FileForms : public ::testing::Test {
   /// The student's matmul.cu, or the problem with it.
   std::string text_in(const std::string& name, const std::string& bytes) const {
     write_file(folder_.path() / name, bytes);
-    const FileMatch pick = read_handin(folder_.path() / name, lab_, {"matmul"});
-    return pick.source ? pick.source->text : pick.problem;
+    const FileMatch match = find_submission(folder_.path() / name, lab_, {"matmul"});
+    return match.source ? match.source->text : match.problem;
   }
   std::map<std::string, std::string> texts_in(const fs::path& path) {
     std::map<std::string, std::string> texts;
     download_ = read_download(path, {{lab_}, {"matmul"}}, [&](const Download&, const Submitter& submitter) {
-      texts[submitter.members[0].key] = submitter.handins.at("matmul")[0].pick.source.value().text;
+      texts[submitter.members[0].key] = submitter.attempts.at("matmul")[0].match.source.value().text;
     });
     return texts;
   }
 
   TempFolder folder_;
-  SoughtLab lab_{load_lab(source_folder() / "labs/matmul")};
+  LabWithStub lab_{load_lab(source_folder() / "labs/matmul")};
   Download download_;
 };
 

@@ -33,7 +33,7 @@ class Intake : public ::testing::TestWithParam<Form> {
     } else {
       write_file(path += ".zip", zip_of(entries));
     }
-    std::vector<SoughtLab> labs;
+    std::vector<LabWithStub> labs;
     labs.reserve(lab_ids.size());
     for (const std::string& id : lab_ids) labs.push_back({load_lab(source_folder() / "labs" / id)});
     download_ = read_download(
@@ -45,13 +45,15 @@ class Intake : public ::testing::TestWithParam<Form> {
   std::map<std::string, std::string> texts() const {
     std::map<std::string, std::string> texts;
     for (const auto& [student, submitter] : found_) {
-      const FileMatch pick = submitter.handins.contains("matmul") ? submitter.handins.at("matmul").back().pick
-                                                                  : FileMatch{.problem = "missing"};
-      texts[student] = pick.source ? pick.source->text : pick.problem;
+      const FileMatch match = submitter.attempts.contains("matmul") ? submitter.attempts.at("matmul").back().match
+                                                                    : FileMatch{.problem = "missing"};
+      texts[student] = match.source ? match.source->text : match.problem;
     }
     return texts;
   }
-  const Handin& handin(const std::string& student) const { return found_.at(student).handins.at("matmul").back(); }
+  const LabAttempt& attempt(const std::string& student) const {
+    return found_.at(student).attempts.at("matmul").back();
+  }
   std::string first_id(const std::string& student, std::size_t member = 0) const {
     return found_.at(student).members.at(member).person.ids.at(0).text;
   }
@@ -87,7 +89,7 @@ TEST_P(Intake, NeverGuessesBetweenFiles) {
        {"matmul", "heat-global", "heat-texture"});
   EXPECT_THAT(texts()["s1"], HasSubstr("either could be the submission"));
   EXPECT_EQ(texts()["s2"], "same");
-  EXPECT_TRUE(found_["s3"].handins.empty());
+  EXPECT_TRUE(found_["s3"].attempts.empty());
 }
 
 TEST_P(Intake, ReadsCanvas) {
@@ -100,9 +102,9 @@ TEST_P(Intake, ReadsCanvas) {
   EXPECT_EQ(download_.lms, Lms::canvas);
   EXPECT_THAT(texts(), ElementsAre(Pair("anon_Ab3x9", "anonymous"), Pair("prüf_ling2_43", "zipped"), Key("samplea_41"),
                                    Pair("samplea_42", "namesake"), Pair("sampleb_44", "missing")));
-  EXPECT_THAT(handin("samplea_41").pick.source->headers, ElementsAre(Pair("tile.h", "header")));
-  EXPECT_TRUE(handin("samplea_41").record.marked_late);
-  EXPECT_FALSE(handin("samplea_42").record.marked_late);
+  EXPECT_THAT(attempt("samplea_41").match.source->headers, ElementsAre(Pair("tile.h", "header")));
+  EXPECT_TRUE(attempt("samplea_41").record.marked_late);
+  EXPECT_FALSE(attempt("samplea_42").record.marked_late);
   EXPECT_EQ(first_id("samplea_41"), "41");
 }
 
@@ -125,8 +127,8 @@ TEST_P(Intake, ReadsD2l) {
         {"index.html", ""}});
   EXPECT_THAT(texts(), ElementsAre(Pair("Group 3 Sample C_13", "unread"), Pair("Sample A_11", "folder"),
                                    Pair("Sample B_12", "flat")));
-  EXPECT_EQ(to_text(*handin("Sample A_11").record.time), "2031-03-04 23:05:00");
-  EXPECT_EQ(handin("Group 3 Sample C_13").record.unread_time, "4 maaliskuuta 2031 2105");
+  EXPECT_EQ(to_text(*attempt("Sample A_11").record.time), "2031-03-04 23:05:00");
+  EXPECT_EQ(attempt("Group 3 Sample C_13").record.unread_time, "4 maaliskuuta 2031 2105");
   EXPECT_EQ(first_id("Sample B_12"), "sb12");
   EXPECT_TRUE(download_.strays.empty());
 }
@@ -151,7 +153,7 @@ submission_5:
 )"}});
   EXPECT_THAT(texts(), ElementsAre(Pair("a@example.invalid", "ours")));
   EXPECT_EQ(first_id("a@example.invalid", 1), "b@example.invalid");
-  EXPECT_EQ(to_text(*handin("a@example.invalid").record.time), "2031-03-04 21:05:12 +00:00");
+  EXPECT_EQ(to_text(*attempt("a@example.invalid").record.time), "2031-03-04 21:05:12 +00:00");
 }
 
 TEST_P(Intake, TakesFilesFromNotebooks) {
@@ -200,14 +202,14 @@ TEST_P(Intake, SaysWhenThereAreNoStudents) {
 
 INSTANTIATE_TEST_SUITE_P(Forms, Intake, ::testing::Values(Form::folder, Form::zip, Form::wrapped_zip));
 
-TEST(Bundle, RefusesAnArchiveThatExpandsHugelyWithoutExpandingIt) {
+TEST(AttemptFiles, RefusesAnArchiveThatExpandsHugelyWithoutExpandingIt) {
   std::string bomb = zip_of({{"big.dat", "x"}, {"matmul.cu", "x"}});
   // The first entry's size, in its own header and in the central directory.
   bomb.replace(22, 4, "\xff\xff\xff\x7f");
   bomb.replace(bomb.find("PK\x01\x02") + 24, 4, "\xff\xff\xff\x7f");
   const TempFolder folder;
   write_file(folder.path() / "a.zip", bomb);
-  EXPECT_THAT(read_handin(folder.path() / "a.zip", {load_lab(source_folder() / "labs/matmul")}, {}).problem,
+  EXPECT_THAT(find_submission(folder.path() / "a.zip", {load_lab(source_folder() / "labs/matmul")}, {}).problem,
               HasSubstr("512 MB"));
 }
 

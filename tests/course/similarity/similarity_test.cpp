@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "common/places.h"
-#include "course/similarity/pairs.h"
+#include "course/similarity/similarity.h"
 
 namespace gridmark::testing {
 namespace {

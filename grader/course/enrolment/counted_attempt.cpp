@@ -1,0 +1,147 @@
+#include "course/enrolment/counted_attempt.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "course/enrolment/account_owners.h"
+#include "course/run_folder/attempt_order.h"
+
+namespace gridmark {
+namespace {
+
+const StoredAttempt* latest_attempt(const std::string& key, const std::string& lab, const Manifest& manifest) {
+  const Account& account = manifest.accounts.at(key);
+  const auto attempts = account.attempts.find(lab);
+  return attempts == account.attempts.end() ? nullptr : &attempts->second[latest_of(attempts->second).index];
+}
+
+/// Partners each have a copy of their submission. It is graded once, under the first of them for whom it counts.
+std::string graded_under(const std::string& key, const StoredAttempt& attempt, const std::string& lab,
+                         const Manifest& manifest) {
+  for (const std::string& member : attempt.team) {
+    if (member == key) break;
+    const StoredAttempt* theirs = latest_attempt(member, lab, manifest);
+    if (theirs != nullptr && theirs->record.label == attempt.record.label &&
+        counted_file(manifest.accounts.at(member).attempts.at(lab)).source ==
+            counted_file(manifest.accounts.at(key).attempts.at(lab)).source) {
+      return member;
+    }
+  }
+  return key;
+}
+
+/// Whether a newer export has given a partner this same submission, and no longer names them on it.
+bool was_taken_off(const std::string& key, const StoredAttempt& attempt, const std::string& lab,
+                   const Manifest& manifest) {
+  return std::ranges::any_of(attempt.team, [&](const std::string& member) {
+    const StoredAttempt* theirs = member == key ? nullptr : latest_attempt(member, lab, manifest);
+    if (theirs == nullptr || theirs->record.label.empty() || theirs->record.label != attempt.record.label) return false;
+    // An export from before they joined has fewer partners, and may have later times.
+    const bool is_newer = compare_packing(theirs->record, attempt.record) > 0 ||
+                          (theirs->team.size() >= attempt.team.size() && supersedes(*theirs, attempt));
+    return is_newer && std::ranges::count(theirs->team, key) == 0;
+  });
+}
+
+/// A header of the attempt's that has come only in another download. Empty if there is none.
+std::string header_sent_apart(const Account& account, const StoredAttempt& attempt) {
+  if (attempt.replacement) return "";
+  for (const auto& [name, time] : account.lone_headers) {
+    const bool is_newer = compare_times(time, attempt.record.as_of) > 0 && attempt.handed_in.headers.contains(name);
+    if (is_newer || attempt.handed_in.missing_headers.contains(name)) return name;
+  }
+  return "";
+}
+
+std::optional<CountedAttempt> latest_among(const std::vector<std::string>& accounts, const std::string& lab,
+                                           const Manifest& manifest) {
+  std::vector<std::string> keys;
+  std::vector<const StoredAttempt*> attempts;
+  for (const std::string& key : accounts) {
+    if (const StoredAttempt* attempt = latest_attempt(key, lab, manifest)) {
+      keys.push_back(key);
+      attempts.push_back(attempt);
+    }
+  }
+  if (attempts.empty()) return std::nullopt;
+  const auto [index, rival] = latest_of(attempts);
+  CountedAttempt counted{graded_under(keys[index], *attempts[index], lab, manifest), attempts[index]};
+  if (rival) {
+    counted.conflict =
+        fmt::format("{} and {} have different files, and nothing says which is the latest", keys[index], keys[*rival]);
+  } else if (was_taken_off(keys[index], *attempts[index], lab, manifest)) {
+    counted.conflict = fmt::format("a newer export no longer has {} on {}", keys[index], attempts[index]->record.label);
+  } else if (const std::string header = header_sent_apart(manifest.accounts.at(keys[index]), *attempts[index]);
+             !header.empty()) {
+    counted.conflict = header + " came in another download than the file that includes it; grade one that has both";
+  }
+  return counted;
+}
+
+/// Of two copies of one file, the one that came first counts.
+bool came_earlier(const CountedAttempt& a, const CountedAttempt& b) {
+  const LmsRecord &ours = a.attempt->record, &theirs = b.attempt->record;
+  return ours.marked_late != theirs.marked_late ? theirs.marked_late : compare_times(ours.time, theirs.time) < 0;
+}
+
+/// If its members handed in different files, the staff must choose.
+std::optional<CountedAttempt> counted_for_group(const Group& group,
+                                                const std::vector<std::optional<CountedAttempt>>& own,
+                                                const std::string& lab, const Manifest& manifest) {
+  std::vector<CountedAttempt> found;
+  if (const std::optional<CountedAttempt> named = latest_among(group.accounts, lab, manifest)) found.push_back(*named);
+  for (const std::size_t member : group.members) {
+    if (group.shares_members_files && own[member]) found.push_back(*own[member]);
+  }
+  const auto is_stub = [](const CountedAttempt& counted) { return counted.attempt->file().untouched; };
+  if (!std::ranges::all_of(found, is_stub)) std::erase_if(found, is_stub);
+  if (found.empty()) return std::nullopt;
+  CountedAttempt counted = *std::ranges::min_element(found, came_earlier);
+  for (const CountedAttempt& other : found) {
+    if (other.attempt->file().source != counted.attempt->file().source && !is_stub(other))
+      counted.conflict =
+          fmt::format("{} and {} handed in different files for the group", counted.account, other.account);
+  }
+  return counted;
+}
+
+}  // namespace
+
+std::vector<std::optional<CountedAttempt>> counted_attempts(const std::string& lab, const ClassList& list,
+                                                            const Manifest& manifest) {
+  std::vector<std::optional<CountedAttempt>> all_counted, of_groups;
+  all_counted.reserve(list.people.size());
+  of_groups.reserve(list.groups.size());
+  for (const ClassMember& person : list.people) all_counted.push_back(latest_among(person.accounts, lab, manifest));
+  for (const Group& group : list.groups)
+    of_groups.push_back(group.lab == lab ? counted_for_group(group, all_counted, lab, manifest) : std::nullopt);
+  for (std::size_t i = 0; i < all_counted.size(); ++i) {
+    for (const std::size_t group : list.people[i].groups) {
+      const std::optional<CountedAttempt>& shared = of_groups[group];
+      if (shared &&
+          (!all_counted[i] || (all_counted[i]->attempt->file().untouched && !shared->attempt->file().untouched)))
+        all_counted[i] = shared;
+    }
+  }
+  return all_counted;
+}
+
+std::string possible_group_name(const ClassMember& person, const std::string& lab, const ClassList& list,
+                                const Manifest& manifest) {
+  const auto shares_files = [&](std::size_t group) {
+    return list.groups[group].shares_members_files && list.groups[group].lab == lab;
+  };
+  if (person.mapped || std::ranges::any_of(person.groups, shares_files)) return "";
+  std::string name;
+  for (const std::string& key : person.accounts) {
+    const Account& account = manifest.accounts.at(key);
+    if (account.lms != Lms::canvas || !account.attempts.contains(lab)) continue;
+    const Person& named = list.owners.at(key);
+    if (person.as_listed.name.empty() ? !looks_like_group(named.name) : names_agree(named, person.as_listed)) return "";
+    name = named.name;
+  }
+  return name;
+}
+
+}  // namespace gridmark
