@@ -1,6 +1,5 @@
 #include "cli/choices.h"
 
-#include "course/handout/student_rubric.h"
 #include "support/errors.h"
 
 namespace gridmark {
@@ -16,13 +15,6 @@ std::vector<std::string> chosen_labs(const Installation& installation, const Lab
 
 fs::path chosen_rubric(const Installation& installation, const LabOptions& options, const std::string& lab) {
   return options.rubric.empty() ? installation.rubric_file(lab) : fs::path(options.rubric);
-}
-
-void require_staff_rubric(const Installation& installation, const LabOptions& options, const std::string& lab) {
-  const fs::path file = chosen_rubric(installation, options, lab);
-  if (file.parent_path().parent_path() != installation.data() || !staff_cases_of(file)) return;
-  throw SetupError("this is the students' gridmark, which lacks the hidden cases and the solutions of `" + lab +
-                   "`; install the staff's package (over this one, pip needs --force-reinstall)");
 }
 
 BackendOptions trusting_backends(Console& console, std::optional<Backend> backend, int jobs) {

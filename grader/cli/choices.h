@@ -10,8 +10,6 @@ std::string chosen_lab(const LabOptions& options);
 /// That lab alone, or else all of them.
 std::vector<std::string> chosen_labs(const Installation& installation, const LabOptions& options);
 fs::path chosen_rubric(const Installation& installation, const LabOptions& options, const std::string& lab);
-/// For the staff's commands. Throws SetupError if that rubric is the students' copy, from their package or a handout.
-void require_staff_rubric(const Installation& installation, const LabOptions& options, const std::string& lab);
 
 /// For code that the user trusts: where the kernel cannot confine it, this says so and goes on.
 BackendOptions trusting_backends(Console& console, std::optional<Backend> backend, int jobs);

@@ -4,7 +4,7 @@
 
 #include "cli/completion.h"
 #include "course/lms/sheet.h"
-#include "course/run_folder/kept_course.h"
+#include "course/run_folder/run_folder.h"
 #include "judge/worker/serve.h"
 #include "support/parallel.h"
 

@@ -1,9 +1,8 @@
-#include "course/handout/handout.h"
-
 #include <fmt/format.h>
 
 #include "cli/choices.h"
-#include "course/handout/portability.h"
+#include "course/handout/handout.h"
+#include "course/handout/student_rubric.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -15,7 +14,7 @@ ExitCode run_handout(const Context& context, const HandoutOptions& options) {
   std::vector<AssignedLab> labs;
   for (const std::string& id : chosen_labs(installation, options)) {
     const Lab lab = installation.lab(id);
-    if (options.solutions) require_staff_rubric(installation, options, id);
+    if (options.solutions) require_staff_rubric(installation, chosen_rubric(installation, options, id), id);
     labs.push_back({lab, load_rubric(chosen_rubric(installation, options, id), lab)});
   }
   if (labs.empty()) throw SetupError("there are no labs in " + installation.labs_folder().string());

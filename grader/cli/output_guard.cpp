@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "cli/course_secret.h"
+#include "course/batch/course_secret.h"
 #include "course/intake/file_tree.h"
 #include "course/run_folder/run_folder.h"
 #include "support/errors.h"

@@ -5,7 +5,6 @@
 
 #include "cli/choices.h"
 #include "course/intake/intake.h"
-#include "cuda/compile/source_text.h"
 #include "evidence/finding_log.h"
 #include "support/errors.h"
 
@@ -17,11 +16,6 @@ std::string lab_of_submission(const Installation& installation, const LabOptions
   if (!options.rubric.empty()) return chosen_lab(options);
   throw SetupError(fmt::format("{} is not named after a lab; add `--lab ID`, with one of {}", file.string(),
                                fmt::join(installation.lab_ids(), ", ")));
-}
-
-LabWithStub lab_with_stub(const Lab& lab, const Installation& installation) {
-  const std::optional<fs::path> stub = installation.solution_file(lab.id, Solution::stub);
-  return {lab, stub ? bare_code(read_file(*stub)) : ""};
 }
 
 FileMatch read_submission(const fs::path& path, const Lab& lab, const Installation& installation) {

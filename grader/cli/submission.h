@@ -11,8 +11,6 @@ namespace gridmark {
 /// The lab that `--lab` names, that the file is named for, or that `--rubric` is for. Throws SetupError.
 std::string lab_of_submission(const Installation& installation, const LabOptions& options, const fs::path& file);
 
-LabWithStub lab_with_stub(const Lab& lab, const Installation& installation);
-
 /// From a file, a folder, an archive or a notebook. It has a source unless it is too large. Throws SetupError.
 FileMatch read_submission(const fs::path& path, const Lab& lab, const Installation& installation);
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/choices.h"
+#include "course/handout/student_rubric.h"
 #include "judge/submission/judge.h"
 #include "score/rubric_validation.h"
 #include "score/score.h"
@@ -15,7 +16,7 @@ ExitCode run_validate(const Context& context, const ValidateOptions& options) {
   bool failed = false;
   for (const std::string& id : chosen_labs(installation, options)) {
     const Lab lab = installation.lab(id);
-    require_staff_rubric(installation, options, id);
+    require_staff_rubric(installation, chosen_rubric(installation, options, id), id);
     const Judge judge(backends, lab, load_rubric(chosen_rubric(installation, options, id), lab));
     context.console.status("validating " + id);
     std::array<std::optional<Result>, enum_names(Solution{}).size()> results;

@@ -1,7 +1,7 @@
 #include <map>
 
 #include "cli/class_test.h"
-#include "course/handout/portability.h"
+#include "course/handout/kit.h"
 #include "course/intake/file_tree.h"
 #include "course/intake/notebook.h"
 #include "support/sandbox/process.h"

@@ -4,7 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "common/places.h"
-#include "course/batch/grading.h"
+#include "course/batch/update_gradebook.h"
+#include "course/enrolment/counted_attempt.h"
 #include "course/roster/names.h"
 #include "cuda/compile/source_text.h"
 #include "report/phrases.h"
@@ -46,7 +47,7 @@ ImportedDownload Term::grade(const std::vector<Packed>& files, const std::string
   }
   run.manifest.finished = true;
   run.save_manifest();
-  run.manifest = read_manifest(run.path()).manifest;
+  run.manifest = read_manifest(run.path());
   judge();
   return imported;
 }
@@ -64,11 +65,7 @@ void Term::judge() {
 }
 
 void Term::adjust(const std::string& student, Action action, const std::string& value) {
-  const Gradebook before = gradebook();
-  std::vector<Adjustment> all = before.adjustments;
-  all.push_back(
-      make_adjustment(before.rows[StudentIndex(before.rows).at(student)].student, plan.labs[0], action, value, "why"));
-  run.save_adjustments(in_force(all));
+  adjust_grades(run, installation_, {make_adjustment(student, plan.labs[0], action, value, "why")});
 }
 
 Gradebook Term::gradebook() const { return build_gradebook(run, installation_, run.adjustments()); }

@@ -6,7 +6,7 @@
 #include "common/archives.h"
 #include "course/batch/build_gradebook.h"
 #include "course/batch/import.h"
-#include "course/lms/export.h"
+#include "course/lms/fill_grades.h"
 
 namespace gridmark::testing {
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "course/batch/arrival.h"
-#include "course/batch/grading.h"
+#include "course/enrolment/counted_attempt.h"
 #include "course/roster/groups.h"
 #include "course/roster/names.h"
 #include "course/run_folder/roster_history.h"
@@ -53,7 +53,7 @@ class GradebookBuilder {
       : run_(run),
         manifest_(run.manifest),
         sheet_(sheet),
-        list_(make_class_list(manifest_, sheet ? SheetPeople{sheet->roster.people, sheet->mappings} : SheetPeople())),
+        list_(sheet ? make_class_list(manifest_, sheet->roster.people, sheet->mappings) : make_class_list(manifest_)),
         graded_(submissions_to_grade(run, manifest_.labs)) {
     gradebook_.notes = list_.notes;
     gradebook_.has_doubtful_group = may_number_teams_from_zero(people_of(manifest_.roster));
@@ -77,8 +77,7 @@ class GradebookBuilder {
       std::optional<std::size_t> student = students.find(adjustment.student);
       if (!student) {
         const auto [entry, is_new] = strangers.emplace(adjustment.student, list_.people.size());
-        if (is_new)
-          list_.people.push_back({{adjustment.student, {}, {adjustment.student}}, {}, {}, RosterStatus::dropped});
+        if (is_new) list_.people.push_back({{adjustment.student, {}, {adjustment.student}, RosterStatus::dropped}});
         student = entry->second;
       }
       adjustments_[*student].push_back(adjustment);
@@ -90,9 +89,8 @@ class GradebookBuilder {
     }
   }
 
-  Gradebook read(const Installation& installation) && {
-    for (const ClassMember& person : list_.people)
-      gradebook_.rows.push_back({person, {}, person.roster_status, person.sheet_entry});
+  Gradebook build(const Installation& installation) && {
+    for (const ClassMember& person : list_.people) gradebook_.rows.push_back({person});
     for (const std::string& lab : manifest_.labs) add_lab(lab, installation);
     std::vector<GradebookRow> rows;
     for (std::size_t i = 0; i < list_.people.size(); ++i) {
@@ -241,13 +239,13 @@ Gradebook build_gradebook(const RunFolder& run, const Installation& installation
                           const std::vector<Adjustment>& decided, const std::optional<ExportSheet>& sheet) {
   if (!run.manifest.finished)
     throw SetupError(run.path().string() + " is not fully graded; run `gridmark grade` again to finish it");
-  GradebookBuilder reader(run, sheet);
+  GradebookBuilder builder(run, sheet);
   try {
-    reader.take_adjustments(decided);
+    builder.take_adjustments(decided);
   } catch (const SetupError& error) {
     throw SetupError((run.path() / "adjustments.csv").string() + ": " + error.what());
   }
-  return std::move(reader).read(installation);
+  return std::move(builder).build(installation);
 }
 
 }  // namespace gridmark

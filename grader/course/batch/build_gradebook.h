@@ -3,7 +3,6 @@
 #include "course/enrolment/class_list.h"
 #include "course/roster/roster.h"
 #include "course/run_folder/run_folder.h"
-#include "lab/installation.h"
 
 namespace gridmark {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "course/batch/arrival.h"
-#include "course/batch/counted_attempts.h"
+#include "course/enrolment/counted_attempt.h"
 #include "course/roster/names.h"
 #include "course/run_folder/attempt_order.h"
 #include "course/run_folder/roster_history.h"
@@ -69,7 +69,7 @@ struct AttemptPlace {
 
 class Importer {
  public:
-  Importer(RunFolder& run, const CountedBefore& before)
+  Importer(RunFolder& run, const EarlierAttempts& before)
       : run_(run), manifest_(run.manifest), before_(before), sequence_(next_sequence(manifest_)) {}
 
   void add_people(const Download& download, const Submitter& submitter) {
@@ -179,10 +179,9 @@ class Importer {
 
   /// A student's key in the gradebook need not be the one that their work came under.
   std::string account_to_replace(const std::string& key, const std::string& lab) const {
-    const auto of_lab = before_.find(lab);
-    if (of_lab == before_.end() || !of_lab->second.contains(key)) return key;
-    const std::string& account = of_lab->second.at(key).to_settle;
-    return account.empty() ? key : account;
+    const auto earlier = before_.find({lab, key});
+    return earlier == before_.end() || earlier->second.account_to_replace.empty() ? key
+                                                                                  : earlier->second.account_to_replace;
   }
 
   /// False unless an LMS gave the attempt that counts.
@@ -240,7 +239,7 @@ class Importer {
 
   RunFolder& run_;
   Manifest& manifest_;
-  const CountedBefore& before_;
+  const EarlierAttempts& before_;
   int sequence_;
   std::set<std::string> newcomers_;  ///< the accounts that the run has not seen in this download before
   std::vector<AttemptPlace> places_;
@@ -272,7 +271,7 @@ ImportedDownload import_download(const fs::path& path, const std::vector<LabWith
                                  RunFolder& run) {
   Manifest& manifest = run.manifest;
   const ClassList earlier = make_class_list(manifest);
-  const CountedBefore before = counted_before(earlier, manifest);
+  const EarlierAttempts before = copy_counted_attempts(earlier, manifest);
   if (std::vector<Adjustment> decided = run.adjustments(); tie_times_to_files(decided, earlier, manifest))
     run.save_adjustments(decided);
   Importer importer(run, before);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "course/intake/canvas_names.h"
+#include "course/intake/lms_names.h"
 #include "course/roster/groups.h"
 #include "course/roster/names.h"
 #include "course/run_folder/roster_history.h"

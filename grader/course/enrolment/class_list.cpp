@@ -29,7 +29,7 @@ void merge(ClassMember other, ClassMember& into) {
   append(other.keys, into.keys);
   append(other.accounts, into.accounts);
   append(other.groups, into.groups);
-  if (!into.roster_entry && other.roster_entry) into.roster_entry = other.roster_entry;
+  if (!into.roster_entry) into.roster_entry = other.roster_entry;
   if (other.roster_status == RosterStatus::listed) into.roster_status = RosterStatus::listed;
   into.mapped = into.mapped || other.mapped;
 }
@@ -136,14 +136,14 @@ std::vector<ClassMember> joined(std::vector<ClassMember> people, std::vector<Cla
 
 class ClassListBuilder {
  public:
-  ClassListBuilder(const Manifest& manifest, const SheetPeople& sheet)
+  ClassListBuilder(const Manifest& manifest, const std::vector<Person>& sheet, const std::vector<Mapping>& mappings)
       : manifest_(manifest),
-        mappings_(sheet.mappings),
+        mappings_(mappings),
         entries_(roster_entries(manifest)),
         roster_(entries_),
         sheet_(sheet_people(sheet)) {}
 
-  ClassList run() && {
+  ClassList build() && {
     std::vector<const PeopleList*> lists;
     for (const PeopleList* list : {&sheet_, &roster_}) {
       if (!list->people.empty()) lists.push_back(list);
@@ -176,8 +176,7 @@ class ClassListBuilder {
     return entries;
   }
 
-  std::vector<Person> sheet_people(const SheetPeople& sheet) const {
-    std::vector<Person> people = sheet.people;
+  std::vector<Person> sheet_people(std::vector<Person> people) const {
     add_participant_numbers(manifest_, roster_.people, people);
     return people;
   }
@@ -198,7 +197,7 @@ class ClassListBuilder {
   }
 
   static ClassMember listed(const PeopleList& list, std::size_t index, const std::string& key, RosterStatus status) {
-    return {{key, list.people[index]}, {}, {}, status, {}, {}, list.people[index]};
+    return {{key, list.people[index], {}, status}, {}, {}, {}, list.people[index]};
   }
 
   /// A name that is unique on the roster shows nothing once the sheet has it twice.
@@ -315,8 +314,9 @@ class ClassListBuilder {
 
 }  // namespace
 
-ClassList make_class_list(const Manifest& manifest, const SheetPeople& sheet) {
-  return ClassListBuilder(manifest, sheet).run();
+ClassList make_class_list(const Manifest& manifest, const std::vector<Person>& sheet,
+                          const std::vector<Mapping>& mappings) {
+  return ClassListBuilder(manifest, sheet, mappings).build();
 }
 
 }  // namespace gridmark

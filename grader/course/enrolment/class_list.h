@@ -9,12 +9,11 @@ namespace gridmark {
 
 /// One person, and the accounts whose work may count for them.
 struct ClassMember : Student {
-  std::vector<std::string> accounts;  ///< their own
-  std::vector<std::size_t> groups;    ///< in the class list
-  RosterStatus roster_status = RosterStatus::listed;
-  std::optional<std::size_t> roster_entry, sheet_entry;
-  Person as_listed;     ///< what the roster and the sheet say of them
-  bool mapped = false;  ///< the staff have said who they are on the sheet
+  std::vector<std::string> accounts;        ///< their own
+  std::vector<std::size_t> groups;          ///< in the class list
+  std::optional<std::size_t> roster_entry;  ///< their index in the present roster
+  Person as_listed;                         ///< what the roster and the sheet say of them
+  bool mapped = false;                      ///< the staff have said who they are on the sheet
 };
 
 struct Group {
@@ -30,12 +29,6 @@ struct Mapping {
   bool is_saved = false;  ///< from an earlier export, so it may be for another sheet
 };
 
-/// The people of the sheet that is being filled in.
-struct SheetPeople {
-  std::vector<Person> people;
-  std::vector<Mapping> mappings;  ///< a later one replaces an earlier one for the same student
-};
-
 struct ClassList {
   std::vector<ClassMember> people;  ///< ordered by key
   std::vector<Group> groups;
@@ -45,6 +38,7 @@ struct ClassList {
 
 /// Joins the downloads with the roster, and with a sheet if there is one. Everyone in any of them is there once. Throws
 /// SetupError for a mapping that matches no one.
-ClassList make_class_list(const Manifest& manifest, const SheetPeople& sheet = {});
+ClassList make_class_list(const Manifest& manifest, const std::vector<Person>& sheet = {},
+                          const std::vector<Mapping>& mappings = {});
 
 }  // namespace gridmark

@@ -106,6 +106,14 @@ std::optional<CountedAttempt> counted_for_group(const Group& group,
   return counted;
 }
 
+/// Whether `now` is the same file as `before`, handed in at the same time. Only learning that time is no change.
+bool is_unchanged(const StoredAttempt& before, const StoredAttempt& now) {
+  if (before.file().origin != now.file().origin || before.file().source != now.file().source) return false;
+  if (before.replacement || now.replacement) return before.replacement && now.replacement;
+  if (before.record.time) return before.record.time == now.record.time;
+  return before.record.file_id == 0 || before.record.file_id == now.record.file_id;
+}
+
 }  // namespace
 
 std::vector<std::optional<CountedAttempt>> counted_attempts(const std::string& lab, const ClassList& list,
@@ -142,6 +150,55 @@ std::string possible_group_name(const ClassMember& person, const std::string& la
     name = named.name;
   }
   return name;
+}
+
+std::vector<SubmissionKey> submissions_to_grade(const RunFolder& run, const std::set<std::string>& labs) {
+  const ClassList list = make_class_list(run.manifest);
+  std::vector<SubmissionKey> submissions;
+  for (const std::string& lab : labs) {
+    std::set<std::string> accounts;
+    for (const std::optional<CountedAttempt>& counted : counted_attempts(lab, list, run.manifest)) {
+      if (counted) accounts.insert(counted->account);
+    }
+    for (const std::string& account : accounts) submissions.push_back({account, lab});
+  }
+  return submissions;
+}
+
+EarlierAttempts copy_counted_attempts(const ClassList& list, const Manifest& manifest) {
+  EarlierAttempts copies;
+  for (const std::string& lab : manifest.labs) {
+    const std::vector<std::optional<CountedAttempt>> all_counted = counted_attempts(lab, list, manifest);
+    for (std::size_t i = 0; i < all_counted.size(); ++i) {
+      const std::optional<CountedAttempt>& counted = all_counted[i];
+      for (const std::string& key : list.people[i].keys) {
+        copies.erase({lab, key});
+        if (!counted) continue;
+        const bool is_own = std::ranges::count(list.people[i].accounts, counted->account) > 0;
+        copies[{lab, key}] = {*counted->attempt,
+                              is_own || counted->attempt->handed_in.source.empty() ? counted->account : ""};
+      }
+    }
+  }
+  return copies;
+}
+
+std::vector<std::string> changes_since(const EarlierAttempts& before, const ClassList& list, const Manifest& manifest) {
+  std::vector<std::string> changes;
+  for (const std::string& lab : manifest.labs) {
+    const std::vector<std::optional<CountedAttempt>> all_counted = counted_attempts(lab, list, manifest);
+    for (std::size_t i = 0; i < all_counted.size(); ++i) {
+      const ClassMember& person = list.people[i];
+      const auto key = std::ranges::find_if(person.keys, [&](const auto& k) { return before.contains({lab, k}); });
+      if (key == person.keys.end()) continue;
+      const StoredAttempt& was = before.at({lab, *key}).attempt;
+      const std::optional<CountedAttempt>& now = all_counted[i];
+      if (now && is_unchanged(was, *now->attempt)) continue;
+      changes.push_back(fmt::format("{} {}: {} -> {}", person.student, lab, attempt_text(was),
+                                    now ? attempt_text(*now->attempt) : "nothing"));
+    }
+  }
+  return changes;
 }
 
 }  // namespace gridmark

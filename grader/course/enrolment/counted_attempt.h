@@ -2,6 +2,7 @@
 #pragma once
 
 #include "course/enrolment/class_list.h"
+#include "course/run_folder/run_folder.h"
 
 namespace gridmark {
 
@@ -19,5 +20,23 @@ std::vector<std::optional<CountedAttempt>> counted_attempts(const std::string& l
 /// a group's file one member's id, and that looks just like a rename.
 std::string possible_group_name(const ClassMember& person, const std::string& lab, const ClassList& list,
                                 const Manifest& manifest);
+
+/// The submissions that count for someone in these labs, each once, in a fixed order.
+std::vector<SubmissionKey> submissions_to_grade(const RunFolder& run, const std::set<std::string>& labs);
+
+/// A copy of the attempt that counted for a student before a download was imported.
+struct EarlierAttempt {
+  StoredAttempt attempt;
+  /// The account whose attempt is replaced if the staff supply a file for this student. Empty if the attempt is a
+  /// group's and can be graded: it then stays the group's, and the staff's file becomes this student's own work.
+  std::string account_to_replace;
+};
+
+/// By lab and student key, under every key that the student has had.
+using EarlierAttempts = std::map<std::pair<std::string, std::string>, EarlierAttempt>;
+
+EarlierAttempts copy_counted_attempts(const ClassList& list, const Manifest& manifest);
+/// A line for each student and lab where another attempt counts now.
+std::vector<std::string> changes_since(const EarlierAttempts& before, const ClassList& list, const Manifest& manifest);
 
 }  // namespace gridmark

@@ -57,10 +57,10 @@ FinalGrade final_grade(const std::optional<RawGrade>& raw, const Rubric& rubric,
     return grade;
   }
   if (*grade.late.days > 0) {
-    const double percent = penalty_percent(*grade.late.days, *rubric.late);
-    score *= 1 - percent / 100;
+    score = apply_late_penalty(score, *grade.late.days, *rubric.late);
     grade.notes.push_back(fmt::format("{}{} late, {:g}% off", grade.late.is_assumed ? "counted as " : "",
-                                      counted(*grade.late.days, "day"), percent));
+                                      counted(*grade.late.days, "day"),
+                                      penalty_percent(*grade.late.days, *rubric.late)));
   } else if (raw->arrival.marked_late && !rubric.late) {
     grade.notes.emplace_back("marked late, with no penalty");
   }

@@ -5,14 +5,9 @@
 
 #include "course/roster/table.h"
 #include "report/phrases.h"
+#include "support/errors.h"
 
 namespace gridmark {
-namespace {
-
-std::string points_or_blank(std::optional<double> points) { return points ? points_text(*points) : ""; }
-std::string notes_of(const FinalGrade& grade) { return fmt::format("{}", fmt::join(grade.notes, "; ")); }
-
-}  // namespace
 
 std::string_view status_of(const FinalGrade& grade) {
   if (grade.excused) return "excused";
@@ -20,6 +15,7 @@ std::string_view status_of(const FinalGrade& grade) {
 }
 
 std::string gradebook_csv(const Gradebook& gradebook) {
+  const auto points_or_blank = [](std::optional<double> points) { return points ? points_text(*points) : ""; };
   Cells header{"student", "name"};
   for (const auto& [lab, max_score] : gradebook.labs) {
     for (const char* suffix : {"", " max", " status", " raw", " notes"}) header.push_back(lab + suffix);
@@ -31,12 +27,26 @@ std::string gradebook_csv(const Gradebook& gradebook) {
     for (const auto& [lab, grade] : row.labs) {
       cells.insert(cells.end(),
                    {points_or_blank(grade.score), points_text(grade.max_score), std::string(status_of(grade)),
-                    points_or_blank(grade.raw ? grade.raw->score : std::nullopt), notes_of(grade)});
+                    points_or_blank(grade.raw ? grade.raw->score : std::nullopt),
+                    fmt::format("{}", fmt::join(grade.notes, "; "))});
     }
     cells.push_back(row.remark);
     csv += csv_line(cells);
   }
   return csv;
+}
+
+std::optional<std::size_t> StudentIndex::find(const std::string& who) const {
+  if (const auto keyed = by_key_.find(who); keyed != by_key_.end()) return keyed->second;
+  const std::vector<std::size_t> found = directory_.find(who);
+  if (found.size() > 1)
+    throw SetupError(fmt::format("`{}` could be {} or {}; give one of those", who, keys_[found[0]], keys_[found[1]]));
+  return found.empty() ? std::nullopt : std::optional(found[0]);
+}
+
+std::size_t StudentIndex::at(const std::string& who) const {
+  if (const std::optional<std::size_t> found = find(who)) return *found;
+  throw SetupError("there is no student `" + who + "` in this run; see the first column of its gradebook.csv");
 }
 
 }  // namespace gridmark

@@ -63,6 +63,10 @@ double penalty_percent(std::int64_t days, const LatePolicy& policy) {
   return std::min(policy.most_percent, policy.percent_per_day * static_cast<double>(days));
 }
 
+double apply_late_penalty(double score, std::int64_t days, const LatePolicy& policy) {
+  return score * (1 - penalty_percent(days, policy) / 100);
+}
+
 Lateness lateness(const Arrival& arrival, const LatePolicy& policy) {
   const Moment due = arrival.extension.value_or(policy.due);
   if (arrival.time) {

@@ -25,5 +25,7 @@ struct Lateness {
 Lateness lateness(const Arrival& arrival, const LatePolicy& policy);
 
 double penalty_percent(std::int64_t days, const LatePolicy& policy);
+/// The score that is left after the penalty for being this many days late. No other code takes points off for lateness.
+double apply_late_penalty(double score, std::int64_t days, const LatePolicy& policy);
 
 }  // namespace gridmark

@@ -73,7 +73,7 @@ std::string autograder_zip(const Installation& installation, const Lab& lab, con
   ZipWriter zip;
   zip.add("setup.sh", kSetup, 0755);
   zip.add("run_autograder", fmt::format(kRun, lab.id), 0755);
-  for (const auto& [path, file] : with_launcher(installation, autograder_kit(installation, lab, rubric)))
+  for (const auto& [path, file] : autograder_kit(installation, lab, rubric))
     zip.add(path, file.content, file.executable ? 0755 : 0644);
   return zip.finish();
 }

@@ -3,15 +3,66 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
+#include <utility>
 
-#include "course/handout/markdown_links.h"
-#include "course/handout/notebook.h"
+#include "evidence/json.h"
 #include "report/lab_text.h"
 #include "support/errors.h"
 #include "support/text.h"
 
 namespace gridmark {
 namespace {
+
+using nlohmann::json;
+
+constexpr std::size_t kNowhere = std::string::npos;
+
+/// Past the span or block of code that the backticks at `start` open, or past them alone if nothing closes it.
+std::size_t end_of_code(const std::string& text, std::size_t start) {
+  const std::size_t inside = std::min(text.find_first_not_of('`', start), text.size());
+  const std::size_t closing = text.find(std::string(inside - start, '`'), inside);
+  return closing == kNowhere ? inside : closing + inside - start;
+}
+
+/// Turns each Markdown link to a relative path into plain words, unless `keep` accepts that path. Code is left alone.
+std::string with_links_kept(std::string text, const std::function<bool(const std::string& path)>& keep) {
+  std::size_t opening = kNowhere;
+  for (std::size_t at = 0; (at = text.find_first_of("`[]", at)) != kNowhere;) {
+    if (text[at] == '`') {
+      at = end_of_code(text, at);
+      continue;
+    }
+    if (text[at] == '[') {
+      opening = at++;
+      continue;
+    }
+    const std::size_t start = std::exchange(opening, kNowhere), end = text.find_first_of(")\n", at);
+    if (start != kNowhere && end != kNowhere && text[at + 1] == '(' && text[end] == ')') {
+      const std::string path = text.substr(at + 2, text.find_first_of("# )", at + 2) - at - 2);
+      if (!path.empty() && !contains(path, ":") && !keep(path)) {
+        const std::size_t marks = start > 0 && text[start - 1] == '!' ? 2 : 1;
+        text.erase(at, end + 1 - at).erase(start + 1 - marks, marks);
+        at -= marks;
+        continue;
+      }
+    }
+    ++at;
+  }
+  return text;
+}
+
+json text_cell(const std::string& markdown) {
+  return {{"cell_type", "markdown"}, {"metadata", json::object()}, {"source", markdown}};
+}
+
+json code_cell(const std::string& code) {
+  return {{"cell_type", "code"},
+          {"metadata", json::object()},
+          {"source", code},
+          {"execution_count", nullptr},
+          {"outputs", json::array()}};
+}
 
 fs::path text_of(const Lab& lab) { return fs::path("labs") / lab.id / "README.md"; }
 
@@ -40,7 +91,7 @@ class Handout {
     const std::string course = introduction(installation_);
     // The labs come in the order in which the introduction links to them.
     std::ranges::stable_sort(labs_, {}, [&](const AssignedLab& a) { return course.find("](" + a.lab.id + "/"); });
-    package_ = with_launcher(installation_, (with_solutions_ ? solved_kit : student_kit)(installation_, labs_));
+    package_ = student_kit(installation_, labs_, with_solutions_);
     for (const AssignedLab& assigned : labs_) add_lab(assigned);
     if (!course.empty()) package_["labs/README.md"] = {course};
     package_["README.md"] = {readme()};
@@ -110,24 +161,29 @@ class Handout {
   }
 
   std::string notebook() const {
-    Notebook notebook;
-    notebook.add_text(fixed_file("notebook.md"));
-    notebook.add_code(fixed_file("install.py"));
+    json cells;
+    cells.push_back(text_cell(fixed_file("notebook.md")));
+    cells.push_back(code_cell(fixed_file("install.py")));
     for (const AssignedLab& assigned : labs_) {
       const Lab& lab = assigned.lab;
       const auto text = package_.find(text_of(lab));
-      notebook.add_text(text == package_.end() ? "# " + lab.title
-                                               : with_links_kept(without_byte_order_mark(text->second.content),
-                                                                 [](const auto&) { return false; }));
+      cells.push_back(text_cell(text == package_.end() ? "# " + lab.title
+                                                       : with_links_kept(without_byte_order_mark(text->second.content),
+                                                                         [](const auto&) { return false; })));
       Package stub;
       pack_source(stub, lab.file_name(), installation_.solution_file(lab.id, Solution::stub).value_or(""));
       for (const auto& [path, file] : stub) {
-        if (path.has_parent_path()) notebook.add_code(fmt::format("!mkdir -p {}", path.parent_path().string()));
-        notebook.add_code(fmt::format("%%writefile {}\n{}", path.string(), without_byte_order_mark(file.content)));
+        if (path.has_parent_path())
+          cells.push_back(code_cell(fmt::format("!mkdir -p {}", path.parent_path().string())));
+        cells.push_back(
+            code_cell(fmt::format("%%writefile {}\n{}", path.string(), without_byte_order_mark(file.content))));
       }
-      notebook.add_code("!gridmark check " + lab.file_name());
+      cells.push_back(code_cell("!gridmark check " + lab.file_name()));
     }
-    return notebook.json();
+    const json kernel{{"name", "python3"}, {"display_name", "Python 3"}, {"language", "python"}};
+    // The accelerator asks Colab for a machine with a GPU. Colab and Jupyter both open format 4.4.
+    const json metadata{{"kernelspec", kernel}, {"accelerator", "GPU"}};
+    return json_text(json{{"nbformat", 4}, {"nbformat_minor", 4}, {"metadata", metadata}, {"cells", cells}}, 1);
   }
 
   const Installation& installation_;

@@ -1,14 +1,23 @@
 #include "course/handout/kit.h"
 
+#include <elf.h>
+#include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <cstring>
 
 #include "course/handout/student_rubric.h"
 #include "cuda/compile/source.h"
 #include "evidence/finding_log.h"
 #include "support/errors.h"
+#include "support/text.h"
 
 namespace gridmark {
 namespace {
+
+/// Colab and Gradescope both run Ubuntu 22.04 on x86-64.
+constexpr int kHostedGlibcMinor = 35;
 
 /// Its paths are relative to a kit's top.
 Installation kit_layout() { return {"bin/gridmark"}; }
@@ -39,12 +48,11 @@ void pack_lab(Package& package, const Installation& installation, const Lab& lab
     pack_source(package, kit_layout().data() / "student_template" / lab.file_name(), *stub);
 }
 
-Package learners_kit(const Installation& installation, const std::vector<AssignedLab>& labs, HiddenCases hidden) {
-  Package package = engine(installation);
-  for (const auto& [lab, rubric] : labs) {
-    pack_lab(package, installation, lab);
-    package[rubric_in_kit(lab)] = {student_rubric(rubric, hidden)};
-  }
+/// Puts the kit under `kit/`, beside the script `gridmark`, which fetches whatever the machine lacks and starts the
+/// kit.
+Package with_launcher(const Installation& installation, const Package& kit) {
+  Package package{{"gridmark", {fixed_file(installation, "launcher"), true}}};
+  for (const auto& [path, file] : kit) package["kit" / path] = file;
   return package;
 }
 
@@ -72,21 +80,14 @@ std::string fixed_file(const Installation& installation, const char* name) {
   return read_file(installation.source() / "grader/course/handout/files" / name);
 }
 
-Package with_launcher(const Installation& installation, const Package& kit) {
-  Package package{{"gridmark", {fixed_file(installation, "launcher"), true}}};
-  for (const auto& [path, file] : kit) package["kit" / path] = file;
-  return package;
-}
-
-Package student_kit(const Installation& installation, const std::vector<AssignedLab>& labs) {
-  return learners_kit(installation, labs, HiddenCases::left_out);
-}
-
-Package solved_kit(const Installation& installation, const std::vector<AssignedLab>& labs) {
-  Package package = learners_kit(installation, labs, HiddenCases::kept);
-  for (const AssignedLab& assigned : labs)
-    pack_solutions(package, kit_layout().data() / "reference" / assigned.lab.id, installation, assigned.lab);
-  return package;
+Package student_kit(const Installation& installation, const std::vector<AssignedLab>& labs, bool with_solutions) {
+  Package package = engine(installation);
+  for (const auto& [lab, rubric] : labs) {
+    pack_lab(package, installation, lab);
+    package[rubric_in_kit(lab)] = {student_rubric(rubric, with_solutions ? HiddenCases::kept : HiddenCases::left_out)};
+    if (with_solutions) pack_solutions(package, kit_layout().data() / "reference" / lab.id, installation, lab);
+  }
+  return with_launcher(installation, package);
 }
 
 Package autograder_kit(const Installation& installation, const Lab& lab, const Rubric& rubric) {
@@ -97,7 +98,20 @@ Package autograder_kit(const Installation& installation, const Lab& lab, const R
   // The autograder applies no late policy, and its machine may not know the time zone.
   whole.remove("late");
   package[rubric_in_kit(lab)] = {YAML::Dump(whole) + "\n"};
-  return package;
+  return with_launcher(installation, package);
+}
+
+std::optional<std::string> hosted_obstacle(std::string_view program) {
+  Elf64_Ehdr header{};
+  std::memcpy(&header, program.data(), std::min(sizeof header, program.size()));
+  if (header.e_machine != EM_X86_64) return "it is not for x86-64";
+  // The loader's table of names has each version of the C library that the program needs.
+  constexpr std::string_view kVersion("\0GLIBC_2.", 9);
+  int needed = 0;
+  for (std::size_t at = program.find(kVersion); at != std::string_view::npos; at = program.find(kVersion, at + 1))
+    needed = std::max(needed, number_after(program.substr(at, kVersion.size() + 3), kVersion));
+  if (needed <= kHostedGlibcMinor) return std::nullopt;
+  return fmt::format("it needs glibc 2.{}, and Ubuntu 22.04 has 2.{}", needed, kHostedGlibcMinor);
 }
 
 }  // namespace gridmark

@@ -12,20 +12,18 @@ struct AssignedLab {
   Rubric rubric;
 };
 
-/// All that `check`, `run`, `trace` and `explain` need, and the stubs. It has no solution and no hidden case.
-/// These throw SetupError.
-Package student_kit(const Installation& installation, const std::vector<AssignedLab>& labs);
-/// The same, with the solutions and the hidden cases.
-Package solved_kit(const Installation& installation, const std::vector<AssignedLab>& labs);
+/// All that `check`, `run`, `trace` and `explain` need, with the stubs. It has the solutions and the hidden cases only
+/// `with_solutions`. Throws SetupError.
+Package student_kit(const Installation& installation, const std::vector<AssignedLab>& labs, bool with_solutions);
 /// Enough to grade one lab in the simulator, under the staff's whole rubric and with its present seed. It has no
-/// solution.
+/// solution. Throws SetupError.
 Package autograder_kit(const Installation& installation, const Lab& lab, const Rubric& rubric);
 
-/// The kit in `kit/`, and beside it the script `gridmark`, which gets whatever the machine lacks and starts it.
-Package with_launcher(const Installation& installation, const Package& kit);
-/// One of those in files/, beside this header.
-std::string fixed_file(const Installation& installation, const char* name);
+/// Why a kit's program, given as its bytes, would not load on Colab or on Gradescope's image. Nothing if it would.
+std::optional<std::string> hosted_obstacle(std::string_view program);
 
+/// The text of a file in files/, beside this header.
+std::string fixed_file(const Installation& installation, const char* name);
 /// A source file, and beside it the headers of its own that it includes.
 void pack_source(Package& package, const fs::path& to, const fs::path& file);
 /// Those of a lab's baseline, reference and tuned solution that there are, into the folder `to`.

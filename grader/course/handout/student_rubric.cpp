@@ -76,4 +76,10 @@ std::optional<int> staff_cases_of(const fs::path& rubric_file) {
   return field ? std::optional<int>(field->integer(0, INT32_MAX)) : std::nullopt;
 }
 
+void require_staff_rubric(const Installation& installation, const fs::path& file, const std::string& lab) {
+  if (file.parent_path().parent_path() != installation.data() || !staff_cases_of(file)) return;
+  throw SetupError("this is the students' gridmark, which lacks the hidden cases and the solutions of `" + lab +
+                   "`; install the staff's package (over this one, pip needs --force-reinstall)");
+}
+
 }  // namespace gridmark

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lab/installation.h"
 #include "lab/rubric.h"
 
 namespace gridmark {
@@ -13,5 +14,8 @@ std::string student_rubric(const Rubric& rubric, HiddenCases hidden);
 
 /// How many hidden cases were left out of this file. Nothing if it is the staff's own, or keeps them.
 std::optional<int> staff_cases_of(const fs::path& rubric_file);
+
+/// Throws SetupError if `file` is the students' copy of the lab's rubric, which the staff's commands must not use.
+void require_staff_rubric(const Installation& installation, const fs::path& file, const std::string& lab);
 
 }  // namespace gridmark

@@ -58,6 +58,11 @@ bool mentions_entry(std::string text, const Lab& lab) {
 
 std::string file_digest(std::string_view content) { return digest({content.substr(0, kLargestSourceBytes)}); }
 
+LabWithStub lab_with_stub(const Lab& lab, const Installation& installation) {
+  const std::optional<fs::path> stub = installation.solution_file(lab.id, Solution::stub);
+  return {lab, stub ? bare_code(read_file(*stub)) : ""};
+}
+
 void AttemptFiles::add(const fs::path& name, const TreeEntry& entry) {
   if (entry.type == TreeEntry::Type::folder) return;
   if (names_.size() < kMostNames) names_.push_back(name);

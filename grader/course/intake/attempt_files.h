@@ -1,13 +1,12 @@
 #pragma once
 
-#include <set>
-
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "course/intake/file_tree.h"
 #include "cuda/compile/source.h"
-#include "lab/lab.h"
+#include "lab/installation.h"
 
 namespace gridmark {
 
@@ -31,6 +30,8 @@ struct LabWithStub {
   Lab lab;
   std::string stub;  ///< the `bare_code` of what students were given; empty if there is none
 };
+
+LabWithStub lab_with_stub(const Lab& lab, const Installation& installation);
 
 /// What one student handed in at one time: its text files, with archives and notebooks unpacked, in a scratch folder.
 class AttemptFiles {

@@ -1,8 +1,7 @@
-#include "course/intake/blackboard_names.h"
-
 #include <algorithm>
 #include <set>
 
+#include "course/intake/lms_names.h"
 #include "course/roster/names.h"
 #include "support/regex.h"
 #include "support/text.h"

@@ -1,5 +1,3 @@
-#include "course/intake/canvas_names.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,6 +5,7 @@
 #include <set>
 #include <span>
 
+#include "course/intake/lms_names.h"
 #include "course/roster/groups.h"
 #include "course/roster/names.h"
 #include "support/regex.h"

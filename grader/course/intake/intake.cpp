@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "course/intake/blackboard_names.h"
+#include "course/intake/lms_names.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -174,7 +174,7 @@ FileMatch find_submission(const fs::path& path, const LabWithStub& lab, const st
     visit_tree(path, [&](const TreeEntry& entry) { files.add(entry.path, entry); });
   } else {
     files.add(path.filename(),
-               {path, TreeEntry::Type::file, fs::file_size(path), [&](std::size_t) { return read_file(path); }});
+              {path, TreeEntry::Type::file, fs::file_size(path), [&](std::size_t) { return read_file(path); }});
   }
   return files.find_submission(lab, all_labs, true);
 }

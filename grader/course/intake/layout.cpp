@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include "course/intake/blackboard_names.h"
-#include "course/intake/canvas_names.h"
 #include "course/intake/file_tree.h"
-#include "course/intake/gradescope_metadata.h"
 #include "course/intake/lms_names.h"
 #include "course/roster/names.h"
 #include "support/text.h"

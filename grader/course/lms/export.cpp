@@ -5,248 +5,86 @@
 
 #include <algorithm>
 
-#include "course/roster/names.h"
-#include "report/phrases.h"
+#include "course/batch/build_gradebook.h"
+#include "course/batch/import.h"
+#include "support/errors.h"
+#include "support/text.h"
 
 namespace gridmark {
 namespace {
 
-/// One student's entry for the column.
-struct Entry {
-  std::optional<double> score;
-  bool excused = false;
-  std::string why_blank;
-  bool waiting = false;
-};
+std::vector<Mapping> read_mappings(const fs::path& file) {
+  const Table table = read_table(
+      file, [](const Table& t) { return t.column({"student"}) && t.column({"id"}); }, "`student` and `id`");
+  const auto student = table.column({"student"}), id = table.column({"id"});
+  std::vector<Mapping> mappings;
+  std::map<std::string, std::string> ids;
+  for (const Table::Row& row : table.rows) {
+    const Mapping mapping{without_formula_mark(Table::cell(row, student)), without_formula_mark(Table::cell(row, id))};
+    if (mapping.student.empty() || mapping.id.empty()) table.fail(row, "it needs both a student and an id");
+    if (ids.emplace(mapping.student, mapping.id).first->second != mapping.id)
+      table.fail(row, mapping.student + " has two ids; keep one");
+    mappings.push_back(mapping);
+  }
+  return mappings;
+}
 
-/// Labs that are excused are left out, and the rest are scaled up to stand for them.
-Entry entry_of(const GradebookRow& row, const Gradebook& gradebook, const ExportPlan& plan, double max_score) {
-  double sum = 0, out_of = 0;
+/// Of two mappings for one student, the later is kept.
+std::string mappings_csv(const std::vector<Mapping>& mappings) {
+  std::map<std::string, std::size_t> last;
+  for (std::size_t i = 0; i < mappings.size(); ++i) last[mappings[i].student] = i;
+  std::string csv = csv_line({"student", "id"});
+  for (std::size_t i = 0; i < mappings.size(); ++i) {
+    if (last[mappings[i].student] == i) csv += csv_line({mappings[i].student, mappings[i].id});
+  }
+  return csv;
+}
+
+/// The request's plan, with its labs and the column's name filled in.
+ExportPlan complete_plan(const Installation& installation, const ExportRequest& request, const Manifest& manifest) {
+  ExportPlan plan = request.plan;
+  const std::vector<std::string> in_run(manifest.labs.begin(), manifest.labs.end());
+  if (plan.labs.empty()) plan.labs = in_run;
   for (const std::string& lab : plan.labs) {
-    const LabGrade& grade = row.labs.at(lab);
-    if (grade.excused) continue;
-    out_of += gradebook.labs.at(lab);
-    if (!grade.hold.empty()) return {.why_blank = lab + " " + grade.hold, .waiting = true};
-    if (!grade.score && !grade.raw) {
-      if (plan.missing_is_zero) continue;
-      return {.why_blank = lab + " is missing"};
-    }
-    if (!grade.late.days) return {.why_blank = lab + " waits for the staff: " + grade.late.doubt, .waiting = true};
-    if (!grade.score && grade.raw->score) return {.why_blank = lab + " is waiting for the staff's points"};
-    if (!grade.score) return {.why_blank = lab + " is unjudged: " + grade.raw->first_finding, .waiting = true};
-    if (in_hundredths(grade.max_score) != in_hundredths(gradebook.labs.at(lab))) {
-      return {.why_blank = fmt::format("{} is out of {:g} and not {:g}, as something was not measured", lab,
-                                       grade.max_score, gradebook.labs.at(lab)),
-              .waiting = true};
-    }
-    sum += *grade.score;
+    if (!manifest.labs.contains(lab)) throw SetupError("this run has no lab `" + lab + "`" + suggestion(lab, in_run));
+    if (std::ranges::count(plan.labs, lab) > 1) throw SetupError("--lab names " + lab + " twice");
+    plan.column.labs.insert(plan.column.labs.end(), {lab, installation.lab(lab).title});
   }
-  if (out_of == 0) return {.excused = true, .why_blank = "excused"};
-  return {sum * max_score / out_of};
+  plan.column.titles = {request.column.empty() ? fmt::format("{}", fmt::join(plan.labs, " + ")) : request.column};
+  if (request.column.empty() && plan.labs.size() == 1) plan.column.titles.push_back(plan.column.labs.back());
+  plan.column.rivals = installation.lab_ids();
+  return plan;
 }
 
-std::string score_cell(double score) { return points_text(in_hundredths(score)); }
+/// The run records what is exported before anyone can upload it.
+Exported fill_sheet(const Installation& installation, const ExportRequest& request, const RunFolder& run,
+                    const ExportPlan& plan) {
+  Roster sheet = read_roster(request.sheet);
+  sheet.find_groups(moodle_titles(run.manifest));
+  const fs::path saved_mappings = run.path() / "mapping.csv", log_file = run.path() / "exports.csv";
+  std::vector<Mapping> mappings = fs::exists(saved_mappings) ? read_mappings(saved_mappings) : std::vector<Mapping>();
+  for (Mapping& mapping : mappings) mapping.is_saved = true;
+  if (!request.mapping.empty()) std::ranges::copy(read_mappings(request.mapping), std::back_inserter(mappings));
 
-double total_points(const Gradebook& gradebook, const ExportPlan& plan) {
-  double points = 0;
-  for (const std::string& lab : plan.labs) points += gradebook.labs.at(lab);
-  return points;
-}
-
-template <class Predicate>
-bool in_any_lab(const GradebookRow& row, const ExportPlan& plan, Predicate holds) {
-  return std::ranges::any_of(plan.labs, [&](const std::string& lab) { return holds(row.labs.at(lab)); });
-}
-
-bool has_work(const GradebookRow& row, const ExportPlan& plan) {
-  return in_any_lab(row, plan, [](const LabGrade& grade) { return !grade.excused && (grade.raw || grade.score); });
-}
-
-/// Work whose authors are not all known may be that of anyone who seems to have none. Empty if there is none such.
-std::string why_no_zeros(const Gradebook& gradebook, const ExportPlan& plan, bool has_sheet) {
-  if (!gradebook.stray_work.empty()) {
-    return fmt::format(
-        "{} is no student's; grade it from a folder named after its student, or take it out of the download",
-        gradebook.stray_work[0]);
-  }
-  if (gradebook.has_doubtful_group)
-    return "the roster's group `0` may be a team; give it another name, or leave those cells empty";
-  for (const GradebookRow& row : gradebook.rows) {
-    const bool is_unmatched = has_sheet ? !row.sheet_entry && row.roster_status != RosterStatus::dropped
-                                        : row.roster_status == RosterStatus::unmatched;
-    if (is_unmatched && has_work(row, plan))
-      return fmt::format("the work of {} matches no one; say whose it is, or excuse them", row.student);
-    for (const std::string& lab : plan.labs) {
-      const std::string& name = row.labs.at(lab).possible_group;
-      if (name.empty()) continue;
-      return fmt::format(
-          "the work of {} came under the name `{}`, which may be a group's; grade with a roster that has "
-          "groups, or confirm with --map that it is theirs alone",
-          row.student, name);
-    }
-  }
-  return "";
-}
-
-/// Says what is exported, and takes the zeros out of the plan if any could be wrong.
-Exported begin_export(const Gradebook& gradebook, ExportPlan& plan, bool has_sheet) {
-  Exported exported{.notes = gradebook.notes};
-  exported.notes.push_back(fmt::format("{} {}, out of {:g}", plan.labs.size() > 1 ? "added up" : "exported",
-                                       fmt::join(plan.labs, " + "), total_points(gradebook, plan)));
-  if (const std::string why = plan.missing_is_zero ? why_no_zeros(gradebook, plan, has_sheet) : ""; !why.empty()) {
-    plan.missing_is_zero = false;
-    exported.notes.push_back("missing work gets no 0 while " + why);
-  }
-  for (const GradebookRow& row : gradebook.rows) {
-    for (const std::string& lab : plan.labs) {
-      const Lateness& late = row.labs.at(lab).late;
-      if (late.days && !late.doubt.empty())
-        exported.notes.push_back(fmt::format("{} {}: {}", row.student, lab, late.doubt));
-    }
-  }
+  const Gradebook gradebook =
+      build_gradebook(run, installation, run.adjustments(), ExportSheet{sheet, mappings, plan.labs});
+  ExportLog log(log_file);
+  Exported exported = export_to_sheet(gradebook, plan, sheet, log);
+  run.put(log_file.filename(), log.csv());
+  if (!request.mapping.empty()) run.put(saved_mappings.filename(), mappings_csv(mappings));
   return exported;
 }
-
-void leave_blank(const std::string& who, const Entry& entry, Exported& exported) {
-  exported.left_blank.push_back(who + ": " + entry.why_blank);
-  exported.any_waiting = exported.any_waiting || entry.waiting;
-}
-
-/// Fills in an LMS's sheet, and accounts for everyone who is in the run or on the sheet.
-class SheetFiller {
- public:
-  SheetFiller(const Gradebook& gradebook, ExportPlan plan, const Roster& sheet, ExportLog& log)
-      : gradebook_(gradebook),
-        plan_(std::move(plan)),
-        sheet_(plan_.format, sheet, plan_.column, total_points(gradebook, plan_)),
-        column_(sheet_.number().empty() ? plain_letters(sheet_.title()) : "#" + sheet_.number()),
-        log_(log),
-        exported_(begin_export(gradebook, plan_, true)) {
-    const double points = total_points(gradebook, plan_);
-    out_of_ = plan_.scale ? sheet_.maximum().value_or(points) : points;
-    exported_.notes.push_back(
-        fmt::format("{} the column `{}`", sheet_.column_is_new() ? "added" : "filled in", sheet_.heading()));
-    if (out_of_ != points)
-      exported_.notes.push_back(
-          fmt::format("scaled scores out of {:g} to the sheet's {:g}; --no-scale keeps them", points, out_of_));
-  }
-
-  Exported run() && {
-    for (const GradebookRow& row : gradebook_.rows) fill_row(row);
-    if (plan_.format == SheetFormat::moodle && !exported_.changes.empty()) {
-      exported_.notes.emplace_back(
-          "Moodle skips any row that was graded after this worksheet was downloaded, so download a fresh one for each "
-          "export");
-    }
-    if (plan_.format == SheetFormat::canvas && late_ > 0) {
-      exported_.notes.push_back(
-          fmt::format("{} of these grades already {} a late penalty; if the course has a late policy in Canvas, Canvas "
-                      "takes its own off too",
-                      late_, late_ == 1 ? "has" : "have"));
-    }
-    exported_.csv = sheet_.csv();
-    return std::move(exported_);
-  }
-
- private:
-  /// The sheet's own id for a person, which outlasts a rename.
-  std::string id_of(std::size_t person) const {
-    const Person& listed = sheet_.people()[person];
-    return listed.ids.empty() ? plain_letters(listed.name)
-                              : id_key(std::ranges::min(listed.ids, {}, &PersonId::kind).text);
-  }
-
-  /// An excusal may have been given again in the LMS, so none counts. A column that the run added had no number then.
-  bool was_exported(const std::string& id, const std::string& cell) const {
-    return parse_number(cell) && (log_.has(column_, id, cell) || log_.has(plain_letters(sheet_.title()), id, cell));
-  }
-
-  void write(const GradebookRow& row, const std::string& text) {
-    const std::string before = sheet_.grade(*row.sheet_entry);
-    if (grade_key(before) == grade_key(text)) return;
-    sheet_.fill(*row.sheet_entry, text);
-    exported_.changes.push_back(
-        fmt::format("{}: {} -> {}", row.student, before.empty() ? "blank" : before, text.empty() ? "blank" : text));
-  }
-
-  /// The text for the cell, or nothing if there is no grade.
-  std::optional<std::string> cell_for(const GradebookRow& row, const Entry& entry) {
-    if (entry.excused && plan_.format == SheetFormat::canvas) return "EX";
-    if (!entry.score) return std::nullopt;
-    const double most = plan_.format == SheetFormat::moodle ? sheet_.maximum().value_or(*entry.score) : *entry.score;
-    if (*entry.score > most)
-      exported_.notes.push_back(row.student + " gets the maximum, because Moodle skips a grade above it");
-    return score_cell(std::min(*entry.score, most));
-  }
-
-  void fill_row(const GradebookRow& row) {
-    if (!row.sheet_entry) {
-      const bool dropped = row.roster_status == RosterStatus::dropped;
-      return leave_blank(
-          row.student,
-          {.why_blank = dropped ? "is on neither the roster nor the sheet any more"
-                                : "matches no one on the sheet, or more than one; say who it is with --map"},
-          exported_);
-    }
-    Entry entry = entry_of(row, gradebook_, plan_, out_of_);
-    const std::optional<std::string> text = cell_for(row, entry);
-    const std::string before = sheet_.grade(*row.sheet_entry), id = id_of(*row.sheet_entry);
-    const bool is_ours = before.empty() || was_exported(id, before) || (text && grade_key(*text) == grade_key(before));
-    // The staff may have marked or excused them in the LMS.
-    const bool has_nothing = !entry.excused && !entry.waiting && !has_work(row, plan_);
-    if (!is_ours && (has_nothing || !plan_.overwrite || (!text && !entry.excused))) {
-      const std::string ours = text ? "would get " + *text : entry.why_blank;
-      entry.why_blank = has_nothing ? "handed in nothing, so the sheet's " + before + " stays"
-                                    : fmt::format("{}, but the sheet's {} is not a score from this run, and stays{}",
-                                                  ours, before, text ? "; --overwrite replaces it" : "");
-      return leave_blank(row.student, entry, exported_);
-    }
-    if (!text) {
-      if (plan_.format != SheetFormat::moodle) {
-        write(row, "");
-      } else if (!before.empty()) {
-        entry.why_blank += "; Moodle skips a blank, so its " + before + " stays until it is removed there";
-      }
-      return leave_blank(row.student, entry, exported_);
-    }
-    write(row, *text);
-    log_.add(column_, id, *text);
-    ++exported_.filled;
-    late_ += in_any_lab(row, plan_, [](const LabGrade& grade) { return grade.late.days > 0; }) ? 1 : 0;
-  }
-
-  const Gradebook& gradebook_;
-  ExportPlan plan_;
-  Sheet sheet_;
-  std::string column_;  ///< as the log knows it
-  ExportLog& log_;
-  Exported exported_;
-  double out_of_ = 0;
-  int late_ = 0;
-};
 
 }  // namespace
 
-Exported export_table(const Gradebook& gradebook, const ExportPlan& wanted) {
-  ExportPlan plan = wanted;
-  const double max_score = total_points(gradebook, plan);
-  Exported exported = begin_export(gradebook, plan, false);
-  exported.csv = csv_line({"student", "name", "score", "max_score", "note"});
-  for (const GradebookRow& row : gradebook.rows) {
-    const Entry entry = entry_of(row, gradebook, plan, max_score);
-    exported.csv += csv_line({row.student, row.person.name, entry.score ? score_cell(*entry.score) : "",
-                              points_text(max_score), entry.why_blank});
-    if (entry.score) {
-      ++exported.filled;
-    } else {
-      leave_blank(row.student, entry, exported);
-    }
+Exported export_grades(const RunFolder& run, const Installation& installation, const ExportRequest& request) {
+  const ExportPlan plan = complete_plan(installation, request, run.manifest);
+  if (!request.sheet.empty()) return fill_sheet(installation, request, run, plan);
+  if (plan.format != SheetFormat::csv || !request.mapping.empty()) {
+    throw SetupError(
+        "export the grade sheet from the LMS, and give it with --sheet; only it has the ids that the LMS wants back");
   }
-  return exported;
-}
-
-Exported export_to_sheet(const Gradebook& gradebook, const ExportPlan& plan, const Roster& sheet, ExportLog& log) {
-  return SheetFiller(gradebook, plan, sheet, log).run();
+  return export_table(build_gradebook(run, installation, run.adjustments()), plan);
 }
 
 }  // namespace gridmark

@@ -1,34 +1,20 @@
+// Exports grades to an LMS by filling in a grade sheet that came from that LMS. sheet.h finds the column in each LMS's
+// format, fill_grades.h decides what goes in each cell, and export_log.h remembers what earlier exports wrote.
 #pragma once
 
-#include "course/gradebook/gradebook.h"
-#include "course/lms/export_log.h"
-#include "course/lms/sheet.h"
+#include "course/lms/fill_grades.h"
+#include "course/run_folder/run_folder.h"
 
 namespace gridmark {
 
-struct ExportPlan {
-  SheetFormat format = SheetFormat::csv;
-  std::vector<std::string> labs;  ///< their scores are added up
-  ColumnName column;
-  bool missing_is_zero = false;
-  bool scale = true;       ///< to the sheet's maximum
-  bool overwrite = false;  ///< excusals too, and grades that the run did not export
+struct ExportRequest {
+  ExportPlan plan;      ///< without its column; no labs means all of the run folder's
+  std::string column;   ///< the column's title; if empty, the column is found by the labs' names
+  std::string sheet;    ///< the LMS's grade sheet; if empty, a plain table is made
+  std::string mapping;  ///< a CSV file with the columns `student` and `id`; may be empty
 };
 
-struct Exported {
-  std::string csv;
-  int filled = 0;
-  std::vector<std::string> notes;
-  std::vector<std::string> changes;     ///< each cell that differs from the sheet's
-  std::vector<std::string> left_blank;  ///< who, and why
-  bool any_waiting = false;             ///< a grade is unjudged, or waits for the staff to say when the work came
-};
-
-/// A plain table of the run's own.
-Exported export_table(const Gradebook& gradebook, const ExportPlan& plan);
-
-/// Fills in an LMS's sheet, which the gradebook must have been read with, and adds what it wrote to the log. Throws
-/// SetupError.
-Exported export_to_sheet(const Gradebook& gradebook, const ExportPlan& plan, const Roster& sheet, ExportLog& log);
+/// Throws SetupError.
+Exported export_grades(const RunFolder& run, const Installation& installation, const ExportRequest& request);
 
 }  // namespace gridmark

@@ -51,7 +51,7 @@ struct Claim {
 
 /// Ids of one kind are better evidence than ids of two, and the same spelling better than a like one.
 int doubt_of(const PersonId& ours, const PersonId& theirs) {
-  return (ours.kind == theirs.kind ? 0 : 100) + 2 * static_cast<int>(std::min(ours.kind, theirs.kind)) +
+  return (ours.kind == theirs.kind ? 0 : 100) + 2 * std::min(trust_rank(ours.kind), trust_rank(theirs.kind)) +
          (ours.text == theirs.text ? 0 : 1);
 }
 

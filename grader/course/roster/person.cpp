@@ -26,6 +26,12 @@ std::string sorted_letters(const std::string& name) {
 
 }  // namespace
 
+int trust_rank(IdKind kind) {
+  using enum IdKind;
+  constexpr std::array kMostTrustedFirst{canvas, moodle, d2l, email, login, number, other};
+  return static_cast<int>(std::ranges::find(kMostTrustedFirst, kind) - kMostTrustedFirst.begin());
+}
+
 void Person::add_id(IdKind kind, const std::string& text) {
   constexpr auto kPlaceholders =
       std::to_array<std::string_view>({"", "-", "--", "?", "n/a", "#n/a", "none", "null", "unknown"});

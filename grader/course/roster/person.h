@@ -22,6 +22,9 @@ constexpr auto enum_names(IdKind /*tag*/) {
   return std::to_array<std::string_view>({"canvas", "moodle", "d2l", "email", "login", "number", "other"});
 }
 
+/// 0 for the kind of id that a student has the least say in, and higher for kinds that are easier to change.
+int trust_rank(IdKind kind);
+
 struct PersonId {
   IdKind kind = IdKind::other;
   std::string text;

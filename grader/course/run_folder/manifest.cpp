@@ -6,6 +6,8 @@
 
 namespace gridmark {
 
+constexpr int kRunVersion = 2;
+
 void to_json(nlohmann::json& value, const Moment& moment) { value = to_text(moment); }
 void from_json(const nlohmann::json& value, Moment& moment) { moment = parse_moment(value).value(); }
 
@@ -30,13 +32,13 @@ std::string manifest_json(const Manifest& manifest) {
   return json_text(value, 1);
 }
 
-ReadManifest read_manifest(const fs::path& run) {
+Manifest read_manifest(const fs::path& run) {
   const fs::path file = run / "run.json";
   const std::string text = read_file(file);
   try {
     const auto value = nlohmann::json::parse(text);
-    if (value.at("version") == kRunVersion) return {value.get<Manifest>()};
-    if (value.at("version") == 1) return {from_version_1(value, run), 1};
+    if (value.at("version") == kRunVersion) return value.get<Manifest>();
+    if (value.at("version") == 1) return from_version_1(value, run);
   } catch (const std::exception& error) {
     throw SetupError(file.string() + " is damaged: " + error.what());
   }

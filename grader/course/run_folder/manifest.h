@@ -69,18 +69,12 @@ struct Manifest {
   std::string toolkit, card;
   std::map<std::string, std::set<std::string>> sampled_cases;  ///< by lab: the large cases that ran with no reference
   bool finished = false;                                       ///< every result is of the present sources and rubrics
+  bool was_version_1 = false;                                  ///< it was migrated as it was read; this is not stored
 };
-
-constexpr int kRunVersion = 2;
 
 std::string manifest_json(const Manifest& manifest);
 
-struct ReadManifest {
-  Manifest manifest;
-  int version = kRunVersion;  ///< that the file has
-};
-
 /// Reads the run.json of any version. Throws SetupError if it is damaged or of a later one.
-ReadManifest read_manifest(const fs::path& run);
+Manifest read_manifest(const fs::path& run);
 
 }  // namespace gridmark

@@ -97,13 +97,10 @@ RunFolder::RunFolder(fs::path folder, RunAccess access) : path_(std::move(folder
     if (errno == EWOULDBLOCK) throw SetupError("another gridmark is working on " + path_.string());
     throw SetupError("the file system of " + path_.string() + " has no locks; choose a folder on another");
   }
-  if (fs::exists(manifest_file)) {
-    ReadManifest stored = read_manifest(path_);
-    manifest = std::move(stored.manifest);
-    if (stored.version == 1 && !shares) {
-      make_private(path_);
-      save_manifest();
-    }
+  if (fs::exists(manifest_file)) manifest = read_manifest(path_);
+  if (manifest.was_version_1 && !shares) {
+    make_private(path_);
+    save_manifest();
   }
   if (!shares && !manifest.finished) remove_drafts();
 }
@@ -206,6 +203,27 @@ std::vector<Adjustment> RunFolder::adjustments() const {
 
 void RunFolder::save_adjustments(const std::vector<Adjustment>& adjustments) const {
   put("adjustments.csv", adjustments_csv(adjustments));
+}
+
+Installation with_kept_course(Installation installation, const fs::path& run) {
+  installation.course = fs::absolute(run) / "course";
+  return installation;
+}
+
+void keep_course(const Installation& installation, const std::string& lab, const RunFolder& run) {
+  const Installation kept = with_kept_course(installation, run.path());
+  if (installation.course.empty() || installation.course == kept.course) return;
+  std::map<fs::path, fs::path> files = installation.files_of(lab);
+  std::erase_if(files, [&](const auto& file) { return file.second != installation.course / file.first; });
+  for (const auto& [place, file] : files) run.put("course" / place, read_file(file));
+  for (const auto& [place, file] : kept.files_of(lab)) {
+    if (!files.contains(place)) fs::remove(kept.course / place);
+  }
+}
+
+void use_kept_course(const fs::path& run, Installation& installation) {
+  if (installation.course.empty() && fs::is_directory(run / "course"))
+    installation = with_kept_course(installation, run);
 }
 
 }  // namespace gridmark

@@ -5,6 +5,7 @@
 #include "course/gradebook/final_grade.h"
 #include "course/run_folder/manifest.h"
 #include "cuda/compile/source.h"
+#include "lab/installation.h"
 
 namespace gridmark {
 
@@ -67,5 +68,13 @@ class RunFolder {
   fs::path path_;
   Descriptor lock_;
 };
+
+/// Copies what an instructor's own course has for this lab into the run folder's course/, so that the run folder can be
+/// graded without that course.
+void keep_course(const Installation& installation, const std::string& lab, const RunFolder& run);
+/// The installation with the run folder's course/ as its course. That folder need not exist yet.
+Installation with_kept_course(Installation installation, const fs::path& run);
+/// Makes the run folder's course/, if there is one, the course of an installation that has none.
+void use_kept_course(const fs::path& run, Installation& installation);
 
 }  // namespace gridmark

@@ -95,7 +95,8 @@ Manifest from_version_1(const json& value, const fs::path& run) {
                     .course_seed = value.at("course_seed"),
                     .toolkit = value.at("toolkit"),
                     .card = value.at("card"),
-                    .finished = value.at("finished")};
+                    .finished = value.at("finished"),
+                    .was_version_1 = true};
   const json& accounts = value.at("accounts");
   for (const auto& [key, stored] : accounts.items()) manifest.accounts[key] = account_of(key, stored);
   for (const auto& [key, stored] : accounts.items()) {

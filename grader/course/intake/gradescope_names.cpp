@@ -1,8 +1,7 @@
-#include "course/intake/gradescope_metadata.h"
-
 #include <yaml-cpp/yaml.h>
 
 #include "course/intake/file_tree.h"
+#include "course/intake/lms_names.h"
 
 namespace gridmark {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/course_secret.h"
+#include "course/batch/course_secret.h"
 
 #include <sys/random.h>
 #include <unistd.h>
@@ -39,8 +39,7 @@ bool is_course_secret(const fs::path& file) {
   return file.filename() == kInCourse || (file.filename() == kInState && file.parent_path().filename() == "gridmark");
 }
 
-std::string course_secret(const Context& context) {
-  const Installation& installation = context.installation;
+std::string course_secret(const Installation& installation, const std::function<void(const std::string&)>& note) {
   std::vector<fs::path> files;
   if (!installation.course.empty()) files.push_back(installation.course / kInCourse);
   if (!installation.state.empty()) files.push_back(installation.state / kInState);
@@ -48,10 +47,10 @@ std::string course_secret(const Context& context) {
     try {
       return digest({secret_in(file)});
     } catch (const std::system_error& error) {
-      context.console.note(std::string("note: the course's secret cannot be kept in its usual place: ") + error.what());
+      note(std::string("note: the course's secret cannot be kept in its usual place: ") + error.what());
     }
   }
-  context.console.note("note: the inputs derive from a new secret, which only this command's output keeps");
+  note("note: the inputs derive from a new secret, which only this command's output keeps");
   return new_secret();
 }
 

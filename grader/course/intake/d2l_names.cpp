@@ -1,10 +1,9 @@
-#include "course/intake/lms_names.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <span>
 
+#include "course/intake/lms_names.h"
 #include "course/roster/groups.h"
 #include "course/roster/names.h"
 #include "support/datetime.h"
@@ -47,17 +46,6 @@ Person d2l_person(const std::string& text) {
 }
 
 }  // namespace
-
-std::optional<Placement> place_moodle(const std::string& name, bool /*is_folder*/) {
-  static const Pattern kName(R"(([^]*?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)(?:_([^]*))?)");
-  static const Pattern kAnonymous(R"(Participant|Participante|Partecipante|Teilnehmer.{0,3}|Deelnemer)");
-  const auto parts = kName.match(name);
-  if (!parts) return std::nullopt;
-  const std::string who = composed((*parts)[1]), number = (*parts)[2];
-  Identity identity{folder_name(number.empty() ? who : who + "_" + number), {kAnonymous.match(who) ? "" : who}, who};
-  if (!number.empty()) identity.person.add_id(IdKind::moodle, "Participant " + number);
-  return Placement{{identity}, {Lms::moodle}, (*parts)[3]};
-}
 
 std::optional<Placement> place_d2l(const std::string& name, bool is_folder) {
   static const Pattern kNumbers(R"((\d+)-\d+)"), kDated(R"((?:.*\D)?\d{4}(?:\D.*)?[ ,]\d\d?[:_.h]?\d\d\D*)");
