@@ -7,7 +7,7 @@
 namespace gridmark {
 namespace {
 
-/// It starts with letters, so that a spreadsheet does not take it for a number.
+/// The attempt's digest for adjustments.csv. The prefix keeps a spreadsheet from reading it as a number.
 std::string digest_mark(const StoredAttempt& attempt) {
   const std::string& known = attempt.handed_in.source.empty() ? attempt.content : attempt.handed_in.source;
   return known.empty() ? "" : "sha256:" + known;
@@ -45,7 +45,7 @@ bool take_worksheet_time(const WorksheetEntry& entry, const CountedAttempt& coun
 }
 
 bool is_after_its_download(const Arrival& arrival, const LmsRecord& record) {
-  // Two zones can differ by the first. An archive that is older than the second was packed without true times.
+  // A smaller gap may be due to time zones. A larger one means that the archive was packed without true times.
   constexpr std::chrono::hours kZonesApart(26), kLongestGap(45 * 24);
   const std::chrono::seconds gap(compare_times(arrival.time, record.packed));
   return record.lms == Lms::moodle && gap > kZonesApart && gap < kLongestGap;
@@ -74,7 +74,7 @@ bool tie_times_to_files(std::vector<Adjustment>& adjustments, const ClassList& l
 void set_aside_earlier_time(const StoredAttempt& attempt, std::vector<Adjustment>& theirs, Arrival& arrival) {
   const auto given = std::ranges::find(theirs, Action::submitted, &Adjustment::action);
   if (given == theirs.end() || given->file.empty() || given->file == digest_mark(attempt)) return;
-  // Canvas says of each file whether it is late.
+  // Canvas marks each late file itself, so it needs no such bound.
   if (attempt.record.lms != Lms::canvas) arrival.not_before = given->time;
   theirs.erase(given);
 }

@@ -1,4 +1,4 @@
-// When the work that counts came in, by the download, the worksheet that is being filled in, and the staff.
+// Works out when an attempt was handed in, from the download, Moodle's worksheet and the staff's adjustments.
 #pragma once
 
 #include "course/enrolment/counted_attempt.h"
@@ -6,21 +6,21 @@
 
 namespace gridmark {
 
-/// As the download gave it. A file of the staff's that is one of the student's own attempts came when that did.
+/// The times in the download. If the staff's replacement equals an attempt of the student's, that attempt's apply.
 Arrival arrival_of(const CountedAttempt& counted, const Manifest& manifest, const std::string& lab);
 
-/// Adds what a worksheet's row says. False if the row shows that they have handed in again since.
+/// Adds a worksheet row's times to `arrival`. Returns false if the row shows a newer attempt than the counted one.
 bool take_worksheet_time(const WorksheetEntry& entry, const CountedAttempt& counted,
                          const std::vector<StoredAttempt>& attempts, Arrival& arrival);
 
-/// Whether Moodle's time for the work is after that of the archive that it came in, so that it is other work's.
+/// Whether Moodle's time is later than the download that held the attempt, and so must belong to a newer attempt.
 bool is_after_its_download(const Arrival& arrival, const LmsRecord& record);
 
-/// Ties each time that the staff have given to the file that counts now, before a download can replace that. Returns
-/// whether there was any to tie.
+/// Records in each `submitted` adjustment the digest of the file that counts now, before a new download can replace
+/// that file. Returns whether it changed any adjustment.
 bool tie_times_to_files(std::vector<Adjustment>& adjustments, const ClassList& list, const Manifest& manifest);
 
-/// Takes out of `theirs` a time that was given for another file. It is only a bound for this one.
+/// If a student's `submitted` adjustment was for an earlier file, removes it and keeps its time as `not_before`.
 void set_aside_earlier_time(const StoredAttempt& attempt, std::vector<Adjustment>& theirs, Arrival& arrival);
 
 }  // namespace gridmark

@@ -60,7 +60,7 @@ class GradebookBuilder {
     for (const StrayWork& stray : manifest_.strays) gradebook_.stray_work.push_back(stray.name);
   }
 
-  /// An adjustment follows its student through every key that they have had, and one for a group goes to its members.
+  /// Assigns each adjustment to its student, under any key that they have had. One for a group goes to each member.
   void take_adjustments(const std::vector<Adjustment>& decided) {
     std::map<std::string, std::vector<const Group*>> groups;
     for (const Group& group : list_.groups) {
@@ -168,11 +168,11 @@ class GradebookBuilder {
     }
   }
 
-  /// Whether the sheet is the worksheet of the assignment that this work came to, so that its times are this work's.
+  /// Whether the sheet is the worksheet of the Moodle assignment that this attempt came from, so that its times apply.
   bool is_of_the_sheet(const ClassMember& person, const CountedAttempt& counted, const std::string& lab) const {
     if (!person.sheet_entry || sheet_->roster.worksheet.empty() || std::ranges::count(sheet_->labs, lab) == 0)
       return false;
-    // The grades that version 1 stored stand until their download is graded again.
+    // Grades from a run folder of version 1 must not change until their download is graded again.
     if (counted.attempt->record.lms != Lms::moodle || counted.attempt->version_1_delivery) return false;
     const Account& account = manifest_.accounts.at(counted.account);
     const auto came_apart = [&](const std::string& other) {
@@ -187,7 +187,7 @@ class GradebookBuilder {
                                        : plain_letters(account.title) == plain_letters(listed.group);
   }
 
-  /// False if the sheet shows that they have handed in again since.
+  /// Adds the sheet's times to `arrival`. Returns false if the sheet shows a newer attempt than the counted one.
   bool take_sheet_time(const ClassMember& person, const CountedAttempt& counted, const std::string& lab,
                        Arrival& arrival) const {
     return !is_of_the_sheet(person, counted, lab) ||
@@ -195,7 +195,7 @@ class GradebookBuilder {
                                manifest_.accounts.at(counted.account).attempts.at(lab), arrival);
   }
 
-  /// Whether the worksheet shows a submission of which no download has had any file.
+  /// Whether the worksheet shows that the student handed something in, though no download had any file of theirs.
   bool has_unseen_work(const ClassMember& person, const std::string& lab) const {
     if (!person.sheet_entry || sheet_->roster.worksheet.empty()) return false;
     const WorksheetEntry& entry = sheet_->roster.worksheet[*person.sheet_entry];
@@ -229,7 +229,7 @@ class GradebookBuilder {
   const std::optional<ExportSheet>& sheet_;
   ClassList list_;
   std::vector<SubmissionKey> graded_;
-  std::map<std::size_t, std::vector<Adjustment>> adjustments_;  ///< by person
+  std::map<std::size_t, std::vector<Adjustment>> adjustments_;  ///< by index in `list_.people`
   Gradebook gradebook_;
 };
 

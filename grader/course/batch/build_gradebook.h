@@ -6,14 +6,14 @@
 
 namespace gridmark {
 
-/// The sheet that is being filled in. It may know people, groups and times that the run does not.
+/// The LMS's grade sheet that `export` is filling in. It may have people, groups and times that the run folder lacks.
 struct ExportSheet {
   const Roster& roster;
   std::vector<Mapping> mappings;
-  std::vector<std::string> labs;  ///< those that go into it
+  std::vector<std::string> labs;  ///< the labs that are exported
 };
 
-/// The final grades, from the run's results, roster and adjustments. Throws SetupError if the run is unfinished.
+/// The final grades, from the stored results and the adjustments `decided`. Throws SetupError if grading is unfinished.
 Gradebook build_gradebook(const RunFolder& run, const Installation& installation,
                           const std::vector<Adjustment>& decided,
                           const std::optional<ExportSheet>& sheet = std::nullopt);

@@ -18,10 +18,10 @@ std::string new_secret() {
   return digest({{bytes.data(), bytes.size()}});
 }
 
-/// Throws std::system_error.
+/// Reads the secret in `file`, and first makes the file if it is absent. Throws std::system_error.
 std::string secret_in(const fs::path& file) {
   if (!fs::exists(file)) {
-    // Of two commands that make it at once, the first one's stays.
+    // `link` fails if the file exists, so when two commands make a secret at once, both use the first one's.
     const fs::path draft = file.string() + "." + std::to_string(getpid());
     write_file(draft, new_secret() + "\n", fs::perms::owner_all);
     if (link(draft.c_str(), file.c_str()) != 0 && errno != EEXIST) fs::rename(draft, file);

@@ -6,11 +6,11 @@
 
 namespace gridmark {
 
-/// The secret that a course's inputs derive from. It is made on first use, and kept in the course's folder, or else in
-/// the user's own. Where neither can be written it is new, and a note says so.
+/// The secret from which a course's private inputs are derived. It is made on first use, and kept in the course's
+/// folder or else the user's state folder. If neither can be written, a new one is returned and `note` is told.
 std::string course_secret(const Installation& installation, const std::function<void(const std::string&)>& note);
 
-/// Whether a secret would be kept at this absolute path.
+/// Whether this absolute path is a place where a secret is kept.
 bool is_course_secret(const fs::path& file);
 
 }  // namespace gridmark

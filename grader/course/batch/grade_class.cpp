@@ -20,7 +20,7 @@
 namespace gridmark {
 namespace {
 
-/// Threads that wait for the GPU leave their cores idle, so there are this many more of them.
+/// A thread that waits for the GPU leaves its core idle, so this many extra threads run when there is a GPU.
 constexpr int kThreadsInGpuQueue = 3;
 
 fs::path rubric_file_for(const Installation& installation, const GradeRequest& request, const std::string& lab) {
@@ -40,7 +40,7 @@ std::vector<LabWithStub> check_request(const Installation& installation, const G
   return labs;
 }
 
-/// Grading without the GPU would drop every time that the run holds, so that takes the user's word.
+/// Grading without a GPU would drop the run folder's timings, so the user must ask for that with `--backend`.
 void require_gpu_if_timed(const RunFolder& run, const BackendOptions& options, const Backends& backends) {
   const std::string card = run.parts_card().empty() ? run.manifest.card : run.parts_card();
   if (card.empty() || backends.card() || options.backend) return;
@@ -48,7 +48,7 @@ void require_gpu_if_timed(const RunFolder& run, const BackendOptions& options, c
                                run.path().string(), card, backends.gpu_obstacle()));
 }
 
-/// The jobs of one Slurm array must agree on the card, or the last would time the whole class again.
+/// The jobs of one Slurm array must use the same kind of card, or the collector would time the whole class again.
 void require_card_of_parts(const RunFolder& run, const Backends& backends) {
   const std::string card = run.parts_card();
   if (card.empty() || !backends.card() || backends.card()->name == card) return;
@@ -58,7 +58,7 @@ void require_card_of_parts(const RunFolder& run, const Backends& backends) {
                   run.path().string(), card, backends.card()->name));
 }
 
-/// A run grades by its own copy of each rubric.
+/// Grading uses the run folder's copy of each rubric, so the user is told if the original now differs.
 void note_changed_rubrics(const RunFolder& run, GradingObserver& observer) {
   for (const auto& [lab, origin] : run.manifest.rubric_origins) {
     std::error_code gone;
@@ -85,7 +85,7 @@ void keep_rubric(const Installation& installation, const GradeRequest& request, 
                  RunFolder& run) {
   Manifest& manifest = run.manifest;
   keep_course(installation, lab, run);
-  // Without --rubric, a run keeps to the one that it was last given.
+  // Without --rubric, a run folder keeps the rubric that --rubric last gave it.
   if (!request.rubric.empty()) manifest.own_rubrics.insert(lab);
   if (request.rubric.empty() && manifest.own_rubrics.contains(lab)) return;
   const fs::path origin = fs::absolute(rubric_file_for(installation, request, lab));
@@ -94,7 +94,7 @@ void keep_rubric(const Installation& installation, const GradeRequest& request, 
   manifest.labs.insert(lab);
 }
 
-/// Takes the download, the roster and the rubrics into the run. From then on, grading needs only the run.
+/// Copies the download, the roster and the rubrics into the run folder. After that, grading needs only the folder.
 void import_request(const Installation& installation, const GradeRequest& request, const std::vector<LabWithStub>& labs,
                     RunFolder& run, GradingObserver& observer) {
   Manifest& manifest = run.manifest;
@@ -129,7 +129,7 @@ Evidence gather(const StoredFile& file, const std::optional<Source>& source, con
   if (file.too_large) return judge.refuse(source_too_large());
   if (!source)
     return judge.give_up("the run's copy of the file is lost or damaged; grade its download again to restore it");
-  // A file that is ambiguous or unreadable is for the staff to settle, so it is unjudged and not a zero.
+  // The staff must resolve an ambiguous or unreadable file, so it is unjudged and does not score zero.
   return file.source.empty() ? judge.give_up(file.problem) : judge.gather_evidence(*source, options);
 }
 
@@ -168,7 +168,7 @@ void grade_submissions(const std::vector<SubmissionKey>& submissions, const RunF
         gather(file, source, judge,
                {threads_each, earlier ? &*earlier : nullptr,
                 [&](std::string_view, std::size_t, std::size_t) { ran = true; }, engine, file.build_doubt});
-    // The evidence that is there holds again once the file is restored.
+    // If the source is lost, the stored evidence is kept: it is valid again once the source is restored.
     if (source) run.store_evidence(of, evidence);
     const Result result = score(judge.lab, judge.rubric, evidence);
     const std::optional<RawGrade> before = run.raw_grade(of);

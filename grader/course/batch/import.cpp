@@ -14,7 +14,7 @@
 namespace gridmark {
 namespace {
 
-/// The roster's people, and those whose usernames an earlier download has shown.
+/// The roster's people, and those whose usernames are known from an earlier Blackboard download.
 std::vector<Person> known_people(const std::optional<Roster>& roster, const Manifest& manifest) {
   std::vector<Person> people = roster ? roster->people : people_of(manifest.roster);
   for (const auto& [key, account] : manifest.accounts) {
@@ -43,10 +43,10 @@ bool is_same_attempt(const StoredAttempt& a, const StoredAttempt& b) {
          a.content == b.content;
 }
 
-/// Adds what another download says of an attempt that the run has.
+/// Adds what a further download says about an attempt that is already stored.
 void update(StoredAttempt& known, const StoredAttempt& again) {
   LmsRecord& record = known.record;
-  // The same upload was there in time, or its deadline has been moved.
+  // If any download has this upload without the late mark, it was in time or its deadline was moved.
   if (record.lms == Lms::canvas) record.marked_late = record.marked_late && again.record.marked_late;
   const std::int64_t by_metadata = compare_times(again.record.as_of, record.as_of);
   if (const std::int64_t order = by_metadata != 0 ? by_metadata : compare_packing(again.record, record);
@@ -60,11 +60,11 @@ void update(StoredAttempt& known, const StoredAttempt& again) {
   known.handed_in = again.handed_in;
 }
 
-/// Where an attempt of this download now is in the manifest.
+/// The place in the manifest of one of this download's attempts.
 struct AttemptPlace {
   std::string account, lab;
   std::size_t index = 0;
-  bool is_repeat = false;  ///< the run had this very download already
+  bool is_repeat = false;  ///< this same download was imported before
 };
 
 class Importer {
@@ -165,7 +165,7 @@ class Importer {
     Account& account = entry->second;
     if (download.lms != Lms::folders || is_new) {
       Person person = who.person;
-      // A student can change their own number in Gradescope, so only the present one is kept.
+      // A student can change their own number in Gradescope, so a new id replaces older ids of its kind.
       std::erase_if(account.person.ids, [&](const PersonId& id) { return person.id(id.kind) != nullptr; });
       person.absorb(account.person);
       account.lms = download.lms;
@@ -177,14 +177,14 @@ class Importer {
     return account;
   }
 
-  /// A student's key in the gradebook need not be the one that their work came under.
+  /// The staff name a folder by the student's key in the gradebook, which need not be the key of the account.
   std::string account_to_replace(const std::string& key, const std::string& lab) const {
     const auto earlier = before_.find({lab, key});
     return earlier == before_.end() || earlier->second.account_to_replace.empty() ? key
                                                                                   : earlier->second.account_to_replace;
   }
 
-  /// False unless an LMS gave the attempt that counts.
+  /// Makes `given` the replacement of the account's latest attempt. Returns false if that attempt is not an LMS's.
   bool replace_with_staff_file(const StoredAttempt& given, const std::string& key, const std::string& lab) {
     std::vector<StoredAttempt>& own = manifest_.accounts.at(key).attempts[lab];
     if (own.empty() || own[latest_of(own).index].record.lms == Lms::folders) return false;
@@ -213,7 +213,7 @@ class Importer {
       }
       if (!is_same_attempt(known, attempt)) continue;
       update(known, attempt);
-      // Folders and Moodle do not name attempts, so files that come back are handed in again.
+      // Folders and Moodle do not label attempts, so earlier files that come again count as handed in anew.
       const bool comes_back = attempt.record.lms == Lms::folders || (attempt.record.lms == Lms::moodle && !is_repeat);
       if (comes_back && latest_of(attempts).index != i) known.sequence = sequence_;
       return i;
@@ -228,7 +228,7 @@ class Importer {
     if (record.lms != Lms::moodle || compare_times(entry.submitted, record.time) < 0) return;
     if (entry.extension) record.extension = entry.extension;
     record.has_unread_extension = entry.has_unread_extension;
-    // A later time beside a download that the run has had is that of an attempt which it has not.
+    // If this download was imported before, a later time on the worksheet belongs to an attempt that it lacks.
     if (record.time && (!entry.submitted || (place.is_repeat && latest_of(attempts).index == place.index))) return;
     record.time = entry.submitted;
     record.unread_time = entry.unread_time;
@@ -241,11 +241,11 @@ class Importer {
   Manifest& manifest_;
   const EarlierAttempts& before_;
   int sequence_;
-  std::set<std::string> newcomers_;  ///< the accounts that the run has not seen in this download before
+  std::set<std::string> newcomers_;  ///< the accounts for which this download is new
   std::vector<AttemptPlace> places_;
 };
 
-/// A stray file is forgotten once a student has it, or its download no longer does.
+/// A stray file is forgotten once it turns up as a student's, or once its download no longer has it.
 void update_strays(const fs::path& path, const Download& download, Manifest& manifest) {
   const std::string place = composed(fs::weakly_canonical(fs::absolute(path)));
   std::erase_if(manifest.strays, [&](const StrayWork& stray) {
@@ -277,7 +277,7 @@ ImportedDownload import_download(const fs::path& path, const std::vector<LabWith
   Importer importer(run, before);
   ImportedDownload imported;
   std::set<std::string> with_work;
-  // An archive that cannot be read might hold any lab. It counts against those that the download turns out to be for.
+  // An unreadable archive might hold any lab. It is recorded only for the labs that the download turns out to have.
   std::vector<std::pair<std::string, LabAttempt>> unreadable;
   const IntakeOptions options{labs, all_labs, known_people(roster, manifest)};
   imported.download = read_download(path, options, [&](const Download& download, const Submitter& submitter) {

@@ -8,19 +8,18 @@ namespace gridmark {
 
 struct ImportedDownload {
   Download download;
-  std::set<std::string> labs;  ///< those that someone in it handed in work for; a stub is work only for a lone lab
-  std::vector<std::string> changes;      ///< whose counted attempt is another one now
-  std::vector<std::string> passed_over;  ///< whose attempt in the download yields to a later one of the run's
+  std::set<std::string> labs;            ///< the labs with work in it; a stub is work only if one lab was looked for
+  std::vector<std::string> changes;      ///< a line for each student for whom another attempt counts now
+  std::vector<std::string> passed_over;  ///< a line for each student whose new attempt loses to a later one
 };
 
-/// Adds a download's attempts, and a roster if there is one, to the run and its manifest, which the caller saves. A
-/// plain folder is how the staff settle a file: it stands in for the attempt that counts, with all that the LMS has
-/// said of that.
+/// Adds a download's attempts, and the roster if there is one, to the run folder. The caller saves the manifest. A file
+/// in a plain student folder is the staff's replacement for an LMS's attempt, whose times still apply.
 ImportedDownload import_download(const fs::path& path, const std::vector<LabWithStub>& labs,
                                  const std::vector<std::string>& all_labs, std::optional<Roster> roster,
                                  RunFolder& run);
 
-/// The names of the run's Moodle folders, among which a worksheet's groups would be.
+/// The names on the run folder's Moodle accounts. A worksheet's groups are looked for among these.
 std::set<std::string> moodle_titles(const Manifest& manifest);
 
 }  // namespace gridmark

@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kSubmissionsPerPart = 25;
 constexpr std::size_t kMostParts = 1000;
 
-/// Paths reach it as arguments, so no name is ever read as shell.
+/// The script that every job runs. Paths are passed as its arguments, so the shell never interprets them.
 constexpr std::string_view kScript = R"(#!/bin/sh
 parts=$1
 shift
@@ -24,7 +24,7 @@ shift
 exec "$@" --part "$SLURM_ARRAY_TASK_ID" --parts "$parts"
 )";
 
-/// Slurm reads a % anywhere in the path as a pattern.
+/// Slurm reads a % anywhere in a log's path as a pattern, so each % in the folder's name is doubled.
 std::string log_option(const fs::path& folder, const char* pattern) {
   std::string option = "--output=";
   for (const char letter : (folder / "").string()) option.append(letter == '%' ? 2 : 1, letter);

@@ -14,7 +14,7 @@
 namespace gridmark {
 namespace {
 
-/// Feedback under a key that is no one's now has an old grade, and must not be sent.
+/// A feedback file under a key that no student has any more holds an old grade, which must not be sent.
 void remove_old_feedback(const Gradebook& gradebook, const RunFolder& run) {
   std::set<std::string> old;
   for (const auto& [key, account] : run.manifest.accounts) old.insert(key);
@@ -51,7 +51,7 @@ void write_gradebook(const Gradebook& gradebook, const RunFolder& run, const Ins
   }
   parallel_for(gradebook.rows.size(), usable_cores(), [&](std::size_t i) {
     const GradebookRow& row = gradebook.rows[i];
-    // Such a row has only an adjustment, whose key may not be fit to name a file.
+    // This row exists only because an adjustment names it, and that name may not be safe as a file's name.
     if (row.person.name.empty() && row.person.ids.empty() && !run.manifest.accounts.contains(row.student)) return;
     std::string text;
     for (const auto& [lab, rubric] : labs) text += lab_feedback(row.labs.at(lab.id), lab, rubric, run);

@@ -11,7 +11,7 @@
 namespace gridmark {
 namespace {
 
-/// As a folder's name, which cannot have these.
+/// The key of a group's name after an LMS has removed the characters that a folder's name cannot have.
 std::string folder_spelling(std::string name) {
   std::erase_if(name, [](char letter) { return contains(R"(&<>"`|':\/?*)", {&letter, 1}); });
   return group_key(name);
@@ -21,7 +21,7 @@ bool is_named_for(const Person& account, const Person* holder) {
   return holder != nullptr && !account.name.empty() && !holder->name.empty() && names_agree(account, *holder);
 }
 
-/// What the names beside Moodle's numbers say of one lab's download.
+/// How many accounts in one lab's Moodle download have the same name as the listed person with their number.
 struct MoodleNames {
   int agreeing = 0, differing = 0;
 };
@@ -39,8 +39,8 @@ std::map<std::string, MoodleNames> moodle_names(const Manifest& manifest, const 
   return by_lab;
 }
 
-/// A Moodle download is all by person or all by group, so one name that agrees with its number shows that a name which
-/// differs is a rename.
+/// Whether the account's Moodle number may be a group's. A download is either all by person or all by group, so if any
+/// name in it agrees with its number, a name that differs is only a person who was renamed.
 bool may_be_group_number(const Account& account, const PeopleList& list,
                          const std::map<std::string, MoodleNames>& names) {
   const Person* holder = list.holder(account.person);
@@ -60,7 +60,8 @@ Person listed_username(const Account& account, const std::vector<const PeopleLis
   return account.person;
 }
 
-/// The likely reading stands unless a list bears out another, or leaves a doubt between two.
+/// Chooses among the ways to split an account's name. Intake's choice holds unless a list supports another. Returns an
+/// empty person if the lists leave it in doubt.
 Person chosen_reading(const Account& account, const std::vector<const PeopleList*>& lists) {
   if (account.lms == Lms::blackboard) return listed_username(account, lists);
   for (const PeopleList* list : lists) {
@@ -73,7 +74,7 @@ Person chosen_reading(const Account& account, const std::vector<const PeopleList
       if (!list->directory.with_name(reading).empty() || list->group_titled(reading.name, Lms::canvas)) return reading;
     }
   }
-  // "warp_2_143_908" is student 2's or the group Warp_2's. A reading further off needs a name that ends in two numbers.
+  // "warp_2_143_908" may be student 2's or the group Warp_2's, so a neighbouring reading with a listed id is a doubt.
   const auto words = [](const Person& person) { return std::ranges::count(person.name, '_'); };
   for (const PeopleList* list : lists) {
     for (const Person& reading : account.readings) {
@@ -83,12 +84,12 @@ Person chosen_reading(const Account& account, const std::vector<const PeopleList
   return account.person;
 }
 
-/// False if the list does not know the title as a group's.
+/// Records in `owner` what `list` shows about the account's group. Returns false if its title is no group's there.
 bool settle_group(const Account& account, const PeopleList& list, Owner& owner) {
   const std::string& title = account.lms == Lms::canvas ? owner.person.name : account.title;
   const Person* holder = list.holder(owner.person);
   if (account.lms == Lms::canvas && holder != nullptr) {
-    // Whatever the name says, the work is that of the id's holder, and so only their own group's.
+    // Canvas's id is that of whoever uploaded the file, so only one of that person's own groups can be meant.
     for (const auto& [key, name] : list.groups_of(*holder)) {
       if (plain_letters(title) != plain_letters(name) || is_named_for(owner.person, holder)) continue;
       owner.groups.push_back({&list, key});

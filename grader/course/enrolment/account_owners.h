@@ -1,5 +1,5 @@
-// Whether an account is a person's or a group's. Canvas and Moodle name a group's work much as they name a student's,
-// and the number that they give it is one member's id, or the group's own.
+// Decides whether an account is a person's or a group's. Canvas and Moodle name a group's work much as they name a
+// student's. The number in that name is one member's id in Canvas, and the group's own in Moodle.
 #pragma once
 
 #include "course/run_folder/manifest.h"
@@ -10,19 +10,19 @@ namespace gridmark {
 class PeopleList {
  public:
   explicit PeopleList(std::vector<Person> listed);
-  /// It has the groups of every lab.
+  /// Takes each entry's groups in all labs.
   explicit PeopleList(const std::vector<RosterEntry>& roster);
   PeopleList(const PeopleList&) = delete;
   PeopleList& operator=(const PeopleList&) = delete;
 
-  /// The key of the one group that an LMS would give this title.
+  /// The key of the group whose name this LMS would spell as `title`. Nothing unless there is exactly one.
   std::optional<std::string> group_titled(const std::string& title, Lms lms) const;
-  /// The keys of the groups of one of `people`, each with its name.
+  /// The names of a person's groups, by key. `person` must be an element of `people`.
   const std::map<std::string, std::string>& groups_of(const Person& person) const {
     return groups_[&person - people.data()];
   }
   bool has_groups() const { return !spellings_.empty(); }
-  /// The one entry with this person's LMS id or, if they have none, with an id or a name of theirs.
+  /// The entry with this person's LMS id or, if they have none, with their first id or name. Null unless it is unique.
   const Person* holder(const Person& person) const;
 
   const std::vector<Person> people;
@@ -32,7 +32,7 @@ class PeopleList {
   void add_group(std::size_t person, const std::string& name);
 
   std::vector<std::map<std::string, std::string>> groups_{people.size()};
-  std::map<std::string, std::set<std::string>> spellings_, canvas_spellings_;  ///< to the groups' keys
+  std::map<std::string, std::set<std::string>> spellings_, canvas_spellings_;  ///< group keys, by spelling
 };
 
 struct GroupRef {
@@ -43,19 +43,18 @@ struct GroupRef {
 };
 
 struct Owner {
-  Person person;                 ///< without the ids and the name that cannot be trusted to be a person's
-  std::vector<GroupRef> groups;  ///< on each list that knows it as a group's
+  Person person;                 ///< without any id or name that may not be this person's
+  std::vector<GroupRef> groups;  ///< one for each list that knows the account as a group's
 };
 
-/// By account.
+/// The owner of each account, by the account's key.
 std::map<std::string, Owner> find_owners(const Manifest& manifest, const std::vector<const PeopleList*>& lists);
 
-/// Moodle numbers its participants anew in each assignment. Where a list has the numbers of one lab's download and not
-/// another's, this gives its people their numbers in the other, by names that are unique on both sides. It leaves the
-/// numbers that `settled` has.
+/// Moodle numbers its participants anew in each assignment. If `list` has the numbers of one lab's download and not
+/// another's, this adds the missing numbers by matching unique names. Numbers that `settled` has are not given out.
 void add_participant_numbers(const Manifest& manifest, const std::vector<Person>& settled, std::vector<Person>& list);
 
-/// "Team 3", "projectgroup1".
+/// True for a title such as "Team 3" or "projectgroup1".
 bool looks_like_group(const std::string& title);
 
 }  // namespace gridmark

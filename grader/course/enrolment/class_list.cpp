@@ -21,7 +21,7 @@ void append(const std::vector<T>& more, std::vector<T>& all) {
   all.insert(all.end(), more.begin(), more.end());
 }
 
-/// The one with work keeps its key.
+/// Merges two records of one person. If only one of them has accounts, its key is kept.
 void merge(ClassMember other, ClassMember& into) {
   if (into.accounts.empty() && !other.accounts.empty()) std::swap(into, other);
   into.person.absorb(other.person);
@@ -44,12 +44,12 @@ bool share_a_download(const Account& a, const Account& b) {
          std::ranges::any_of(a.downloads, [&](const std::string& download) { return b.downloads.contains(download); });
 }
 
-/// Whether two accounts with this id are one person's. `holders` is how many have it.
+/// Whether two accounts that share `id` belong to one person. `holders` is the number of accounts with that id.
 bool is_one_person(const PersonId& id, const Account& a, const Account& b, std::size_t holders, bool groups_are_known) {
-  // With no list to tell them apart, the number may be a participant's in one lab and a group's in another.
+  // Without a list of groups, one Moodle number may be a participant's in one lab and a group's in another.
   if (id.kind == IdKind::moodle) return groups_are_known || share_a_lab(a, b) || names_agree(a.person, b.person);
   if (id.kind != IdKind::number && id.kind != IdKind::other) return true;
-  // Anyone can type these, so they join only an account that has gone with the one that took its place.
+  // Anyone can type such an id, so it joins two accounts only if one has replaced the other between downloads.
   return holders == 2 && a.lms == b.lms && a.lms != Lms::d2l && id_key(id.text) != "0" && !share_a_download(a, b);
 }
 
@@ -68,7 +68,7 @@ bool has_later_work(const Account& a, const Account& b) {
   return last(a) > last(b);
 }
 
-/// One for each person whom a download names. Someone who was renamed goes by the key of their latest work.
+/// One member for each person in the downloads. Someone who was renamed gets the key of their latest work.
 std::vector<ClassMember> from_accounts(const Manifest& manifest, const std::map<std::string, Person>& owners,
                                        bool groups_are_known) {
   std::map<std::pair<IdKind, std::string>, std::vector<std::string>> holders;
@@ -106,7 +106,7 @@ Matches match(const std::vector<ClassMember>& people, const std::vector<Person>&
   return match_people(known, list);
 }
 
-/// Adds `listed`, each merged with those of `people` who match it.
+/// Returns `listed`, each merged with those of `people` who match it, followed by the unmatched `people`.
 std::vector<ClassMember> joined(std::vector<ClassMember> people, std::vector<ClassMember> listed,
                                 const Matches& matches) {
   std::vector<ClassMember> unmatched;
@@ -123,7 +123,7 @@ std::vector<ClassMember> joined(std::vector<ClassMember> people, std::vector<Cla
     } else {
       merge(std::move(people[i]), entry);
     }
-    // The list has the name as it is written, and a download often a squashed form of it.
+    // The list's spelling of the name is preferred, because a download often has a squashed form such as "roeada".
     Person named = before.person;
     named.absorb(entry.person);
     entry.person = std::move(named);
@@ -166,7 +166,7 @@ class ClassListBuilder {
   }
 
  private:
-  /// Those who have dropped come after the others. They stay, so that their work is not taken for a namesake's.
+  /// The present roster, then those who have dropped. They are kept so that their work is not given to a namesake.
   static std::vector<RosterEntry> roster_entries(const Manifest& manifest) {
     std::vector<RosterEntry> entries = manifest.roster;
     append(manifest.dropped, entries);
@@ -181,8 +181,8 @@ class ClassListBuilder {
     return people;
   }
 
-  /// Teams may have changed since a lab. So the sheet's hold only for work that a roster of the lab's own does not tie
-  /// to its members.
+  /// Whether this list decides the lab's groups. Teams may have changed since the lab, so the sheet decides only if it
+  /// knows groups that handed in work, and no roster that came with the lab's download does.
   bool has_groups_of(const PeopleList* list, const std::string& lab) const {
     const bool roster_decides = !known_work_.contains({&sheet_, lab}) ||
                                 (known_work_.contains({&roster_, lab}) && manifest_.labs_with_roster.contains(lab));
@@ -200,7 +200,7 @@ class ClassListBuilder {
     return {{key, list.people[index], {}, status}, {}, {}, {}, list.people[index]};
   }
 
-  /// A name that is unique on the roster shows nothing once the sheet has it twice.
+  /// A match by name with the roster is not trusted if the sheet has two people of that name.
   bool has_namesake_on_sheet(const Person& person, const Person& on_roster) const {
     return sheet_.directory.with_name(person).size() > 1 && !share_an_id(person, on_roster);
   }
@@ -210,7 +210,7 @@ class ClassListBuilder {
     std::vector<ClassMember> entries;
     for (std::size_t i = 0; i < roster_.people.size(); ++i) {
       const std::string& key = entries_[i].key;
-      // A download's key may be the same, and someone else's.
+      // An account of someone else's may have the same key as this roster entry.
       const std::string apart = key + " (roster)";
       ClassMember& entry = entries.emplace_back(listed(roster_, i, manifest_.accounts.contains(key) ? apart : key,
                                                        i < present ? RosterStatus::listed : RosterStatus::dropped));
@@ -227,7 +227,8 @@ class ClassListBuilder {
     rejoin_dropped();
   }
 
-  /// Two rosters may have no column in common. A download that matches someone on each shows that they are one person.
+  /// Two rosters may share no column, so that one person seems both dropped and new. An account that matches both
+  /// entries joins them again.
   void rejoin_dropped() {
     std::vector<ClassMember> dropped, others;
     for (ClassMember& person : list_.people) {
@@ -247,7 +248,7 @@ class ClassListBuilder {
     list_.people = joined(std::move(dropped), std::move(others), matches);
   }
 
-  /// By student: their entry on the sheet.
+  /// Resolves the mappings, from an index in `list_.people` to an index on the sheet.
   std::map<std::size_t, std::size_t> read_mappings() {
     std::map<std::size_t, std::size_t> entries;
     if (mappings_.empty()) return entries;
@@ -307,8 +308,8 @@ class ClassListBuilder {
   const std::vector<RosterEntry> entries_;
   const PeopleList roster_, sheet_;
   std::map<GroupRef, std::vector<std::string>> group_accounts_;
-  std::set<std::pair<const PeopleList*, std::string>> known_work_;  ///< the labs with work under a list's groups' names
-  std::map<std::pair<GroupRef, std::string>, std::size_t> groups_;  ///< with the lab that it is for
+  std::set<std::pair<const PeopleList*, std::string>> known_work_;  ///< the labs with work from a list's groups
+  std::map<std::pair<GroupRef, std::string>, std::size_t> groups_;  ///< by group and lab: index in `list_.groups`
   ClassList list_;
 };
 

@@ -16,7 +16,7 @@ const StoredAttempt* latest_attempt(const std::string& key, const std::string& l
   return attempts == account.attempts.end() ? nullptr : &attempts->second[latest_of(attempts->second).index];
 }
 
-/// Partners each have a copy of their submission. It is graded once, under the first of them for whom it counts.
+/// Each partner's account has a copy of a joint attempt. It is graded once, under the first for whom it counts.
 std::string graded_under(const std::string& key, const StoredAttempt& attempt, const std::string& lab,
                          const Manifest& manifest) {
   for (const std::string& member : attempt.team) {
@@ -31,20 +31,20 @@ std::string graded_under(const std::string& key, const StoredAttempt& attempt, c
   return key;
 }
 
-/// Whether a newer export has given a partner this same submission, and no longer names them on it.
+/// Whether a newer Gradescope export has this same attempt for a partner, but no longer lists `key` on it.
 bool was_taken_off(const std::string& key, const StoredAttempt& attempt, const std::string& lab,
                    const Manifest& manifest) {
   return std::ranges::any_of(attempt.team, [&](const std::string& member) {
     const StoredAttempt* theirs = member == key ? nullptr : latest_attempt(member, lab, manifest);
     if (theirs == nullptr || theirs->record.label.empty() || theirs->record.label != attempt.record.label) return false;
-    // An export from before they joined has fewer partners, and may have later times.
+    // An export from before this student joined also lacks them, and may have later times, but has fewer partners.
     const bool is_newer = compare_packing(theirs->record, attempt.record) > 0 ||
                           (theirs->team.size() >= attempt.team.size() && supersedes(*theirs, attempt));
     return is_newer && std::ranges::count(theirs->team, key) == 0;
   });
 }
 
-/// A header of the attempt's that has come only in another download. Empty if there is none.
+/// The name of a header that the attempt includes, and that was sent alone in another download. Empty if none was.
 std::string header_sent_apart(const Account& account, const StoredAttempt& attempt) {
   if (attempt.replacement) return "";
   for (const auto& [name, time] : account.lone_headers) {
@@ -79,13 +79,13 @@ std::optional<CountedAttempt> latest_among(const std::vector<std::string>& accou
   return counted;
 }
 
-/// Of two copies of one file, the one that came first counts.
+/// If two members handed in the same file, the earlier attempt counts.
 bool came_earlier(const CountedAttempt& a, const CountedAttempt& b) {
   const LmsRecord &ours = a.attempt->record, &theirs = b.attempt->record;
   return ours.marked_late != theirs.marked_late ? theirs.marked_late : compare_times(ours.time, theirs.time) < 0;
 }
 
-/// If its members handed in different files, the staff must choose.
+/// The attempt that counts for a group. It has a conflict if the members handed in different files.
 std::optional<CountedAttempt> counted_for_group(const Group& group,
                                                 const std::vector<std::optional<CountedAttempt>>& own,
                                                 const std::string& lab, const Manifest& manifest) {

@@ -1,4 +1,4 @@
-// Whose file counts for whom.
+// Chooses the attempt that counts for each student, among their own and their group's.
 #pragma once
 
 #include "course/enrolment/class_list.h"
@@ -7,17 +7,17 @@
 namespace gridmark {
 
 struct CountedAttempt {
-  std::string account;  ///< whose results these are
+  std::string account;  ///< the account under which the attempt is graded and its result is stored
   const StoredAttempt* attempt = nullptr;
   std::string conflict;  ///< why the staff must choose, if several files could count
 };
 
-/// For each person of the class list: their own latest work, or else their group's. Nothing if there is none.
+/// For each of `list.people`: their own latest work, or else their group's. Nothing if there is neither.
 std::vector<std::optional<CountedAttempt>> counted_attempts(const std::string& lab, const ClassList& list,
                                                             const Manifest& manifest);
 
-/// The name that a person's work came under, if it may be that of a group whose other members are unknown. Canvas gives
-/// a group's file one member's id, and that looks just like a rename.
+/// The name on a person's Canvas upload if it may be that of a group with unknown members, and otherwise empty. Canvas
+/// puts one member's id on a group's file, which looks the same as a student who was renamed.
 std::string possible_group_name(const ClassMember& person, const std::string& lab, const ClassList& list,
                                 const Manifest& manifest);
 

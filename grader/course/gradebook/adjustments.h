@@ -1,4 +1,4 @@
-// What the staff decide about a grade. It is kept apart from raw scores, so no regrade touches it.
+// The staff's decisions about grades. They are stored apart from the raw scores, so grading again never changes them.
 #pragma once
 
 #include <optional>
@@ -13,11 +13,11 @@ namespace gridmark {
 
 enum class Action : std::uint8_t {
   points,    ///< added to the raw score
-  override,  ///< the final score, whatever else there is
+  override,  ///< sets the final score, whatever else applies
   excuse,
-  extend,     ///< the student's own due time
-  submitted,  ///< the time of handing in, where the download has none or a wrong one
-  clear,      ///< takes back all the others
+  extend,     ///< gives the student their own due time
+  submitted,  ///< sets the time of handing in, where the download has none or a wrong one
+  clear,      ///< removes the student's earlier adjustments for the lab
 };
 
 constexpr auto enum_names(Action /*tag*/) {
@@ -30,20 +30,19 @@ struct Adjustment {
   double number = 0;
   Moment time;
   std::string reason;
-  std::string file;  ///< of `submitted`: the digest of the file that came at that time; empty for the one that counts
+  std::string file;  ///< for `submitted`: the digest of the file that the time is for; empty for the present file
 };
 
 /// Throws SetupError if the value does not suit the action, or an override has no reason.
 Adjustment make_adjustment(std::string student, std::string lab, Action action, const std::string& value,
                            std::string reason);
 
-/// Reads the columns `student`, `lab`, `action`, `value`, `reason` and `file_digest`, or `points` in place of an action
-/// and a value. `lab` stands in for a missing column of that name. Throws SetupError.
+/// Reads a CSV file with the columns `student`, `lab`, `action`, `value`, `reason` and `file_digest`, or with `points`
+/// instead of an action and a value. The argument `lab` applies if there is no such column. Throws SetupError.
 std::vector<Adjustment> read_adjustments(const fs::path& file, const std::string& lab);
 std::string adjustments_csv(const std::vector<Adjustment>& adjustments);
 
-/// Without those that a later one clears, or replaces for the same student, lab and action. So giving a file twice does
-/// no harm.
+/// Drops each adjustment that a later one clears, or replaces for the same student, lab and action.
 std::vector<Adjustment> in_force(const std::vector<Adjustment>& adjustments);
 
 }  // namespace gridmark

@@ -8,7 +8,7 @@
 
 namespace gridmark {
 
-/// What students with the same bug have in common: their first error, less its particulars.
+/// A result's first error without its details, by which the class page groups students who made the same mistake.
 struct FirstError {
   FindingKind kind = FindingKind::wrong_result;
   std::string help;
@@ -21,7 +21,7 @@ struct CaseMark {
   bool passed = false;
 };
 
-/// What the class's tables need of one result.
+/// The part of one result that the gradebook needs.
 struct RawGrade {
   Verdict verdict = Verdict::unjudged;
   std::optional<double> score;
@@ -29,7 +29,7 @@ struct RawGrade {
   std::string first_finding;  ///< or the reason why it is unjudged
   Arrival arrival;
   std::optional<FirstError> bug;
-  std::vector<CaseMark> cases;  ///< those that passed or failed
+  std::vector<CaseMark> cases;  ///< the cases that passed or failed
   double unjudged_points = 0;
 };
 
@@ -38,11 +38,12 @@ struct FinalGrade {
   std::optional<double> score;  ///< nothing if it is missing, unjudged or excused, or waits for the staff
   double max_score = 0;
   bool excused = false;
-  std::vector<std::string> notes;  ///< how the score came from the raw one
+  std::vector<std::string> notes;  ///< each step from the raw score to this one, in words
   Lateness late{0};
 };
 
-/// `maximum` is the lab's, without the staff's points. Throws SetupError as `lateness` does.
+/// Applies one student's adjustments and the late penalty. `maximum` is the lab's, without the rubric's manual points.
+/// Throws SetupError as `lateness` does.
 FinalGrade final_grade(const std::optional<RawGrade>& raw, const Rubric& rubric,
                        std::span<const Adjustment> adjustments, double maximum);
 

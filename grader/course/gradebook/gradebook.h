@@ -1,3 +1,6 @@
+// The class's grades as data: a row for each student, with a grade for each lab. final_grade.h turns a raw score into a
+// final one, by the staff's adjustments (adjustments.h) and the late penalty (late_penalty.h). batch/build_gradebook.h
+// fills in the rows from a run folder.
 #pragma once
 
 #include <map>
@@ -8,41 +11,38 @@
 namespace gridmark {
 
 struct LabGrade : FinalGrade {
-  std::string submitter;  ///< whose results these are: the student's own, or their group's
-  std::string conflict;   ///< why the staff must choose, if several files could count and they have not settled it
-  bool is_stub = false;   ///< the file that counts is the untouched stub
-  std::string hold;       ///< why it must not be exported, if the sheet shows that it may be out of date
-  std::string
-      possible_group;  ///< the name that it came under, if that may be a group's whose other members are unknown
+  std::string submitter;       ///< the account whose result this is: the student's own, or their group's
+  std::string conflict;        ///< why the staff must choose, if several files could count
+  bool is_stub = false;        ///< the file that counts is the untouched stub
+  std::string hold;            ///< why the grade must not be exported, if the sheet shows that it may be out of date
+  std::string possible_group;  ///< the name on the upload, if it may be that of a group with unknown members
 };
 
 enum class RosterStatus : std::uint8_t {
-  listed,      ///< or there is no roster
-  unmatched,   ///< they match no one on it, or several
-  dropped,     ///< they were on an earlier one
+  listed,      ///< they are on the roster, or there is no roster
+  unmatched,   ///< they match no one on the roster, or several
+  dropped,     ///< they were only on an earlier roster
   sheet_only,  ///< only the sheet that is being filled in knows them
 };
 
-/// One person of a run.
 struct Student {
   std::string student;  ///< their present key
   Person person;
-  std::vector<std::string> keys;  ///< every key that they have had; none if the run does not know them
+  std::vector<std::string> keys;  ///< every key that they have had; empty if only the sheet knows them
   RosterStatus roster_status = RosterStatus::listed;
   std::optional<std::size_t> sheet_entry;  ///< their index among the people of the sheet that is being filled in
 };
 
-/// One person's line.
 struct GradebookRow : Student {
-  std::map<std::string, LabGrade> labs;  ///< all of the gradebook's
+  std::map<std::string, LabGrade> labs;  ///< an entry for each of the gradebook's labs
   std::string remark;
 };
 
 struct Gradebook {
-  /// The maximum of each lab's final scores. A row with less had something that was not measured.
+  /// Each lab's maximum final score. A row has a lower maximum if one of its cases could not be measured.
   std::map<std::string, double> labs;
   std::vector<GradebookRow> rows;
-  std::vector<Adjustment> adjustments;  ///< those in force, each under its row's key
+  std::vector<Adjustment> adjustments;  ///< the adjustments in force, each under its student's present key
   std::vector<std::string> stray_work;  ///< files that could be work, and are no student's
   bool has_doubtful_group = false;      ///< see `may_number_teams_from_zero`
   std::vector<std::string> notes;       ///< for the staff
@@ -53,7 +53,7 @@ std::string_view status_of(const FinalGrade& grade);
 
 std::string gradebook_csv(const Gradebook& gradebook);
 
-/// Finds a student by a key of theirs, present or past, or else by an id or a name.
+/// Finds a student's row by a present or past key, or else by an id or a name.
 class StudentIndex {
  public:
   template <class Row>
@@ -61,7 +61,7 @@ class StudentIndex {
     for (std::size_t i = 0; i < rows.size(); ++i) {
       keys_.push_back(rows[i].student);
       for (const std::string& key : rows[i].keys) {
-        // A present key is not overruled by someone else's past one.
+        // One student's present key wins over another's past key.
         if (!by_key_.emplace(key, i).second && key == rows[i].student) by_key_[key] = i;
       }
     }
@@ -69,9 +69,9 @@ class StudentIndex {
   StudentIndex(const StudentIndex&) = delete;
   StudentIndex& operator=(const StudentIndex&) = delete;
 
-  /// Nothing if it means no one. Throws SetupError if it could mean several.
+  /// Nothing if `who` matches no one. Throws SetupError if it matches several.
   std::optional<std::size_t> find(const std::string& who) const;
-  /// Throws SetupError unless it means exactly one.
+  /// Throws SetupError unless `who` matches exactly one student.
   std::size_t at(const std::string& who) const;
 
  private:

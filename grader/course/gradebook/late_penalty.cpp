@@ -11,7 +11,7 @@ namespace {
 using std::chrono::days;
 using std::chrono::minutes;
 
-/// A day ends at the due time on the zone's clocks, so one day has 23 hours and another 25.
+/// Each late day ends at the due time on the zone's clocks, so a day on which the clocks change has 23 or 25 hours.
 std::int64_t days_late_in(const TimeZone& zone, const Moment& time, const Moment& due, int grace_minutes) {
   // Work at 23:59:30 is in time for 23:59.
   const auto is_after = [&](std::chrono::sys_seconds deadline) {
@@ -29,7 +29,7 @@ bool shows(const TimeZone& zone, const Moment& moment) {
   return zone.local(zone.instant(moment)).offset == moment.offset;
 }
 
-/// Without a named zone: those whose clocks have the due time's offset then and, if any do, the work's offset too.
+/// The zones that a rubric without `zone` may mean: those with the due time's offset, and if possible the attempt's.
 std::vector<TimeZone> possible_zones(const Moment& time, const Moment& due) {
   std::vector<TimeZone> zones, both;
   std::ranges::copy_if(TimeZone::all(), std::back_inserter(zones),

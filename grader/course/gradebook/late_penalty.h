@@ -1,24 +1,24 @@
-// How late a piece of work is. It is never guessed: where the facts leave it open, there is no answer.
+// Counts the days that an attempt is late, and applies the penalty. If the facts leave the days open, the staff decide.
 #pragma once
 
 #include "lab/rubric.h"
 
 namespace gridmark {
 
-/// What is known of when work came in, and of when it was due for this student.
+/// What is known about when an attempt was handed in, and about the student's own due time.
 struct Arrival {
   std::optional<Moment> time, extension;
   std::string unread_time;          ///< the text, if there is a time that cannot be read
   bool marked_late = false;         ///< by the LMS
-  std::optional<int> assumed_days;  ///< for that mark, if the run was stored with an assumption
+  std::optional<int> assumed_days;  ///< the days late that the mark means, in a run folder of version 1
   bool has_unread_extension = false;
-  std::optional<Moment> not_before;  ///< the time that the staff gave for an earlier file
+  std::optional<Moment> not_before;  ///< the time that the staff gave for an earlier file of the student's
 };
 
 struct Lateness {
-  std::optional<std::int64_t> days;  ///< calendar days begun after the due time and the grace
+  std::optional<std::int64_t> days;  ///< days begun since the due time and the grace period; nothing if unknown
   bool is_assumed = false;
-  std::string doubt;  ///< why there are no days, or what the staff should know of them
+  std::string doubt;  ///< why `days` is unknown, or else a warning about it for the staff
 };
 
 /// Throws SetupError if the time has an offset, and the policy has neither one nor a zone.

@@ -12,7 +12,7 @@
 namespace gridmark {
 namespace {
 
-/// The launcher fetches nvcc, and `doctor` leaves the thin runtime in the cache, so that grading needs no network.
+/// The launcher fetches nvcc, and `doctor` fills the cache, so that grading needs no network later.
 constexpr const char* kSetup = R"sh(#!/usr/bin/env bash
 set -euo pipefail
 cd "$(dirname "$0")"

@@ -4,8 +4,8 @@
 
 namespace gridmark {
 
-/// A zip for Gradescope: this gridmark, one lab and its rubric with `rubric.seed` in it, and the two scripts that it
-/// asks for. It holds no reference, since Gradescope has no GPU to time one on.
+/// A zip for Gradescope: this gridmark, one lab, its rubric with `rubric.seed` written in, and the two scripts that
+/// Gradescope runs. It holds no reference, because Gradescope has no GPU to time one on.
 std::string autograder_zip(const Installation& installation, const Lab& lab, const Rubric& rubric);
 
 }  // namespace gridmark

@@ -18,7 +18,7 @@ using nlohmann::json;
 
 constexpr std::size_t kNowhere = std::string::npos;
 
-/// Past the span or block of code that the backticks at `start` open, or past them alone if nothing closes it.
+/// The end of the code span or block that the backticks at `start` open, or of those backticks if none closes it.
 std::size_t end_of_code(const std::string& text, std::size_t start) {
   const std::size_t inside = std::min(text.find_first_not_of('`', start), text.size());
   const std::size_t closing = text.find(std::string(inside - start, '`'), inside);
@@ -121,7 +121,7 @@ class Handout {
     add_pictures(lab);
   }
 
-  /// Only those that the text shows, from the lab's own folder.
+  /// Packs the pictures that the lab's text links to, if they are in the lab's own folder.
   void add_pictures(const Lab& lab) {
     with_links_kept(package_[text_of(lab)].content, [&](const fs::path& link) {
       const fs::path path = link.lexically_normal();
@@ -133,7 +133,7 @@ class Handout {
     });
   }
 
-  /// A text may point to labs and manuals that this handout does not have.
+  /// Removes a text's links to labs and manuals that this handout does not have.
   void drop_dead_links(const fs::path& text) {
     if (!package_.contains(text)) return;
     package_[text].content = with_links_kept(package_[text].content, [&](const std::string& link) {

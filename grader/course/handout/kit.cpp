@@ -19,7 +19,7 @@ namespace {
 /// Colab and Gradescope both run Ubuntu 22.04 on x86-64.
 constexpr int kHostedGlibcMinor = 35;
 
-/// Its paths are relative to a kit's top.
+/// An installation whose paths are relative to the top of a kit.
 Installation kit_layout() { return {"bin/gridmark"}; }
 
 fs::path rubric_in_kit(const Lab& lab) { return kit_layout().rubric_file(lab.id); }
@@ -39,7 +39,7 @@ Package engine(const Installation& installation) {
   return package;
 }
 
-/// With the stub, by which an untouched copy of it is told from the work beside it.
+/// The stub is packed too, so that the kit can recognise an untouched copy of it among a student's files.
 void pack_lab(Package& package, const Installation& installation, const Lab& lab) {
   const fs::path folder = kit_layout().labs_folder() / lab.id;
   pack(package, folder / "lab.yaml", lab.folder / "lab.yaml");
@@ -105,7 +105,7 @@ std::optional<std::string> hosted_obstacle(std::string_view program) {
   Elf64_Ehdr header{};
   std::memcpy(&header, program.data(), std::min(sizeof header, program.size()));
   if (header.e_machine != EM_X86_64) return "it is not for x86-64";
-  // The loader's table of names has each version of the C library that the program needs.
+  // The program's string table names each version of glibc that it needs.
   constexpr std::string_view kVersion("\0GLIBC_2.", 9);
   int needed = 0;
   for (std::size_t at = program.find(kVersion); at != std::string_view::npos; at = program.find(kVersion, at + 1))

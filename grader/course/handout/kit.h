@@ -1,5 +1,5 @@
-// A kit is an installation for someone else's machine: bin, lib and share/gridmark, with a course's labs beside the
-// shipped ones. Files get into it by being named, never by lying in a lab's folder.
+// A kit is a copy of gridmark for someone else's machine: bin, lib and share/gridmark under kit/, with a launcher. A
+// lab's files are packed one by one by name, so that a private file in a lab's folder cannot reach students.
 #pragma once
 
 #include "course/handout/package.h"
@@ -24,9 +24,9 @@ std::optional<std::string> hosted_obstacle(std::string_view program);
 
 /// The text of a file in files/, beside this header.
 std::string fixed_file(const Installation& installation, const char* name);
-/// A source file, and beside it the headers of its own that it includes.
+/// Packs a source file at `to`, and beside it the local headers that it includes.
 void pack_source(Package& package, const fs::path& to, const fs::path& file);
-/// Those of a lab's baseline, reference and tuned solution that there are, into the folder `to`.
+/// Packs the lab's baseline, reference and tuned solution, where it has them, into the folder `to`.
 void pack_solutions(Package& package, const fs::path& to, const Installation& installation, const Lab& lab);
 
 }  // namespace gridmark

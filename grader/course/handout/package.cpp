@@ -11,10 +11,10 @@
 namespace gridmark {
 namespace {
 
-/// Lists what was written, which tells a package's own files from other people's.
+/// This file lists what was written, so that a package's own files can be told from files added later.
 constexpr const char* kInventory = ".gridmark-files";
 
-/// Paths and the digests of their contents. While a package replaces another, a path has both of them.
+/// Paths and the digests of their contents. While one package replaces another, a path has the old and new digest.
 using Inventory = std::set<std::pair<fs::path, std::string>>;
 
 Inventory read_inventory(const fs::path& folder) {
@@ -40,7 +40,7 @@ void write_inventory(const Inventory& inventory, const fs::path& folder) {
   write_file(folder / kInventory, text);
 }
 
-/// Every place that will be written or cleared must be vacant, or hold what a package puts there.
+/// Every path that will be written or removed must be absent, or hold what the old or the new package puts there.
 void refuse_to_lose_work(const Inventory& known, const fs::path& folder) {
   for (const auto& entry : known) {
     const fs::path file = folder / entry.first;
@@ -86,7 +86,7 @@ void write_package(const Package& package, const fs::path& folder) {
     both.insert(fresh.begin(), fresh.end());
     refuse_to_lose_work(both, folder);
 
-    // If it is cut short from here on, the next try knows every file.
+    // Both packages' files are listed first, so that a second try still recognises them if this one is interrupted.
     write_inventory(both, folder);
     for (const auto& entry : both) {
       if (!package.contains(entry.first)) remove_with_empty_folders(folder, entry.first);

@@ -49,7 +49,7 @@ YAML::Node with_visible_cases(const YAML::Node& criterion, const Rubric& rubric)
 std::string student_rubric(const Rubric& rubric, HiddenCases hidden) {
   const YAML::Node whole = YAML::Load(read_file(rubric.file));
   YAML::Node shown;
-  // A key that is not named here stays with the staff.
+  // Only the keys listed here are copied, so a new key is private unless it is added.
   for (const char* key : {"version", "lab", "architecture", "tolerance", "limits", "manual_points"}) {
     if (whole[key]) shown[key] = whole[key];
   }

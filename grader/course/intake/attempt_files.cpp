@@ -41,7 +41,7 @@ bool is_named_for(fs::path name, const std::string& lab, const std::vector<std::
   return stem == plain_letters(lab) || (!is_a_labs && plain_letters(original_stem(name)) == plain_letters(lab));
 }
 
-/// An archive's names can be longer than a file system's, above all in letters of several bytes.
+/// Replaces each part of a path that is too long for a file system with its digest. Archives allow longer names.
 fs::path shortened(const fs::path& name) {
   fs::path fit;
   for (const fs::path& part : name)
@@ -104,7 +104,7 @@ void AttemptFiles::take(const fs::path& within, const fs::path& name, const Tree
   if (std::max<std::uint64_t>(entry.bytes, bytes.size()) > limit)
     throw Unreadable(fmt::format("{}is larger than the limit of {} MB", subject, limit >> 20));
   file_digests_.insert(file_digest(bytes));
-  if (depth > 0) expanded_bytes_ += bytes.size() - std::min<std::uint64_t>(entry.bytes, bytes.size());  // it may lie
+  if (depth > 0) expanded_bytes_ += bytes.size() - std::min<std::uint64_t>(entry.bytes, bytes.size());
   if (notebook) {
     take_notebook(path, bytes);
   } else {
@@ -206,7 +206,7 @@ FileMatch AttemptFiles::find_submission(const LabWithStub& wanted, const std::ve
       defining.push_back(name);
     }
   }
-  // Where two labs have one function, a file that defines it could be either's. It still keeps a stub from counting.
+  // If two labs share a function, a file that defines it is not taken, but it still keeps a stub from counting.
   const auto work_among = [&](std::vector<fs::path> names) {
     std::erase_if(names, [&](const fs::path& name) { return is_stub(name, wanted); });
     return names;
@@ -229,7 +229,7 @@ FileMatch AttemptFiles::find_submission(const LabWithStub& wanted, const std::ve
   if (!work.empty()) doubt = work[0].string() + " could be the work of another lab";
   FileMatch match = only_of({stubs[0]}, wanted);
   const bool has_headers = match.source && !match.source->headers.empty();
-  // A header that it includes is no misnamed work.
+  // If the stub includes headers, the work may be in one of them, so such a header is not reported as misnamed.
   if (!work.empty() || !problems_.empty() || (!doubt.empty() && !has_headers))
     return {.problem = fmt::format("{} is only a stub, and {}", stubs[0].string(), doubt)};
   match.untouched = match.source && !has_headers && bare_code(match.source->text) == wanted.stub;

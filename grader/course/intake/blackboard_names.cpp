@@ -10,12 +10,12 @@ namespace gridmark {
 namespace {
 
 struct AttemptName {
-  std::string head;  ///< the title and the username
+  std::string head;  ///< `<title>_<username>`
   std::optional<Moment> time;
   std::string file;  ///< empty for the receipt
 };
 
-/// At the first mark of an attempt, since any later one is in the student's own name for the file.
+/// Splits at the first "_attempt_", because any later one is part of the student's own name for the file.
 std::optional<AttemptName> split_name(const std::string& name) {
   static const Pattern kName(R"((.*?_.+?)_attempt_(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)(?:_([^]+)|\.txt))");
   const auto parts = contains(name, "_attempt_") ? kName.match(name) : std::nullopt;
@@ -24,7 +24,7 @@ std::optional<AttemptName> split_name(const std::string& name) {
   return AttemptName{p[1], parse_moment(p[2] + " " + p[3] + ":" + p[4] + ":" + p[5]), p[6]};
 }
 
-/// A receipt starts with "Name: Sample A (sa1)". What the student wrote comes after that.
+/// Reads a receipt's first line, "Name: Sample A (sa1)". Later lines may be the student's own text.
 std::optional<Person> person_in(const std::string& receipt, const std::string& head) {
   static const Pattern kFirstLine(R"([^:]*: *(.*?) *\(([^()]+)\)\s*)");
   const auto parts = kFirstLine.match(without_byte_order_mark(receipt.substr(0, receipt.find('\n'))));
@@ -32,7 +32,7 @@ std::optional<Person> person_in(const std::string& receipt, const std::string& h
   return Person{composed((*parts)[1]), {{IdKind::login, (*parts)[2]}}};
 }
 
-/// The names in the download and the student's own, from the indented pairs of lines that end a receipt.
+/// Maps names in the download to the student's own names, from the indented pairs of lines that end a receipt.
 std::map<std::string, std::string> files_in(const std::string& receipt) {
   const std::vector<std::string> lines = split(receipt, '\n');
   std::vector<std::string> values;
@@ -46,8 +46,8 @@ std::map<std::string, std::string> files_in(const std::string& receipt) {
   return files;
 }
 
-/// For a lone head: the first word, and any numbers after it, as in "Lab_3_". Too short a title leaves its owner
-/// unmatched, whereas too long a one could make two people one.
+/// Guesses the title's length from one head: its first word and any numbers after it, as in "Lab_3_". The guess is
+/// short on purpose: too short a title leaves a student unmatched, but too long a one could merge two students.
 std::size_t likely_title_bytes(const std::string& head) {
   std::size_t end = head.find('_') + 1;
   for (std::size_t next = head.find('_', end); next != std::string::npos; next = head.find('_', end)) {
@@ -73,7 +73,7 @@ std::size_t shared_title_bytes(const std::set<std::string>& heads, const PersonI
   return best;
 }
 
-/// By head: from its own receipt, or else after a title that another's receipt shows, or that all share.
+/// The person for each head: from its receipt, or else the username after a title that is known from other heads.
 std::map<std::string, Person> people_of(const std::set<std::string>& heads,
                                         const std::map<std::string, std::string>& receipts, const PersonIndex& roster) {
   std::map<std::string, Person> people;
@@ -96,7 +96,7 @@ std::map<std::string, Person> people_of(const std::set<std::string>& heads,
   return people;
 }
 
-/// With no receipt, the end of the title may be the start of every username. The longest username comes first.
+/// Without a receipt, what seems to end the title may start every username. Lists the usernames, longest first.
 std::vector<Person> username_readings(const std::string& head, const Person& chosen) {
   std::vector<Person> readings;
   const std::size_t title_bytes = head.size() - chosen.ids[0].text.size();
@@ -131,7 +131,7 @@ Placements place_blackboard(const FolderListing& listing, const std::map<std::st
         {Lms::blackboard, parts.time ? to_text(*parts.time) : "", parts.time},
         parts.file.empty() ? "receipt.txt" : parts.file};
   }
-  // Blackboard renames a file whose name would be too long. One that two receipts claim is no one's.
+  // Blackboard renames a file whose name is too long, and lists it in the receipt. If two receipts do, it is a stray.
   std::map<std::string, std::vector<Placement>> claims;
   for (const auto& [receipt, text] : receipts) {
     if (!names.contains(receipt)) continue;

@@ -22,7 +22,7 @@ bool is_canvas_id(const std::string& word) { return is_digits(word) && word.size
 
 std::string underscored(std::span<const std::string> words) { return fmt::format("{}", fmt::join(words, "_")); }
 
-/// From the shortest name on.
+/// Each way to split an entry's name, starting with the one in which the student's name is shortest.
 std::vector<Placement> readings_of(const std::string& name) {
   const std::vector<std::string> words = split(name, '_');
   std::vector<Placement> readings;
@@ -34,13 +34,13 @@ std::vector<Placement> readings_of(const std::string& name) {
     readings.push_back({{{folder_name(who + "_" + words[at]), {who, {{IdKind::canvas, words[at]}}}, who}},
                         {.lms = Lms::canvas, .marked_late = late, .file_id = is_entry ? 0 : std::stoull(words[at + 1])},
                         underscored(std::span(words).subspan(is_entry ? at + 1 : at + 2))});
-    // Canvas writes names in lower case, so whatever follows its own mark is the student's.
+    // Canvas writes names in lower case, so "LATE" is its own mark, and any later numbers are in the file's name.
     if (late) break;
   }
   return readings;
 }
 
-/// The first, since the rest may be of the student's making, unless its numbers are plainly part of a group's name.
+/// The first reading, as a student can forge later ones, unless its numbers are plainly part of a group's name.
 std::size_t likely_reading(const std::vector<Placement>& readings) {
   for (std::size_t i = 0; i + 1 < readings.size(); ++i) {
     const Person& person = readings[i].members[0].person;
@@ -51,7 +51,7 @@ std::size_t likely_reading(const std::vector<Placement>& readings) {
   return readings.size() - 1;
 }
 
-/// `certain` has the keys of the files that can be read in one way only.
+/// `certain` has the account keys of the entries that have only one reading.
 Placement choose_reading(const std::vector<Placement>& readings, const std::set<std::string>& certain,
                          const PersonIndex& roster) {
   if (certain.contains(readings[0].members[0].key)) return readings[0];

@@ -29,7 +29,7 @@ std::string d2l_joined(std::span<const std::string> parts) {
   return fmt::format("{}", fmt::join(parts, kD2lSeparator));
 }
 
-/// Sites add a username or a student number to D2L's name part. The number in "Group 3" is no one's id.
+/// Some sites add a username or a student number to the name. The number in "Group 3" is not such an id.
 Person d2l_person(const std::string& text) {
   Person person;
   for (std::string word : split(text, ' ')) {

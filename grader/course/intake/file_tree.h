@@ -12,7 +12,7 @@
 
 namespace gridmark {
 
-/// An archive or a notebook that cannot be read, or must not be. The message follows its name.
+/// An archive or a notebook that is damaged or unsafe. The message reads as a sentence after the file's name.
 class Unreadable : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -28,8 +28,8 @@ struct TreeEntry {
 
   fs::path path;  ///< as stored, so it may be absolute or hold ".."
   Type type = Type::file;
-  std::uint64_t bytes = 0;  ///< as declared
-  /// Up to that many bytes from its start. Call it at most once. Throws Unreadable.
+  std::uint64_t bytes = 0;  ///< the size that the archive declares, which may be false
+  /// Reads at most the given number of bytes from the entry's start. Call it at most once. Throws Unreadable.
   std::function<std::string(std::size_t)> read;
   std::optional<std::chrono::sys_seconds> modified;
 };
@@ -44,11 +44,11 @@ bool is_archive_name(const fs::path& path);
 /// An archive of one file, as in "matmul.cu.gz".
 bool is_compressed_source_name(const fs::path& path);
 
-/// Visits a folder's or an archive file's entries, and follows no link. Throws Unreadable.
+/// Visits the entries of a folder or an archive. Only top-level links to folders are followed. Throws Unreadable.
 void visit_tree(const fs::path& path, const EntryVisitor& visit);
 void visit_archive_bytes(const fs::path& name, const std::string& bytes, const EntryVisitor& visit);
 
-/// What file managers, editors and version control leave behind.
+/// Whether this is a hidden file or folder, such as file managers, editors and version control leave behind.
 bool is_clutter(const fs::path& path);
 
 }  // namespace gridmark

@@ -7,10 +7,10 @@
 namespace gridmark {
 namespace {
 
-/// How many headers in a chain can each be out of place.
+/// The longest chain of misplaced headers, each included by the one before, that is followed.
 constexpr int kMostRounds = 8;
 
-/// The names, in lower case and without their folders, that end at a quote or at the > of an include.
+/// Adds the file names in quotes or angle brackets on preprocessor lines, in lower case and without their folders.
 void add_quoted_names(const std::string& text, std::set<std::string>& names) {
   for (const std::string& line : split(text, '\n')) {
     const std::size_t start = line.find_first_not_of(" \t\xef\xbb\xbf");
@@ -34,7 +34,7 @@ Source read_with_headers(const fs::path& folder, const fs::path& file, const std
       const std::string wanted = lower_case(header.filename());
       if (by_name.count(wanted) != 1) continue;
       const fs::path place = folder / file.parent_path() / header;
-      // A name that no file can have is left to `header_left_out`.
+      // If the link cannot be made, the header stays missing and `header_left_out` reports it.
       std::error_code unfit;
       fs::create_directories(place.parent_path(), unfit);
       fs::create_hard_link(folder / by_name.find(wanted)->second, place, unfit);

@@ -20,7 +20,7 @@ struct PlacedAttempt {
 /// By student, then by the label of the attempt.
 using FilesByStudent = std::map<std::string, std::map<std::string, PlacedAttempt>>;
 
-/// Empty if it cannot be read, which costs only the student whose file it is.
+/// Empty if the entry cannot be read, so that one bad file does not stop the whole download.
 std::string read_if_possible(const TreeEntry& entry, std::size_t most) {
   try {
     return entry.read(most);
@@ -41,7 +41,7 @@ DownloadListing list_download(const fs::path& path) {
       download.packed = {*entry.modified};
     if (is_blackboard_receipt(entry.path.filename()))
       download.records[entry.path] = read_if_possible(entry, kLargestReceiptBytes);
-    // A deeper one is a student's own.
+    // Gradescope's own metadata is the one nearest the top. A deeper file of that name is a student's.
     if (entry.path.filename() == kGradescopeMetadata && (metadata.empty() || depth(entry.path) < depth(metadata))) {
       download.records.erase(metadata);
       metadata = entry.path;
@@ -92,8 +92,8 @@ bool accumulates(const PlacedAttempt* attempt) {
   return record.time && (record.lms == Lms::d2l || record.lms == Lms::blackboard);
 }
 
-/// In the order of their times, each with the files of the earlier ones that it lacks. Where times are missing, each
-/// stands alone.
+/// Sorts D2L's or Blackboard's attempts by time, and gives each the files that it lacks from the earlier ones. Other
+/// LMSs' attempts, and attempts without times, are returned as they are.
 std::vector<const PlacedAttempt*> accumulated(const std::map<std::string, PlacedAttempt>& attempts) {
   std::vector<const PlacedAttempt*> ordered;
   ordered.reserve(attempts.size());

@@ -1,4 +1,6 @@
-// From a download, as an LMS or a person made it, to each student's attempts at each lab.
+// Reads a download into each student's attempts at each lab. A first pass lists the entries (file_tree.h), from whose
+// names layout.h tells the LMS and whose file each entry is. A second pass unpacks each attempt into a scratch folder,
+// where attempt_files.h finds each lab's submission.
 #pragma once
 
 #include <map>
@@ -12,19 +14,19 @@ namespace gridmark {
 struct LabAttempt {
   FileMatch match;
   LmsRecord record;
-  std::vector<Identity> members;  ///< whom it counts for, the submitter first
-  std::string content;            ///< a digest of the files that it was picked from
+  std::vector<Identity> members;  ///< the people whom it counts for, the submitter first
+  std::string content;            ///< a digest of all source files in the attempt
 };
 
 /// A student, or a group that handed in as one.
 struct Submitter {
   std::vector<Identity> members;
-  std::map<std::string, std::vector<LabAttempt>> attempts;  ///< by lab; none where nothing could be that lab's file
-  std::vector<std::string> file_names;                      ///< the first few
-  std::map<std::string, Moment> lone_headers;  ///< D2L and Blackboard: when each was last sent with no .cu file
+  std::map<std::string, std::vector<LabAttempt>> attempts;  ///< by lab; absent if no file could be that lab's
+  std::vector<std::string> file_names;                      ///< the first few names, for messages
+  std::map<std::string, Moment> lone_headers;  ///< D2L and Blackboard: when each header last came without a .cu file
 };
 
-/// An entry that is no student's.
+/// An entry of the download that belongs to no student.
 struct Stray {
   std::string name;
   std::string content;  ///< its `file_digest`, if it could be someone's work
@@ -32,22 +34,22 @@ struct Stray {
 
 struct Download {
   Lms lms = Lms::folders;
-  std::string digest;  ///< of whose files it has, of their content, and of when it was packed
+  std::string digest;  ///< of the students, their files' contents, and the time when it was packed
   std::vector<Stray> strays;
-  std::set<std::string> placed_files;  ///< the `file_digest` of each of the students' own
+  std::set<std::string> placed_files;  ///< the `file_digest` of each file that belongs to a student
 };
 
 struct IntakeOptions {
   std::vector<LabWithStub> labs;
-  std::vector<std::string> all_labs;  ///< every lab there is
+  std::vector<std::string> all_labs;  ///< the ids of all labs, looked for or not
   std::vector<Person> roster;
 };
 
-/// Gives `receive` each submitter in turn, so that no more than one's files are in memory. Throws SetupError.
+/// Calls `receive` for each submitter in turn, so that only one submitter's files are in memory. Throws SetupError.
 Download read_download(const fs::path& path, const IntakeOptions& options,
                        const std::function<void(const Download&, const Submitter&)>& receive);
 
-/// One student's folder, archive or notebook.
+/// Finds a lab's submission in one student's folder, archive or notebook.
 FileMatch find_submission(const fs::path& path, const LabWithStub& lab, const std::vector<std::string>& all_labs);
 
 }  // namespace gridmark

@@ -11,7 +11,7 @@ namespace gridmark {
 namespace {
 
 constexpr std::size_t kLongestFolderName = 160;
-/// A student's feedback is in a file with their key and ".txt" for its name.
+/// A key followed by ".txt" names the student's feedback file, and must fit in 255 bytes.
 constexpr std::size_t kLongestKey = 251;
 
 FolderListing listing_under(const fs::path& root, const std::vector<ListedEntry>& entries) {
@@ -24,7 +24,7 @@ FolderListing listing_under(const fs::path& root, const std::vector<ListedEntry>
   return listing;
 }
 
-/// A student's folder, or an archive that stands for one.
+/// Places a plain folder, or an archive, that is named after its student.
 std::optional<Placement> place_folder(const std::string& name, bool is_folder) {
   if (!is_folder && (!is_archive_name(name) || is_compressed_source_name(name))) return std::nullopt;
   std::string student = is_folder ? name : fs::path(name).stem().string();
@@ -44,9 +44,8 @@ Placements place_each(const FolderListing& listing, std::optional<Placement> (*p
   return placements;
 }
 
-/// How many names it accounts for. A student can make a file's name look like another LMS's too, but only after the
-/// part that their own LMS wrote, so of two that account for as many, the one that leaves more to the students is
-/// right.
+/// How well a layout fits: first by the names that it places, then by how much of them it leaves to the students. A
+/// student can imitate another LMS in a file's name, but only after the part that their own LMS wrote.
 std::pair<std::size_t, std::size_t> fit_of(const Layout& layout) {
   std::size_t left_to_students = 0;
   for (const auto& [name, placement] : layout.placements) {
@@ -55,14 +54,14 @@ std::pair<std::size_t, std::size_t> fit_of(const Layout& layout) {
   return {layout.placements.size(), left_to_students};
 }
 
-/// The LMS that accounts for more of these names than plain folders do.
+/// The LMS that fits best, if it places more names than half of the number of folders.
 std::optional<Layout> lms_layout(const fs::path& root, const FolderListing& listing, const DownloadListing& download,
                                  const std::vector<Person>& roster) {
   std::map<std::string, std::string> receipts;
   for (const auto& [path, text] : download.records) {
     if (path.parent_path() == root) receipts[path.filename()] = text;
   }
-  // Canvas comes last, since its names are the least particular.
+  // The first wins a tie. Canvas is last, because its form of name is the easiest to match by chance.
   std::array<Layout, 4> layouts{{{Lms::moodle, root, place_each(listing, place_moodle)},
                                  {Lms::d2l, root, place_each(listing, place_d2l)},
                                  {Lms::blackboard, root, place_blackboard(listing, receipts, roster)},

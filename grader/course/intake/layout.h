@@ -1,4 +1,4 @@
-// How each LMS names the files of a download, and so whose each one is.
+// Tells from the names in a download which LMS made it, and whose file each entry is.
 #pragma once
 
 #include <functional>
@@ -17,39 +17,39 @@ constexpr auto enum_names(Lms /*tag*/) {
   return std::to_array<std::string_view>({"student folders", "Canvas", "Moodle", "D2L", "Blackboard", "Gradescope"});
 }
 
-/// What an LMS says of one attempt. A student can name none of it.
+/// What an LMS records about one attempt. The members' names are keys in run.json.
 struct LmsRecord {
   Lms lms = Lms::folders;
-  std::string label;  ///< what tells it from the student's other attempts: a date as written, or Gradescope's folder
+  std::string label;  ///< identifies the attempt among the student's: a date as written, or Gradescope's folder
   std::optional<Moment> time;
   std::string unread_time;  ///< the text, if there is a time that cannot be read
   bool marked_late = false;
   std::optional<Moment> extension;
   bool has_unread_extension = false;
-  std::uint64_t file_id = 0;     ///< Canvas's, which rises with each upload; the highest of the attempt's files
+  std::uint64_t file_id = 0;     ///< Canvas's upload id, which rises with each upload; the highest in the attempt
   std::optional<Moment> packed;  ///< Gradescope and Moodle: when the download's archive was made, in no known zone
-  std::optional<Moment> as_of;   ///< the latest time in Gradescope's metadata, or of the student's own attempts
-  std::vector<Moment> history;   ///< Gradescope: the times of the student's submissions that are not active
+  std::optional<Moment> as_of;   ///< the latest time in Gradescope's metadata, or among the student's attempts
+  std::vector<Moment> history;   ///< Gradescope: the times of the student's inactive attempts
 };
 
-/// Whom a download names.
+/// A person or a group, as a download names them.
 struct Identity {
-  std::string key;  ///< the same in every download for as long as the name is, and fit to name a folder
+  std::string key;  ///< the account's key: the same in every download with this name, and safe as a folder's name
   Person person;
   std::string title;  ///< the part of the entry's name that would be a group's name, if the work is a group's
-  std::vector<Person> readings;  ///< every way to split a Canvas or Blackboard name, if nothing says which is right
+  std::vector<Person> readings;  ///< each way to split a Canvas or Blackboard name, if the right one is unknown
 };
 
-/// What one name at the top of a download says.
+/// What the name of one top-level entry says: whose it is, and which attempt it belongs to.
 struct Placement {
-  std::vector<Identity> members;  ///< more than one if the download lists a group's
+  std::vector<Identity> members;  ///< more than one if the download lists a group's members
   LmsRecord record;
-  std::string file;  ///< the student's own name for it; empty if it is a folder of their files
+  std::string file;  ///< the student's own name for the file; empty if the entry is a folder of their files
 };
 
-/// Whether each name directly in a folder is a folder's.
+/// The names directly in a folder, each with whether it is itself a folder.
 using FolderListing = std::map<std::string, bool>;
-/// By name. Those that are no student's are left out.
+/// By the entry's name. Entries that belong to no student are left out.
 using Placements = std::map<std::string, Placement>;
 
 struct Layout {
@@ -73,11 +73,11 @@ struct DownloadListing {
 
 constexpr std::string_view kGradescopeMetadata = "submission_metadata.yml";
 
-/// In an archive, a folder around the students' folders is looked through. The roster, which may be empty, settles
-/// names that can be split in several ways. Throws Unreadable.
+/// Looks inside any single folder that wraps the students' entries. The roster, which may be empty, decides names that
+/// can be split in several ways. Throws Unreadable.
 Layout detect_layout(const DownloadListing& download, const std::vector<Person>& roster);
 
-/// `text` with nothing in it that a folder's name cannot have. Texts that differ give names that differ.
+/// `text`, made safe as a folder's name. Different texts give different names.
 std::string folder_name(const std::string& text);
 
 }  // namespace gridmark

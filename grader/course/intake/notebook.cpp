@@ -14,8 +14,7 @@ struct Cell {
   std::string type, source;
 };
 
-/// Keeps each cell's type and source as the text streams by. A whole tree of a notebook's outputs takes 25 times its
-/// size.
+/// Collects each cell's type and source while parsing. A JSON tree of a notebook can take 25 times the file's size.
 class CellReader : public nlohmann::json_sax<nlohmann::json> {
  public:
   explicit CellReader(std::function<void(const Cell&)> on_cell) : on_cell_(std::move(on_cell)) {}
@@ -77,7 +76,7 @@ void add_cell(const std::string& text, int number, NotebookFiles& notebook) {
   const std::size_t start = start_of_magic(text);
   const std::size_t end = std::min(text.find('\n', start), text.size());
   const std::string magic = text.substr(start, end - start), body = text.substr(std::min(end + 1, text.size()));
-  // A path there is the notebook server's, as in /content/matmul.cu.
+  // An absolute path such as /content/matmul.cu is on the notebook's server, so only its file name is kept.
   const auto local = [](const fs::path& path) {
     return path.is_relative() && !path.native().starts_with("..") ? path.lexically_normal() : path.filename();
   };

@@ -56,7 +56,7 @@ ExportPlan complete_plan(const Installation& installation, const ExportRequest& 
   return plan;
 }
 
-/// The run records what is exported before anyone can upload it.
+/// The export is logged in the run folder before it is returned, so that no uploaded grade is missing from the log.
 Exported fill_sheet(const Installation& installation, const ExportRequest& request, const RunFolder& run,
                     const ExportPlan& plan) {
   Roster sheet = read_roster(request.sheet);

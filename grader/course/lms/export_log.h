@@ -8,14 +8,14 @@
 
 namespace gridmark {
 
-/// Every grade that a run has exported. It tells a cell that the run may change from one that someone else filled in.
+/// Every grade exported from a run folder. An export may change these cells, but not those that others filled in.
 class ExportLog {
  public:
   ExportLog() = default;
   /// Empty if there is no such file. Throws SetupError.
   explicit ExportLog(const fs::path& file);
 
-  /// An LMS may show a number in another form than it was given.
+  /// Compares by `grade_key`, because an LMS may show a number in another form than it was uploaded in.
   bool has(const std::string& column, const std::string& id, const std::string& cell) const;
   void add(const std::string& column, const std::string& id, const std::string& cell);
   std::string csv() const;

@@ -19,7 +19,7 @@ struct Entry {
   bool waiting = false;
 };
 
-/// Labs that are excused are left out, and the rest are scaled up to stand for them.
+/// Adds up a student's labs. Excused labs are left out, and the rest are scaled up to `max_score`.
 Entry entry_of(const GradebookRow& row, const Gradebook& gradebook, const ExportPlan& plan, double max_score) {
   double sum = 0, out_of = 0;
   for (const std::string& lab : plan.labs) {
@@ -62,7 +62,7 @@ bool has_work(const GradebookRow& row, const ExportPlan& plan) {
   return in_any_lab(row, plan, [](const LabGrade& grade) { return !grade.excused && (grade.raw || grade.score); });
 }
 
-/// Work whose authors are not all known may be that of anyone who seems to have none. Empty if there is none such.
+/// Why missing work must not get a 0: some work has unknown authors, who may be those students. Empty if it may.
 std::string why_no_zeros(const Gradebook& gradebook, const ExportPlan& plan, bool has_sheet) {
   if (!gradebook.stray_work.empty()) {
     return fmt::format(
@@ -88,7 +88,7 @@ std::string why_no_zeros(const Gradebook& gradebook, const ExportPlan& plan, boo
   return "";
 }
 
-/// Says what is exported, and takes the zeros out of the plan if any could be wrong.
+/// Makes the export's first notes, and turns off `missing_is_zero` if a zero could be wrong.
 Exported begin_export(const Gradebook& gradebook, ExportPlan& plan, bool has_sheet) {
   Exported exported{.notes = gradebook.notes};
   exported.notes.push_back(fmt::format("{} {}, out of {:g}", plan.labs.size() > 1 ? "added up" : "exported",
@@ -112,7 +112,7 @@ void leave_blank(const std::string& who, const Entry& entry, Exported& exported)
   exported.any_waiting = exported.any_waiting || entry.waiting;
 }
 
-/// Fills in an LMS's sheet, and accounts for everyone who is in the run or on the sheet.
+/// Fills in an LMS's sheet, and gives a grade or a reason for everyone in the gradebook or on the sheet.
 class SheetFiller {
  public:
   SheetFiller(const Gradebook& gradebook, ExportPlan plan, const Roster& sheet, ExportLog& log)
@@ -149,14 +149,15 @@ class SheetFiller {
   }
 
  private:
-  /// The sheet's own id for a person, which outlasts a rename.
+  /// The person's most trusted id on the sheet, which stays the same if they are renamed.
   std::string id_of(std::size_t person) const {
     const Person& listed = sheet_.people()[person];
     const auto rank = [](const PersonId& id) { return trust_rank(id.kind); };
     return listed.ids.empty() ? plain_letters(listed.name) : id_key(std::ranges::min(listed.ids, {}, rank).text);
   }
 
-  /// An excusal may have been given again in the LMS, so none counts. A column that the run added had no number then.
+  /// Whether an earlier export wrote this cell. An excusal never counts, as the staff may have given it in the LMS too.
+  /// A column that an export added had no number then, so the log has it under its title.
   bool was_exported(const std::string& id, const std::string& cell) const {
     return parse_number(cell) && (log_.has(column_, id, cell) || log_.has(plain_letters(sheet_.title()), id, cell));
   }
@@ -192,7 +193,7 @@ class SheetFiller {
     const std::optional<std::string> text = cell_for(row, entry);
     const std::string before = sheet_.grade(*row.sheet_entry), id = id_of(*row.sheet_entry);
     const bool is_ours = before.empty() || was_exported(id, before) || (text && grade_key(*text) == grade_key(before));
-    // The staff may have marked or excused them in the LMS.
+    // A student with no work here may have been graded or excused in the LMS, so their cell is never overwritten.
     const bool has_nothing = !entry.excused && !entry.waiting && !has_work(row, plan_);
     if (!is_ours && (has_nothing || !plan_.overwrite || (!text && !entry.excused))) {
       const std::string ours = text ? "would get " + *text : entry.why_blank;
@@ -218,7 +219,7 @@ class SheetFiller {
   const Gradebook& gradebook_;
   ExportPlan plan_;
   Sheet sheet_;
-  std::string column_;  ///< as the log knows it
+  std::string column_;  ///< the column's name in the export log
   ExportLog& log_;
   Exported exported_;
   double out_of_ = 0;

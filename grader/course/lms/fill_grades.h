@@ -12,7 +12,7 @@ struct ExportPlan {
   ColumnName column;
   bool missing_is_zero = false;
   bool scale = true;       ///< to the sheet's maximum
-  bool overwrite = false;  ///< excusals too, and grades that the run did not export
+  bool overwrite = false;  ///< also replace excusals, and grades that were not exported from this run folder
 };
 
 struct Exported {
@@ -20,15 +20,14 @@ struct Exported {
   int filled = 0;
   std::vector<std::string> notes;
   std::vector<std::string> changes;     ///< each cell that differs from the sheet's
-  std::vector<std::string> left_blank;  ///< who, and why
+  std::vector<std::string> left_blank;  ///< a line for each student without a grade, with the reason
   bool any_waiting = false;             ///< a grade is unjudged, or waits for the staff to say when the work came
 };
 
-/// A plain table of the run's own.
+/// A plain CSV table of the scores, for use without an LMS's sheet.
 Exported export_table(const Gradebook& gradebook, ExportPlan plan);
 
-/// Fills in an LMS's sheet, which the gradebook must have been read with, and adds what it wrote to the log. Throws
-/// SetupError.
+/// Fills in the sheet that the gradebook was built with, and adds each grade to the log. Throws SetupError.
 Exported export_to_sheet(const Gradebook& gradebook, const ExportPlan& plan, const Roster& sheet, ExportLog& log);
 
 }  // namespace gridmark

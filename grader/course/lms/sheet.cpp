@@ -40,7 +40,7 @@ bool is_a_rivals(const std::string& heading, const std::string& title, const std
   });
 }
 
-/// Whether the heading says no more than the title, the lab and its number. "Quiz 2: matmul" is another piece of work.
+/// Whether the heading has only the lab's name, numbers and words such as "homework". "Quiz 2: matmul" does not.
 bool is_only_the_lab(const std::string& heading, const std::string& title, const std::vector<std::string>& labs) {
   std::set<std::string> allowed{
       "",           "a",       "l",        "p",           "no",        "lab",    "labs",       "laboratory",
@@ -152,7 +152,7 @@ void Sheet::prepare_moodle(const ColumnName& name) {
           table.column({"maximumgrade", "bestwertung", "notemaximale", "calificacionmaxima"})) {
     read_maximum(first, *maximum);
   } else if (column_ + 1 < table.header.size()) {
-    // It follows the grade in every language.
+    // The maximum is in the column after the grade, in every language.
     maximum_ = parse_number(first.cells[column_ + 1]);
   }
 }
@@ -173,7 +173,7 @@ void Sheet::prepare_other(const ColumnName& name) {
   choose_column(name, name.titles.front(), table.header.size());
   static const Pattern kBlackboard(R"(.*\|\d+\s*)"), kMaximum(R"(.*\[[^\]]*:[^\]\d]*([\d.,]+) *([^\]]*)\].*)");
   const auto is_blackboards = [](const std::string& text) { return kBlackboard.match(text).has_value(); };
-  // Of a sheet of no known system, nothing can be left out.
+  // Unless the sheet is Blackboard's, its system is unknown, and so the upload keeps every column.
   if (!table.column({"username"}) || std::ranges::none_of(table.header, is_blackboards)) return;
   keep_only({"lastname", "firstname", "username", "studentid"});
   quoting_ = Quoting::always;

@@ -11,11 +11,11 @@ constexpr auto enum_names(SheetFormat /*tag*/) {
   return std::to_array<std::string_view>({"canvas", "moodle", "d2l", "csv"});
 }
 
-/// What the column is called.
+/// How to recognise the grade column among a sheet's headings.
 struct ColumnName {
-  std::vector<std::string> titles;  ///< tried in turn; if the sheet has none of them, it is added under the first
-  std::vector<std::string> rivals;  ///< other labs, whose columns may have a title among their words
-  std::vector<std::string> labs;    ///< the ids and the titles of those that are exported
+  std::vector<std::string> titles;  ///< tried in turn; if the sheet has none, a column is added with the first
+  std::vector<std::string> rivals;  ///< the ids of all labs, so that another lab's column is not taken
+  std::vector<std::string> labs;    ///< the ids and the titles of the labs that are exported
 };
 
 /// An LMS's own grade sheet, with the one column that is to be filled in.
@@ -31,7 +31,7 @@ class Sheet {
   /// The number that Canvas or Blackboard has given the column, if any.
   std::string number() const;
   bool column_is_new() const { return column_is_new_; }
-  /// What the LMS takes the column to be out of, if the sheet says.
+  /// The column's maximum points in the LMS, if the sheet gives them.
   std::optional<double> maximum() const { return maximum_; }
 
   /// `person` is an index into `people`. Empty if the cell has only the LMS's word for work that is not graded yet.
@@ -39,7 +39,7 @@ class Sheet {
   void fill(std::size_t person, const std::string& text) {
     roster_.table.rows[roster_.rows[person]].cells[column_] = text;
   }
-  /// The ids and the one column, where the LMS takes that. Each cell is as it came.
+  /// The file to upload: the id columns and the grade column, or the whole sheet where the LMS needs that.
   std::string csv() const;
 
  private:
@@ -48,7 +48,7 @@ class Sheet {
   void prepare_moodle(const ColumnName& name);
   void prepare_d2l(const ColumnName& name);
   void prepare_other(const ColumnName& name);
-  /// The upload has only the columns with these headings, beside its own.
+  /// Limits the upload to the columns with these headings and the grade column.
   void keep_only(std::initializer_list<std::string_view> headings);
   void read_maximum(const Table::Row& row, std::size_t column);
   void require(bool holds, const char* what) const;
@@ -56,7 +56,7 @@ class Sheet {
   Roster roster_;
   std::size_t column_ = 0;
   bool column_is_new_ = false;
-  std::vector<std::size_t> uploaded_;  ///< the columns; empty for all
+  std::vector<std::size_t> uploaded_;  ///< the columns in the upload; empty for all
   Quoting quoting_ = Quoting::where_needed;
   std::optional<double> maximum_;
 };

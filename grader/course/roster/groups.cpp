@@ -14,7 +14,7 @@ bool is_among(const std::string& word, std::string_view words) {
   return contains(" " + std::string(words) + " ", " " + word + " ");
 }
 
-/// One word for nothing, or a denial beside words that say no more than "group", as in "Pas de groupe".
+/// Whether a group's name means "no group": a word such as "none", or a phrase such as "Pas de groupe".
 bool is_placeholder(const std::string& name) {
   constexpr std::string_view kAlone =
       "0 na ka nan nil null false tba tbc tbd unknown unassigned notapplicable ungrouped solo alone self single "

@@ -21,14 +21,14 @@ bool lms_ids_differ(const Person& a, const Person& b) {
   return differ_in(IdKind::canvas, a, b) || differ_in(IdKind::moodle, a, b) || differ_in(IdKind::d2l, a, b);
 }
 
-/// A Moodle participant has another number in each assignment, so only the other kinds tell two people apart for good.
+/// Whether their ids show two different people. Moodle's numbers cannot, because they change with each assignment.
 bool are_two_people(const Person& a, const Person& b) {
   return std::ranges::any_of(std::array{IdKind::canvas, IdKind::d2l, IdKind::email, IdKind::login, IdKind::number},
                              [&](IdKind kind) { return differ_in(kind, a, b); });
 }
 
-/// Whether one person would have the same id in both places. An id of no known kind is compared with those of its
-/// shape.
+/// Whether these two ids would be equal for one person. An id of unknown kind is compared with ids of the same shape:
+/// digits with digits, and text with text.
 bool are_comparable(const PersonId& a, const PersonId& b) {
   if (a.kind != IdKind::other && b.kind != IdKind::other) return a.kind == b.kind;
   const auto has_own_form = [](IdKind kind) {
@@ -37,25 +37,25 @@ bool are_comparable(const PersonId& a, const PersonId& b) {
   return !has_own_form(a.kind) && !has_own_form(b.kind) && is_digits(id_key(a.text)) == is_digits(id_key(b.text));
 }
 
-/// A folder's name serves as both an id and a name, and contradicts nothing.
+/// Whether the id is only a folder's name, which serves as both id and name, and so cannot contradict another id.
 bool is_also_name(const PersonId& id, const Person& person) {
   return id.kind == IdKind::other && (id.text == person.name || std::ranges::count(person.other_names, id.text) > 0);
 }
 
-/// One person's claim to an entry of the list, through an id that they share.
+/// A possible match of a person with an entry of the list, through an id that they share.
 struct Claim {
-  int doubt = 0;  ///< the lower, the better the evidence
+  int doubt = 0;  ///< lower for a more reliable match
   std::size_t person = 0, entry = 0;
   std::string key;
 };
 
-/// Ids of one kind are better evidence than ids of two, and the same spelling better than a like one.
+/// A match is more reliable if the ids are of the same kind, then if that kind is trusted, then if spelt the same.
 int doubt_of(const PersonId& ours, const PersonId& theirs) {
   return (ours.kind == theirs.kind ? 0 : 100) + 2 * std::min(trust_rank(ours.kind), trust_rank(theirs.kind)) +
          (ours.text == theirs.text ? 0 : 1);
 }
 
-/// Students can edit a student number in Gradescope, and add one to their name in D2L.
+/// Whether the person seems to use someone else's id. Students can type one in Gradescope, or in their name in D2L.
 bool borrows_id(const Person& person, const PersonId& id, std::size_t entry, const PersonIndex& list) {
   if (id.kind != IdKind::number && (id.kind != IdKind::other || is_also_name(id, person))) return false;
   return !names_agree(person, list[entry]) && !list.with_name(person).empty() &&
@@ -117,7 +117,7 @@ std::vector<std::size_t> PersonIndex::with_name(const Person& person) const {
 
 std::vector<std::size_t> PersonIndex::find(const std::string& id_or_name) const {
   std::vector<std::size_t> found = with_id(id_or_name);
-  // One person's Canvas id may be another's student number, and it is Canvas that calls its own "ID".
+  // One person's Canvas id may be another's student number. Canvas's sheet calls its own "ID", so that is preferred.
   const auto is_canvas_id = [&](std::size_t person) {
     const PersonId* id = people_[person].id(IdKind::canvas);
     return id != nullptr && id_key(id->text) == id_key(id_or_name);
@@ -172,7 +172,7 @@ Matches match_people(const std::vector<Person>& people, const std::vector<Person
     if (found.size() != 1 || taken[found[0]] || lms_ids_differ(people[i], list[found[0]])) continue;
     if (known.with_name(list[found[0]]).size() == 1) namesakes.emplace_back(i, found[0]);
   }
-  // Lists that share most of their names and not one id number their people in different ways.
+  // If two lists share most names but no id, they use different kinds of id, and differing ids prove nothing.
   const bool numbered_alike =
       !claims.empty() || namesakes.size() < 2 || 2 * namesakes.size() <= std::min(people.size(), list.size());
   for (const auto& [person, entry] : namesakes) {

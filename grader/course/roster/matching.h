@@ -1,4 +1,4 @@
-// Who is who between two lists of people. An id decides. A name matches only where no id contradicts it.
+// Finds the same person on two lists. A shared id decides. A shared name is enough only if no id contradicts it.
 #pragma once
 
 #include <optional>
@@ -8,18 +8,18 @@
 
 namespace gridmark {
 
-/// Looks people up in a list, in a time that does not grow with it. The list must outlive it.
+/// A hash index of a list of people, by id and by name. The list must outlive it.
 class PersonIndex {
  public:
   explicit PersonIndex(const std::vector<Person>& people);
 
   const Person& operator[](std::size_t index) const { return people_[index]; }
 
-  /// Those with an id that is spelt like this one, of any kind. Of a crowd, only the first few.
+  /// The indices of the people with this id, of any kind. If very many have it, only the first few are returned.
   std::vector<std::size_t> with_id(const std::string& id) const;
-  /// Those who share a name with this person. Of a crowd, only the first few.
+  /// The same, for the people who share a name with `person`.
   std::vector<std::size_t> with_name(const Person& person) const;
-  /// Those whom an id or a name, as someone typed it, could mean.
+  /// The people whom an id or a name that the staff typed could mean.
   std::vector<std::size_t> find(const std::string& id_or_name) const;
 
  private:
@@ -29,17 +29,17 @@ class PersonIndex {
   Index by_id_, by_name_;
 };
 
-/// For each of `people`, who they are on the list. A doubt gives nothing. Two get the same entry only if each has
-/// another of its ids, and nothing shows that they are two people.
+/// For each of `people`, their index in `list`, or nothing if that is in doubt. Two of them get the same index only if
+/// they match it by different ids, and nothing shows that they are two people.
 std::vector<std::optional<std::size_t>> match_people(const std::vector<Person>& people,
                                                      const std::vector<Person>& list);
 
 bool share_an_id(const Person& a, const Person& b);
 
-/// Whether they have ids that can be compared, and share none of those.
+/// Whether the two have ids of comparable kinds, and none of those are equal.
 bool ids_contradict(const Person& a, const Person& b);
 
-/// Whether both have an id of one kind, and the two differ.
+/// Whether both have an id of this kind, and they share none of that kind.
 bool differ_in(IdKind kind, const Person& a, const Person& b);
 
 }  // namespace gridmark

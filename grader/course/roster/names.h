@@ -6,10 +6,9 @@
 
 namespace gridmark {
 
-/// With accents composed, as macOS does not. A byte that is not UTF-8 becomes "%FC", so that names which
-/// differ still do.
+/// In Unicode's composed form; macOS stores accents apart. A byte that is not UTF-8 becomes an escape such as "%FC".
 std::string composed(const std::string& text);
-/// Without case, in any alphabet.
+/// In a form that ignores letter case, in any alphabet.
 std::string case_folded(const std::string& text);
 /// The words of a name or a heading, without case, accents or punctuation.
 std::vector<std::string> plain_words(const std::string& text);

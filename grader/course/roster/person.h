@@ -7,7 +7,6 @@
 
 namespace gridmark {
 
-/// Who issued an id. The kinds that a student has the least say in come first.
 enum class IdKind : std::uint8_t {
   canvas,  ///< Canvas's user id
   moodle,  ///< "Participant 7", which holds for one assignment
@@ -37,23 +36,23 @@ struct Person {
   std::string name;
   std::vector<PersonId> ids;
   std::string group;
-  std::vector<std::string> other_names;  ///< earlier ones, and other sources' spellings
+  std::vector<std::string> other_names;  ///< earlier names, and other sources' spellings
 
-  /// Leaves out a placeholder such as "N/A". An address is an e-mail address whatever `kind` says.
+  /// Ignores a placeholder such as "N/A". Text with an @ is an e-mail address, whatever `kind` says.
   void add_id(IdKind kind, const std::string& text);
   /// Null if they have none of that kind.
   const PersonId* id(IdKind kind) const;
-  /// Adds what another source knows of them. The name and the group stay, if there are any.
+  /// Adds the ids and names that another source has for this person. A name or a group that is set is kept.
   void absorb(const Person& other);
 };
 
 /// Equal for two spellings of one id. D2L puts # before an id, and spreadsheets drop leading zeros or add ".0".
 std::string id_key(const std::string& id);
 
-/// Equal for "Ada Roe", "Roe, Ada" and Canvas's "roeada" in at least one entry.
+/// Keys to look a person up by name. "Ada Roe", "Roe, Ada" and Canvas's "roeada" have at least one key in common.
 std::vector<std::string> name_keys(const Person& person);
 
-/// False only if both have names, and no two of them have the same letters.
+/// False only if both people have names, and no name of one has the same letters as a name of the other.
 bool names_agree(const Person& a, const Person& b);
 
 }  // namespace gridmark

@@ -64,7 +64,7 @@ std::vector<std::pair<std::size_t, IdKind>> id_columns(const Table& table, std::
   return columns;
 }
 
-/// A download has the number alone, and the staff may type what the sheet shows.
+/// Adds the participant's id both as a download has it and as the sheet shows it, which the staff may type.
 void add_participant(const std::string& cell, Person& person) {
   static const Pattern kParticipant(R"(\D*(\d+))");
   const auto number = kParticipant.match(cell);

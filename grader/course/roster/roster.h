@@ -1,3 +1,5 @@
+// Reads lists of people from CSV files (table.h), including Moodle's worksheet (worksheet.h). person.h has the ids and
+// names that identify a person, and matching.h finds the same person on two lists.
 #pragma once
 
 #include <set>
@@ -11,11 +13,11 @@ namespace gridmark {
 struct Roster {
   Table table;
   std::vector<Person> people;
-  std::vector<std::size_t> rows;          ///< each person's, in the table; some rows are no one's
-  std::vector<WorksheetEntry> worksheet;  ///< each person's, if it is Moodle's worksheet
+  std::vector<std::size_t> rows;          ///< each person's row in the table; some rows are not a person
+  std::vector<WorksheetEntry> worksheet;  ///< one for each person, if the table is Moodle's worksheet
 
-  /// For a worksheet whose group column has a heading that gridmark does not know: takes the column that holds one of
-  /// these names, which are those of a download's folders.
+  /// If a worksheet has no group column under a known heading, takes the groups from the column that holds one of
+  /// `folder_names`, which are the names in a Moodle download.
   void find_groups(const std::set<std::string>& folder_names);
 };
 

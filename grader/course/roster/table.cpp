@@ -18,7 +18,7 @@ constexpr std::uintmax_t kLargestBytes = 16 << 20;
 constexpr std::size_t kMostColumns = 2000, kMostRows = 100000, kMostCells = 4000000;
 constexpr int kMostTitleRows = 20;
 
-/// Collects the rows that are not empty, each without its empty tail, and stops at a limit.
+/// Collects the rows that are not empty, without their trailing empty cells, and stops at a limit of size.
 class RowReader {
  public:
   RowReader(std::string_view text, char separator, int most_rows) : most_rows_(most_rows) {
@@ -164,7 +164,7 @@ std::optional<double> parse_number(std::string text) {
 std::string verbatim_csv_line(const Cells& cells, Quoting quoting) {
   std::string line;
   for (std::string text : cells) {
-    // A spreadsheet may split at a semicolon too, and so start a cell in the middle of this one.
+    // Semicolons and tabs are quoted too, because a spreadsheet may treat them as separators.
     if (quoting == Quoting::always || text.find_first_of(",;\t\"\r\n") != std::string::npos) {
       std::string quoted(csv_write(nullptr, 0, text.data(), text.size()), '\0');
       csv_write(quoted.data(), quoted.size(), text.data(), text.size());

@@ -15,7 +15,7 @@ std::optional<std::size_t> identifier_heading(const Table& table) {
   return table.column({"identifier", "identifiant", "identificador", "identificativo", "identificatie", "kennung"});
 }
 
-/// "Last modified (submission)". In any language it is the first of two headings that differ only in their brackets.
+/// The column "Last modified (submission)". In any language, it is the first of two that differ only in brackets.
 std::optional<std::size_t> submitted_column(const Table& table) {
   if (const auto known = table.column({"lastmodifiedsubmission", "zuletztgeandertabgabe",
                                        "dernieremodificationtravailremis", "ultimamodificacionentrega"})) {

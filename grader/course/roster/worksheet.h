@@ -12,7 +12,7 @@ struct WorksheetEntry {
   std::string unread_time;  ///< the cell, if it has a time that cannot be read
   bool marked_late = false;
   bool has_unread_extension = false;
-  bool is_unsubmitted = false;  ///< by its status, whatever its time
+  bool is_unsubmitted = false;  ///< the status says that nothing is handed in, even if there is a time
 };
 
 /// Whether these are a worksheet's headings, in any language.

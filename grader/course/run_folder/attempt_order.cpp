@@ -7,22 +7,22 @@
 namespace gridmark {
 namespace {
 
-/// Gradescope makes a new submission active, so an export in which an older one is active came after that.
+/// Gradescope activates each new attempt. So if a later attempt is inactive, this one was activated again after it.
 bool was_made_active_again(const LmsRecord& record) {
   return std::ranges::any_of(record.history,
                              [&](const Moment& other) { return compare_times(other, record.time) > 0; });
 }
 
-/// Joining a partner's earlier submission takes a student's own out of the export. If that was the last of its export,
-/// the newer export seems the older.
+/// Whether the student may have left `alone` to join a partner's earlier attempt. That removes `alone` from the next
+/// export, and if `alone` had the latest time in its export, the newer export then seems to be the older.
 bool may_have_joined(const StoredAttempt& together, const StoredAttempt& alone) {
   return together.team.size() > alone.team.size() && alone.record.as_of == alone.record.time &&
          compare_times(together.record.as_of, alone.record.as_of) < 0 &&
          std::ranges::count(alone.record.history, together.record.time) == 0;
 }
 
-/// An export has each student's active submission, so the newer export overrules. A change of partners leaves no time
-/// in the metadata, and then only the archive's own shows which that is.
+/// An export has each student's active attempt, so the newer export wins. A change of partners leaves no time in the
+/// metadata, and then only the times of the archives show which export is newer.
 std::int64_t gradescope_order(const StoredAttempt& a, const StoredAttempt& b) {
   if (may_have_joined(a, b) || may_have_joined(b, a)) return compare_packing(a.record, b.record);
   if (const std::int64_t order = compare_times(a.record.as_of, b.record.as_of)) return order;
@@ -51,7 +51,7 @@ std::int64_t compare_packing(const LmsRecord& a, const LmsRecord& b) { return co
 bool supersedes(const StoredAttempt& a, const StoredAttempt& b) {
   if (a.file().untouched != b.file().untouched) return b.file().untouched;
   if (const std::int64_t order = lms_order(a, b)) return order > 0;
-  // The same files under a new name do not undo what the staff have settled.
+  // If the same files come again under another label, the staff's replacement for them still counts.
   if (a.content == b.content && a.replacement.has_value() != b.replacement.has_value())
     return a.replacement.has_value();
   return a.sequence > b.sequence;

@@ -7,7 +7,7 @@
 namespace gridmark {
 namespace {
 
-/// The keys that are taken, each with how many people have wanted it.
+/// The keys that are taken, each with the number of people who would have had it.
 using KeyCounts = std::map<std::string, int>;
 
 std::string new_key(const Person& person, KeyCounts& taken) {
@@ -18,7 +18,7 @@ std::string new_key(const Person& person, KeyCounts& taken) {
   }
 }
 
-/// One person's Canvas id may be another's student number.
+/// Whether someone on the roster has this id. Kinds must agree: a Canvas id may equal another's student number.
 bool is_given(const PersonId& id, const PersonIndex& roster) {
   return std::ranges::any_of(roster.with_id(id.text), [&](std::size_t holder) {
     return std::ranges::any_of(roster[holder].ids, [&](const PersonId& theirs) {
@@ -51,7 +51,7 @@ void replace_roster(const std::vector<Person>& people, Manifest& manifest) {
   const PersonIndex directory(people);
   for (RosterEntry& entry : earlier) {
     taken[entry.key] = 1;
-    // An id that the new roster gives to anyone is theirs alone.
+    // An id on the new roster belongs only to the person who has it there, so earlier entries lose it.
     std::erase_if(entry.person.ids, [&](const PersonId& id) { return is_given(id, directory); });
   }
 
@@ -73,7 +73,7 @@ void replace_roster(const std::vector<Person>& people, Manifest& manifest) {
   }
   for (std::size_t i = 0; i < earlier.size(); ++i) {
     if (stays[i]) continue;
-    // Their file goes on counting for their partners, but not for others who have since taken the group's name.
+    // A dropped student's file still counts for their partners, but not for others who now use the group's name.
     if (regrouped.contains(group_key(earlier[i].person.group))) earlier[i].person.group.clear();
     manifest.dropped.push_back(std::move(earlier[i]));
   }

@@ -26,7 +26,7 @@ fs::path place_of(const char* folder, const SubmissionKey& of, const char* exten
   return fs::path(folder) / of.account / (of.lab + extension);
 }
 
-/// Nothing if it is absent, or was cut short by a power failure. It is then made again.
+/// Nothing if the file is absent or damaged, as after a power failure. Grading then makes it again.
 template <class Convert>
 auto read_json(const fs::path& file, Convert convert) -> std::optional<decltype(convert(json()))> {
   if (!fs::exists(file)) return std::nullopt;
@@ -37,7 +37,7 @@ auto read_json(const fs::path& file, Convert convert) -> std::optional<decltype(
   }
 }
 
-/// A folder that belongs to someone else keeps the mode that they gave it.
+/// Failure is ignored, so a folder that belongs to someone else keeps its mode.
 void make_private(const fs::path& folder) {
   std::error_code not_ours;
   fs::permissions(folder, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, not_ours);

@@ -1,5 +1,6 @@
-// A run is a folder of plain files, each replaced in one step, so it survives a kill and works on a shared file system.
-// docs/formats.md lists them.
+// A run folder is what `grade --out` makes: the manifest (manifest.h), copies of the sources and rubrics, and the
+// evidence and result of each submission. docs/formats.md lists the files. Each is a plain file that is replaced in one
+// step, so the folder survives a killed process and works on a shared file system.
 #pragma once
 
 #include "course/gradebook/final_grade.h"
@@ -10,21 +11,21 @@
 namespace gridmark {
 
 enum class RunAccess : std::uint8_t {
-  create,  ///< sole use, of a new folder or an earlier run
-  change,  ///< sole use of an earlier run
-  share,   ///< beside others that read it, or that grade other submissions
+  create,  ///< exclusive; the folder is made if it does not exist
+  change,  ///< exclusive; the folder must exist
+  share,   ///< shared with commands that read the folder, or that grade other submissions in it
 };
 
 struct SubmissionKey {
   std::string account, lab;
 };
 
-/// Whether this is one of the files that a run keeps, or would lie among them.
+/// Whether this path is one of a run folder's own files, or lies inside one of its own subfolders.
 bool is_record_of_a_run(const fs::path& file);
 
 class RunFolder {
  public:
-  /// Throws SetupError if it is in use, or is not a run.
+  /// Locks the folder and reads its manifest. Throws SetupError if it is in use, or is not a run folder.
   RunFolder(fs::path folder, RunAccess access);
 
   const fs::path& path() const { return path_; }
@@ -32,15 +33,15 @@ class RunFolder {
   Manifest manifest;
   void save_manifest() const;
 
-  /// The run's own copy of the rubric, with its private inputs.
+  /// Loads the run folder's copy of the rubric, with the course's private seed applied.
   Rubric rubric(const Lab& lab) const;
   fs::path rubric_file(const std::string& lab) const { return path_ / "rubrics" / (lab + ".yaml"); }
 
-  /// Returns its digest. Earlier attempts stay beside it.
+  /// Returns the digest that names the stored copy. The sources of earlier attempts are kept.
   std::string store_source(const SubmissionKey& of, const Source& source) const;
-  /// The file that counts of an account's attempts.
+  /// The file of the account's latest attempt.
   StoredFile file(const SubmissionKey& of) const;
-  /// Empty if there is none to grade. Nothing if the run's copy is lost or damaged.
+  /// An empty source if the attempt has no file to grade. Nothing if the stored copy is lost or damaged.
   std::optional<Source> source(const SubmissionKey& of) const;
 
   std::optional<Evidence> evidence(const SubmissionKey& of) const;
@@ -53,13 +54,13 @@ class RunFolder {
   std::vector<Adjustment> adjustments() const;
   void save_adjustments(const std::vector<Adjustment>& adjustments) const;
 
-  /// The card that the parts of a Slurm array have used since the run was last finished. Empty if there is none.
+  /// The card that Slurm jobs have used since the folder was last imported into or graded whole. Empty if none.
   std::string parts_card() const;
-  /// Parts share the run, so they cannot write its manifest.
+  /// The jobs share the folder and so may not write its manifest. The card has a file of its own.
   void record_parts_card(const std::string& card) const;
   void forget_parts_card() const;
 
-  /// Writes a file of the run, unless it already holds that. A new one is as private as the run's folder.
+  /// Writes a file in the folder, unless it has that content already. A new file is as private as the folder.
   void put(const fs::path& relative, const std::string& content) const;
 
  private:

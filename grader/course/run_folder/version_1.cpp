@@ -23,7 +23,7 @@ std::optional<Moment> time_of(const json& receipt) {
   return receipt.at("time").is_null() ? std::nullopt : parse_moment(receipt["time"]);
 }
 
-/// Each LMS made its keys in its own way.
+/// Version 1 did not store the LMS, so it is inferred from the form of the account's key.
 Lms lms_of(const std::string& key, const Person& person, const json& receipts) {
   const std::string first_id = person.ids.empty() ? "" : person.ids[0].text;
   const auto has_zone = [](const json& receipt) { return time_of(receipt) && time_of(receipt)->offset; };
@@ -50,7 +50,7 @@ Account account_of(const std::string& key, const json& stored) {
   return account;
 }
 
-/// Returns their key.
+/// Adds an account for a Gradescope partner, unless there is one, and returns its key.
 std::string add_partner(const json& stored, Manifest& manifest) {
   const Person person = person_of(stored, IdKind::number);
   std::string key = folder_name(person.ids.empty() ? person.name : person.ids[0].text);
@@ -66,13 +66,13 @@ StoredAttempt attempt_of(const json& receipt, const std::string& key, Lms lms) {
   if (attempt.version_1_delivery->empty()) attempt.record.lms = Lms::folders;
   if (lms == Lms::gradescope) attempt.record.as_of = attempt.record.time;
   if (receipt.value("settled", false)) attempt.replacement = file;
-  // Version 1 counted Canvas's mark as one day, and the grades that it gave stand.
+  // Version 1 counted Canvas's late mark as one day, and the grades that it gave must not change.
   if (attempt.record.marked_late) attempt.assumed_days = 1;
   attempt.team = {key};
   return attempt;
 }
 
-/// Version 1 left it to the evidence to show which large cases ran with no reference.
+/// Version 1 did not list the large cases that ran without a reference, so they are read from the evidence.
 std::set<std::string> sampled_cases_in(const fs::path& run, const std::string& lab, const Manifest& manifest) {
   std::set<std::string> names;
   for (const auto& [key, account] : manifest.accounts) {

@@ -1,4 +1,4 @@
-// The migration of a run of version 1, which kept one attempt for each student and lab, and ids without their kinds.
+// Migrates a run folder of version 1, which kept one attempt (a "receipt") for each student and lab, and untyped ids.
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
@@ -7,10 +7,10 @@
 
 namespace gridmark {
 
-/// `value` is the run's run.json.
+/// `value` is the content of the folder's run.json.
 Manifest from_version_1(const nlohmann::json& value, const fs::path& run);
 
-/// Whether an attempt that was migrated is this one, read again from a download.
+/// Whether `stored` was migrated from version 1, and `read_again` is that same attempt from a download.
 bool is_migrated_copy(const StoredAttempt& stored, const StoredAttempt& read_again);
 
 }  // namespace gridmark

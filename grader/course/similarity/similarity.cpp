@@ -12,11 +12,11 @@ namespace gridmark {
 namespace {
 
 constexpr std::size_t kSequenceTokens = 12;
-/// Shorter work than this has too few ways to be written.
+/// Two sources that share fewer sequences than this may well have been written independently.
 constexpr std::size_t kFewestSequences = 40;
-/// A run is rare if no more than this many students have it.
+/// A sequence is rare if no more than this many students have it.
 constexpr std::size_t kRareAmong = 5;
-/// For each student. A textbook method would otherwise list half of the class against the other half.
+/// The limit for each student. Without it, a textbook method would pair half of the class with the other half.
 constexpr std::size_t kMostPairs = 5;
 
 bool is_word_letter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_' || letter >= 0x80; }
@@ -30,7 +30,7 @@ bool is_fixed(std::string_view word) {
   return word.starts_with("__") || word.starts_with("cuda") || std::ranges::count(kWords, word) > 0;
 }
 
-/// Moves past the next token, comment or space, and returns what stands for it, or nothing.
+/// Consumes one token, comment or space. Returns the token, "name" for one that can be renamed, or "" to ignore it.
 std::string_view next_token(std::string_view& text) {
   const auto take = [&](std::size_t count) {
     const std::string_view taken = text.substr(0, count);

@@ -1,4 +1,5 @@
-// Evidence for a person to look at. Nothing here touches a grade.
+// Finds submissions that share much code, for a person to look at; it never changes a grade. Each source is reduced to
+// the set of its sequences of 12 tokens, and two sources are compared by the sequences that they share.
 #pragma once
 
 #include <cstdint>
@@ -10,8 +11,7 @@
 
 namespace gridmark {
 
-/// The sorted hashes of a source's runs of tokens. Comments, layout, and the names that its author chose, leave no
-/// trace in it.
+/// The sorted hashes of a source's token sequences. Comments, layout and the author's own names do not affect it.
 using Fingerprint = std::vector<std::uint64_t>;
 
 Fingerprint fingerprint_of(std::string_view source);
@@ -23,12 +23,12 @@ struct NamedFingerprint {
 
 struct SimilarPair {
   std::string first, second;
-  int percent = 0;                 ///< of the shorter one's runs that the other has too
-  std::size_t rare_sequences = 0;  ///< those of them that few others in the class have
+  int percent = 0;                 ///< the share of the shorter source's sequences that the other has too
+  std::size_t rare_sequences = 0;  ///< the shared sequences that few others in the class have
 };
 
-/// The pairs within `students`, and of a student with one of `outside`, that share at least `least_percent`. Those
-/// with the most rare runs come first. What is in `stub` counts for nothing.
+/// The pairs of two `students`, or of a student and one of `outside`, that share at least `least_percent`. Those with
+/// the most rare sequences come first. Sequences that are in `stub` are ignored.
 std::vector<SimilarPair> similar_pairs(std::vector<NamedFingerprint> students, std::vector<NamedFingerprint> outside,
                                        const Fingerprint& stub, int least_percent);
 
