@@ -54,6 +54,7 @@ foreach(name absl_time absl_time_zone absl_strings absl_int128 absl_base absl_ra
   list(APPEND libraries ${${variable}})
 endforeach()
 list(APPEND libraries Threads::Threads ${CMAKE_DL_LIBS})
+find_file(MUSTACHE_HEADER kainjow/mustache.hpp REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -83,8 +84,9 @@ endforeach()
 # It also carries the notices of the libraries in it, where the system keeps them as Debian does.
 set(licences ${PROJECT_BINARY_DIR}/share/gridmark/licences)
 configure_file(LICENSE ${licences}/gridmark COPYONLY)
-foreach(package libabsl-dev libarchive-dev libbz2-dev libcli11-dev libcsv-dev libfmt-dev liblzma-dev libpng-dev
-                libseccomp-dev libutf8proc-dev libyaml-cpp-dev libzstd-dev nettle-dev nlohmann-json3-dev zlib1g-dev)
+foreach(package libabsl-dev libarchive-dev libbz2-dev libcli11-dev libcsv-dev libfmt-dev libkainjow-mustache-dev
+                liblzma-dev libpng-dev libseccomp-dev libutf8proc-dev libyaml-cpp-dev libzstd-dev nettle-dev
+                nlohmann-json3-dev zlib1g-dev)
   if(EXISTS /usr/share/doc/${package}/copyright)
     configure_file(/usr/share/doc/${package}/copyright ${licences}/${package} COPYONLY)
   endif()

@@ -4,7 +4,7 @@ set(CMAKE_CXX_COMPILER ${TOOLCHAIN}/bin/${CMAKE_HOST_SYSTEM_PROCESSOR}-conda-lin
 set(NVCC ${TOOLCHAIN}/bin/nvcc CACHE FILEPATH "")
 list(PREPEND CMAKE_PREFIX_PATH ${TOOLCHAIN})
 # The other libraries are the system's. Only their own headers are let in, and none of the system's C library.
-foreach(name CLI archive.h archive_entry.h csv.h nettle nlohmann png.h pngconf.h pnglibconf.h seccomp.h
+foreach(name CLI archive.h archive_entry.h csv.h kainjow nettle nlohmann png.h pngconf.h pnglibconf.h seccomp.h
              seccomp-syscalls.h utf8proc.h)
   file(CREATE_LINK /usr/include/${name} ${TOOLCHAIN}/include/${name} SYMBOLIC)
 endforeach()

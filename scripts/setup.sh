@@ -48,7 +48,8 @@ need_libraries() {
     'libyaml-cpp-dev:<yaml-cpp/yaml.h>' 'nettle-dev:<nettle/sha2.h>' 'nlohmann-json3-dev:<nlohmann/json.hpp>' \
     'libarchive-dev:<archive.h>' 'libbz2-dev:<bzlib.h>' 'liblzma-dev:<lzma.h>' 'zlib1g-dev:<zlib.h>' \
     'libzstd-dev:<zstd.h>' 'libcsv-dev:<csv.h>' 'libutf8proc-dev:<utf8proc.h>' 'libpng-dev:<png.h>' \
-    'libabsl-dev:<absl/time/time.h>' tzdata:/usr/share/zoneinfo/zone1970.tab
+    'libabsl-dev:<absl/time/time.h>' 'libkainjow-mustache-dev:<kainjow/mustache.hpp>' \
+    tzdata:/usr/share/zoneinfo/zone1970.tab
 }
 
 # Makes a Python environment in the folder $1, with the packages that follow.

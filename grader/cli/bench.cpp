@@ -67,7 +67,7 @@ ExitCode run_bench(const Context& context, const BenchOptions& options) {
   if (options.json != "-" && options.svg != "-") console.print(printable(bench_table(benchmark)));
   if (!options.json.empty()) console.deliver(options.json, bench_json(benchmark));
   if (!options.svg.empty())
-    console.deliver(options.svg, roofline_svg(benchmark.card.name, benchmark.peaks, benchmark.rows).markup());
+    console.deliver(options.svg, roofline_svg(benchmark.card.name, benchmark.peaks, benchmark.rows));
   return complete ? ExitCode::done : ExitCode::unjudged;
 }
 

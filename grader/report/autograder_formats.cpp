@@ -5,15 +5,16 @@
 #include <algorithm>
 
 #include "evidence/json.h"
-#include "report/html.h"
 #include "report/phrases.h"
+#include "report/template.h"
 
 namespace gridmark {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// What was found in one case or, since a cause is reported only where it first shows, in the whole file.
+/// Why a case did not pass. A finding names only the first case that showed it, so a case without a finding of its own
+/// gets the submission's first finding.
 std::string explanation(const Result& result, const std::string& case_name) {
   if (!result.internal_errors.empty()) return result.internal_errors.front();
   auto finding = std::ranges::find(result.findings, case_name, &Finding::case_name);
@@ -58,37 +59,34 @@ std::string gradescope_json(const Result& result, const std::string& report) {
 }
 
 std::string junit_xml(const Result& result) {
-  Html tests = "\n";
-  std::map<std::string_view, int> counts;
-  const auto add = [&](const std::string& name, const char* outcome, const std::string& message) {
-    const Html detail = outcome == nullptr ? Html() : Html::element(outcome, {{"message", message}});
-    tests += Html::element("testcase", {{"name", name}, {"classname", result.lab}}, detail) + "\n";
-    ++counts["all"];
-    if (outcome != nullptr) ++counts[outcome];
+  View tests;
+  // `element` is the JUnit element that says how the test ended. A test that passed has none.
+  const auto add = [&](const std::string& name, const char* element, const std::string& message) {
+    tests.push_back({{"name", name}, {"element", element}, {"message", message}});
   };
   const bool builds = result.findings.empty() || !result.findings.front().case_name.empty();
   add("build",
       result.cases.empty()                         ? "error"
       : !builds && result.verdict == Verdict::fail ? "failure"
-                                                   : nullptr,
+                                                   : "",
       explanation(result, ""));
   for (const CaseResult& c : result.cases) {
     switch (c.status) {
-      case Verdict::pass: add(c.name, nullptr, ""); break;
+      case Verdict::pass: add(c.name, "", ""); break;
       case Verdict::fail: add(c.name, "failure", explanation(result, c.name)); break;
       case Verdict::unjudged: add(c.name, "error", explanation(result, c.name)); break;
       default: add(c.name, "skipped", std::string(name_of(c.status)));
     }
   }
-  const auto count = [&](const char* outcome) { return std::to_string(counts[outcome]); };
-  const Html suite = Html::element("testsuite",
-                                   {{"name", result.lab},
-                                    {"tests", count("all")},
-                                    {"failures", count("failure")},
-                                    {"errors", count("error")},
-                                    {"skipped", count("skipped")}},
-                                   tests);
-  return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + Html::element("testsuites", suite).markup() + "\n";
+  const auto count = [&](const char* element) {
+    return std::ranges::count_if(tests, [&](const View& test) { return test["element"] == element; });
+  };
+  return render_file("junit.xml", {{"lab", result.lab},
+                                   {"tests", tests},
+                                   {"count", tests.size()},
+                                   {"failures", count("failure")},
+                                   {"errors", count("error")},
+                                   {"skipped", count("skipped")}});
 }
 
 }  // namespace gridmark

@@ -1,14 +1,12 @@
 #pragma once
 
 #include "evidence/picture.h"
-#include "report/html.h"
+#include "report/template.h"
 
 namespace gridmark {
 
-/// Maps of the expected values, the actual ones and the errors, under the seams between blocks. Curves for one row.
-Html picture_figure(const Picture& picture);
-
-/// How to read them.
-Html picture_key();
+/// The figures of one picture, for templates/pictures.html: heat maps of the expected values, the actual values and the
+/// errors, with lines where two thread blocks meet. A picture of one row shows its values as curves instead.
+View figure_views(const Picture& picture);
 
 }  // namespace gridmark

@@ -3,13 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
-
-#include "report/svg.h"
+#include <set>
 
 namespace gridmark {
 namespace {
 
+/// The edges of the plot in pixels, as in templates/roofline.svg.
 constexpr double kLeft = 70, kRight = 860, kTop = 50, kBottom = 480;
 
 /// A logarithmic axis that spans whole powers of ten.
@@ -24,81 +25,66 @@ struct Axis {
   double at(double value) const {
     return from_pixel + (to_pixel - from_pixel) * (std::log10(value) - lowest) / (highest - lowest);
   }
+  View ticks() const {
+    View view;
+    for (int power = lowest; power <= highest; ++power)
+      view.push_back({{"at", at(std::pow(10, power))}, {"value", fmt::format("{:g}", std::pow(10, power))}});
+    return view;
+  }
 };
 
 double operations(const TimedRun& run) { return run.workload.flops > 0 ? run.workload.flops : run.workload.work_items; }
 double intensity(const TimedRun& run) { return operations(run) / run.workload.bytes; }
 double rate(const TimedRun& run) { return operations(run) / run.time.median_ms / 1e6; }
 
-/// Told apart by shape as well as by colour.
-Html marker(svg::Point at, const std::string& solution) {
-  const auto [shape, colour] = solution == "baseline"    ? std::pair("m-4 -4h8v8h-8z", svg::kGrey)
-                               : solution == "reference" ? std::pair("m0 -6l6 6l-6 6l-6 -6z", svg::kBlue)
-                                                         : std::pair("m0 -6l6 10h-12z", svg::kOrange);
-  return Html::element("path", {{"d", fmt::format("M{:.1f} {:.1f}{}", at.x, at.y, shape)}, {"fill", colour}}) + "\n";
+/// The solutions differ in shape as well as in colour, for readers who are colour-blind.
+View marker(double x, double y, const std::string& solution) {
+  const auto [shape, colour] = solution == "baseline"    ? std::pair("m-4 -4h8v8h-8z", "#777")
+                               : solution == "reference" ? std::pair("m0 -6l6 6l-6 6l-6 -6z", "#0072b2")
+                                                         : std::pair("m0 -6l6 10h-12z", "#d55e00");
+  return {{"x", x}, {"y", y}, {"shape", shape}, {"colour", colour}, {"solution", solution}};
 }
 
-Html grid(const Axis& across, const Axis& up) {
-  Html html;
-  for (int power = across.lowest; power <= across.highest; ++power) {
-    const double value = std::pow(10, power), x = across.at(value);
-    html += svg::line({x, kTop}, {x, kBottom}, svg::kFaint) +
-            svg::text({x, kBottom + 18}, fmt::format("{:g}", value), "middle");
-  }
-  for (int power = up.lowest; power <= up.highest; ++power) {
-    const double value = std::pow(10, power), y = up.at(value);
-    html += svg::line({kLeft, y}, {kRight, y}, svg::kFaint) +
-            svg::text({kLeft - 6, y + 4}, fmt::format("{:g}", value), "end");
-  }
-  return html +
-         svg::text({(kLeft + kRight) / 2, kBottom + 40}, "operations per byte of unavoidable traffic", "middle") +
-         svg::text({16, (kTop + kBottom) / 2}, "billions of operations a second", "middle", -90);
+/// A roof rises along the memory limit from its foot to its ridge, and then stays level at the arithmetic limit `peak`.
+View roof(const char* name, double peak, double copy_gb_s, const Axis& across, const Axis& up) {
+  const double foot = std::max(std::pow(10, across.lowest), std::pow(10, up.lowest) / copy_gb_s);
+  return {{"name", name},
+          {"foot_x", across.at(foot)},
+          {"foot_y", up.at(foot * copy_gb_s)},
+          {"ridge_x", across.at(peak / copy_gb_s)},
+          {"ridge_y", up.at(peak)}};
 }
 
-Html roofs(const Peaks& peaks, const Axis& across, const Axis& up) {
-  const double start = std::max(std::pow(10, across.lowest), std::pow(10, up.lowest) / peaks.copy_gb_s);
-  Html html;
-  for (const auto& [name, peak] : {std::pair("FP32", peaks.fp32_gflop_s), std::pair("FP64", peaks.fp64_gflop_s)}) {
-    const svg::Point ridge{across.at(peak / peaks.copy_gb_s), up.at(peak)};
-    html += svg::line({across.at(start), up.at(start * peaks.copy_gb_s)}, ridge, "black") +
-            svg::line(ridge, {kRight, ridge.y}, "black") + svg::text({kRight - 4, ridge.y - 4}, name, "end");
-  }
-  return html;
-}
-
-Html legend(std::span<const TimedRun> runs) {
-  std::vector<std::string> named;
-  Html html;
+View legend(std::span<const TimedRun> runs) {
+  std::set<std::string> named;
+  View view;
   for (const TimedRun& run : runs) {
-    if (std::ranges::count(named, run.solution) > 0) continue;
-    const double x = 590 + 95 * static_cast<double>(named.size());
-    html += marker({x, 20}, run.solution) + svg::text({x + 10, 24}, run.solution, "start");
-    named.push_back(run.solution);
+    if (named.insert(run.solution).second)
+      view.push_back(marker(590 + 95 * static_cast<double>(view.size()), 20, run.solution));
   }
-  return html;
+  return view;
 }
 
-/// Labs of one intensity stand side by side.
-Html columns(std::span<const TimedRun> runs, const Axis& across, const Axis& up) {
-  Html html;
+/// One column of markers for each case. A column that would cover an earlier one moves to the right.
+View columns(std::span<const TimedRun> runs, const Axis& across, const Axis& up) {
+  View view;
   std::vector<double> taken;
-  double x = 0;
   const TimedRun* previous = nullptr;
   for (const TimedRun& run : runs) {
     if (previous == nullptr || previous->lab != run.lab || previous->case_name != run.case_name) {
-      x = across.at(intensity(run));
+      double x = across.at(intensity(run));
       while (std::ranges::any_of(taken, [&](double other) { return std::fabs(other - x) < 13; })) x += 7;
       taken.push_back(x);
-      const bool high = intensity(run) < 1;  // there is room above the slope
       const bool named = std::isdigit(static_cast<unsigned char>(run.case_name.at(0))) == 0;
-      html += svg::line({x, kTop}, {x, kBottom}, "#f0f0f0") +
-              svg::text({x - 3, high ? kTop + 5 : kBottom - 5}, named ? run.lab + ", " + run.case_name : run.lab,
-                        high ? "end" : "start", -90);
+      // At low intensities the roof is low, which leaves room for the label above it.
+      view.push_back({{"x", x},
+                      {"label", named ? run.lab + ", " + run.case_name : run.lab},
+                      {"label_on_top", intensity(run) < 1}});
     }
-    html += marker({x, up.at(rate(run))}, run.solution);
+    view.back()["markers"].push_back(marker(taken.back(), up.at(rate(run)), run.solution));
     previous = &run;
   }
-  return html;
+  return view;
 }
 
 }  // namespace
@@ -115,7 +101,7 @@ std::vector<TimedRun> timed_runs(const std::string& lab, const CaseResult& c, co
   return runs;
 }
 
-Html roofline_svg(const std::string& card, const Peaks& peaks, std::span<const TimedRun> runs) {
+View roofline_view(const std::string& card, const Peaks& peaks, std::span<const TimedRun> runs) {
   Axis across{kLeft, kRight}, up{kBottom, kTop};
   for (const double peak : {peaks.fp32_gflop_s, peaks.fp64_gflop_s}) {
     across.include(peak / peaks.copy_gb_s);
@@ -125,10 +111,15 @@ Html roofline_svg(const std::string& card, const Peaks& peaks, std::span<const T
     across.include(intensity(run));
     up.include(rate(run));
   }
-  const std::string title = fmt::format("{}: a copy moves {:.0f} GB/s", card, peaks.copy_gb_s);
-  return svg::canvas({880, 530}, "roofline of the " + title,
-                     grid(across, up) + svg::text({kLeft, 24}, title, "start") + roofs(peaks, across, up) +
-                         legend(runs) + columns(runs, across, up));
+  return {{"card", card},
+          {"copy_gb_s", std::lrint(peaks.copy_gb_s)},
+          {"x_ticks", across.ticks()},
+          {"y_ticks", up.ticks()},
+          {"roofs",
+           {roof("FP32", peaks.fp32_gflop_s, peaks.copy_gb_s, across, up),
+            roof("FP64", peaks.fp64_gflop_s, peaks.copy_gb_s, across, up)}},
+          {"legend", legend(runs)},
+          {"columns", columns(runs, across, up)}};
 }
 
 }  // namespace gridmark

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "report/html.h"
+#include "report/template.h"
 #include "score/result.h"
 
 namespace gridmark {
@@ -14,11 +14,16 @@ struct TimedRun {
   Workload workload;
 };
 
-/// The baseline and the reference, where they were timed, and last the submission, under the name `solution`.
-/// Nothing if the case was not measured.
+/// The times of one case: the baseline's and the reference's, if they were timed, and last the submission's, which is
+/// named `solution`. Empty if the case was not measured.
 std::vector<TimedRun> timed_runs(const std::string& lab, const CaseResult& c, const std::string& solution);
 
-/// The runs under the card's limits. A lab that only moves values counts one operation for each.
-Html roofline_svg(const std::string& card, const Peaks& peaks, std::span<const TimedRun> runs);
+/// For templates/roofline.svg: a chart of the runs against the card's memory and arithmetic limits. A lab without
+/// arithmetic counts one operation for each work item.
+View roofline_view(const std::string& card, const Peaks& peaks, std::span<const TimedRun> runs);
+
+inline std::string roofline_svg(const std::string& card, const Peaks& peaks, std::span<const TimedRun> runs) {
+  return render_file("roofline.svg", roofline_view(card, peaks, runs));
+}
 
 }  // namespace gridmark

@@ -68,7 +68,7 @@ TEST(Benchmark, HoldsAProductToTheArithmeticRate) {
   EXPECT_DOUBLE_EQ(percent_of_limit(benchmark.rows[2]), 50);
   EXPECT_THAT(bench_table(benchmark), ::testing::ContainsRegex("tuned +0.100 +0.0% +20000 GFLOP/s +50.0%"));
   EXPECT_THAT(bench_json(benchmark), ::testing::HasSubstr("\"limit\": \"compute\""));
-  const std::string roofline = roofline_svg(benchmark.card.name, kPeaks, benchmark.rows).markup();
+  const std::string roofline = roofline_svg(benchmark.card.name, kPeaks, benchmark.rows);
   EXPECT_THAT(roofline, ::testing::HasSubstr("a &lt;card&gt;"));
   EXPECT_THAT(roofline, ::testing::Not(::testing::ContainsRegex("nan|inf")));
 }

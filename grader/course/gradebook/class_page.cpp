@@ -1,12 +1,12 @@
 #include "course/gradebook/class_page.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "report/phrases.h"
-#include "report/svg.h"
+#include "report/template.h"
 #include "support/text.h"
 
 namespace gridmark {
@@ -14,131 +14,111 @@ namespace {
 
 constexpr int kBins = 11;
 
-constexpr const char* kSortScript = R"(
-for (const button of document.querySelectorAll('#students th button')) button.onclick = () => {
-  const head = button.parentNode, body = head.closest('table').tBodies[0];
-  const sign = head.ariaSort == 'ascending' ? -1 : 1, order = new Intl.Collator('en', {numeric: true});
-  for (const other of head.parentNode.cells) other.ariaSort = null;
-  head.ariaSort = sign > 0 ? 'ascending' : 'descending';
-  const key = row => row.cells[head.cellIndex].textContent, score = row => parseFloat(key(row) || -1);
-  const compare = button.textContent == 'score' ? (a, b) => score(a) - score(b) : (a, b) => order.compare(key(a), key(b));
-  body.replaceChildren(...[...body.rows].sort((a, b) => sign * compare(a, b)));
-};
-)";
-
-Html result_link(const LabGrade& standing, const std::string& lab, const std::string& words) {
-  return Html::element("a", {{"href", link_to({"results", standing.submitter, lab + ".html"})}}, words);
+std::string result_link(const LabGrade& grade, const std::string& lab) {
+  return fmt::format("results/{}/{}.html", url_segment(grade.submitter), url_segment(lab));
 }
 
-Html status_counts(const Gradebook& gradebook, const std::string& lab) {
+std::string status_counts(const Gradebook& gradebook, const std::string& lab) {
   std::vector<std::string> parts;
   for (const std::string_view status : {"pass", "fail", "unjudged", "missing", "excused"}) {
     const auto count = std::ranges::count(gradebook.rows, status,
                                           [&](const GradebookRow& row) { return status_of(row.labs.at(lab)); });
     if (count > 0) parts.push_back(fmt::format("{} {}", count, status));
   }
-  return Html::element("p", fmt::format("{}", fmt::join(parts, ", ")));
+  return fmt::to_string(fmt::join(parts, ", "));
 }
 
-/// In tenths of the maximum, with full marks in a bin of their own.
-Html distribution(const Gradebook& gradebook, const std::string& lab) {
+/// Each bin covers a tenth of the maximum score, and full marks have a bin of their own.
+View score_histogram(const Gradebook& gradebook, const std::string& lab) {
   std::array<int, kBins> bins{};
   for (const GradebookRow& row : gradebook.rows) {
-    const LabGrade& standing = row.labs.at(lab);
-    if (standing.score && standing.max_score > 0)
-      ++bins[std::clamp(static_cast<int>(10 * *standing.score / standing.max_score), 0, kBins - 1)];
+    const LabGrade& grade = row.labs.at(lab);
+    if (grade.score && grade.max_score > 0)
+      ++bins[std::clamp(static_cast<int>(10 * *grade.score / grade.max_score), 0, kBins - 1)];
   }
   const double tallest = std::max(1, std::ranges::max(bins));
-  Html bars;
+  View bars;
   for (int bin = 0; bin < kBins; ++bin) {
-    const double x = 52.0 * bin, height = 110 * bins[bin] / tallest;
-    bars += svg::box({x + 3, 130 - height}, {46, height}, svg::kBlue) +
-            svg::text({x + 26, 125 - height}, std::to_string(bins[bin]), "middle") +
-            svg::text({x + 26, 146}, bin + 1 < kBins ? fmt::format("{}%+", 10 * bin) : "full", "middle");
+    bars.push_back({{"x", 52 * bin},
+                    {"height", 110 * bins[bin] / tallest},
+                    {"count", bins[bin]},
+                    {"label", bin + 1 < kBins ? fmt::format("{}%+", 10 * bin) : "full"}});
   }
-  return Html::element("h3", "Scores") +
-         svg::canvas({52 * kBins, 152}, "students by score", bars + svg::line({0, 130}, {52 * kBins, 130}, svg::kGrey));
+  return bars;
 }
 
-Html common_bugs(const Gradebook& gradebook, const std::string& lab) {
-  std::map<FirstError, std::vector<const GradebookRow*>> by_bug;
+/// The students grouped by their bug, with the largest group first.
+View common_bugs(const Gradebook& gradebook, const std::string& lab) {
+  std::map<FirstError, View> students_by_bug;
   for (const GradebookRow& row : gradebook.rows) {
-    const std::optional<RawGrade>& raw = row.labs.at(lab).raw;
-    if (raw && raw->bug) by_bug[*raw->bug].push_back(&row);
+    const LabGrade& grade = row.labs.at(lab);
+    if (grade.raw && grade.raw->bug)
+      students_by_bug[*grade.raw->bug].push_back({{"student", row.student}, {"link", result_link(grade, lab)}});
   }
-  std::vector<std::pair<FirstError, std::vector<const GradebookRow*>>> groups(by_bug.begin(), by_bug.end());
-  std::ranges::stable_sort(groups, std::greater(), [](const auto& group) { return group.second.size(); });
-  Html html = groups.empty() ? Html() : Html::element("h3", "Students with the same bug");
-  for (const auto& [bug, rows] : groups) {
-    Html links;
-    for (const GradebookRow* row : rows) links += result_link(row->labs.at(lab), lab, row->student) + " ";
-    const Html title = Html::element("b", fmt::format("{}, {}", counted(rows.size(), "student"), name_of(bug.kind)));
-    html += Html::element("details", {{"class", "bug"}},
-                          Html::element("summary", title + ": " + bug.help) + Html::element("p", links)) +
-            "\n";
+  View::array_t groups;
+  for (const auto& [bug, students] : students_by_bug) {
+    groups.push_back({{"count", counted(students.size(), "student")},
+                      {"kind", bug.kind},
+                      {"help", bug.help},
+                      {"students", students}});
   }
-  return html;
+  std::ranges::stable_sort(groups, std::greater(), [](const View& group) { return group["students"].size(); });
+  return groups;
 }
 
-Html pass_rates(const Gradebook& gradebook, const std::string& lab) {
-  struct Rate {
-    std::string name;
-    int passed = 0, judged = 0;
-  };
-  std::vector<Rate> rates;
+struct PassRate {
+  std::string name;
+  int passed = 0, judged = 0;
+};
+
+View pass_rates(const Gradebook& gradebook, const std::string& lab) {
+  std::vector<PassRate> rates;
   for (const GradebookRow& row : gradebook.rows) {
     const std::optional<RawGrade>& raw = row.labs.at(lab).raw;
     if (!raw) continue;
     for (const CaseMark& mark : raw->cases) {
-      auto rate = std::ranges::find(rates, mark.name, &Rate::name);
+      auto rate = std::ranges::find(rates, mark.name, &PassRate::name);
       if (rate == rates.end()) rate = rates.insert(rate, {mark.name});
       rate->passed += mark.passed ? 1 : 0;
       ++rate->judged;
     }
   }
-  Html cells;
-  for (const auto& [name, passed, judged] : rates) {
-    const Html bar = Html::element("progress", {{"value", std::to_string(passed)}, {"max", std::to_string(judged)}});
-    cells += Html::element("div", Html::element("span", name) + bar +
-                                      Html::element("span", fmt::format("{} / {}", passed, judged))) +
-             "\n";
-  }
-  return Html::element("h3", "Passes by case") + Html::element("div", {{"class", "rates"}}, cells);
+  View view;
+  for (const auto& [name, passed, judged] : rates)
+    view.push_back({{"name", name}, {"passed", passed}, {"judged", judged}});
+  return view;
 }
 
-Html standing_row(const GradebookRow& row, const std::string& lab, const LabGrade& standing) {
-  const std::string status(status_of(standing));
-  return Html::row(
-      "td", {row.student, standing.raw ? result_link(standing, lab, lab) : Html(lab),
-             Html::element("span", {{"class", status}}, status),
-             standing.score ? points_text(*standing.score) + " / " + points_text(standing.max_score) : "",
-             standing.raw ? standing.raw->first_finding : "", fmt::format("{}", fmt::join(standing.notes, "; "))});
-}
-
-Html student_table(const Gradebook& gradebook) {
-  Html heads, rows;
-  for (const char* title : {"student", "lab", "status", "score", "first finding", "notes"}) {
-    heads += Html::element("th", Html::element("button", title));
-  }
-  for (const GradebookRow& row : gradebook.rows) {
-    for (const auto& [lab, standing] : row.labs) {
-      if (standing.raw || !standing.notes.empty()) rows += standing_row(row, lab, standing);
-    }
-    if (!row.remark.empty()) rows += Html::row("td", {row.student, "", "", "", "", row.remark});
-  }
-  return Html::element("table", {{"id", "students"}},
-                       Html::element("thead", Html::element("tr", heads)) + Html::element("tbody", rows));
+View grade_view(const GradebookRow& row, const std::string& lab, const LabGrade& grade) {
+  return {{"student", row.student},
+          {"lab", lab},
+          {"link", grade.raw ? result_link(grade, lab) : ""},
+          {"status", status_of(grade)},
+          {"score", grade.score ? points_text(*grade.score) + " / " + points_text(grade.max_score) : ""},
+          {"first_finding", grade.raw ? grade.raw->first_finding : ""},
+          {"notes", fmt::to_string(fmt::join(grade.notes, "; "))}};
 }
 
 }  // namespace
 
 std::string class_page(const Gradebook& gradebook) {
-  Html body = Html::element("h1", "Class results");
+  View view{{"title", "Class results"}, {"columns", {"student", "lab", "status", "score", "first finding", "notes"}}};
   for (const auto& [lab, max_score] : gradebook.labs) {
-    body += Html::element("h2", lab) + status_counts(gradebook, lab) + distribution(gradebook, lab) +
-            common_bugs(gradebook, lab) + pass_rates(gradebook, lab);
+    const View bugs = common_bugs(gradebook, lab);
+    view["labs"].push_back({{"lab", lab},
+                            {"status_counts", status_counts(gradebook, lab)},
+                            {"bins", score_histogram(gradebook, lab)},
+                            {"has_bugs", !bugs.empty()},
+                            {"bugs", bugs},
+                            {"rates", pass_rates(gradebook, lab)}});
   }
-  return Html::page("Class results", body + Html::element("h2", "Students") + student_table(gradebook), kSortScript);
+  for (const GradebookRow& row : gradebook.rows) {
+    for (const auto& [lab, grade] : row.labs) {
+      if (grade.raw || !grade.notes.empty()) view["rows"].push_back(grade_view(row, lab, grade));
+    }
+    if (!row.remark.empty()) view["rows"].push_back({{"student", row.student}, {"notes", row.remark}});
+  }
+  return render_file("class.html", view);
 }
 
 }  // namespace gridmark

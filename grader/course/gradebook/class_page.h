@@ -4,8 +4,8 @@
 
 namespace gridmark {
 
-/// A run's index.html: for each lab the scores, the common bugs and the cases, then every student in a table that
-/// sorts.
+/// The index.html of a run folder. It shows each lab's scores, common bugs and pass rates, and then a sortable table of
+/// all students.
 std::string class_page(const Gradebook& gradebook);
 
 }  // namespace gridmark

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "report/html.h"
 #include "report/terminal.h"
 
 namespace gridmark {
@@ -72,12 +71,6 @@ lab.cu: unjudged, no score, in the simulator and on the Card
   result.card.clear();
   result.cases = {{.name = "c"}};
   EXPECT_EQ(terminal_report(result, "lab.cu", "", {}), "lab.cu: unjudged, no score, in the simulator\n");
-}
-
-TEST(Html, KeepsTextAsTextInContentAttributesAndLinks) {
-  EXPECT_EQ(Html::element("a", {{"title", "\"><b>"}}, "<<<1, 2>>> & more").markup(),
-            "<a title=\"&quot;&gt;&lt;b&gt;\">&lt;&lt;&lt;1, 2&gt;&gt;&gt; &amp; more</a>");
-  EXPECT_EQ(link_to({"javascript:x #1", "a.html"}), "javascript%3Ax%20%231/a.html");
 }
 
 }  // namespace
