@@ -1,5 +1,5 @@
-// The explanations are data. Each kind of finding has a folder with text.md, whose first line is a summary, and with
-// wrong.cu and right.cu. Those solve the one lab of the course folder that lies beside them.
+// The explanations are data, in report/explanations/. Each kind of finding has a folder with text.md, whose first line
+// is a summary, and with two examples, wrong.cu and right.cu. All examples solve the one lab in explanations/course/.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -24,22 +24,13 @@ Lines lines_of(const fs::path& file) {
   return split(text, '\n');
 }
 
-/// The lines of one example that lie between what it shares with the other at its start and at its end.
-struct Difference {
-  std::size_t begin = 0, end = 0;
-};
-
-Difference difference_of(const Lines& example, const Lines& other) {
+/// Lists the part of `example` that differs from `other`, marked with `>`, and `context` more lines on each side. That
+/// part is all but the lines that the two have in common at their start and at their end.
+std::string listing(const Lines& example, const Lines& other, std::size_t context) {
   const auto [start, other_start] = std::ranges::mismatch(example, other);
   const auto stop = std::mismatch(example.rbegin(), std::make_reverse_iterator(start), other.rbegin(),
-                                  std::make_reverse_iterator(other_start))
-                        .first;
-  return {static_cast<std::size_t>(start - example.begin()), static_cast<std::size_t>(example.rend() - stop)};
-}
-
-/// Marks the lines that differ from `other`, and shows `context` more on each side of them.
-std::string listing(const Lines& example, const Lines& other, std::size_t context) {
-  const auto [begin, end] = difference_of(example, other);
+                                  std::make_reverse_iterator(other_start));
+  const std::size_t begin = start - example.begin(), end = example.rend() - stop.first;
   std::string text;
   for (std::size_t i = begin - std::min(begin, context); i < std::min(example.size(), end + context); ++i) {
     text += fmt::format("  {} {:2} |{}{}\n", i >= begin && i < end ? '>' : ' ', i + 1, example[i].empty() ? "" : " ",

@@ -1,4 +1,4 @@
-// A result as other systems read it.
+// A result in the formats that other autograding systems read.
 #pragma once
 
 #include <string>
@@ -7,7 +7,8 @@
 
 namespace gridmark {
 
-/// Gradescope's results.json. `report` is shown as plain text. Without a score it says so, and gives none.
+/// Gradescope's results.json. `report` is shown as plain text. A result without a score gets a notice
+/// instead of a zero.
 std::string gradescope_json(const Result& result, const std::string& report);
 
 /// JUnit XML, with a test for each case.

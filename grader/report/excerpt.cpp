@@ -10,7 +10,7 @@ namespace {
 
 bool in_name(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
 
-/// Past the subscripts that start at `at`.
+/// The position just after the subscripts, such as `[i][j]`, that start at `at`.
 std::size_t end_of_subscripts(const std::string& text, std::size_t at) {
   for (int depth = 0; at < text.size() && (depth > 0 || text[at] == '['); ++at) {
     depth += text[at] == '[' ? 1 : text[at] == ']' ? -1 : 0;
@@ -18,10 +18,9 @@ std::size_t end_of_subscripts(const std::string& text, std::size_t at) {
   return at;
 }
 
-/// The subject with its subscripts if the line names it once, and else all of the line's code.
+/// Underlines `subject` and its subscripts if the line names it exactly once, and otherwise all of the line's code.
 void point_at(const std::string& subject, QuotedLine& line) {
-  const std::string& text = line.text;
-  const std::string code = text.substr(0, text.find("//"));
+  const std::string code = line.text.substr(0, line.text.find("//"));
   std::vector<std::size_t> uses;
   for (std::size_t at = code.find(subject); !subject.empty() && at != std::string::npos;
        at = code.find(subject, at + 1)) {

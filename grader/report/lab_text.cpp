@@ -1,6 +1,5 @@
 #include "report/lab_text.h"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -15,7 +14,7 @@ namespace {
 
 constexpr std::string_view kOpeningMark = "<!-- rubric -->", kClosingMark = "<!-- /rubric -->";
 
-/// An instructor's words, fit for a table's cell.
+/// Escapes an instructor's text for a cell of a Markdown table.
 std::string escaped(std::string_view words) {
   std::string text;
   for (const char c : words) {
@@ -25,7 +24,7 @@ std::string escaped(std::string_view words) {
   return text;
 }
 
-/// "31x33,steps=2", or for a case with a name of its own, "plate (128x128, steps=1000, or 10 in the simulator)".
+/// "31x33,steps=2", or for a case with a name of its own, "plate (128x128, steps=1000, in the simulator steps=10)".
 std::string case_text(const Lab& lab, const Case& c) {
   std::vector<std::string> details;
   if (const std::string size = lab.size_name(c.values); !c.name.starts_with(size)) {
@@ -50,7 +49,7 @@ std::string selection_text(const Criterion& criterion, const Rubric& rubric) {
   }
   if (const std::size_t hidden = criterion.cases.size() - names.size(); hidden > 0)
     names.push_back(counted(hidden, "hidden case"));
-  return fmt::format("{}", fmt::join(names, "; "));
+  return fmt::to_string(fmt::join(names, "; "));
 }
 
 std::string requirement_text(const Requirement& wanted) {
@@ -67,7 +66,7 @@ std::string demand_text(const Criterion& criterion) {
   if (criterion.kind == CriterionKind::safety) return "the results are right, and no finding is an error";
   std::vector<std::string> demands(criterion.requirements.size());
   std::ranges::transform(criterion.requirements, demands.begin(), requirement_text);
-  return fmt::format("{}", fmt::join(demands, ", and "));
+  return fmt::to_string(fmt::join(demands, ", and "));
 }
 
 std::string criteria_text(const Rubric& rubric) {
@@ -133,13 +132,6 @@ std::string rubric_cases_text(const Lab& lab, const Rubric& rubric) {
   return text;
 }
 
-std::string account_of(const Lab& lab, const Rubric& rubric) {
-  std::vector<std::string> paragraphs{criteria_text(rubric), tolerance_text(lab, rubric.tolerance),
-                                      limits_text(rubric.limits), rubric_cases_text(lab, rubric)};
-  if (rubric.late) paragraphs.push_back(late_text(*rubric.late));
-  return fmt::format("{}", fmt::join(paragraphs, "\n"));
-}
-
 }  // namespace
 
 std::string with_rubric(const std::string& lab_text, const Lab& lab, const Rubric& rubric) {
@@ -148,10 +140,12 @@ std::string with_rubric(const std::string& lab_text, const Lab& lab, const Rubri
   const std::size_t closing = lab_text.find(kClosingMark, opening);
   if (closing == std::string::npos)
     throw SetupError(fmt::format("the text of {} has `{}` but no `{}` after it", lab.id, kOpeningMark, kClosingMark));
+  const std::string section = fmt::format(
+      "\n\n{}\n{}\n{}\n{}{}\n", criteria_text(rubric), tolerance_text(lab, rubric.tolerance),
+      limits_text(rubric.limits), rubric_cases_text(lab, rubric), rubric.late ? "\n" + late_text(*rubric.late) : "");
   const std::string_view line_end = contains(lab_text, "\r\n") ? "\r\n" : "\n";
   return fmt::format("{}{}{}", lab_text.substr(0, opening + kOpeningMark.size()),
-                     fmt::join(split("\n\n" + account_of(lab, rubric) + "\n", '\n'), line_end),
-                     lab_text.substr(closing));
+                     fmt::join(split(section, '\n'), line_end), lab_text.substr(closing));
 }
 
 }  // namespace gridmark

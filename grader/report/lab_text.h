@@ -1,4 +1,4 @@
-// A lab's text is Markdown. Its account of the grading is written from the rubric, so that the two cannot disagree.
+// A lab's text is Markdown. Its section on grading is generated from the rubric, so that the two cannot disagree.
 #pragma once
 
 #include <string>
@@ -8,8 +8,8 @@
 namespace gridmark {
 
 /// Replaces what stands between the lines `<!-- rubric -->` and `<!-- /rubric -->` with the rubric's criteria,
-/// tolerance, limits and visible cases. Of hidden cases it gives only the number. A text without the marks comes back
-/// unchanged. Throws SetupError if the first mark has no second.
+/// tolerance, limits and visible cases. Hidden cases are only counted. A text without the marks comes back
+/// unchanged. Throws SetupError if the first mark is not closed.
 std::string with_rubric(const std::string& lab_text, const Lab& lab, const Rubric& rubric);
 
 }  // namespace gridmark

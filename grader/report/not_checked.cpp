@@ -1,20 +1,12 @@
 #include "report/not_checked.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "score/criterion.h"
 #include "support/text.h"
 
 namespace gridmark {
 namespace {
-
-/// "a, b and c"
-std::string listed(const std::vector<std::string>& parts) {
-  std::string text;
-  for (std::size_t i = 0; i < parts.size(); ++i)
-    text += (i == 0 ? "" : i + 1 < parts.size() ? ", " : " and ") + parts[i];
-  return text;
-}
 
 std::string points_of(double points) { return fmt::format("{:.10g} point{}", points, points == 1 ? "" : "s"); }
 
@@ -46,7 +38,8 @@ std::string what_remains(const Rubric& rubric, std::optional<int> staff_cases, c
                     : evidence.has_reference           ? "a run on a GPU"
                     : evidence.backend == Backend::gpu ? "a run with the reference"
                                                        : "a run on a GPU with the reference";
-  return fmt::format("left for {}, which can change the score: {}\n", run, listed(parts));
+  return fmt::format("left for {}, which can change the score: {}{}{}\n", run,
+                     fmt::join(parts.begin(), parts.end() - 1, ", "), parts.size() > 1 ? " and " : "", parts.back());
 }
 
 }  // namespace gridmark

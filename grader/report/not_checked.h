@@ -4,8 +4,8 @@
 
 namespace gridmark {
 
-/// A line that says what this check could not judge, and which run will. Empty if it judged everything.
-/// `staff_cases` is set for a handout's rubric.
+/// A line that says what this check could not judge, and what it takes to judge that. Empty if it judged everything.
+/// `staff_cases` is the number of hidden cases that were left out of the rubric, if it comes from a handout.
 std::string what_remains(const Rubric& rubric, std::optional<int> staff_cases, const Evidence& evidence,
                          const Result& result);
 

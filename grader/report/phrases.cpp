@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include <map>
+#include <algorithm>
 
 #include "score/measures.h"
 
@@ -28,13 +28,11 @@ std::string backend_text(const Result& result) {
 }
 
 std::string gpu_cases_text(const Result& result) {
-  std::map<Outcome, int> tally;
-  for (const CaseResult& c : result.cases) {
-    if (c.on_gpu) ++tally[*c.on_gpu];
-  }
   std::vector<std::string> parts;
-  parts.reserve(tally.size());
-  for (const auto& [outcome, count] : tally) parts.push_back(fmt::format("{} {}", count, name_of(outcome)));
+  for (const std::string& outcome : all_names<Outcome>()) {
+    const auto count = std::ranges::count(result.cases, parse_enum<Outcome>(outcome), &CaseResult::on_gpu);
+    if (count > 0) parts.push_back(fmt::format("{} {}", count, outcome));
+  }
   return parts.empty() ? "" : fmt::format("cases on the GPU: {}", fmt::join(parts, ", "));
 }
 

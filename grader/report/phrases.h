@@ -1,4 +1,6 @@
-// Wording that the terminal and the HTML reports share.
+// The report layer turns a Result into text for people and for other programs, and changes no score. terminal.h writes
+// plain text, result_page.h and autograder_formats.h fill in templates (see template.h), and result_json.h is the
+// stored form. This header holds the wording that they share.
 #pragma once
 
 #include <string>
@@ -13,11 +15,11 @@ std::string points_text(double points);
 std::string score_text(const Result& result);
 /// "20 / 20", "+2.5", or "-".
 std::string criterion_points_text(const CriterionResult& criterion);
-/// "in the simulator", or that and the card.
+/// "in the simulator", or "in the simulator and on the NVIDIA H100".
 std::string backend_text(const Result& result);
 /// "cases on the GPU: 29 right, 2 too-slow". Empty if no case was tried there.
 std::string gpu_cases_text(const Result& result);
-/// "line 14, case 33x17 and 20 more"; empty if it has neither.
+/// "line 14, case 33x17 and 20 more"; empty if the finding has neither a line nor a case.
 std::string place_text(const Finding& finding);
 /// "case 33x17 and 20 more"
 std::string cases_text(const Finding& finding);

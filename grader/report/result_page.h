@@ -6,7 +6,7 @@
 
 namespace gridmark {
 
-/// One result as a page of its own: findings, score sheet, cases, and the source with its counters.
+/// A self-contained HTML page with the findings, the score sheet, the source with its counters, and the cases.
 std::string result_page(const Result& result, const std::string& title, const std::string& source);
 
 }  // namespace gridmark
