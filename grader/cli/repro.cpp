@@ -14,11 +14,11 @@
 namespace gridmark {
 namespace {
 
-std::string lab_in_question(const GradebookRow& row, const std::string& wanted) {
+std::string chosen_lab(const GradebookRow& row, const std::string& wanted) {
   std::vector<std::string> labs, handed_in;
-  for (const auto& [lab, standing] : row.labs) {
+  for (const auto& [lab, grade] : row.labs) {
     labs.push_back(lab);
-    if (standing.raw) handed_in.push_back(lab);
+    if (grade.raw) handed_in.push_back(lab);
   }
   if (!wanted.empty() && !row.labs.contains(wanted))
     throw SetupError("this run has no lab `" + wanted + "`" + suggestion(wanted, labs));
@@ -29,34 +29,34 @@ std::string lab_in_question(const GradebookRow& row, const std::string& wanted) 
   return wanted.empty() ? handed_in[0] : wanted;
 }
 
-SavedResult complaint_in_run(const Context& context, const ReproOptions& options) {
+SavedResult load_from_run_folder(const Context& context, const ReproOptions& options) {
   if (!options.rubric.empty()) throw SetupError("a run is reproduced under its own rubric; leave out --rubric");
   const RunFolder run(options.run, RunAccess::share);
   const Gradebook gradebook = build_gradebook(run, context.installation, {});
   const GradebookRow& row = gradebook.rows[StudentIndex(gradebook.rows).at(options.student)];
-  const Lab lab = context.installation.lab(lab_in_question(row, options.lab));
-  const LabGrade& standing = row.labs.at(lab.id);
-  const SubmissionKey of{standing.submitter, lab.id};
-  if (std::ranges::count(row.keys, of.account) == 0)
-    context.console.note(fmt::format("note: {} is graded on the group's file, from {}", row.student, of.account));
+  const Lab lab = context.installation.lab(chosen_lab(row, options.lab));
+  const LabGrade& grade = row.labs.at(lab.id);
+  const SubmissionKey key{grade.submitter, lab.id};
+  if (std::ranges::count(row.keys, key.account) == 0)
+    context.console.note(fmt::format("note: {} is graded on the group's file, from {}", row.student, key.account));
 
-  const StoredFile file = run.file(of);
+  const StoredFile file = run.file(key);
   if (file.source.empty()) {
-    throw SetupError(fmt::format("the run kept no file of {} to reproduce: {}", of.account,
+    throw SetupError(fmt::format("the run kept no file of {} to reproduce: {}", key.account,
                                  file.too_large ? source_too_large().message : file.problem));
   }
-  SavedResult saved{lab, run.rubric(lab), run.result(of)};
-  if (standing.raw && standing.raw->verdict != saved.result.verdict)
-    context.console.note("note: " + standing.raw->first_finding);
-  const std::optional<Source> source = run.source(of);
+  SavedResult saved{lab, run.rubric(lab), run.result(key)};
+  if (grade.raw && grade.raw->verdict != saved.result.verdict)
+    context.console.note("note: " + grade.raw->first_finding);
+  const std::optional<Source> source = run.source(key);
   if (!source) throw SetupError("the run has lost its copy of the file; grade its download again to restore it");
   saved.source = *source;
   return saved;
 }
 
-SavedResult complaint_in_result(const Context& context, const ReproOptions& options) {
+SavedResult load_from_result_file(const Context& context, const ReproOptions& options) {
   const Installation& installation = context.installation;
-  SavedResult saved = read_complaint(installation, options, options.run);
+  SavedResult saved = read_saved_result(installation, options, options.run);
   saved.source = read_student_source(installation, options.student, saved.lab);
   const Rubric ours = load_rubric(chosen_rubric(installation, options, saved.lab.id), saved.lab);
   const Tolerance& theirs = saved.rubric.tolerance;
@@ -65,12 +65,12 @@ SavedResult complaint_in_result(const Context& context, const ReproOptions& opti
   return saved;
 }
 
-void note_differences(Console& console, const SavedResult& saved, const Lead& lead, const Backends& backends) {
+void note_differences(Console& console, const SavedResult& saved, const ReproTarget& target, const Backends& backends) {
   if (const std::string& ours = backends.builder.toolkit().nvcc.version; ours != saved.result.toolkit) {
     console.note(fmt::format("note: the result is from nvcc {}, and this is nvcc {}, which may make other code",
                              saved.result.toolkit, ours));
   }
-  if (lead.on_gpu && backends.card() && !saved.result.card.empty() && backends.card()->name != saved.result.card)
+  if (target.on_gpu && backends.card() && !saved.result.card.empty() && backends.card()->name != saved.result.card)
     console.note(
         fmt::format("note: the result is from the {}, and this is the {}", saved.result.card, backends.card()->name));
 }
@@ -85,22 +85,22 @@ std::string next_steps(const Reproduction& reproduction, const std::string& fold
 
 ExitCode run_repro(const Context& context, const ReproOptions& options) {
   if (!fs::exists(options.run)) throw SetupError(options.run + " does not exist");
-  require_vacant(options.out);
+  require_empty_folder(options.out);
   const SavedResult saved =
-      fs::is_directory(options.run) ? complaint_in_run(context, options) : complaint_in_result(context, options);
-  const Lead lead = choose_lead(saved, options.case_name);
+      fs::is_directory(options.run) ? load_from_run_folder(context, options) : load_from_result_file(context, options);
+  const ReproTarget target = choose_target(saved, options.case_name);
 
   MachineOptions machine = options;
-  if (!lead.on_gpu && !machine.backend) machine.backend = Backend::sim;
+  if (!target.on_gpu && !machine.backend) machine.backend = Backend::sim;
   Backends backends(context.installation, confining_backends(machine, options.no_sandbox));
-  note_differences(context.console, saved, lead, backends);
+  note_differences(context.console, saved, target, backends);
   const Reproduction reproduction =
-      reproduce(backends, saved, lead, [&](const std::string& name) { context.console.status("running " + name); });
+      reproduce(backends, saved, target, [&](const std::string& name) { context.console.status("running " + name); });
 
   write_folder(options.out, context.installation, saved, reproduction);
   context.console.print(summary_of(saved, reproduction) + next_steps(reproduction, options.out));
   const bool unjudged =
-      reproduction.recurrence != Recurrence::needs_gpu && reproduction.result.verdict == Verdict::unjudged;
+      reproduction.status != RerunStatus::needs_gpu && reproduction.result.verdict == Verdict::unjudged;
   return unjudged ? ExitCode::unjudged : ExitCode::done;
 }
 

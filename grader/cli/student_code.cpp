@@ -13,7 +13,7 @@ Source read_student_source(const Installation& installation, const fs::path& fil
   return *pick.source;
 }
 
-SavedResult read_complaint(const Installation& installation, const LabOptions& options, const fs::path& result) {
+SavedResult read_saved_result(const Installation& installation, const LabOptions& options, const fs::path& result) {
   const Lab lab = installation.lab(options.lab.empty() ? read_result(result, ResultOrigin::foreign).lab : options.lab);
   return read_foreign_result(result, lab, load_rubric(chosen_rubric(installation, options, lab.id), lab));
 }

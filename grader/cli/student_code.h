@@ -10,6 +10,6 @@ namespace gridmark {
 Source read_student_source(const Installation& installation, const fs::path& file, const Lab& lab);
 
 /// From a result of `check --json`, under the limits of the rubric that `options` choose. It has no source yet.
-SavedResult read_complaint(const Installation& installation, const LabOptions& options, const fs::path& result);
+SavedResult read_saved_result(const Installation& installation, const LabOptions& options, const fs::path& result);
 
 }  // namespace gridmark

@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::size_t kMostFindings = 5;
 
-struct Target {
+struct TracedCase {
   Lab lab;
   Rubric rubric;
   Source source;
@@ -26,12 +26,12 @@ struct Target {
 };
 
 /// The folder's case, unless --size or --steps changes it.
-Target target_in_folder(const Installation& installation, const TraceOptions& options) {
-  const SavedResult saved = read_complaint(installation, options, case_file(options.target));
+TracedCase case_in_folder(const Installation& installation, const TraceOptions& options) {
+  const SavedResult saved = read_saved_result(installation, options, case_file(options.target));
   const Lab& lab = saved.lab;
-  Target target{lab, saved.rubric,
-                read_student_source(installation, student_folder(options.target) / lab.file_name(), lab),
-                saved.rubric.cases[0]};
+  TracedCase target{lab, saved.rubric,
+                    read_student_source(installation, student_folder(options.target) / lab.file_name(), lab),
+                    saved.rubric.cases[0]};
   if (options.size.empty() && options.steps == 0) return target;
 
   std::vector<std::string> settings;
@@ -46,7 +46,7 @@ Target target_in_folder(const Installation& installation, const TraceOptions& op
   return target;
 }
 
-Target target_in_file(const Installation& installation, const TraceOptions& options) {
+TracedCase case_of_file(const Installation& installation, const TraceOptions& options) {
   if (options.size.empty())
     throw SetupError(options.target + " is not a folder that `repro` wrote; to trace a submission, add --size");
   const Lab lab = installation.lab(lab_of_submission(installation, options, options.target));
@@ -72,8 +72,8 @@ ExitCode run_trace(const Context& context, const TraceOptions& options) {
   const Dim3 block = parse_position(options.block.empty() ? "0" : options.block, "--block");
   const Element element = parse_element(options.element);
   const auto [lab, rubric, source, c] = fs::exists(case_file(options.target))
-                                            ? target_in_folder(context.installation, options)
-                                            : target_in_file(context.installation, options);
+                                            ? case_in_folder(context.installation, options)
+                                            : case_of_file(context.installation, options);
   if (is_beyond_simulator(lab, c))
     throw SetupError("`" + c.name + "` is too much work for the simulator; give a smaller --size, or fewer --steps");
 

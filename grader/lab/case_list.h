@@ -6,6 +6,6 @@
 namespace gridmark {
 
 /// Expands a rubric's `cases` into one Case for each size, smallest first.
-std::vector<Case> read_cases(const Field& groups, const Lab& lab);
+std::vector<Case> read_cases(const YamlField& groups, const Lab& lab);
 
 }  // namespace gridmark

@@ -24,7 +24,7 @@ std::string shown(double value, ElementType type) {
 }
 
 /// What happened to the first wrong element, and where to look.
-std::pair<std::string, const char*> account(const Difference& d, ElementType type, double largest) {
+std::pair<std::string, const char*> describe_first_wrong(const Difference& d, ElementType type, double largest) {
   const std::string actual = shown(d.actual, type), expected = shown(d.expected, type);
   const char* coverage =
       "check that the grid covers every element, that its size is rounded up, and that the result ends up in this "
@@ -98,7 +98,7 @@ std::optional<Finding> judge_difference(const Problem& problem, std::size_t argu
     finding.help = "write only to the outputs; a cast that drops const hides this from the compiler";
     return finding;
   }
-  const auto [what, help] = account(difference, array.type, bounds.largest);
+  const auto [what, help] = describe_first_wrong(difference, array.type, bounds.largest);
   finding.message = fmt::format("{} {} ({} of {} wrong)", element, what, difference.wrong, elements);
   finding.help = help;
   return finding;

@@ -9,16 +9,16 @@
 namespace gridmark {
 namespace {
 
-Case twin_of(const Case& c, const Lab& lab, std::uint64_t seed) {
-  Case twin = c;
+Case odd_sized_variant(const Case& c, const Lab& lab, std::uint64_t seed) {
+  Case variant = c;
   for (const std::size_t axis : lab.size) {
     // From three quarters of the extent up to all of it, so that no limit comes nearer.
     const auto extent = static_cast<std::uint64_t>(c.values[axis]);
     const std::uint64_t odd = (extent - mix_bits(seed + axis) % (extent / 4 + 1) - 1) | 1;
-    twin.values[axis] = twin.sim_values[axis] = std::max<double>(odd, lab.smallest_extent);
+    variant.values[axis] = variant.sim_values[axis] = std::max<double>(odd, lab.smallest_extent);
   }
-  twin.name = lab.size_name(twin.values) + c.name.substr(std::min(c.name.find(','), c.name.size()));
-  return twin;
+  variant.name = lab.size_name(variant.values) + c.name.substr(std::min(c.name.find(','), c.name.size()));
+  return variant;
 }
 
 std::uint64_t derived_seed(const std::string& secret, const Lab& lab, const Rubric& rubric) {
@@ -36,9 +36,9 @@ void apply_course_seed(const std::string& secret, const Lab& lab, Rubric& rubric
   for (std::size_t i = rubric.cases.size(); i-- > 0;) {
     const Case& c = rubric.cases[i];
     if (!c.hidden || c.is_heavy() || c.counted || !c.start.empty()) continue;
-    Case twin = twin_of(c, lab, case_seed(rubric.seed, c.name, 0));
-    if (std::ranges::count(rubric.cases, twin.name, &Case::name) > 0) continue;
-    rubric.cases.insert(rubric.cases.begin() + static_cast<std::ptrdiff_t>(i), std::move(twin));
+    Case variant = odd_sized_variant(c, lab, case_seed(rubric.seed, c.name, 0));
+    if (std::ranges::count(rubric.cases, variant.name, &Case::name) > 0) continue;
+    rubric.cases.insert(rubric.cases.begin() + static_cast<std::ptrdiff_t>(i), std::move(variant));
     for (Criterion& criterion : rubric.criteria) {
       const bool judges_it = std::ranges::count(criterion.cases, i) > 0;
       for (std::size_t& index : criterion.cases) index += index >= i ? 1 : 0;

@@ -11,7 +11,7 @@
 namespace gridmark {
 namespace {
 
-std::string identifier(const Field& field) {
+std::string identifier(const YamlField& field) {
   std::string name = field.text();
   const bool valid =
       std::ranges::all_of(name, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
@@ -19,7 +19,7 @@ std::string identifier(const Field& field) {
   return name;
 }
 
-std::size_t integer_argument(const Lab& lab, const Field& field) {
+std::size_t integer_argument(const Lab& lab, const YamlField& field) {
   std::vector<std::string> names;
   for (const Argument& argument : lab.arguments) {
     if (!argument.is_array() && argument.type == ElementType::int32) names.push_back(argument.name);
@@ -27,11 +27,11 @@ std::size_t integer_argument(const Lab& lab, const Field& field) {
   return std::ranges::find(lab.arguments, names[field.index_in(names)], &Argument::name) - lab.arguments.begin();
 }
 
-Argument read_argument(const Field& field) {
+Argument read_argument(const YamlField& field) {
   field.with_keys({"name", "type", "role", "shape", "default"});
   Argument argument{identifier(field["name"]), field["type"].choice<ElementType>()};
   if (const auto role = field.find("role")) argument.role = role->choice<Role>();
-  if (const auto fallback = field.find("default")) argument.fallback = fallback->number(-1e300, 1e300);
+  if (const auto default_value = field.find("default")) argument.default_value = default_value->number(-1e300, 1e300);
   return argument;
 }
 
@@ -76,22 +76,22 @@ std::uint64_t element_count(const Argument& array, const Values& values) {
 }
 
 Lab load_lab(const fs::path& folder) {
-  const Field root = Field::load(folder / "lab.yaml");
+  const YamlField root = YamlField::load(folder / "lab.yaml");
   root.with_keys({"version", "title", "function", "work", "arguments", "size", "smallest_extent", "points",
                   "flops_per_point", "traffic", "baseline_has_technique"});
   root["version"].integer(1, 1);
   Lab lab{folder.filename(), root["title"].text(), identifier(root["function"]), folder, root["work"].choice<Work>()};
   lab.smallest_extent = root["smallest_extent"].integer(1, 1000);
 
-  const std::vector<Field> arguments = root["arguments"].items();
-  for (const Field& field : arguments) {
+  const std::vector<YamlField> arguments = root["arguments"].items();
+  for (const YamlField& field : arguments) {
     const std::string& name = lab.arguments.emplace_back(read_argument(field)).name;
     if (std::ranges::count(lab.arguments, name, &Argument::name) > 1)
       field.fail("there are two arguments named `" + name + "`; rename one");
   }
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (!lab.arguments[i].is_array()) continue;
-    for (const Field& extent : arguments[i]["shape"].items()) {
+    for (const YamlField& extent : arguments[i]["shape"].items()) {
       const bool constant = std::isdigit(static_cast<unsigned char>(extent.text()[0])) != 0;
       lab.arguments[i].shape.push_back(constant
                                            ? Dimension{{}, static_cast<std::uint64_t>(extent.integer(1, INT32_MAX))}
@@ -100,14 +100,14 @@ Lab load_lab(const fs::path& folder) {
   }
   if (std::ranges::none_of(lab.arguments, &Argument::is_result))
     root["arguments"].fail("no argument is an `output` or `inout`");
-  for (const Field& axis : root["size"].items()) lab.size.push_back(integer_argument(lab, axis));
-  for (const Field& factor : root["points"].items()) lab.work_factors.push_back(integer_argument(lab, factor));
+  for (const YamlField& axis : root["size"].items()) lab.size.push_back(integer_argument(lab, axis));
+  for (const YamlField& factor : root["points"].items()) lab.work_factors.push_back(integer_argument(lab, factor));
   lab.baseline_has_technique = root.flag("baseline_has_technique");
-  if (const auto flops = root.find("flops_per_point")) lab.flops_per_point = flops->number(0, 1e9);
+  if (const auto flops = root.find("flops_per_point")) lab.flops_per_work_item = flops->number(0, 1e9);
   std::vector<std::string> names;
   for (const Argument& argument : lab.arguments) names.push_back(argument.name);
   if (const auto steps = std::ranges::find(names, "steps"); steps != names.end()) lab.steps = steps - names.begin();
-  for (const Field& array : root["traffic"].items()) {
+  for (const YamlField& array : root["traffic"].items()) {
     lab.traffic.push_back(array.index_in(names));
     if (!lab.arguments[lab.traffic.back()].is_array()) array.fail("this is not an array");
   }

@@ -50,8 +50,8 @@ struct Argument {
   std::string name;
   ElementType type = ElementType::int32;
   Role role = Role::scalar;
-  std::vector<Dimension> shape;    ///< outermost first
-  std::optional<double> fallback;  ///< for a scalar that a case does not set
+  std::vector<Dimension> shape;         ///< outermost first
+  std::optional<double> default_value;  ///< for a scalar that a case does not set
 
   bool is_array() const { return role != Role::scalar; }
   bool is_filled() const { return role == Role::input || role == Role::inout; }
@@ -70,7 +70,7 @@ struct Lab {
   std::vector<std::size_t> work_factors;  ///< the arguments whose product is the amount of work
   std::int64_t smallest_extent = 1;
   bool baseline_has_technique = false;  ///< the plain solution already uses all that the lab teaches
-  double flops_per_point = 0;
+  double flops_per_work_item = 0;
   std::vector<std::size_t> traffic;  ///< the arrays that any solution reads or writes in full, once for each time
 
   std::optional<std::size_t> steps;  ///< the argument named `steps`, if there is one

@@ -10,7 +10,7 @@
 namespace gridmark {
 namespace {
 
-Limits read_limits(const Field& field) {
+Limits read_limits(const YamlField& field) {
   field.with_keys({"million_instructions", "calls", "host_seconds", "gpu_seconds", "compile_seconds", "host_memory_mb",
                    "device_memory_mb", "output_mb"});
   Limits limits;
@@ -28,7 +28,7 @@ Limits read_limits(const Field& field) {
   return limits;
 }
 
-LatePolicy read_late_policy(const Field& field) {
+LatePolicy read_late_policy(const YamlField& field) {
   field.with_keys({"due", "percent_per_day", "most_percent", "grace_minutes", "zone", "assume_days"});
   const std::optional<Moment> due = parse_written_time(field["due"].text());
   if (!due) field["due"].fail("this is not a time; write it as in 2031-03-04 23:59");
@@ -45,10 +45,10 @@ LatePolicy read_late_policy(const Field& field) {
 }
 
 /// The cases or groups that a criterion names. Without a list, all that it can judge.
-std::vector<std::size_t> read_selection(const Field& field, CriterionKind kind, const std::vector<Case>& cases) {
+std::vector<std::size_t> read_selection(const YamlField& field, CriterionKind kind, const std::vector<Case>& cases) {
   const bool needs_simulator = kind == CriterionKind::safety || kind == CriterionKind::technique;
   const bool measures = kind == CriterionKind::technique || kind == CriterionKind::speed;
-  const std::optional<Field> list = measures ? field["cases"] : field.find("cases");
+  const std::optional<YamlField> list = measures ? field["cases"] : field.find("cases");
   std::vector<std::string> names;
   for (const Case& c : cases) {
     if (std::ranges::count(names, c.group) == 0) names.push_back(c.group);
@@ -58,7 +58,7 @@ std::vector<std::size_t> read_selection(const Field& field, CriterionKind kind, 
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const bool judged = !(needs_simulator && cases[i].large);
     if (!list && judged) selected.push_back(i);
-    for (const Field& item : list ? list->items() : std::vector<Field>()) {
+    for (const YamlField& item : list ? list->items() : std::vector<YamlField>()) {
       const std::string& name = names[item.index_in(names)];
       if (name != cases[i].group && name != cases[i].name) continue;
       if (!judged)
@@ -71,7 +71,7 @@ std::vector<std::size_t> read_selection(const Field& field, CriterionKind kind, 
   return selected;
 }
 
-Requirement read_requirement(const Field& field, CriterionKind kind) {
+Requirement read_requirement(const YamlField& field, CriterionKind kind) {
   field.with_keys({"measure", "full", "zero"});
   std::vector<std::string> measures = all_names<Measure>();
   std::erase_if(measures, [&](const std::string& name) {
@@ -86,7 +86,7 @@ Requirement read_requirement(const Field& field, CriterionKind kind) {
   return requirement;
 }
 
-Criterion read_criterion(const Field& field, std::vector<Case>& cases) {
+Criterion read_criterion(const YamlField& field, std::vector<Case>& cases) {
   field.with_keys({"id", "kind", "title", "points", "cases", "require", "hint", "extra", "staff_only"});
   Criterion criterion{field["id"].text(),
                       field.text_or("title", field["id"].text()),
@@ -103,7 +103,7 @@ Criterion read_criterion(const Field& field, std::vector<Case>& cases) {
     if (field.find("require")) field["require"].fail("only technique and speed criteria have `require`; remove it");
     return criterion;
   }
-  for (const Field& item : field["require"].items())
+  for (const YamlField& item : field["require"].items())
     criterion.requirements.push_back(read_requirement(item, criterion.kind));
   for (const std::size_t index : criterion.cases)
     (criterion.kind == CriterionKind::speed ? cases[index].timed : cases[index].counted) = true;
@@ -112,10 +112,10 @@ Criterion read_criterion(const Field& field, std::vector<Case>& cases) {
 
 }  // namespace
 
-std::string lab_of_rubric(const fs::path& file) { return Field::load(file)["lab"].text(); }
+std::string lab_of_rubric(const fs::path& file) { return YamlField::load(file)["lab"].text(); }
 
 Rubric load_rubric(const fs::path& file, const Lab& lab) {
-  const Field root = Field::load(file);
+  const YamlField root = YamlField::load(file);
   root.with_keys({"version", "lab", "architecture", "seed", "tolerance", "limits", "cases", "criteria",
                   "hidden_feedback", "manual_points", "late", "staff_cases"});
   root["version"].integer(1, 1);
@@ -140,7 +140,7 @@ Rubric load_rubric(const fs::path& file, const Lab& lab) {
   if (const auto field = root.find("late")) rubric.late = read_late_policy(*field);
   if (const auto field = root.find("staff_cases")) field->integer(0, INT32_MAX);
   rubric.cases = read_cases(root["cases"], lab);
-  for (const Field& field : root["criteria"].items()) {
+  for (const YamlField& field : root["criteria"].items()) {
     Criterion criterion = read_criterion(field, rubric.cases);
     if (std::ranges::count(rubric.criteria, criterion.id, &Criterion::id) > 0)
       field["id"].fail("there are two criteria with this id; rename one");

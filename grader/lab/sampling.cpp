@@ -14,11 +14,11 @@ namespace {
 constexpr double kMostWork = 5e8;
 constexpr double kMostSamples = 4096, kFewestToJudgeBy = 32;
 
-enum class Place : std::uint8_t { corner, anywhere, seam, edge };
+enum class SampleKind : std::uint8_t { corner, anywhere, seam, edge };
 
-class Dice {
+class RandomSequence {
  public:
-  explicit Dice(std::uint64_t seed) : state_(mix_bits(seed)) {}
+  explicit RandomSequence(std::uint64_t seed) : state_(mix_bits(seed)) {}
   std::uint64_t below(std::uint64_t bound) { return mix_bits(++state_) % bound; }
 
  private:
@@ -32,10 +32,10 @@ std::uint64_t near_end(std::uint64_t extent, bool far, bool inside) {
 }
 
 /// Within one element of where a tile from 8 to 1024 wide begins. Half of the time it is the last tile.
-std::uint64_t near_seam(std::uint64_t extent, Dice& dice) {
-  const std::uint64_t tile = 8 << dice.below(8), last = (extent - 1) / tile;
-  const std::uint64_t start = tile * (dice.below(2) == 0 ? last : dice.below(last + 1));
-  return std::clamp<std::uint64_t>(start + dice.below(3), 1, extent) - 1;
+std::uint64_t near_seam(std::uint64_t extent, RandomSequence& random) {
+  const std::uint64_t tile = 8 << random.below(8), last = (extent - 1) / tile;
+  const std::uint64_t start = tile * (random.below(2) == 0 ? last : random.below(last + 1));
+  return std::clamp<std::uint64_t>(start + random.below(3), 1, extent) - 1;
 }
 
 }  // namespace
@@ -50,21 +50,21 @@ std::size_t sample_count(const Problem& problem) {
 
 std::vector<std::uint64_t> sample_places(const std::vector<std::uint64_t>& extents, std::size_t count,
                                          std::uint64_t seed) {
-  Dice dice(seed);
+  RandomSequence random(seed);
   std::vector<std::uint64_t> places(count);
   for (std::size_t i = 0; i < count; ++i) {
-    const auto kind = static_cast<Place>(i % kFewestSamples);
+    const auto kind = static_cast<SampleKind>(i % kFewestSamples);
     // The bits of the turn go through every corner: first those just inside the border, and then the border's own.
     const std::size_t turn = i / kFewestSamples;
     const bool inside = (turn >> extents.size() & 1) == 0;
-    const std::size_t chosen_axis = dice.below(extents.size());
+    const std::size_t chosen_axis = random.below(extents.size());
     for (std::size_t axis = 0; axis < extents.size(); ++axis) {
       const std::uint64_t extent = extents[axis];
-      std::uint64_t at = dice.below(extent);
-      if (kind == Place::corner || (kind == Place::edge && axis == chosen_axis)) {
+      std::uint64_t at = random.below(extent);
+      if (kind == SampleKind::corner || (kind == SampleKind::edge && axis == chosen_axis)) {
         at = near_end(extent, (turn >> axis & 1) == 0, inside);
-      } else if (kind == Place::seam && (axis == chosen_axis || dice.below(2) == 0)) {
-        at = near_seam(extent, dice);
+      } else if (kind == SampleKind::seam && (axis == chosen_axis || random.below(2) == 0)) {
+        at = near_seam(extent, random);
       }
       places[i] = places[i] * extent + at;
     }

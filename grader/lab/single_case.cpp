@@ -56,7 +56,7 @@ void apply_settings(const Lab& lab, int steps, const std::vector<std::string>& s
   }
 }
 
-void refuse_if_absurd(const Lab& lab, const Limits& limits, const Case& c) {
+void refuse_if_too_large(const Lab& lab, const Limits& limits, const Case& c) {
   if (const std::optional<std::string> mistake = oversized_array(lab, c.values)) throw SetupError(*mistake);
   std::uint64_t bytes = 0;
   for (const Argument& argument : lab.arguments) bytes += element_count(argument, c.values) * bytes_of(argument.type);
@@ -74,12 +74,12 @@ Case single_case(const Lab& lab, const Rubric& rubric, const std::string& size, 
                  const std::vector<std::string>& settings) {
   Case c{.group = "chosen"};
   for (std::size_t i = 0; i < lab.arguments.size(); ++i)
-    c.values.push_back(lab.arguments[i].fallback.value_or(rubric.cases.at(0).sim_values[i]));
+    c.values.push_back(lab.arguments[i].default_value.value_or(rubric.cases.at(0).sim_values[i]));
   if (const std::optional<std::string> mistake = set_size(size, lab, c.values)) throw SetupError(*mistake);
   apply_settings(lab, steps, settings, c.values);
   c.sim_values = c.values;
   c.name = default_case_name(lab, c.values);
-  refuse_if_absurd(lab, rubric.limits, c);
+  refuse_if_too_large(lab, rubric.limits, c);
   c.large = is_beyond_simulator(lab, c);
   return c;
 }

@@ -17,16 +17,16 @@ class Node;
 namespace gridmark {
 
 /// A value in a YAML file that people edit. Every mistake is a SetupError that names the file, the line and the fix.
-class Field {
+class YamlField {
  public:
-  static Field load(const fs::path& file);
+  static YamlField load(const fs::path& file);
 
   /// Checks that this is a mapping with no other keys than these, and none twice.
-  const Field& with_keys(const std::vector<std::string>& known) const;
-  std::optional<Field> find(const std::string& key) const;
-  Field operator[](const std::string& key) const;
+  const YamlField& with_keys(const std::vector<std::string>& known) const;
+  std::optional<YamlField> find(const std::string& key) const;
+  YamlField operator[](const std::string& key) const;
   /// A single value counts as a list of one.
-  std::vector<Field> items() const;
+  std::vector<YamlField> items() const;
 
   std::string text() const;
   double number(double lowest, double highest) const;
@@ -45,7 +45,7 @@ class Field {
   [[noreturn]] void fail(const std::string& what) const;
 
  private:
-  Field(const YAML::Node& node, fs::path file, std::string name, int line);
+  YamlField(const YAML::Node& node, fs::path file, std::string name, int line);
 
   std::shared_ptr<const YAML::Node> node_;
   fs::path file_;

@@ -13,7 +13,7 @@ Workload workload_of(const Lab& lab, const Case& c, const std::string& resized_t
     for (std::size_t axis = 0; axis < lab.size.size(); ++axis) values[lab.size[axis]] = std::stod(extents.at(axis));
   }
   Workload workload{.work_items = lab.work_items(values)};
-  workload.flops = lab.flops_per_point * workload.work_items;
+  workload.flops = lab.flops_per_work_item * workload.work_items;
   workload.double_precision = std::ranges::find_if(lab.arguments, &Argument::is_result)->type == ElementType::float64;
   for (const std::size_t array : lab.traffic) {
     const Argument& argument = lab.arguments[array];

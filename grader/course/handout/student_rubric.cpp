@@ -72,7 +72,7 @@ std::string student_rubric(const Rubric& rubric, HiddenCases hidden) {
 }
 
 std::optional<int> staff_cases_of(const fs::path& rubric_file) {
-  const std::optional<Field> field = Field::load(rubric_file).find("staff_cases");
+  const std::optional<YamlField> field = YamlField::load(rubric_file).find("staff_cases");
   return field ? std::optional<int>(field->integer(0, INT32_MAX)) : std::nullopt;
 }
 

@@ -5,13 +5,13 @@
 #include <unordered_map>
 
 #include "cuda/sim/warp.h"
-#include "debug/trace/wording.h"
+#include "debug/trace/formatting.h"
 
 namespace gridmark {
 namespace {
 
 /// For each word. Readers of one warp count once, so this is more than the warps of a block, reading and writing.
-constexpr std::size_t kMostTouches = 72;
+constexpr std::size_t kMostAccessesPerWord = 72;
 
 Element element_at(const std::string& array, const std::vector<std::uint64_t>& extents, std::uint64_t index) {
   Element element{array, extents.empty() ? std::vector<std::uint64_t>{index} : extents};
@@ -21,25 +21,25 @@ Element element_at(const std::string& array, const std::vector<std::uint64_t>& e
 }
 
 /// What the watchers for races and for faults share.
-class Watcher : public sim::Observer {
+class SiteFinder : public sim::Observer {
  public:
-  Watcher(const Lab& lab, const Finding& finding) : lab_(lab), finding_(finding) {}
+  SiteFinder(const Lab& lab, const Finding& finding) : lab_(lab), finding_(finding) {}
 
   void on_launch(const sim::Launch& /*launch*/) override { ++launches_; }
 
   std::optional<FaultSite> site;
 
  protected:
-  Memory memory_of(const sim::Region* region) const {
-    if (region == nullptr) return Memory::nowhere;
-    if (region->space == ptx::Space::shared) return Memory::shared;
+  MemoryKind memory_of(const sim::Region* region) const {
+    if (region == nullptr) return MemoryKind::nowhere;
+    if (region->space == ptx::Space::shared) return MemoryKind::shared;
     const std::string& name = region->label.name;
     const bool allocated =
         name.starts_with("allocation #") || std::ranges::count(lab_.arguments, name, &Argument::name) > 0;
-    return region->space == ptx::Space::global && allocated ? Memory::allocation : Memory::other;
+    return region->space == ptx::Space::global && allocated ? MemoryKind::allocation : MemoryKind::other;
   }
 
-  FaultSite witness_of(const sim::Warp& warp, unsigned lane, const sim::Region* region) const {
+  FaultSite site_of(const sim::Warp& warp, unsigned lane, const sim::Region* region) const {
     return {.launch = launches_,
             .thread = sim::coordinates(warp.thread(lane), warp.launch->block),
             .block = warp.launch->block_index,
@@ -51,30 +51,30 @@ class Watcher : public sim::Observer {
   int launches_ = 0;
 };
 
-class FaultWatcher : public Watcher {
+class FaultFinder : public SiteFinder {
  public:
-  using Watcher::Watcher;
+  using SiteFinder::SiteFinder;
 
   void on_fault(const sim::MemoryFault& fault) override {
     if (site) return;
     FindingKind kind = FindingKind::out_of_bounds;
     if (fault.kind == sim::FaultKind::misaligned) kind = FindingKind::misaligned;
     if (fault.kind == sim::FaultKind::unwritten) kind = FindingKind::uninitialized_read;
-    const Memory memory = memory_of(fault.region);
+    const MemoryKind memory = memory_of(fault.region);
     const bool same_array = fault.region == nullptr || fault.region->label.name == finding_.subject;
     if (kind == finding_.kind && fault.line == finding_.line && same_array) {
-      site = witness_of(*fault.warp, sim::first_lane(fault.lanes), fault.region);
+      site = site_of(*fault.warp, sim::first_lane(fault.lanes), fault.region);
       site->earlier_stray_line = stray_line_ == fault.line ? 0 : stray_line_;
     } else if (stray_line_ == 0 && kind != FindingKind::uninitialized_read &&
-               (kind == FindingKind::misaligned || memory != Memory::other)) {
+               (kind == FindingKind::misaligned || memory != MemoryKind::other)) {
       stray_line_ = fault.line;
     }
   }
 
   void on_fault(const sim::WarpFault& fault) override {
     if (site || fault.line != finding_.line || fault.name != finding_.subject) return;
-    site = witness_of(*fault.warp, sim::first_lane(fault.lanes), nullptr);
-    site->memory = Memory::other;
+    site = site_of(*fault.warp, sim::first_lane(fault.lanes), nullptr);
+    site->memory = MemoryKind::other;
   }
 
  private:
@@ -83,13 +83,13 @@ class FaultWatcher : public Watcher {
 
 /// The race checker has decided that there is a race. This only finds two accesses to show it by, with no barrier
 /// between them, of which the write changes the value.
-class RaceWatcher : public Watcher {
+class RaceFinder : public SiteFinder {
  public:
-  RaceWatcher(const Lab& lab, const Finding& finding) : Watcher(lab, finding), values_(lab) {}
+  RaceFinder(const Lab& lab, const Finding& finding) : SiteFinder(lab, finding), values_(lab) {}
 
   void on_launch(const sim::Launch& launch) override {
-    Watcher::on_launch(launch);
-    touches_.clear();
+    SiteFinder::on_launch(launch);
+    accesses_.clear();
   }
   void on_block(const sim::Launch& /*launch*/) override { block_start_ = ++epoch_; }
   void on_barrier(const sim::Barrier& /*barrier*/) override { ++epoch_; }
@@ -105,13 +105,13 @@ class RaceWatcher : public Watcher {
         const std::uint32_t offset = access.offsets[lane] + part;
         const bool idle = access.writes && region.is_written(offset, step) &&
                           std::memcmp(&region.bytes[offset], access.stored + lane * access.width + part, step) == 0;
-        if (!idle || finding_.severity != Severity::error) touch(access, lane, offset);
+        if (!idle || finding_.severity != Severity::error) record(access, lane, offset);
       }
     }
   }
 
  private:
-  struct Touch {
+  struct WordAccess {
     std::uint64_t epoch;
     std::uint32_t thread;
     int line;
@@ -119,7 +119,7 @@ class RaceWatcher : public Watcher {
     sim::AccessKind kind;
   };
 
-  bool clash(const Touch& earlier, const Touch& now) const {
+  bool conflict(const WordAccess& earlier, const WordAccess& now) const {
     if (!earlier.writes && !now.writes) return false;
     if (earlier.kind == sim::AccessKind::atomic && now.kind == sim::AccessKind::atomic) return false;
     if (std::minmax(earlier.line, now.line) != std::minmax(finding_.line, finding_.other_line)) return false;
@@ -127,40 +127,42 @@ class RaceWatcher : public Watcher {
     return fetched || earlier.epoch < block_start_ || earlier.thread != now.thread;
   }
 
-  void touch(const sim::Access& access, unsigned lane, std::uint32_t offset) {
+  void record(const sim::Access& access, unsigned lane, std::uint32_t offset) {
     const sim::Region& region = *access.region;
-    const Touch now{epoch_, access.warp->thread(lane), access.line, access.writes, access.kind};
-    std::vector<Touch>& earlier = touches_[offset];
+    const WordAccess now{epoch_, access.warp->thread(lane), access.line, access.writes, access.kind};
+    std::vector<WordAccess>& earlier = accesses_[offset];
     const bool shared = region.space == ptx::Space::shared;
-    std::erase_if(earlier, [&](const Touch& t) { return t.epoch != epoch_ && (shared || t.epoch >= block_start_); });
+    std::erase_if(earlier,
+                  [&](const WordAccess& t) { return t.epoch != epoch_ && (shared || t.epoch >= block_start_); });
     bool known = false;
-    for (const Touch& other : earlier) {
+    for (const WordAccess& other : earlier) {
       const bool same_warp = other.epoch == epoch_ && other.thread / sim::kLanes == access.warp->index;
       known = known || (same_warp && other.line == now.line && other.writes == now.writes);
-      if (!clash(other, now) || (site && (same_warp || site->across_warps))) continue;
-      site = witness_of(*access.warp, lane, &region);
+      if (!conflict(other, now) || (site && (same_warp || site->across_warps))) continue;
+      site = site_of(*access.warp, lane, &region);
       site->across_warps = !same_warp;
       site->element =
           element_at(region.label.name, region.label.extents, offset / values_.element_bytes(region, sizeof(double)));
     }
-    if (!known && earlier.size() < kMostTouches) earlier.push_back(now);
+    if (!known && earlier.size() < kMostAccessesPerWord) earlier.push_back(now);
   }
 
   ValueReader values_;
   std::uint64_t epoch_ = 0, block_start_ = 0;
-  std::unordered_map<std::uint32_t, std::vector<Touch>> touches_;
+  std::unordered_map<std::uint32_t, std::vector<WordAccess>> accesses_;
 };
 
 /// Finds the last thread to write one element of a result.
-class WriteWatcher : public Watcher {
+class LastWriterFinder : public SiteFinder {
  public:
-  WriteWatcher(const Lab& lab, const Finding& finding, std::uint64_t offset) : Watcher(lab, finding), offset_(offset) {}
+  LastWriterFinder(const Lab& lab, const Finding& finding, std::uint64_t offset)
+      : SiteFinder(lab, finding), offset_(offset) {}
 
   void on_access(const sim::Access& access) override {
     const sim::Region& region = *access.region;
     if (!access.writes || region.space != ptx::Space::global || region.label.name != finding_.subject) return;
     for (const unsigned lane : sim::lanes_of(access.lanes)) {
-      if (offset_ - access.offsets[lane] < access.width) site = witness_of(*access.warp, lane, &region);
+      if (offset_ - access.offsets[lane] < access.width) site = site_of(*access.warp, lane, &region);
     }
   }
 
@@ -184,9 +186,9 @@ std::optional<FaultSite> worst_element(DebugRun& debug, const Lab& lab, const Ca
     largest = error;
     worst = i;
   }
-  WriteWatcher writes(lab, finding, worst * bytes_of(array->type));
+  LastWriterFinder writes(lab, finding, worst * bytes_of(array->type));
   debug.run(c, writes);
-  FaultSite site = writes.site.value_or(FaultSite{.memory = Memory::allocation});
+  FaultSite site = writes.site.value_or(FaultSite{.memory = MemoryKind::allocation});
   site.element = element_at(array->name, extents_of(*array, c.sim_values), worst);
   return site;
 }
@@ -202,12 +204,12 @@ bool has_fault_site(FindingKind kind) {
 std::optional<FaultSite> find_fault_site(DebugRun& debug, const Lab& lab, const Case& c, const Finding& finding) {
   if (!has_fault_site(finding.kind)) return std::nullopt;
   if (finding.kind == FindingKind::race) {
-    RaceWatcher races(lab, finding);
+    RaceFinder races(lab, finding);
     debug.run(c, races);
     return races.site;
   }
   if (finding.kind == FindingKind::wrong_result) return worst_element(debug, lab, c, finding);
-  FaultWatcher faults(lab, finding);
+  FaultFinder faults(lab, finding);
   debug.run(c, faults);
   return faults.site;
 }

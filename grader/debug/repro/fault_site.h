@@ -5,7 +5,7 @@
 
 namespace gridmark {
 
-enum class Memory : std::uint8_t {
+enum class MemoryKind : std::uint8_t {
   allocation,  ///< one of the lab's arrays, or from cudaMalloc
   shared,
   other,    ///< a local array, or a __device__ or __constant__ variable
@@ -17,7 +17,7 @@ struct FaultSite {
   int launch = 0;  ///< 0 if no thread is to blame
   Dim3 thread{0, 0, 0}, block{0, 0, 0};
   std::optional<Element> element;
-  Memory memory = Memory::nowhere;
+  MemoryKind memory = MemoryKind::nowhere;
   bool across_warps = false;   ///< of a race
   int earlier_stray_line = 0;  ///< of another access before it that would end the kernel on a GPU
 };

@@ -109,7 +109,7 @@ void add_oracle_file(const fs::path& file, const std::vector<fs::path>& folders,
 
 }  // namespace
 
-void require_vacant(const fs::path& folder) {
+void require_empty_folder(const fs::path& folder) {
   std::error_code error;
   if (folder.empty()) throw SetupError("--out needs the name of a folder");
   if (!fs::exists(folder, error) || (fs::is_directory(folder) && fs::is_empty(folder, error))) return;
@@ -131,7 +131,7 @@ void write_folder(const fs::path& folder, const Installation& installation, cons
   for (const auto& [place, file] : installation.files_of(saved.lab.id)) {
     if (file == installation.course / place && *place.begin() != "reference") files["course" / place] = read_file(file);
   }
-  require_vacant(folder);
+  require_empty_folder(folder);
   try {
     for (const auto& [path, text] : files) write_file(folder / path, text, fs::perms::owner_all);
   } catch (const std::system_error& error) {

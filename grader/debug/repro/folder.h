@@ -9,7 +9,7 @@ inline fs::path case_file(const fs::path& folder) { return folder / "result.json
 inline fs::path student_folder(const fs::path& folder) { return folder / "student"; }
 
 /// Throws SetupError unless `folder` is new or empty.
-void require_vacant(const fs::path& folder);
+void require_empty_folder(const fs::path& folder);
 
 /// Writes a folder that builds with nvcc alone. Of the lab, it holds only the oracle. Throws SetupError.
 void write_folder(const fs::path& folder, const Installation& installation, const SavedResult& saved,

@@ -9,19 +9,19 @@ namespace gridmark {
 namespace {
 
 /// In rising order: the smallest values, then those at which a tile, with or without a halo, fills or spills over.
-std::set<double> ladder(double lowest, double below) {
-  std::set<double> rungs{lowest, lowest + 1};
+std::set<double> candidates(double lowest, double below) {
+  std::set<double> values{lowest, lowest + 1};
   for (std::int64_t power = 2; power <= INT32_MAX; power *= 2) {
-    for (const int offset : {-1, 0, 1, 2, 3}) rungs.insert(static_cast<double>(power + offset));
+    for (const int offset : {-1, 0, 1, 2, 3}) values.insert(static_cast<double>(power + offset));
   }
-  std::erase_if(rungs, [&](double rung) { return rung < lowest || rung >= below; });
-  return rungs;
+  std::erase_if(values, [&](double value) { return value < lowest || value >= below; });
+  return values;
 }
 
 class Search {
  public:
   Search(const Lab& lab, Values values, const std::function<bool(const Values&)>& fails)
-      : lab_(lab), axes_(shrinkable_axes(lab)), best_(std::move(values)), fails_(fails) {}
+      : lab_(lab), axes_(reducible_axes(lab)), best_(std::move(values)), fails_(fails) {}
 
   Values run() {
     for (Values before; before != best_;) {
@@ -46,7 +46,7 @@ class Search {
   void lower_together() {
     double largest = 0;
     for (const std::size_t axis : axes_) largest = std::max(largest, best_[axis]);
-    for (const double cap : ladder(1, largest)) {
+    for (const double cap : candidates(1, largest)) {
       Values values = best_;
       for (const std::size_t axis : axes_) values[axis] = std::clamp(cap, lowest(axis), best_[axis]);
       if (values == best_ || accept(values)) return;
@@ -60,9 +60,9 @@ class Search {
       return accept(values);
     };
     double passes = lowest(axis) - 1;
-    for (const double rung : ladder(lowest(axis), best_[axis])) {
-      if (accept_at(rung)) break;
-      passes = rung;
+    for (const double value : candidates(lowest(axis), best_[axis])) {
+      if (accept_at(value)) break;
+      passes = value;
     }
     while (best_[axis] - passes > 1) {
       const double middle = std::floor((passes + best_[axis]) / 2);
@@ -79,13 +79,13 @@ class Search {
 
 }  // namespace
 
-std::vector<std::size_t> shrinkable_axes(const Lab& lab) {
+std::vector<std::size_t> reducible_axes(const Lab& lab) {
   std::vector<std::size_t> axes = lab.size;
   if (lab.steps && std::ranges::count(axes, *lab.steps) == 0) axes.insert(axes.begin(), *lab.steps);
   return axes;
 }
 
-Values shrink(const Lab& lab, Values values, const std::function<bool(const Values&)>& fails) {
+Values reduce_size(const Lab& lab, Values values, const std::function<bool(const Values&)>& fails) {
   return Search(lab, std::move(values), fails).run();
 }
 

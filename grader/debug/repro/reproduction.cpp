@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "debug/repro/reduce.h"
-#include "debug/repro/rerun.h"
 #include "debug/repro/sanitizer.h"
+#include "debug/repro/single_case_judge.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -16,7 +16,7 @@ constexpr int kMostHangs = 6;
 /// Of a rubric's case that may replace a smaller one, so that compute-sanitizer has something to see.
 constexpr double kMostItemsToGrow = 2e5;
 /// What stands in for the other extents, and for the steps, while one extent of a large case is tried in the simulator.
-constexpr double kStandInExtent = 33, kStandInSteps = 3;
+constexpr double kShortExtent = 33, kFewSteps = 3;
 
 bool is_limit(FindingKind kind) { return kind == FindingKind::timeout || kind == FindingKind::resource_limit; }
 
@@ -55,7 +55,7 @@ const Case& default_case(const SavedResult& saved) {
 }
 
 /// One case, and the finding that is followed in it.
-struct Sighting {
+struct Occurrence {
   Case c;
   Result result;
   Finding finding;
@@ -64,22 +64,22 @@ struct Sighting {
   bool is_visible() const { return sanitizer_sees(finding, site); }
 };
 
-class Investigation {
+class Reproducer {
  public:
-  Investigation(Backends& backends, const SavedResult& saved, const std::function<void(const std::string&)>& progress)
-      : backends_(backends), saved_(saved), rerunner_(backends, saved), progress_(progress) {}
+  Reproducer(Backends& backends, const SavedResult& saved, const std::function<void(const std::string&)>& progress)
+      : backends_(backends), saved_(saved), judge_(backends, saved), progress_(progress) {}
 
-  Reproduction follow(const Lead& lead) {
-    Reproduction out{.original = lead.c, .smallest = lead.c};
-    if (!lead.findings.empty()) out.reported = lead.findings[0];
-    const bool needs_gpu = (lead.on_gpu && !backends_.card()) || !rerunner_.can_run(lead.c);
-    std::optional<Sighting> start = needs_gpu ? stand_in(lead, out) : rerun(lead, out);
+  Reproduction follow(const ReproTarget& target) {
+    Reproduction out{.original = target.c, .smallest = target.c};
+    if (!target.findings.empty()) out.reported = target.findings[0];
+    const bool needs_gpu = (target.on_gpu && !backends_.card()) || !judge_.can_run(target.c);
+    std::optional<Occurrence> start = needs_gpu ? search_in_simulator(target, out) : rerun(target, out);
     out.sizes_tried = sizes_tried_;
     if (!start) return out;
 
-    Sighting smallest = *start;
+    Occurrence smallest = *start;
     first_ = start->finding;
-    if (!first_.case_name.empty()) smallest = shrunk(made_visible(*start));
+    if (!first_.case_name.empty()) smallest = reduced(made_visible(*start));
     out.switched = !recurs(first_, smallest.finding);
     out.smallest = smallest.c;
     out.result = smallest.result;
@@ -88,21 +88,21 @@ class Investigation {
     if (is_telling(first_.symptom) && smallest.finding.symptom != first_.symptom) out.finding->help = first_.help;
     out.site = smallest.site;
     out.sizes_tried = sizes_tried_;
-    out.cut_short = is_spent();
+    out.cut_short = is_out_of_tries();
     return out;
   }
 
  private:
-  bool is_spent() const { return sizes_tried_ >= kMostSizes || hangs_ >= kMostHangs; }
+  bool is_out_of_tries() const { return sizes_tried_ >= kMostSizes || hangs_ >= kMostHangs; }
 
   Result run_in_full(const Case& c) const {
     progress_(c.name);
-    return rerunner_.run(c, saved_.rubric.limits);
+    return judge_.run(c, saved_.rubric.limits);
   }
 
   Result run_quickly(const Case& c) {
     progress_(c.name);
-    Result result = rerunner_.run(c, rerunner_.quick_limits(c));
+    Result result = judge_.run(c, judge_.quick_limits(c));
     ++sizes_tried_;
     const auto hung = [](const CaseResult& r) {
       return r.in_simulator == Outcome::hung || r.on_gpu == Outcome::hung || r.on_gpu == Outcome::too_slow;
@@ -111,56 +111,56 @@ class Investigation {
     return result;
   }
 
-  std::optional<FaultSite> witness_of(const Case& c, const Finding& finding) const {
+  std::optional<FaultSite> site_of(const Case& c, const Finding& finding) const {
     if (c.large || !has_fault_site(finding.kind)) return std::nullopt;
     Rubric rubric = saved_.rubric;
-    rubric.limits = rerunner_.quick_limits(c);
+    rubric.limits = judge_.quick_limits(c);
     DebugRun debug(backends_, saved_.lab, rubric, saved_.source);
     return find_fault_site(debug, saved_.lab, c, finding);
   }
 
-  Sighting sighting(const Case& c, const Result& result, const Finding& finding) const {
-    return {c, result, finding, witness_of(c, finding)};
+  Occurrence occurrence(const Case& c, const Result& result, const Finding& finding) const {
+    return {c, result, finding, site_of(c, finding)};
   }
 
   /// A rerun that shows something else than was reported is still worth following.
-  std::optional<Sighting> rerun(const Lead& lead, Reproduction& out) const {
-    out.result = run_in_full(lead.c);
-    out.recurrence = lead.findings.empty() ? Recurrence::no_failure : Recurrence::gone;
-    for (const Finding& reported : lead.findings) {
+  std::optional<Occurrence> rerun(const ReproTarget& target, Reproduction& out) const {
+    out.result = run_in_full(target.c);
+    out.status = target.findings.empty() ? RerunStatus::nothing_reported : RerunStatus::not_reproduced;
+    for (const Finding& reported : target.findings) {
       const std::optional<Finding> again = find_again(reported, out.result);
       if (!again) continue;
       out.reported = reported;
-      out.recurrence = Recurrence::came_back;
-      return sighting(lead.c, out.result, *again);
+      out.status = RerunStatus::reproduced;
+      return occurrence(target.c, out.result, *again);
     }
     if (out.result.findings.empty()) return std::nullopt;
-    return sighting(lead.c, out.result, out.result.findings[0]);
+    return occurrence(target.c, out.result, out.result.findings[0]);
   }
 
   /// What fails only at a large size often needs only one long extent, which the simulator can afford.
-  std::optional<Sighting> stand_in(const Lead& lead, Reproduction& out) {
-    out.result = rerunner_.not_run(lead.c);
-    out.recurrence = Recurrence::needs_gpu;
+  std::optional<Occurrence> search_in_simulator(const ReproTarget& target, Reproduction& out) {
+    out.result = judge_.not_run(target.c);
+    out.status = RerunStatus::needs_gpu;
     if (!out.reported || is_limit(out.reported->kind)) return std::nullopt;
-    const std::vector<std::size_t> axes = shrinkable_axes(saved_.lab);
+    const std::vector<std::size_t> axes = reducible_axes(saved_.lab);
     std::vector<Values> choices;
     for (const std::size_t kept : axes) {
-      Values values = lead.c.values;
+      Values values = target.c.values;
       for (const std::size_t axis : axes) {
-        const double cap = axis == saved_.lab.steps ? kStandInSteps : kStandInExtent;
+        const double cap = axis == saved_.lab.steps ? kFewSteps : kShortExtent;
         if (axis != kept) values[axis] = std::min(values[axis], cap);
       }
-      if (values != lead.c.values && std::ranges::count(choices, values) == 0) choices.push_back(values);
+      if (values != target.c.values && std::ranges::count(choices, values) == 0) choices.push_back(values);
     }
-    choices.push_back(lead.c.values);
+    choices.push_back(target.c.values);
     for (const Values& values : choices) {
-      const Case c = rerunner_.resized(lead.c, values);
+      const Case c = judge_.resized(target.c, values);
       if (c.large) continue;
       const Result result = run_quickly(c);
       if (const std::optional<Finding> alike = error_of_kind(out.reported->kind, result)) {
-        out.recurrence = Recurrence::simulated;
-        return sighting(c, result, *alike);
+        out.status = RerunStatus::similar_in_simulator;
+        return occurrence(c, result, *alike);
       }
     }
     return std::nullopt;
@@ -168,17 +168,17 @@ class Investigation {
 
   /// The smallest case of a race may have too few threads to fill two warps, and one stray access may hide behind
   /// another. Then a larger case, or another finding of the same kind, is the one to show on a GPU.
-  Sighting made_visible(const Sighting& start) {
+  Occurrence made_visible(const Occurrence& start) {
     if (!start.site || start.is_visible() || start.finding.severity != Severity::error) return start;
     for (const Finding& other : start.result.findings) {
       if (other.kind != start.finding.kind || same_cause(other, start.finding)) continue;
-      if (Sighting sibling = sighting(start.c, start.result, other); sibling.is_visible()) return sibling;
+      if (Occurrence sibling = occurrence(start.c, start.result, other); sibling.is_visible()) return sibling;
     }
-    if (start.finding.kind != FindingKind::race || start.site->memory != Memory::shared) return start;
+    if (start.finding.kind != FindingKind::race || start.site->memory != MemoryKind::shared) return start;
     for (const Case& listed : saved_.rubric.cases) {
-      const Case c = rerunner_.resized(start.c, listed.sim_values);
-      if (saved_.lab.work_items(c.values) > kMostItemsToGrow || is_spent()) continue;
-      const std::optional<Sighting> larger = sighting_like(start, c, run_quickly(c));
+      const Case c = judge_.resized(start.c, listed.sim_values);
+      if (saved_.lab.work_items(c.values) > kMostItemsToGrow || is_out_of_tries()) continue;
+      const std::optional<Occurrence> larger = occurrence_like(start, c, run_quickly(c));
       if (larger && larger->is_visible()) return *larger;
     }
     return start;
@@ -186,7 +186,7 @@ class Investigation {
 
   /// The same cause, with no new kind of error that could be the true cause at this size, and still
   /// visible to compute-sanitizer if it was.
-  std::optional<Sighting> sighting_like(const Sighting& start, const Case& c, const Result& result) const {
+  std::optional<Occurrence> occurrence_like(const Occurrence& start, const Case& c, const Result& result) const {
     const std::optional<Finding> again = find_again(start.finding, result);
     if (!again || !find_again(first_, result)) return std::nullopt;
     const bool new_cause = std::ranges::any_of(result.findings, [&](const Finding& finding) {
@@ -194,24 +194,24 @@ class Investigation {
              !error_of_kind(finding.kind, start.result);
     });
     if (new_cause) return std::nullopt;
-    Sighting seen = sighting(c, result, *again);
+    Occurrence seen = occurrence(c, result, *again);
     return start.is_visible() && !seen.is_visible() ? std::nullopt : std::optional(std::move(seen));
   }
 
-  Sighting shrunk(const Sighting& start) {
-    const Values values = shrink(saved_.lab, start.c.values, [&](const Values& tried) {
-      const Case c = rerunner_.resized(start.c, tried);
-      return !is_spent() && rerunner_.can_run(c) && sighting_like(start, c, run_quickly(c));
+  Occurrence reduced(const Occurrence& start) {
+    const Values values = reduce_size(saved_.lab, start.c.values, [&](const Values& tried) {
+      const Case c = judge_.resized(start.c, tried);
+      return !is_out_of_tries() && judge_.can_run(c) && occurrence_like(start, c, run_quickly(c));
     });
     if (values == start.c.values) return start;
     // Under quick limits, code that is only slow looks like a hang.
-    const Case c = rerunner_.resized(start.c, values);
-    return sighting_like(start, c, run_in_full(c)).value_or(start);
+    const Case c = judge_.resized(start.c, values);
+    return occurrence_like(start, c, run_in_full(c)).value_or(start);
   }
 
   Backends& backends_;
   const SavedResult& saved_;
-  Rerunner rerunner_;
+  SingleCaseJudge judge_;
   const std::function<void(const std::string&)>& progress_;
   Finding first_;  ///< stays in every case that is accepted, even where another is followed
   int sizes_tried_ = 0, hangs_ = 0;
@@ -219,7 +219,7 @@ class Investigation {
 
 }  // namespace
 
-Lead choose_lead(const SavedResult& saved, const std::string& case_name) {
+ReproTarget choose_target(const SavedResult& saved, const std::string& case_name) {
   const std::vector<Case>& cases = saved.rubric.cases;
   const std::string name =
       !case_name.empty() || saved.result.findings.empty() ? case_name : saved.result.findings[0].case_name;
@@ -229,27 +229,27 @@ Lead choose_lead(const SavedResult& saved, const std::string& case_name) {
     std::ranges::transform(cases, names.begin(), &Case::name);
     throw SetupError("there is no case `" + name + "`" + suggestion(name, names));
   }
-  Lead lead{name.empty() ? default_case(saved) : *named};
-  const auto reported = std::ranges::find(saved.result.cases, lead.c.name, &CaseResult::name);
+  ReproTarget target{name.empty() ? default_case(saved) : *named};
+  const auto reported = std::ranges::find(saved.result.cases, target.c.name, &CaseResult::name);
   const bool was_run = reported != saved.result.cases.end();
-  lead.on_gpu = lead.c.large || (was_run && failed_on_gpu(*reported));
-  if (!lead.on_gpu) lead.c.values = lead.c.sim_values;
+  target.on_gpu = target.c.large || (was_run && failed_on_gpu(*reported));
+  if (!target.on_gpu) target.c.values = target.c.sim_values;
 
   // A finding names only the smallest case that shows it.
   for (const Finding& finding : saved.result.findings) {
-    if (finding.case_name == lead.c.name || finding.case_name.empty()) lead.findings.push_back(finding);
+    if (finding.case_name == target.c.name || finding.case_name.empty()) target.findings.push_back(finding);
   }
   if (case_name.empty()) {
-    lead.findings.resize(std::min<std::size_t>(lead.findings.size(), 1));
+    target.findings.resize(std::min<std::size_t>(target.findings.size(), 1));
   } else if (was_run && reported->status == Verdict::fail) {
-    lead.findings.insert(lead.findings.end(), saved.result.findings.begin(), saved.result.findings.end());
+    target.findings.insert(target.findings.end(), saved.result.findings.begin(), saved.result.findings.end());
   }
-  return lead;
+  return target;
 }
 
-Reproduction reproduce(Backends& backends, const SavedResult& saved, const Lead& lead,
+Reproduction reproduce(Backends& backends, const SavedResult& saved, const ReproTarget& target,
                        const std::function<void(const std::string&)>& progress) {
-  return Investigation(backends, saved, progress).follow(lead);
+  return Reproducer(backends, saved, progress).follow(target);
 }
 
 }  // namespace gridmark

@@ -16,8 +16,8 @@ const char* fitting_tool(FindingKind kind) {
   }
 }
 
-std::string race_outlook(const std::optional<FaultSite>& site) {
-  if (!site || site->memory != Memory::shared) {
+std::string race_advice(const std::optional<FaultSite>& site) {
+  if (!site || site->memory != MemoryKind::shared) {
     return "compute-sanitizer cannot see this race: racecheck watches only shared memory, within one block. `make run` "
            "may be right by chance. The trace shows both accesses.";
   }
@@ -25,17 +25,17 @@ std::string race_outlook(const std::optional<FaultSite>& site) {
          "`make run` is likely to be right by chance. The trace shows both accesses.";
 }
 
-std::string stray_outlook(const std::optional<FaultSite>& site) {
+std::string stray_access_advice(const std::optional<FaultSite>& site) {
   if (!site) return "memcheck should name the line, perhaps only in the optimised build.";
   if (site->earlier_stray_line != 0) {
     return fmt::format("memcheck ends a kernel at its first stray access, and here one on line {} comes first.",
                        site->earlier_stray_line);
   }
-  if (site->memory == Memory::shared) {
+  if (site->memory == MemoryKind::shared) {
     return "memcheck reports this only if the index leaves the block's whole shared memory. It cannot see one that "
            "strays into another shared array, or into the padding around them. The trace shows it.";
   }
-  if (site->memory == Memory::nowhere) {
+  if (site->memory == MemoryKind::nowhere) {
     return "memcheck should report an invalid access, unless the machine lets kernels reach host memory.";
   }
   return "memcheck does not know the bounds of each local, __device__ or __constant__ array, so it may not see this. "
@@ -48,10 +48,10 @@ bool sanitizer_sees(const Finding& finding, const std::optional<FaultSite>& site
   if (!site || site->earlier_stray_line != 0) return false;
   switch (finding.kind) {
     case FindingKind::race:
-      return site->memory == Memory::shared && site->across_warps && finding.severity == Severity::error;
+      return site->memory == MemoryKind::shared && site->across_warps && finding.severity == Severity::error;
     case FindingKind::misaligned: return true;
     case FindingKind::out_of_bounds:
-    case FindingKind::uninitialized_read: return site->memory == Memory::allocation;
+    case FindingKind::uninitialized_read: return site->memory == MemoryKind::allocation;
     default: return false;
   }
 }
@@ -65,7 +65,7 @@ std::vector<std::string> sanitizer_tools(const std::optional<Finding>& finding) 
   return tools;
 }
 
-std::string sanitizer_outlook(const Finding& finding, const std::optional<FaultSite>& site) {
+std::string sanitizer_advice(const Finding& finding, const std::optional<FaultSite>& site) {
   using enum FindingKind;
   if (sanitizer_sees(finding, site)) {
     const std::string lines = finding.other_line == 0 || finding.other_line == finding.line
@@ -80,12 +80,12 @@ std::string sanitizer_outlook(const Finding& finding, const std::optional<FaultS
     case compile_error:
     case missing_entry: return "`make` should fail as gridmark's build did.";
     case race:
-      if (finding.severity == Severity::error) return race_outlook(site);
+      if (finding.severity == Severity::error) return race_advice(site);
       return "The value is the same either way, so compute-sanitizer may say nothing of this race.";
     case out_of_bounds:
-    case misaligned: return stray_outlook(site);
+    case misaligned: return stray_access_advice(site);
     case uninitialized_read:
-      if (site && site->earlier_stray_line != 0) return stray_outlook(site);
+      if (site && site->earlier_stray_line != 0) return stray_access_advice(site);
       return "As it is run here, initcheck watches only memory from cudaMalloc, so compute-sanitizer cannot see this "
              "read. A GPU may happen to hold zeros there. The trace shows it.";
     case barrier_divergence:

@@ -12,6 +12,6 @@ bool sanitizer_sees(const Finding& finding, const std::optional<FaultSite>& site
 std::vector<std::string> sanitizer_tools(const std::optional<Finding>& finding);
 
 /// What to expect of `make sanitize`, in a sentence or two.
-std::string sanitizer_outlook(const Finding& finding, const std::optional<FaultSite>& site);
+std::string sanitizer_advice(const Finding& finding, const std::optional<FaultSite>& site);
 
 }  // namespace gridmark

@@ -7,7 +7,7 @@
 #include <cctype>
 
 #include "debug/repro/sanitizer.h"
-#include "debug/trace/wording.h"
+#include "debug/trace/formatting.h"
 #include "lab/case_values.h"
 #include "report/terminal.h"
 #include "support/text.h"
@@ -19,8 +19,8 @@ constexpr std::size_t kMostOtherFindings = 4;
 
 constexpr std::string_view kReadme = R"(# {lab} at {size}
 
-{account}
-{outlook}| Command | Does |
+{summary}
+{advice}| Command | Does |
 |---|---|
 | `make` | builds `repro`, and `repro-debug` with `-G`; needs nvcc, but no GPU |
 | `make run` | runs the case, prints the first wrong element, and fails if there is one |
@@ -38,18 +38,18 @@ CPU with the same tolerances. `result.json` holds this case for `gridmark trace`
 other case. Keep the folder among the staff.
 )";
 
-std::string recurrence_text(const SavedResult& saved, const Reproduction& r) {
+std::string status_text(const SavedResult& saved, const Reproduction& r) {
   const std::string& name = r.original.name;
-  switch (r.recurrence) {
-    case Recurrence::came_back:
+  switch (r.status) {
+    case RerunStatus::reproduced:
       return fmt::format("{} came back{}", r.finding && r.finding->severity == Severity::error ? "the failure" : "it",
-                         r.is_of_build() ? ", in the build" : ", in case " + name);
-    case Recurrence::simulated:
+                         r.is_build_finding() ? ", in the build" : ", in case " + name);
+    case RerunStatus::similar_in_simulator:
       return "case " + name + " needs a GPU, and none is in use here; but the simulator shows a failure of that kind";
-    case Recurrence::needs_gpu:
+    case RerunStatus::needs_gpu:
       return fmt::format("not rerun: case {} needs a GPU, and none is in use here{}", name,
                          r.sizes_tried > 0 ? "; the simulator showed nothing like it" : "");
-    case Recurrence::gone:
+    case RerunStatus::not_reproduced:
       return fmt::format("the failure did not come back in case {}{}", name,
                          r.finding ? ", but the rerun shows something else" : "");
     default:
@@ -60,8 +60,8 @@ std::string recurrence_text(const SavedResult& saved, const Reproduction& r) {
   }
 }
 
-std::string shrinking_text(const Reproduction& r) {
-  if (!r.finding || r.is_of_build()) return "";
+std::string reduction_text(const Reproduction& r) {
+  if (!r.finding || r.is_build_finding()) return "";
   const char* ending = r.cut_short ? "; the search was cut short, so a smaller one may fail too" : "";
   if (r.smallest.name == r.original.name) {
     if (r.sizes_tried == 0) return "that is the smallest size there is\n";
@@ -85,7 +85,7 @@ std::string summary_of(const SavedResult& saved, const Reproduction& r) {
   for (const std::string& internal_error : saved.result.internal_errors)
     text += "reported: not judged: " + internal_error + "\n";
   if (r.reported) text += "reported: " + finding_line(*r.reported) + "\n";
-  text += recurrence_text(saved, r) + "\n" + shrinking_text(r);
+  text += status_text(saved, r) + "\n" + reduction_text(r);
   for (const std::string& internal_error : r.result.internal_errors) text += "not judged: " + internal_error + "\n";
   if (!r.finding) return printable(text);
 
@@ -112,7 +112,7 @@ std::string shell_word(const std::string& text) {
 }
 
 std::vector<std::string> trace_commands(const Reproduction& r, const std::string& folder) {
-  if (r.smallest.large || r.is_of_build()) return {};
+  if (r.smallest.large || r.is_build_finding()) return {};
   const FaultSite site = r.site.value_or(FaultSite{});
   const std::string start = "gridmark trace " + shell_word(folder);
   const std::string block = site.block == Dim3{0, 0, 0} ? "" : " --block " + position_text(site.block);
@@ -121,7 +121,7 @@ std::vector<std::string> trace_commands(const Reproduction& r, const std::string
   std::vector<std::string> commands;
   if (site.element) {
     commands.push_back(start + " --element " + shell_word(site.element->text()) +
-                       (site.memory == Memory::shared ? block : "") + (races ? launch : ""));
+                       (site.memory == MemoryKind::shared ? block : "") + (races ? launch : ""));
   }
   if (commands.empty() || site.launch != 0)
     commands.push_back(start + " --thread " + position_text(site.thread) + block + launch);
@@ -141,16 +141,15 @@ std::string make_command(const Reproduction& r, const std::string& folder) {
 
 std::string readme_of(const SavedResult& saved, const Reproduction& r) {
   const std::optional<Finding>& finding = r.finding ? r.finding : r.reported;
-  std::string outlook;
-  if (finding && (r.finding || r.recurrence == Recurrence::needs_gpu))
-    outlook = sanitizer_outlook(*finding, r.site) + "\n";
-  if (r.smallest.large) outlook += "At this size, the check on the CPU may take minutes.\n";
+  std::string advice;
+  if (finding && (r.finding || r.status == RerunStatus::needs_gpu)) advice = sanitizer_advice(*finding, r.site) + "\n";
+  if (r.smallest.large) advice += "At this size, the check on the CPU may take minutes.\n";
   std::string trace;
   for (const std::string& command : trace_commands(r, ".")) trace += command + "\n";
   if (!trace.empty()) trace = "\nWithout a GPU, in the simulator:\n\n" + indented(printable(trace));
   return fmt::format(
       kReadme, fmt::arg("lab", saved.lab.id), fmt::arg("size", default_case_name(saved.lab, r.smallest.values)),
-      fmt::arg("account", indented(summary_of(saved, r))), fmt::arg("outlook", outlook.empty() ? "" : outlook + "\n"),
+      fmt::arg("summary", indented(summary_of(saved, r))), fmt::arg("advice", advice.empty() ? "" : advice + "\n"),
       fmt::arg("tools", fmt::format("{}", fmt::join(sanitizer_tools(finding), ", "))),
       fmt::arg("stop",
                finding && finding->line != 0 ? fmt::format("line {}", finding->line) : "`" + saved.lab.function + "`"),

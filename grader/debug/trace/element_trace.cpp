@@ -35,11 +35,11 @@ std::optional<sim::Span> ElementTrace::find_in(const sim::Region& region) const 
   return sim::Span{static_cast<sim::u32>(index * bytes), static_cast<sim::u32>((index + 1) * bytes)};
 }
 
-void ElementTrace::survey(const sim::Region& region) {
+void ElementTrace::look_for_element(const sim::Region& region) {
   if (region.reserved || region.space == ptx::Space::constant || region.label.name.starts_with('$')) return;
   names_.insert(region.label.name);
   if (region.label.name != element_.array) return;
-  namesake_ = region.describe();
+  array_description_ = region.describe();
   const std::optional<sim::Span> span = find_in(region);
   exists_ = exists_ || span;
   const auto own = std::ranges::find(lab_.arguments, element_.array, &Argument::name);
@@ -76,8 +76,8 @@ void ElementTrace::on_launch(const sim::Launch& launch) {
   heading_ = launch_heading(launches_, launch);
   block_exists_ = block_exists_ || !block_ || lies_in(*block_, launch.grid);
   if (exists_) return;
-  for (const auto& region : launch.machine.globals) survey(*region);
-  for (const auto& region : launch.shared) survey(*region);
+  for (const auto& region : launch.machine.globals) look_for_element(*region);
+  for (const auto& region : launch.shared) look_for_element(*region);
 }
 
 void ElementTrace::on_block(const sim::Launch& /*launch*/) {
@@ -141,13 +141,13 @@ void ElementTrace::add_access(const sim::Access& access, unsigned lane, sim::Spa
 void ElementTrace::check_query() const {
   if (wanted_launch_ > launches_)
     throw SetupError(fmt::format("there is no launch {}; the last is {}", wanted_launch_, launches_));
-  if (namesake_.empty()) {
+  if (array_description_.empty()) {
     throw SetupError(fmt::format("there is no global or shared array `{}`{}", element_.array,
                                  suggestion(element_.array, {names_.begin(), names_.end()})));
   }
   if (!exists_) {
     throw SetupError(fmt::format("{} is not an element of {}; --thread shows accesses outside an array",
-                                 element_.text(), namesake_));
+                                 element_.text(), array_description_));
   }
   if (block_ && !block_exists_) throw SetupError("there is no block " + position_text(*block_) + " in " + heading_);
 }

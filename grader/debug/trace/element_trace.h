@@ -3,8 +3,8 @@
 #include <set>
 
 #include "debug/trace/debug_run.h"
+#include "debug/trace/formatting.h"
 #include "debug/trace/query.h"
-#include "debug/trace/wording.h"
 
 namespace gridmark {
 
@@ -37,7 +37,7 @@ class ElementTrace : public sim::Observer {
 
   /// The element's bytes in this region, if it has them.
   std::optional<sim::Span> find_in(const sim::Region& region) const;
-  void survey(const sim::Region& region);
+  void look_for_element(const sim::Region& region);
   void add(Row row);
   void add_access(const sim::Access& access, unsigned lane, sim::Span element);
   void check_query() const;
@@ -49,7 +49,7 @@ class ElementTrace : public sim::Observer {
   int wanted_launch_;
 
   std::set<std::string> names_;
-  std::string namesake_;  ///< an array of the element's name, described
+  std::string array_description_;  ///< an array of the element's name, described
   bool exists_ = false, block_exists_ = false;
   std::optional<std::size_t> argument_;  ///< if it is in one of the lab's arrays
   std::uint64_t index_ = 0;              ///< within that

@@ -22,7 +22,7 @@ const char* verb_of(const sim::Access& access) {
   return access.writes ? "writes" : "reads";
 }
 
-std::string trouble_of(sim::FaultKind kind, const sim::Region& region) {
+std::string fault_reason(sim::FaultKind kind, const sim::Region& region) {
   switch (kind) {
     case sim::FaultKind::out_of_bounds: return "outside " + region.describe();
     case sim::FaultKind::misaligned: return "at an address that does not suit its width";
@@ -38,7 +38,7 @@ std::string fault_text(const sim::MemoryFault& fault, unsigned lane) {
   if (fault.region == nullptr) return fmt::format("{} through a pointer into no array", verb);
   const sim::Region& region = *fault.region;
   const auto offset = static_cast<sim::s64>((*fault.addresses)[lane] - region.base);
-  return fmt::format("{} {}, {}", verb, region.describe_element(offset, fault.width), trouble_of(fault.kind, region));
+  return fmt::format("{} {}, {}", verb, region.describe_element(offset, fault.width), fault_reason(fault.kind, region));
 }
 
 }  // namespace
@@ -46,12 +46,12 @@ std::string fault_text(const sim::MemoryFault& fault, unsigned lane) {
 ThreadTrace::ThreadTrace(const Lab& lab, Dim3 thread, Dim3 block, int launch)
     : values_(lab), thread_(thread), block_(block), wanted_launch_(launch) {}
 
-bool ThreadTrace::is_ours(const sim::Warp& warp, sim::Mask lanes) const {
+bool ThreadTrace::is_traced(const sim::Warp& warp, sim::Mask lanes) const {
   return in_block_ && warp.index == warp_index_ && sim::has_lane(lanes, lane_);
 }
 
 void ThreadTrace::note(std::string event, bool faulty) {
-  std::vector<Step>& steps = journeys_.back().steps;
+  std::vector<Step>& steps = traced_.back().steps;
   if (steps.empty()) return;
   steps.back().events.push_back(faulty ? "FAULT: " + event : std::move(event));
   steps.back().faulty |= faulty;
@@ -62,7 +62,7 @@ void ThreadTrace::on_launch(const sim::Launch& launch) {
   if (++launches_ != wanted_launch_ && wanted_launch_ != 0) return;
   if (first_heading_.empty()) first_heading_ = launch_heading(launches_, launch);
   if (!lies_in(thread_, launch.block) || !lies_in(block_, launch.grid)) return;
-  if (journeys_.size() == kMostLaunches) {
+  if (traced_.size() == kMostLaunches) {
     ++launches_left_out_;
     return;
   }
@@ -70,7 +70,7 @@ void ThreadTrace::on_launch(const sim::Launch& launch) {
   warp_index_ = thread / sim::kLanes;
   lane_ = thread % sim::kLanes;
   in_launch_ = true;
-  journeys_.push_back(
+  traced_.push_back(
       {launch_heading(launches_, launch) + ", " + sim::describe_thread(thread, launch.block, block_, launch.grid)});
 }
 
@@ -80,20 +80,20 @@ void ThreadTrace::on_block(const sim::Launch& launch) {
 }
 
 void ThreadTrace::on_line(const sim::Warp& warp, sim::Mask lanes, sim::LineMark mark) {
-  if (!is_ours(warp, lanes)) return;
+  if (!is_traced(warp, lanes)) return;
   warp_ = &warp;
-  Journey& journey = journeys_.back();
-  if (!journey.steps.empty()) {
-    const Step& last = journey.steps.back();
+  TracedLaunch& traced = traced_.back();
+  if (!traced.steps.empty()) {
+    const Step& last = traced.steps.back();
     if (last.line == mark.line && (!mark.begins_turn || last.events.empty())) return;
   }
-  journey.cut_short = journey.steps.size() == kMostSteps;
-  in_block_ = !journey.cut_short;
-  if (in_block_) journey.steps.push_back({mark.line});
+  traced.cut_short = traced.steps.size() == kMostSteps;
+  in_block_ = !traced.cut_short;
+  if (in_block_) traced.steps.push_back({mark.line});
 }
 
 void ThreadTrace::on_barrier(const sim::Barrier& barrier) {
-  if (warp_ == nullptr || !is_ours(*warp_, warp_->live)) return;
+  if (warp_ == nullptr || !is_traced(*warp_, warp_->live)) return;
   if (barrier.elsewhere > 0) {
     return note(
         fmt::format("the block is split between the barriers on lines {} and {}", barrier.line, barrier.other_line),
@@ -104,24 +104,24 @@ void ThreadTrace::on_barrier(const sim::Barrier& barrier) {
 }
 
 void ThreadTrace::on_warp_sync(const sim::Warp& warp, sim::Mask lanes) {
-  if (is_ours(warp, lanes))
+  if (is_traced(warp, lanes))
     note(fmt::format("passes a warp's barrier as one of {}", counted(std::popcount(lanes), "lane")));
 }
 
 void ThreadTrace::on_access(const sim::Access& access) {
   const sim::Region& region = *access.region;
-  if (!is_ours(*access.warp, access.lanes) || region.reserved) return;
+  if (!is_traced(*access.warp, access.lanes) || region.reserved) return;
   const std::uint32_t offset = access.offsets[lane_];
   const std::string element = region.describe_element(offset, values_.element_bytes(region, access.width));
   if (!access.writes && !region.is_written(offset, access.width))
-    return note(fmt::format("{} {}, {}", verb_of(access), element, trouble_of(sim::FaultKind::unwritten, region)),
+    return note(fmt::format("{} {}, {}", verb_of(access), element, fault_reason(sim::FaultKind::unwritten, region)),
                 true);
   const std::byte* value = access.writes ? access.stored + lane_ * access.width : &region.bytes[offset];
   note(fmt::format("{} {} = {}", verb_of(access), element, values_.text(region, value, access.width)));
 }
 
 void ThreadTrace::on_fault(const sim::MemoryFault& fault) {
-  if (!is_ours(*fault.warp, fault.lanes)) return;
+  if (!is_traced(*fault.warp, fault.lanes)) return;
   // Unwritten global and shared memory is noted with its access. Of local memory, only arrays are surely the student's.
   if (fault.kind == sim::FaultKind::unwritten &&
       (fault.region->space != ptx::Space::local || fault.region->label.extents.empty())) {
@@ -131,7 +131,7 @@ void ThreadTrace::on_fault(const sim::MemoryFault& fault) {
 }
 
 void ThreadTrace::on_fault(const sim::WarpFault& fault) {
-  if (!is_ours(*fault.warp, fault.lanes)) return;
+  if (!is_traced(*fault.warp, fault.lanes)) return;
   switch (fault.kind) {
     case sim::WarpFaultKind::unwritten_variable:
       return note(fmt::format("uses {} before it has a value", fault.name.empty() ? "a variable" : fault.name), true);
@@ -146,16 +146,16 @@ std::string ThreadTrace::text(const std::string& source) const {
   if (launches_ == 0) return "no kernel ran\n";
   if (first_heading_.empty())
     throw SetupError(fmt::format("there is no launch {}; the last is {}", wanted_launch_, launches_));
-  if (journeys_.empty()) {
+  if (traced_.empty()) {
     throw SetupError(fmt::format("there is no thread {} of block {} in {}{}", position_text(thread_),
                                  position_text(block_), first_heading_,
                                  wanted_launch_ == 0 && launches_ > 1 ? ", or in a later one" : ""));
   }
   std::string text;
-  for (const Journey& journey : journeys_) {
-    text += (text.empty() ? "" : "\n") + journey.heading + "\n" + list_steps(journey.steps, source);
-    if (journey.steps.empty()) text += "the run was stopped before this thread began\n";
-    if (journey.cut_short) text += fmt::format("the thread goes on; the trace ends after {} lines\n", kMostSteps);
+  for (const TracedLaunch& traced : traced_) {
+    text += (text.empty() ? "" : "\n") + traced.heading + "\n" + list_steps(traced.steps, source);
+    if (traced.steps.empty()) text += "the run was stopped before this thread began\n";
+    if (traced.cut_short) text += fmt::format("the thread goes on; the trace ends after {} lines\n", kMostSteps);
   }
   if (launches_left_out_ > 0)
     text += fmt::format("\nthe thread is in {} more, up to launch {}; --launch N shows one\n", launches_left_out_,

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cuda/sim/line_marks.h"
+#include "debug/trace/formatting.h"
 #include "debug/trace/listing.h"
-#include "debug/trace/wording.h"
 
 namespace gridmark {
 
@@ -25,13 +25,13 @@ class ThreadTrace : public sim::Observer {
   std::string text(const std::string& source) const;
 
  private:
-  struct Journey {
+  struct TracedLaunch {
     std::string heading;
     std::vector<Step> steps;
     bool cut_short = false;
   };
 
-  bool is_ours(const sim::Warp& warp, sim::Mask lanes) const;
+  bool is_traced(const sim::Warp& warp, sim::Mask lanes) const;
   void note(std::string event, bool faulty = false);
 
   ValueReader values_;
@@ -43,7 +43,7 @@ class ThreadTrace : public sim::Observer {
   bool in_launch_ = false, in_block_ = false;
   std::uint32_t warp_index_ = 0, lane_ = 0;
   const sim::Warp* warp_ = nullptr;
-  std::vector<Journey> journeys_;
+  std::vector<TracedLaunch> traced_;
 };
 
 }  // namespace gridmark

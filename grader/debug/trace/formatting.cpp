@@ -1,4 +1,4 @@
-#include "debug/trace/wording.h"
+#include "debug/trace/formatting.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

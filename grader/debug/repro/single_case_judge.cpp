@@ -1,4 +1,4 @@
-#include "debug/repro/rerun.h"
+#include "debug/repro/single_case_judge.h"
 
 #include <algorithm>
 
@@ -15,12 +15,12 @@ constexpr int kQuickHostSeconds = 1, kQuickGpuSeconds = 3;
 
 }  // namespace
 
-bool Rerunner::can_run(const Case& c) const {
+bool SingleCaseJudge::can_run(const Case& c) const {
   if (!c.large) return true;
   return backends_.card() && c.start.empty() && Judge(backends_, saved_.lab, rubric_of(c)).can_judge_large(c);
 }
 
-Rubric Rerunner::rubric_of(Case c) const {
+Rubric SingleCaseJudge::rubric_of(Case c) const {
   c.counted = c.timed = false;
   Rubric rubric = saved_.rubric;
   rubric.cases = {std::move(c)};
@@ -28,18 +28,18 @@ Rubric Rerunner::rubric_of(Case c) const {
   return rubric;
 }
 
-Result Rerunner::run(const Case& c, const Limits& limits) const {
+Result SingleCaseJudge::run(const Case& c, const Limits& limits) const {
   Rubric rubric = rubric_of(c);
   rubric.limits = limits;
   return score(saved_.lab, rubric, Judge(backends_, saved_.lab, rubric).gather_evidence(saved_.source));
 }
 
-Result Rerunner::not_run(Case c) const {
+Result SingleCaseJudge::not_run(Case c) const {
   c.large = false;  // or the result would leave it out
   return score(saved_.lab, rubric_of(std::move(c)), {.toolkit = backends_.builder.toolkit().nvcc.version});
 }
 
-Case Rerunner::resized(Case c, const Values& values) const {
+Case SingleCaseJudge::resized(Case c, const Values& values) const {
   c.values = c.sim_values = values;
   c.name = default_case_name(saved_.lab, values);
   c.hidden = false;
@@ -47,7 +47,7 @@ Case Rerunner::resized(Case c, const Values& values) const {
   return c;
 }
 
-Limits Rerunner::quick_limits(const Case& c) const {
+Limits SingleCaseJudge::quick_limits(const Case& c) const {
   const Lab& lab = saved_.lab;
   Limits limits = saved_.rubric.limits;
   const double millions = kQuickMillions + kQuickInstructionsPerItem * lab.work_items(c.sim_values) / 1e6;

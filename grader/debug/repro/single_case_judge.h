@@ -6,9 +6,9 @@
 namespace gridmark {
 
 /// Runs single cases of a complaint's source, as `grade` would.
-class Rerunner {
+class SingleCaseJudge {
  public:
-  Rerunner(Backends& backends, const SavedResult& saved) : backends_(backends), saved_(saved) {}
+  SingleCaseJudge(Backends& backends, const SavedResult& saved) : backends_(backends), saved_(saved) {}
 
   bool can_run(const Case& c) const;
   /// A result with this case alone, and no criteria.
