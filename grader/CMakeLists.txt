@@ -19,7 +19,7 @@ target_link_libraries(gridmark_core PRIVATE gridmark_sim CLI11::CLI11 PUBLIC nlo
 target_link_libraries(gridmark PRIVATE gridmark_core)
 add_dependencies(gridmark gridmark_runtime)
 
-target_include_directories(gridmark_core PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(gridmark_core PUBLIC ${PROJECT_SOURCE_DIR})
 set_source_files_properties(support/fmt_once.cpp PROPERTIES COMPILE_OPTIONS -O0)
 list(JOIN harness_cards , cards)
 set(fatbin ${CMAKE_CURRENT_BINARY_DIR}/harness_kernels.fatbin)
@@ -29,7 +29,8 @@ target_compile_definitions(gridmark_core PRIVATE GRIDMARK_BUILD_NVCC="$<$<NOT:$<
                            GRIDMARK_VERSION="${PROJECT_VERSION}" GRIDMARK_HARNESS_CARDS=${cards})
 target_compile_options(gridmark_sim PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno -fno-strict-aliasing)
 include(support/embed.cmake)
-gridmark_embed(gridmark_core report/templates/* debug/repro/driver/* lab/random_values.h)
+gridmark_embed(gridmark_core report/templates/* debug/repro/driver/*
+               lab/arguments.h lab/basic_problem.h lab/elements.h lab/random_values.h)
 
 # The timing harness's kernels are inside the program: machine code for common cards, and PTX for any newer one.
 execute_process(COMMAND ${NVCC} --list-gpu-code OUTPUT_VARIABLE known_cards COMMAND_ERROR_IS_FATAL ANY)

@@ -7,7 +7,7 @@
 
 namespace gridmark::oracle {
 
-/// Half the distance from 1 to the next number: the most that one rounding changes a value, relatively.
+/// Half the distance from 1 to the next number: the largest relative error of one rounding.
 constexpr double kFloatRounding = 0x1p-24;
 constexpr double kDoubleRounding = 0x1p-53;
 
@@ -21,7 +21,7 @@ struct Argument {
 struct Problem {
   const Argument* arguments;
   std::size_t count;
-  double magnitude;  ///< the largest starting value, or 1 if that is more
+  double magnitude;  ///< the largest absolute starting value, but at least 1
 
   const Argument& operator[](const char* name) const {
     for (std::size_t i = 0; i < count; ++i) {
@@ -48,19 +48,19 @@ struct LargeProblem : Problem {
 };
 
 struct Oracle {
-  int version;  ///< 1 ends at `start`; 2 has all that follows it too
+  int version;  ///< must be 2
   /// Does what the lab's function should, in place.
   void (*solve)(const Problem& problem);
-  /// The size of the rounding error that honest arithmetic leaves in a result array. The rubric's tolerances are
+  /// The size of the rounding error that correct code leaves in a result array. The rubric's tolerances are
   /// multiples of it. It may read only scalars and the magnitude. Null if results must be exact.
   double (*error_unit)(const Problem& problem, const char* array);
   /// Fills the arrays, which arrive zeroed, for a case with `start: name`. False if there is no such start. May be
   /// null.
   bool (*start)(const Problem& problem, const char* name);
-  /// What `solve` would leave at one index of a result array. With it, a GPU runs the large cases where there is no
+  /// What `solve` would leave at one index of a result array. It lets a GPU judge the large cases without the
   /// reference, as on a student's machine. May be null.
   double (*sample)(const LargeProblem& problem, const char* array, long index);
-  /// About how many values one sample reads or updates, which decides how many are taken. Null if it is a handful.
+  /// About how many values one sample reads or updates, which decides how many are taken. Null means a few.
   double (*sample_work)(const Problem& problem);
 };
 

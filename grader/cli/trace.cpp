@@ -25,7 +25,7 @@ struct TracedCase {
   Case c;
 };
 
-/// The folder's case, unless --size or --steps changes it.
+/// The case in a folder that `repro` wrote, with any change that --size or --steps makes.
 TracedCase case_in_folder(const Installation& installation, const TraceOptions& options) {
   const SavedResult saved = read_saved_result(installation, options, case_file(options.target));
   const Lab& lab = saved.lab;

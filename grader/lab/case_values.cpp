@@ -20,6 +20,14 @@ bool is_setting(const Lab& lab, std::size_t index) {
   return !lab.arguments[index].is_array() && std::ranges::count(lab.size, index) == 0;
 }
 
+std::vector<std::string> setting_names(const Lab& lab) {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
+    if (is_setting(lab, i)) names.push_back(lab.arguments[i].name);
+  }
+  return names;
+}
+
 std::optional<std::string> set_size(const std::string& size, const Lab& lab, Values& values) {
   const std::vector<std::string> parts = split(size, 'x');
   std::vector<std::string> axes;

@@ -12,7 +12,7 @@ namespace {
 Case odd_sized_variant(const Case& c, const Lab& lab, std::uint64_t seed) {
   Case variant = c;
   for (const std::size_t axis : lab.size) {
-    // From three quarters of the extent up to all of it, so that no limit comes nearer.
+    // The new extent is 75% to 100% of the old one, so the variant stays within any limit that the case does.
     const auto extent = static_cast<std::uint64_t>(c.values[axis]);
     const std::uint64_t odd = (extent - mix_bits(seed + axis) % (extent / 4 + 1) - 1) | 1;
     variant.values[axis] = variant.sim_values[axis] = std::max<double>(odd, lab.smallest_extent);

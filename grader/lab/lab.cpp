@@ -19,19 +19,20 @@ std::string identifier(const YamlField& field) {
   return name;
 }
 
+/// The index of the integer scalar that `field` names.
 std::size_t integer_argument(const Lab& lab, const YamlField& field) {
   std::vector<std::string> names;
   for (const Argument& argument : lab.arguments) {
     if (!argument.is_array() && argument.type == ElementType::int32) names.push_back(argument.name);
   }
-  return std::ranges::find(lab.arguments, names[field.index_in(names)], &Argument::name) - lab.arguments.begin();
+  return lab.find_argument(names[field.index_in(names)]).value();
 }
 
 Argument read_argument(const YamlField& field) {
-  field.with_keys({"name", "type", "role", "shape", "default"});
+  field.check_keys({"name", "type", "role", "shape", "default"});
   Argument argument{identifier(field["name"]), field["type"].choice<ElementType>()};
   if (const auto role = field.find("role")) argument.role = role->choice<Role>();
-  if (const auto default_value = field.find("default")) argument.default_value = default_value->number(-1e300, 1e300);
+  if (const auto given = field.find("default")) argument.default_value = given->number(-1e300, 1e300);
   return argument;
 }
 
@@ -58,27 +59,21 @@ double Lab::work_items(const Values& values) const {
   return count;
 }
 
-std::vector<std::uint64_t> extents_of(const Argument& array, const Values& values) {
-  std::vector<std::uint64_t> extents;
-  for (const Dimension& dimension : array.shape) {
-    extents.push_back(dimension.argument ? static_cast<std::uint64_t>(values[*dimension.argument])
-                                         : dimension.constant);
-  }
-  return extents;
+std::uint64_t Lab::array_bytes(const Values& values) const {
+  std::uint64_t bytes = 0;
+  for (const Argument& argument : arguments) bytes += element_count(argument, values) * bytes_of(argument.type);
+  return bytes;
 }
 
-std::uint64_t element_count(const Argument& array, const Values& values) {
-  std::uint64_t count = array.is_array() ? 1 : 0;
-  for (const std::uint64_t extent : extents_of(array, values)) {
-    if (__builtin_mul_overflow(count, extent, &count)) return UINT64_MAX;
-  }
-  return count;
+std::optional<std::size_t> Lab::find_argument(const std::string& name) const {
+  const auto found = std::ranges::find(arguments, name, &Argument::name);
+  return found == arguments.end() ? std::nullopt : std::optional<std::size_t>(found - arguments.begin());
 }
 
 Lab load_lab(const fs::path& folder) {
   const YamlField root = YamlField::load(folder / "lab.yaml");
-  root.with_keys({"version", "title", "function", "work", "arguments", "size", "smallest_extent", "points",
-                  "flops_per_point", "traffic", "baseline_has_technique"});
+  root.check_keys({"version", "title", "function", "work", "arguments", "size", "smallest_extent", "points",
+                   "flops_per_point", "traffic", "baseline_has_technique"});
   root["version"].integer(1, 1);
   Lab lab{folder.filename(), root["title"].text(), identifier(root["function"]), folder, root["work"].choice<Work>()};
   lab.smallest_extent = root["smallest_extent"].integer(1, 1000);
@@ -92,10 +87,12 @@ Lab load_lab(const fs::path& folder) {
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     if (!lab.arguments[i].is_array()) continue;
     for (const YamlField& extent : arguments[i]["shape"].items()) {
-      const bool constant = std::isdigit(static_cast<unsigned char>(extent.text()[0])) != 0;
-      lab.arguments[i].shape.push_back(constant
-                                           ? Dimension{{}, static_cast<std::uint64_t>(extent.integer(1, INT32_MAX))}
-                                           : Dimension{integer_argument(lab, extent)});
+      Dimension& dimension = lab.arguments[i].shape.emplace_back();
+      if (std::isdigit(static_cast<unsigned char>(extent.text()[0])) != 0) {
+        dimension.constant = extent.integer(1, INT32_MAX);
+      } else {
+        dimension.argument = integer_argument(lab, extent);
+      }
     }
   }
   if (std::ranges::none_of(lab.arguments, &Argument::is_result))
@@ -104,9 +101,9 @@ Lab load_lab(const fs::path& folder) {
   for (const YamlField& factor : root["points"].items()) lab.work_factors.push_back(integer_argument(lab, factor));
   lab.baseline_has_technique = root.flag("baseline_has_technique");
   if (const auto flops = root.find("flops_per_point")) lab.flops_per_work_item = flops->number(0, 1e9);
+  lab.steps = lab.find_argument("steps");
   std::vector<std::string> names;
   for (const Argument& argument : lab.arguments) names.push_back(argument.name);
-  if (const auto steps = std::ranges::find(names, "steps"); steps != names.end()) lab.steps = steps - names.begin();
   for (const YamlField& array : root["traffic"].items()) {
     lab.traffic.push_back(array.index_in(names));
     if (!lab.arguments[lab.traffic.back()].is_array()) array.fail("this is not an array");

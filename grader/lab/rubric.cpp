@@ -4,15 +4,81 @@
 
 #include <algorithm>
 
-#include "lab/case_list.h"
+#include "lab/case_values.h"
+#include "lab/yaml_field.h"
 #include "support/datetime.h"
 
 namespace gridmark {
 namespace {
 
+/// Reads a group's `with` or `in_simulator`. If a setting lists several values, the group's sizes take them in turn.
+void read_settings(const std::optional<YamlField>& settings, std::size_t turn, const Lab& lab, Values& values) {
+  if (!settings) return;
+  const std::vector<std::string> names = setting_names(lab);
+  if (names.empty()) settings->fail(lab.id + " has no arguments to set besides its size; remove this");
+  settings->check_keys(names);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const auto field = settings->find(lab.arguments[i].name);
+    if (!field) continue;
+    const std::vector<YamlField> choices = field->items();
+    const YamlField& chosen = choices[turn % choices.size()];
+    values[i] = lab.arguments[i].type == ElementType::int32 ? static_cast<double>(chosen.integer(1, INT32_MAX))
+                                                            : chosen.number(-1e30, 1e30);
+  }
+}
+
+Case read_case(const YamlField& group, const YamlField& size, std::size_t turn, const Lab& lab) {
+  Case c{.group = group["group"].text(),
+         .start = group.text_or("start", ""),
+         .hidden = group.flag("hidden"),
+         .large = group.flag("large")};
+  for (const Argument& argument : lab.arguments) c.values.push_back(argument.default_value.value_or(0));
+  if (const std::optional<std::string> mistake = set_size(size.text(), lab, c.values)) size.fail(*mistake);
+  const std::optional<YamlField> settings = group.find("with");
+  read_settings(settings, turn, lab, c.values);
+  c.sim_values = c.values;
+  read_settings(group.find("in_simulator"), turn, lab, c.sim_values);
+
+  if (const std::optional<std::string> mistake = oversized_array(lab, c.values)) size.fail(*mistake);
+  for (std::size_t i = 0; i < c.values.size(); ++i) {
+    const Argument& argument = lab.arguments[i];
+    if (is_setting(lab, i) && !argument.default_value && !(settings && settings->find(argument.name)))
+      group.fail(fmt::format("this group needs `with: {{{}: ...}}`", argument.name));
+  }
+  c.name = group.text_or("name", default_case_name(lab, c.values));
+  if (c.large && !c.start.empty())
+    group["start"].fail("a large case starts from random values; remove `start` or `large`");
+  if (!c.large && is_beyond_simulator(lab, c))
+    size.fail(fmt::format("`{}` is too much work for the simulator; give its group `large: true`", c.name));
+  return c;
+}
+
+/// Expands a rubric's `cases` into one Case for each size, smallest first.
+std::vector<Case> read_cases(const YamlField& groups, const Lab& lab) {
+  std::vector<Case> cases;
+  for (const YamlField& group : groups.items()) {
+    group.check_keys({"group", "name", "sizes", "with", "in_simulator", "start", "hidden", "large"});
+    std::size_t turn = 0;
+    for (const YamlField& size : group["sizes"].items()) {
+      Case c = read_case(group, size, turn++, lab);
+      if (std::ranges::count(cases, c.name, &Case::name) > 0)
+        size.fail(fmt::format("there are two cases named `{}`; remove one, or give it a `name` in a group of its own",
+                              c.name));
+      cases.push_back(std::move(c));
+    }
+  }
+  if (std::ranges::all_of(cases, &Case::large)) groups.fail("every case is large; add some that the simulator can run");
+  std::ranges::stable_sort(cases, {}, [&](const Case& c) {
+    std::uint64_t elements = 0;
+    for (const Argument& argument : lab.arguments) elements += element_count(argument, c.values);
+    return std::pair(c.large, elements);
+  });
+  return cases;
+}
+
 Limits read_limits(const YamlField& field) {
-  field.with_keys({"million_instructions", "calls", "host_seconds", "gpu_seconds", "compile_seconds", "host_memory_mb",
-                   "device_memory_mb", "output_mb"});
+  field.check_keys({"million_instructions", "calls", "host_seconds", "gpu_seconds", "compile_seconds", "host_memory_mb",
+                    "device_memory_mb", "output_mb"});
   Limits limits;
   const auto read = [&]<class T>(const char* key, T& value, std::int64_t lowest, std::int64_t highest) {
     if (const auto given = field.find(key)) value = static_cast<T>(given->integer(lowest, highest));
@@ -29,7 +95,7 @@ Limits read_limits(const YamlField& field) {
 }
 
 LatePolicy read_late_policy(const YamlField& field) {
-  field.with_keys({"due", "percent_per_day", "most_percent", "grace_minutes", "zone", "assume_days"});
+  field.check_keys({"due", "percent_per_day", "most_percent", "grace_minutes", "zone", "assume_days"});
   const std::optional<Moment> due = parse_written_time(field["due"].text());
   if (!due) field["due"].fail("this is not a time; write it as in 2031-03-04 23:59");
   LatePolicy policy{*due, field["percent_per_day"].number(0, 100)};
@@ -44,7 +110,7 @@ LatePolicy read_late_policy(const YamlField& field) {
   return policy;
 }
 
-/// The cases or groups that a criterion names. Without a list, all that it can judge.
+/// The indices of the cases that a criterion names, directly or by group. Without a list, of all that it can judge.
 std::vector<std::size_t> read_selection(const YamlField& field, CriterionKind kind, const std::vector<Case>& cases) {
   const bool needs_simulator = kind == CriterionKind::safety || kind == CriterionKind::technique;
   const bool measures = kind == CriterionKind::technique || kind == CriterionKind::speed;
@@ -72,7 +138,7 @@ std::vector<std::size_t> read_selection(const YamlField& field, CriterionKind ki
 }
 
 Requirement read_requirement(const YamlField& field, CriterionKind kind) {
-  field.with_keys({"measure", "full", "zero"});
+  field.check_keys({"measure", "full", "zero"});
   std::vector<std::string> measures = all_names<Measure>();
   std::erase_if(measures, [&](const std::string& name) {
     return is_speed(*parse_enum<Measure>(name)) != (kind == CriterionKind::speed);
@@ -87,7 +153,7 @@ Requirement read_requirement(const YamlField& field, CriterionKind kind) {
 }
 
 Criterion read_criterion(const YamlField& field, std::vector<Case>& cases) {
-  field.with_keys({"id", "kind", "title", "points", "cases", "require", "hint", "extra", "staff_only"});
+  field.check_keys({"id", "kind", "title", "points", "cases", "require", "hint", "extra", "staff_only"});
   Criterion criterion{field["id"].text(),
                       field.text_or("title", field["id"].text()),
                       field.text_or("hint", ""),
@@ -116,8 +182,8 @@ std::string lab_of_rubric(const fs::path& file) { return YamlField::load(file)["
 
 Rubric load_rubric(const fs::path& file, const Lab& lab) {
   const YamlField root = YamlField::load(file);
-  root.with_keys({"version", "lab", "architecture", "seed", "tolerance", "limits", "cases", "criteria",
-                  "hidden_feedback", "manual_points", "late", "staff_cases"});
+  root.check_keys({"version", "lab", "architecture", "seed", "tolerance", "limits", "cases", "criteria",
+                   "hidden_feedback", "manual_points", "late", "staff_cases"});
   root["version"].integer(1, 1);
   if (root["lab"].text() != lab.id)
     root["lab"].fail(
@@ -131,14 +197,14 @@ Rubric load_rubric(const fs::path& file, const Lab& lab) {
   if (const auto field = root.find("seed")) rubric.seed = field->integer(0, std::int64_t{1} << 52);
   if (const auto field = root.find("limits")) rubric.limits = read_limits(*field);
   if (const auto field = root.find("tolerance")) {
-    field->with_keys({"largest", "rms"});
+    field->check_keys({"largest", "rms"});
     if (const auto largest = field->find("largest")) rubric.tolerance.largest = largest->number(0, Tolerance::kWidest);
     if (const auto rms = field->find("rms")) rubric.tolerance.rms = rms->number(0, Tolerance::kWidest);
   }
   if (const auto field = root.find("hidden_feedback")) rubric.hidden_feedback = field->choice<HiddenFeedback>();
   if (const auto field = root.find("manual_points")) rubric.manual_points = field->number(0, 1e6);
   if (const auto field = root.find("late")) rubric.late = read_late_policy(*field);
-  if (const auto field = root.find("staff_cases")) field->integer(0, INT32_MAX);
+  if (const auto field = root.find("staff_cases")) field->integer(0, INT32_MAX);  // only checked; handouts read it
   rubric.cases = read_cases(root["cases"], lab);
   for (const YamlField& field : root["criteria"].items()) {
     Criterion criterion = read_criterion(field, rubric.cases);

@@ -1,3 +1,5 @@
+// A rubric says which cases a submission runs, under which limits, and how they earn points. docs/rubrics.md has its
+// keys.
 #pragma once
 
 #include "lab/lab.h"
@@ -8,22 +10,15 @@ namespace gridmark {
 struct Case {
   std::string name, group;
   Values values;
-  Values sim_values;  ///< the same, unless the simulator takes fewer steps
+  Values sim_values;  ///< the values in the simulator, where the rubric may ask for fewer steps
   std::string start;  ///< the oracle's name for the starting values; empty for random ones
   bool hidden = false;
   bool large = false;    ///< runs on a GPU only, and is compared with the reference
   bool counted = false;  ///< a technique criterion reads its counters
   bool timed = false;    ///< a speed criterion reads its time
 
-  /// Whether being too slow for it costs only speed points.
+  /// Whether exceeding this case's time limit on a GPU costs only speed points, instead of counting as a hang.
   bool is_heavy() const { return large || timed || values != sim_values; }
-};
-
-/// In the lab's own units of rounding error.
-struct Tolerance {
-  static constexpr double kWidest = 1e15;
-  double largest = 32;
-  double rms = 4;
 };
 
 struct Limits {
@@ -35,7 +30,7 @@ struct Limits {
   std::uint64_t host_memory_mb = 4096;
   std::uint64_t device_memory_mb = 4096;
   std::uint64_t output_mb = 64;
-  std::uint64_t kept_output_bytes = 4096;  ///< of what a case prints
+  std::uint64_t kept_output_bytes = 4096;  ///< how much of what a case prints is kept
 };
 
 enum class CriterionKind : std::uint8_t { correctness, safety, technique, speed };
@@ -62,9 +57,11 @@ constexpr auto enum_names(Measure /*tag*/) {
                                           "bank_conflicts", "texture_share", "on_chip_reads_per_point", "launches",
                                           "speedup_over_reference", "speedup_over_baseline"});
 }
-constexpr bool is_speed(Measure measure) { return measure >= Measure::speedup_over_reference; }
+constexpr bool is_speed(Measure measure) {
+  return measure == Measure::speedup_over_reference || measure == Measure::speedup_over_baseline;
+}
 
-/// Credit rises in a straight line from nothing at `zero` to all at `full`, whichever of the two is larger.
+/// Credit is 0 at the value `zero`, 1 at the value `full`, and linear in between. Either value may be the larger.
 struct Requirement {
   Measure measure = Measure::loads_per_point;
   double full = 0, zero = 0;
@@ -75,19 +72,19 @@ struct Criterion {
   CriterionKind kind = CriterionKind::correctness;
   double points = 0;
   bool extra = false;                     ///< counts towards the score but not the maximum
-  std::vector<std::size_t> cases;         ///< each has an equal share
-  std::vector<Requirement> requirements;  ///< the one that is met least decides
+  std::vector<std::size_t> cases;         ///< indices into the rubric's cases, which share the points equally
+  std::vector<Requirement> requirements;  ///< a case gets the lowest credit of these
 };
 
 struct LatePolicy {
   Moment due;
   double percent_per_day = 0, most_percent = 100;
   int grace_minutes = 0;
-  std::optional<TimeZone> zone;    ///< the course's
-  std::optional<int> assume_days;  ///< for work that is late, but not by a known time
+  std::optional<TimeZone> zone;    ///< the course's time zone
+  std::optional<int> assume_days;  ///< how late work counts as if the LMS says that it is late, but not by how much
 };
 
-/// What students are told of hidden cases: whether they pass; also the kinds of their errors; or all there is.
+/// What students are told about a hidden case: only whether it passed, also the kinds of its errors, or everything.
 enum class HiddenFeedback : std::uint8_t { status, kinds, everything };
 
 constexpr auto enum_names(HiddenFeedback /*tag*/) {
@@ -103,7 +100,7 @@ struct Rubric {
   std::vector<Case> cases;  ///< smallest first
   std::vector<Criterion> criteria;
   HiddenFeedback hidden_feedback = HiddenFeedback::kinds;
-  double manual_points = 0;  ///< that the staff give, on top of the criteria's
+  double manual_points = 0;  ///< points that the staff award by hand, on top of the criteria's
   std::optional<LatePolicy> late;
 };
 

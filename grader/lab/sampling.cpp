@@ -1,7 +1,5 @@
 #include "lab/sampling.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "lab/comparison.h"
@@ -10,11 +8,14 @@
 namespace gridmark {
 namespace {
 
-/// It counts work and not seconds, so that every machine takes the same samples.
+/// The budget for one case's samples. It is in the oracle's units of work and not in seconds, so that every machine
+/// takes the same samples.
 constexpr double kMostWork = 5e8;
 constexpr double kMostSamples = 4096, kFewestToJudgeBy = 32;
 
 enum class SampleKind : std::uint8_t { corner, anywhere, seam, edge };
+constexpr std::array<SampleKind, kFewestSamples> kKindsInTurn{SampleKind::corner, SampleKind::anywhere,
+                                                              SampleKind::seam, SampleKind::edge};
 
 class RandomSequence {
  public:
@@ -25,13 +26,13 @@ class RandomSequence {
   std::uint64_t state_;
 };
 
-/// On the border or just inside it.
+/// An index at the near or the far end of an axis, or one element inside that end.
 std::uint64_t near_end(std::uint64_t extent, bool far, bool inside) {
   const std::uint64_t depth = inside && extent > 1 ? 1 : 0;
   return far ? extent - 1 - depth : depth;
 }
 
-/// Within one element of where a tile from 8 to 1024 wide begins. Half of the time it is the last tile.
+/// An index within one element of the start of a tile that is 8 to 1024 wide. Half of the time it is the last tile.
 std::uint64_t near_seam(std::uint64_t extent, RandomSequence& random) {
   const std::uint64_t tile = 8 << random.below(8), last = (extent - 1) / tile;
   const std::uint64_t start = tile * (random.below(2) == 0 ? last : random.below(last + 1));
@@ -53,8 +54,9 @@ std::vector<std::uint64_t> sample_places(const std::vector<std::uint64_t>& exten
   RandomSequence random(seed);
   std::vector<std::uint64_t> places(count);
   for (std::size_t i = 0; i < count; ++i) {
-    const auto kind = static_cast<SampleKind>(i % kFewestSamples);
-    // The bits of the turn go through every corner: first those just inside the border, and then the border's own.
+    const SampleKind kind = kKindsInTurn[i % kFewestSamples];
+    // Bit n of `turn` picks the end of axis n, so successive turns visit every corner. The next higher bit picks
+    // between the corners just inside the border, which come first, and the corners on it.
     const std::size_t turn = i / kFewestSamples;
     const bool inside = (turn >> extents.size() & 1) == 0;
     const std::size_t chosen_axis = random.below(extents.size());
@@ -83,20 +85,14 @@ std::optional<Finding> judge_samples(const Problem& problem, std::size_t argumen
   for (std::size_t i = 0; i < places.size(); ++i) {
     read(places[i], std::span(actual).subspan(i * width, width));
     expected.push_back(problem.sample(argument, places[i], seed));
-    if (array.is_filled()) starting.push_back(problem.random_value(argument, places[i], seed));
+    if (array.is_filled()) starting.push_back(problem.random_array(argument, seed).at(places[i]));
   }
 
   const Bounds bounds = bounds_for(problem, argument, tolerance, {});
   Difference difference = compare(actual, array.type, expected, starting, bounds.largest);
-  const std::uint64_t elements = problem.elements(argument);
   difference.first_index = places[difference.first_index];
-  difference.sum_of_squares *= static_cast<double>(elements) / static_cast<double>(places.size());
-  std::optional<Finding> finding = judge_difference(problem, argument, difference, bounds);
-  if (!finding) return finding;
-  const std::string of_all = fmt::format(" of {} wrong", elements);
-  if (const std::size_t at = finding->message.rfind(of_all); at != std::string::npos)
-    finding->message.replace(at, of_all.size(), fmt::format(" of {} samples wrong", places.size()));
-  return finding;
+  difference.samples = places.size();
+  return judge_difference(problem, argument, difference, bounds);
 }
 
 }  // namespace gridmark

@@ -13,17 +13,13 @@
 namespace gridmark {
 namespace {
 
-/// More than any card does in the time that a case is given.
+/// No card finishes this many within a case's time limit.
 constexpr double kMostWorkItems = 1e14;
 constexpr double kLargestSetting = 1e30;
 
 std::size_t setting_named(const Lab& lab, const std::string& name) {
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
-    if (!is_setting(lab, i)) continue;
-    if (lab.arguments[i].name == name) return i;
-    names.push_back(lab.arguments[i].name);
-  }
+  if (const auto index = lab.find_argument(name); index && is_setting(lab, *index)) return *index;
+  const std::vector<std::string> names = setting_names(lab);
   if (names.empty()) throw SetupError(lab.id + " has no numbers to set besides its size; leave out --set");
   throw SetupError(fmt::format("--set cannot set `{}` in {}{}", name, lab.id, suggestion(name, names)));
 }
@@ -58,8 +54,7 @@ void apply_settings(const Lab& lab, int steps, const std::vector<std::string>& s
 
 void refuse_if_too_large(const Lab& lab, const Limits& limits, const Case& c) {
   if (const std::optional<std::string> mistake = oversized_array(lab, c.values)) throw SetupError(*mistake);
-  std::uint64_t bytes = 0;
-  for (const Argument& argument : lab.arguments) bytes += element_count(argument, c.values) * bytes_of(argument.type);
+  const std::uint64_t bytes = lab.array_bytes(c.values);
   if (bytes > limits.device_memory_mb << 20) {
     throw SetupError(fmt::format("at `{}`, the arrays take {} MB, and the rubric allows {} MB; use a smaller size",
                                  lab.size_name(c.values), (bytes + (1 << 20) - 1) >> 20, limits.device_memory_mb));

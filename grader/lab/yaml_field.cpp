@@ -9,6 +9,7 @@
 #include <set>
 
 #include "support/errors.h"
+#include "support/text.h"
 
 namespace gridmark {
 
@@ -30,7 +31,7 @@ void YamlField::fail(const std::string& what) const {
   throw SetupError(fmt::format("{}:{}: {}", file_.string(), line_, what));
 }
 
-const YamlField& YamlField::with_keys(const std::vector<std::string>& known) const {
+void YamlField::check_keys(const std::vector<std::string>& known) const {
   if (!node_->IsMap()) fail(fmt::format("{} must hold `key: value` pairs, from {}", name_, fmt::join(known, ", ")));
   std::set<std::string> seen;
   for (const auto& entry : *node_) {
@@ -40,7 +41,6 @@ const YamlField& YamlField::with_keys(const std::vector<std::string>& known) con
       key.fail(fmt::format("unknown key `{}`{}", name, suggestion(name, known)));
     if (!seen.insert(name).second) key.fail(fmt::format("`{}` is given twice; remove one", name));
   }
-  return *this;
 }
 
 std::optional<YamlField> YamlField::find(const std::string& key) const {
@@ -88,13 +88,6 @@ std::int64_t YamlField::integer(std::int64_t lowest, std::int64_t highest) const
   return static_cast<std::int64_t>(value);
 }
 
-bool YamlField::flag() const {
-  bool value = false;
-  if (!YAML::convert<bool>::decode(*node_, value))
-    fail(fmt::format("{} must be true or false, not `{}`", name_, text()));
-  return value;
-}
-
 std::size_t YamlField::index_in(const std::vector<std::string>& choices) const {
   const auto found = std::ranges::find(choices, text());
   if (found == choices.end()) fail(fmt::format("{} cannot be `{}`{}", name_, text(), suggestion(text(), choices)));
@@ -103,7 +96,10 @@ std::size_t YamlField::index_in(const std::vector<std::string>& choices) const {
 
 bool YamlField::flag(const std::string& key) const {
   const auto field = find(key);
-  return field && field->flag();
+  bool value = false;
+  if (field && !YAML::convert<bool>::decode(*field->node_, value))
+    field->fail(fmt::format("{} must be true or false, not `{}`", field->name_, field->text()));
+  return value;
 }
 
 std::string YamlField::text_or(const std::string& key, const std::string& otherwise) const {

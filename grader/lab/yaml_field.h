@@ -8,7 +8,6 @@
 
 #include "support/enum_names.h"
 #include "support/files.h"
-#include "support/text.h"
 
 namespace YAML {
 class Node;
@@ -21,8 +20,8 @@ class YamlField {
  public:
   static YamlField load(const fs::path& file);
 
-  /// Checks that this is a mapping with no other keys than these, and none twice.
-  const YamlField& with_keys(const std::vector<std::string>& known) const;
+  /// Checks that this is a mapping that has only known keys, and none of them twice.
+  void check_keys(const std::vector<std::string>& known) const;
   std::optional<YamlField> find(const std::string& key) const;
   YamlField operator[](const std::string& key) const;
   /// A single value counts as a list of one.
@@ -31,7 +30,6 @@ class YamlField {
   std::string text() const;
   double number(double lowest, double highest) const;
   std::int64_t integer(std::int64_t lowest, std::int64_t highest) const;
-  bool flag() const;
   std::size_t index_in(const std::vector<std::string>& choices) const;
   template <NamedEnum E>
   E choice() const {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <set>
 
+#include "cuda/server/device.h"
 #include "lab/random_values.h"
 
 namespace gridmark {
@@ -30,7 +31,7 @@ TEST(Comparison, AllowsErrorsUpToTheBoundAndNoFurther) {
 TEST(Comparison, FailsNanAndInfinityWhateverTheBound) { EXPECT_EQ(against({NAN, 2, 3, INFINITY}, 1e300).wrong, 2); }
 
 TEST(Comparison, TellsPoisonFromOtherNans) {
-  const std::vector<std::byte> poison(16, std::byte{0xff});
+  const std::vector<std::byte> poison(16, std::byte{kPoison});
   EXPECT_TRUE(compare(poison, ElementType::float32, kExpected, {}, 1).poisoned);
   EXPECT_FALSE(against({NAN, 2, 3, 4}, 1).poisoned);
 }

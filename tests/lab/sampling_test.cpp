@@ -8,6 +8,7 @@
 
 #include "common/places.h"
 #include "lab/single_case.h"
+#include "support/errors.h"
 #include "support/sandbox/process.h"
 
 namespace gridmark::testing {
@@ -107,12 +108,23 @@ TEST(Sampling, NamesAWrongElementAndCountsOnlySamples) {
   EXPECT_EQ(sample_count(heat.at("8000x8000", 4000)), 0);
 }
 
-TEST(Sampling, AnOracleOfVersionOneLoadsAndTakesNone) {
+OracleLibrary empty_oracle(int version) {
   const TempFolder folder;
-  write_file(folder.path() / "oracle.cpp",
-             "#include \"oracle.h\"\nconst gridmark::oracle::Oracle gridmark_oracle{1, nullptr, nullptr, nullptr};\n");
+  write_file(folder.path() / "oracle.cpp", "#include \"oracle.h\"\nconst gridmark::oracle::Oracle gridmark_oracle{" +
+                                               std::to_string(version) + "};\n");
+  return compiled(folder.path() / "oracle.cpp");
+}
+
+TEST(Sampling, AnOracleWithoutSampleTakesNone) {
   const Lab lab = load_lab(source_folder() / "labs/indexing");
-  EXPECT_EQ(sample_count({lab, compiled(folder.path() / "oracle.cpp"), {0, 0, 9, 9}, {}}), 0);
+  EXPECT_EQ(sample_count({lab, empty_oracle(2), {0, 0, 9, 9}, {}}), 0);
+}
+
+TEST(OracleLibrary, RefusesAnyVersionButTwo) {
+  for (const int version : {1, 3}) {
+    EXPECT_THAT([&] { empty_oracle(version); },
+                ::testing::ThrowsMessage<SetupError>(HasSubstr("must define `gridmark_oracle`, version 2")));
+  }
 }
 
 }  // namespace

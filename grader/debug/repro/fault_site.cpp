@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <unordered_map>
 
 #include "cuda/sim/warp.h"
@@ -10,17 +11,10 @@
 namespace gridmark {
 namespace {
 
-/// For each word. Readers of one warp count once, so this is more than the warps of a block, reading and writing.
+/// RaceFinder keeps one read and one write for each warp, and a block has at most 32 warps.
 constexpr std::size_t kMostAccessesPerWord = 72;
 
-Element element_at(const std::string& array, const std::vector<std::uint64_t>& extents, std::uint64_t index) {
-  Element element{array, extents.empty() ? std::vector<std::uint64_t>{index} : extents};
-  for (std::size_t axis = extents.size(); axis-- > 0; index /= extents[axis])
-    element.indices[axis] = index % extents[axis];
-  return element;
-}
-
-/// What the watchers for races and for faults share.
+/// The base of the observers that look for a finding's site.
 class SiteFinder : public sim::Observer {
  public:
   SiteFinder(const Lab& lab, const Finding& finding) : lab_(lab), finding_(finding) {}
@@ -34,8 +28,7 @@ class SiteFinder : public sim::Observer {
     if (region == nullptr) return MemoryKind::nowhere;
     if (region->space == ptx::Space::shared) return MemoryKind::shared;
     const std::string& name = region->label.name;
-    const bool allocated =
-        name.starts_with("allocation #") || std::ranges::count(lab_.arguments, name, &Argument::name) > 0;
+    const bool allocated = name.starts_with("allocation #") || lab_.find_argument(name);
     return region->space == ptx::Space::global && allocated ? MemoryKind::allocation : MemoryKind::other;
   }
 
@@ -51,6 +44,7 @@ class SiteFinder : public sim::Observer {
   int launches_ = 0;
 };
 
+/// Finds the first invalid access or uninitialised read that matches the finding.
 class FaultFinder : public SiteFinder {
  public:
   using SiteFinder::SiteFinder;
@@ -81,8 +75,8 @@ class FaultFinder : public SiteFinder {
   int stray_line_ = 0;
 };
 
-/// The race checker has decided that there is a race. This only finds two accesses to show it by, with no barrier
-/// between them, of which the write changes the value.
+/// The race checker has already decided that there is a race. This only finds an example: two accesses to one word
+/// with no barrier between them. If the race is an error, a write counts only if it changes the value.
 class RaceFinder : public SiteFinder {
  public:
   RaceFinder(const Lab& lab, const Finding& finding) : SiteFinder(lab, finding), values_(lab) {}
@@ -103,9 +97,10 @@ class RaceFinder : public SiteFinder {
       const std::uint32_t step = std::min<std::uint32_t>(access.width, 4);
       for (std::uint32_t part = 0; part < access.width; part += step) {
         const std::uint32_t offset = access.offsets[lane] + part;
-        const bool idle = access.writes && region.is_written(offset, step) &&
-                          std::memcmp(&region.bytes[offset], access.stored + lane * access.width + part, step) == 0;
-        if (!idle || finding_.severity != Severity::error) record(access, lane, offset);
+        const bool same_value =
+            access.writes && region.is_written(offset, step) &&
+            std::memcmp(&region.bytes[offset], access.stored + lane * access.width + part, step) == 0;
+        if (!same_value || finding_.severity != Severity::error) record(access, lane, offset);
       }
     }
   }
@@ -142,13 +137,14 @@ class RaceFinder : public SiteFinder {
       site = site_of(*access.warp, lane, &region);
       site->across_warps = !same_warp;
       site->element =
-          element_at(region.label.name, region.label.extents, offset / values_.element_bytes(region, sizeof(double)));
+          element_name(region.label.name, region.label.extents, offset / values_.element_bytes(region, sizeof(double)));
     }
     if (!known && earlier.size() < kMostAccessesPerWord) earlier.push_back(now);
   }
 
   ValueReader values_;
-  std::uint64_t epoch_ = 0, block_start_ = 0;
+  std::uint64_t epoch_ = 0;        ///< rises at each barrier and at the start of each block
+  std::uint64_t block_start_ = 0;  ///< the first epoch of the running block
   std::unordered_map<std::uint32_t, std::vector<WordAccess>> accesses_;
 };
 
@@ -170,14 +166,14 @@ class LastWriterFinder : public SiteFinder {
   std::uint64_t offset_;
 };
 
-/// The first NaN, or else the element with the largest error; and who wrote it last.
+/// The site of a wrong result is the last write to the first NaN, or else to the element with the largest error.
 std::optional<FaultSite> worst_element(DebugRun& debug, const Lab& lab, const Case& c, const Finding& finding) {
-  sim::Observer nobody;
-  const Observed observed = debug.run(c, nobody);
-  const auto array = std::ranges::find(lab.arguments, finding.subject, &Argument::name);
-  if (array == lab.arguments.end() || observed.actual.empty()) return std::nullopt;
-  const std::size_t argument = array - lab.arguments.begin();
-  const std::vector<double>&actual = observed.actual[argument], &expected = observed.expectation.expected[argument];
+  sim::Observer no_observer;
+  const Observed observed = debug.run(c, no_observer);
+  const std::optional<std::size_t> argument = lab.find_argument(finding.subject);
+  if (!argument || observed.actual.empty()) return std::nullopt;
+  const Argument& array = lab.arguments[*argument];
+  const std::vector<double>&actual = observed.actual[*argument], &expected = observed.expectation.expected[*argument];
   std::size_t worst = 0;
   double largest = 0;
   for (std::size_t i = 0; i < actual.size() && !std::isnan(largest); ++i) {
@@ -186,10 +182,10 @@ std::optional<FaultSite> worst_element(DebugRun& debug, const Lab& lab, const Ca
     largest = error;
     worst = i;
   }
-  LastWriterFinder writes(lab, finding, worst * bytes_of(array->type));
+  LastWriterFinder writes(lab, finding, worst * bytes_of(array.type));
   debug.run(c, writes);
   FaultSite site = writes.site.value_or(FaultSite{.memory = MemoryKind::allocation});
-  site.element = element_at(array->name, extents_of(*array, c.sim_values), worst);
+  site.element = element_name(array.name, extents_of(array, c.sim_values), worst);
   return site;
 }
 
@@ -202,7 +198,6 @@ bool has_fault_site(FindingKind kind) {
 }
 
 std::optional<FaultSite> find_fault_site(DebugRun& debug, const Lab& lab, const Case& c, const Finding& finding) {
-  if (!has_fault_site(finding.kind)) return std::nullopt;
   if (finding.kind == FindingKind::race) {
     RaceFinder races(lab, finding);
     debug.run(c, races);

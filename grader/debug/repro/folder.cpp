@@ -4,11 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <cctype>
+#include <map>
 #include <set>
 
 #include "debug/repro/sanitizer.h"
 #include "debug/repro/summary.h"
 #include "lab/case_values.h"
+#include "lab/problem.h"
 #include "report/result_json.h"
 #include "support/embedded_file.h"
 #include "support/errors.h"
@@ -21,6 +23,7 @@ using Files = std::map<fs::path, std::string>;
 
 constexpr std::string_view kCaseHeader =
     R"(// The case. To try another size, change the extents and the scalars together.
+#include "lab/arguments.h"
 
 {signature};
 
@@ -30,9 +33,10 @@ constexpr const char* kCaseName = "{name}";
 constexpr std::uint64_t kSeed = {seed:#x};
 /// The oracle's name for the starting values; empty for random ones.
 constexpr const char* kStart = "{start}";
-/// In the oracle's units of rounding error.
-constexpr double kLargestError = {largest}, kRmsError = {rms};
+/// The largest error and the RMS error allowed, in the oracle's units of rounding error.
+constexpr Tolerance kTolerance{{{largest:#}, {rms:#}}};
 
+/// Name, type, role, the extents of an array, and the value of a scalar.
 const std::vector<Argument> kArguments{{
 {arguments}}};
 
@@ -43,6 +47,7 @@ inline void call(void* const* arrays) {{
 }}  // namespace gridmark::driver
 )";
 
+/// Escapes text for a C++ string literal.
 std::string escaped(const std::string& text) {
   std::string literal;
   for (const unsigned char letter : text)
@@ -50,7 +55,7 @@ std::string escaped(const std::string& text) {
   return literal;
 }
 
-const char* type_in_driver(ElementType type) {
+const char* enumerator_of(ElementType type) {
   if (type == ElementType::int32) return "int32";
   return type == ElementType::float32 ? "float32" : "float64";
 }
@@ -61,10 +66,10 @@ std::string case_header(const SavedResult& saved, const Case& c) {
   std::vector<std::string> call;
   for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
     const Argument& a = lab.arguments[i];
-    table += fmt::format("    {{\"{}\", Type::{}, Role::{}, {{{}}}, {:#}}},\n", a.name, type_in_driver(a.type),
+    table += fmt::format("    {{\"{}\", ElementType::{}, Role::{}, {{{}}}, {:#}}},\n", a.name, enumerator_of(a.type),
                          name_of(a.role), fmt::join(extents_of(a, c.values), ", "), a.is_array() ? 0 : c.values[i]);
     call.push_back(a.is_array() ? fmt::format("static_cast<{}*>(arrays[{}])", name_of(a.type), i)
-                                : fmt::format("static_cast<{}>(kArguments[{}].value)", name_of(a.type), i));
+                                : fmt::format("static_cast<{}>(*kArguments[{}].default_value)", name_of(a.type), i));
   }
   const Rubric& rubric = saved.rubric;
   return fmt::format(kCaseHeader, fmt::arg("signature", lab.signature()),
@@ -76,11 +81,11 @@ std::string case_header(const SavedResult& saved, const Case& c) {
 }
 
 std::string makefile(const SavedResult& saved, const Reproduction& reproduction) {
-  const std::optional<Finding>& finding = reproduction.finding ? reproduction.finding : reproduction.reported;
+  const std::optional<Finding>& finding = reproduction.main_finding();
   const std::string file = saved.lab.file_name();
   std::string headers;
   for (const auto& [path, text] : saved.source.headers) {
-    // make would read more than a name into any other. nvcc still finds it; only a change to it goes unnoticed.
+    // make would misread a path with special characters. nvcc still finds such a header, but make misses edits to it.
     if (shell_word(path) == path) headers += " student/" + path.string();
   }
   const int architecture = saved.rubric.architecture;
@@ -94,7 +99,7 @@ std::string makefile(const SavedResult& saved, const Reproduction& reproduction)
       embedded_file("debug/repro/driver/rules.mk"));
 }
 
-/// Adds a file of the oracle's, and the headers that it names, from the lab's folder or else the shipped ones.
+/// Adds a source file of the oracle, and every header in `folders` that it names. An earlier folder takes precedence.
 void add_oracle_file(const fs::path& file, const std::vector<fs::path>& folders, Files& files) {
   const auto [entry, fresh] = files.try_emplace("driver" / file.filename(), read_file(file));
   if (!fresh) return;
@@ -123,11 +128,13 @@ void write_folder(const fs::path& folder, const Installation& installation, cons
               {case_file(""), result_json(reproduction.result)},
               {student_folder("") / saved.lab.file_name(), saved.source.text},
               {"driver/main.cpp", embedded_file("debug/repro/driver/driver.cu")},
-              {"driver/random_values.h", embedded_file("lab/random_values.h")},
+              {"driver/labs/oracle.h", "#include \"../oracle.h\"\n"},  // where lab/basic_problem.h looks for it
               {"driver/case.h", case_header(saved, reproduction.smallest)}};
+  for (const char* header : {"lab/arguments.h", "lab/basic_problem.h", "lab/elements.h", "lab/random_values.h"})
+    files[fs::path("driver") / header] = embedded_file(header);
   for (const auto& [path, text] : saved.source.headers) files[student_folder("") / path] = text;
   add_oracle_file(saved.lab.folder / "oracle.cpp", {saved.lab.folder, installation.labs_folder()}, files);
-  // `trace` needs an instructor's own lab, but not its solutions.
+  // If the lab is from an instructor's own course, `trace` needs a copy of it. The solutions are left out.
   for (const auto& [place, file] : installation.files_of(saved.lab.id)) {
     if (file == installation.course / place && *place.begin() != "reference") files["course" / place] = read_file(file);
   }

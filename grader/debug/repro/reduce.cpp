@@ -8,7 +8,8 @@
 namespace gridmark {
 namespace {
 
-/// In rising order: the smallest values, then those at which a tile, with or without a halo, fills or spills over.
+/// The values to try in [lowest, below): the two smallest, and those near a power of two, where a tile with or without
+/// a halo is just filled or just exceeded.
 std::set<double> candidates(double lowest, double below) {
   std::set<double> values{lowest, lowest + 1};
   for (std::int64_t power = 2; power <= INT32_MAX; power *= 2) {
@@ -42,7 +43,7 @@ class Search {
     return known->second;
   }
 
-  /// Small cases are the cheap ones, and a failure that needs equal extents survives only this.
+  /// Lowers all axes to a common cap. This reaches cheap cases early, and keeps a failure that needs equal extents.
   void lower_together() {
     double largest = 0;
     for (const std::size_t axis : axes_) largest = std::max(largest, best_[axis]);
@@ -53,6 +54,7 @@ class Search {
     }
   }
 
+  /// Finds the first candidate that fails, and then bisects between it and the last one that passed.
   void lower(std::size_t axis) {
     const auto accept_at = [&](double value) {
       Values values = best_;

@@ -6,12 +6,12 @@
 
 namespace gridmark {
 
-/// The arguments that shrinking lowers: the size, and the steps.
+/// The indices of the arguments that `reduce_size` lowers: those of the size, and the steps.
 std::vector<std::size_t> reducible_axes(const Lab& lab);
 
-/// Lowers `values`, for which `fails` holds, until lowering any one of them by 1 would end the failure. A failure may
-/// skip sizes, as one that needs a partial tile does, so small ones and those beside powers of two are tried first.
-/// `fails` is asked about each set of values once at most.
+/// Given `values` for which `fails` holds, lowers them until lowering any one by 1 more would end the failure. Some
+/// failures skip sizes, such as those that need a partial tile, so small sizes and those near a power of two are tried
+/// first. `fails` is called at most once for each set of values.
 Values reduce_size(const Lab& lab, Values values, const std::function<bool(const Values&)>& fails);
 
 }  // namespace gridmark

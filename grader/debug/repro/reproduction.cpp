@@ -13,16 +13,19 @@ namespace {
 
 constexpr int kMostSizes = 400;
 constexpr int kMostHangs = 6;
-/// Of a rubric's case that may replace a smaller one, so that compute-sanitizer has something to see.
+/// The most work items that a case may grow to, so that compute-sanitizer can see its race.
 constexpr double kMostItemsToGrow = 2e5;
-/// What stands in for the other extents, and for the steps, while one extent of a large case is tried in the simulator.
+/// While one extent of a large case is tried in the simulator, the other extents and the steps are cut to these.
 constexpr double kShortExtent = 33, kFewSteps = 3;
 
 bool is_limit(FindingKind kind) { return kind == FindingKind::timeout || kind == FindingKind::resource_limit; }
 
-/// A limit is reached on whichever line happens to be running.
+/// Whether `now` has the cause of `before`, and is at least as severe. Findings about a limit match by kind alone,
+/// because a limit is reached on whichever line happens to be running.
 bool recurs(const Finding& before, const Finding& now) {
-  return now.severity <= before.severity && (is_limit(before.kind) ? now.kind == before.kind : same_cause(before, now));
+  const bool as_severe =
+      now.severity == before.severity || now.severity == Severity::error || before.severity == Severity::warning;
+  return as_severe && (is_limit(before.kind) ? now.kind == before.kind : same_cause(before, now));
 }
 
 std::optional<Finding> find_again(const Finding& before, const Result& result) {
@@ -42,7 +45,8 @@ bool failed_on_gpu(const CaseResult& c) {
   return c.on_gpu == Outcome::wrong || c.on_gpu == Outcome::hung || c.on_gpu == Outcome::unjudged;
 }
 
-/// With no finding to follow: a case that gridmark could not judge, or else the largest that students see.
+/// The case to rerun when no finding names one. After a build finding it is the first case. With no finding at all, it
+/// is a case that gridmark could not judge, or else the simulator's largest case that is not hidden.
 const Case& default_case(const SavedResult& saved) {
   const std::vector<Case>& cases = saved.rubric.cases;
   if (!saved.result.findings.empty()) return cases.front();
@@ -54,14 +58,14 @@ const Case& default_case(const SavedResult& saved) {
       cases, {}, [&](const Case& c) { return c.large || c.hidden ? 0 : saved.lab.work_items(c.sim_values); });
 }
 
-/// One case, and the finding that is followed in it.
+/// A case that shows the finding that is being followed.
 struct Occurrence {
   Case c;
   Result result;
   Finding finding;
   std::optional<FaultSite> site;
 
-  bool is_visible() const { return sanitizer_sees(finding, site); }
+  bool is_seen_by_sanitizer() const { return sanitizer_sees(finding, site); }
 };
 
 class Reproducer {
@@ -79,12 +83,12 @@ class Reproducer {
 
     Occurrence smallest = *start;
     first_ = start->finding;
-    if (!first_.case_name.empty()) smallest = reduced(made_visible(*start));
+    if (!first_.case_name.empty()) smallest = reduced(variant_for_sanitizer(*start));
     out.switched = !recurs(first_, smallest.finding);
     out.smallest = smallest.c;
     out.result = smallest.result;
     out.finding = smallest.finding;
-    // A few elements say less about the cause than the whole pattern did.
+    // A tiny case has too few elements to show a pattern of errors, so the original case's help is the better one.
     if (is_telling(first_.symptom) && smallest.finding.symptom != first_.symptom) out.finding->help = first_.help;
     out.site = smallest.site;
     out.sizes_tried = sizes_tried_;
@@ -123,7 +127,7 @@ class Reproducer {
     return {c, result, finding, site_of(c, finding)};
   }
 
-  /// A rerun that shows something else than was reported is still worth following.
+  /// Runs the case at its own size. If no reported finding shows again, any other finding is followed instead.
   std::optional<Occurrence> rerun(const ReproTarget& target, Reproduction& out) const {
     out.result = run_in_full(target.c);
     out.status = target.findings.empty() ? RerunStatus::nothing_reported : RerunStatus::not_reproduced;
@@ -138,7 +142,8 @@ class Reproducer {
     return occurrence(target.c, out.result, out.result.findings[0]);
   }
 
-  /// What fails only at a large size often needs only one long extent, which the simulator can afford.
+  /// Looks for a GPU's error in the simulator. An error that shows only in a large case often needs just one long
+  /// extent, which the simulator can afford.
   std::optional<Occurrence> search_in_simulator(const ReproTarget& target, Reproduction& out) {
     out.result = judge_.not_run(target.c);
     out.status = RerunStatus::needs_gpu;
@@ -166,26 +171,26 @@ class Reproducer {
     return std::nullopt;
   }
 
-  /// The smallest case of a race may have too few threads to fill two warps, and one stray access may hide behind
-  /// another. Then a larger case, or another finding of the same kind, is the one to show on a GPU.
-  Occurrence made_visible(const Occurrence& start) {
-    if (!start.site || start.is_visible() || start.finding.severity != Severity::error) return start;
+  /// compute-sanitizer misses a race within one warp, and any invalid access after a kernel's first. If it would miss
+  /// `start`, this looks for another finding of the same kind, or for a larger case, that it would see.
+  Occurrence variant_for_sanitizer(const Occurrence& start) {
+    if (!start.site || start.is_seen_by_sanitizer() || start.finding.severity != Severity::error) return start;
     for (const Finding& other : start.result.findings) {
       if (other.kind != start.finding.kind || same_cause(other, start.finding)) continue;
-      if (Occurrence sibling = occurrence(start.c, start.result, other); sibling.is_visible()) return sibling;
+      if (Occurrence sibling = occurrence(start.c, start.result, other); sibling.is_seen_by_sanitizer()) return sibling;
     }
     if (start.finding.kind != FindingKind::race || start.site->memory != MemoryKind::shared) return start;
     for (const Case& listed : saved_.rubric.cases) {
       const Case c = judge_.resized(start.c, listed.sim_values);
       if (saved_.lab.work_items(c.values) > kMostItemsToGrow || is_out_of_tries()) continue;
       const std::optional<Occurrence> larger = occurrence_like(start, c, run_quickly(c));
-      if (larger && larger->is_visible()) return *larger;
+      if (larger && larger->is_seen_by_sanitizer()) return *larger;
     }
     return start;
   }
 
-  /// The same cause, with no new kind of error that could be the true cause at this size, and still
-  /// visible to compute-sanitizer if it was.
+  /// Accepts `result` if it shows the finding of `start`, has no new kind of error that could have caused that finding,
+  /// and does not hide from compute-sanitizer a finding that it could see in `start`.
   std::optional<Occurrence> occurrence_like(const Occurrence& start, const Case& c, const Result& result) const {
     const std::optional<Finding> again = find_again(start.finding, result);
     if (!again || !find_again(first_, result)) return std::nullopt;
@@ -195,7 +200,7 @@ class Reproducer {
     });
     if (new_cause) return std::nullopt;
     Occurrence seen = occurrence(c, result, *again);
-    return start.is_visible() && !seen.is_visible() ? std::nullopt : std::optional(std::move(seen));
+    return start.is_seen_by_sanitizer() && !seen.is_seen_by_sanitizer() ? std::nullopt : std::optional(std::move(seen));
   }
 
   Occurrence reduced(const Occurrence& start) {
@@ -204,7 +209,7 @@ class Reproducer {
       return !is_out_of_tries() && judge_.can_run(c) && occurrence_like(start, c, run_quickly(c));
     });
     if (values == start.c.values) return start;
-    // Under quick limits, code that is only slow looks like a hang.
+    // Under the quick limits slow code looks like a hang, so the final case is confirmed under the rubric's limits.
     const Case c = judge_.resized(start.c, values);
     return occurrence_like(start, c, run_in_full(c)).value_or(start);
   }
@@ -213,7 +218,7 @@ class Reproducer {
   const SavedResult& saved_;
   SingleCaseJudge judge_;
   const std::function<void(const std::string&)>& progress_;
-  Finding first_;  ///< stays in every case that is accepted, even where another is followed
+  Finding first_;  ///< the finding of the first rerun; every accepted case must show it, even if another is followed
   int sizes_tried_ = 0, hangs_ = 0;
 };
 
@@ -235,13 +240,13 @@ ReproTarget choose_target(const SavedResult& saved, const std::string& case_name
   target.on_gpu = target.c.large || (was_run && failed_on_gpu(*reported));
   if (!target.on_gpu) target.c.values = target.c.sim_values;
 
-  // A finding names only the smallest case that shows it.
   for (const Finding& finding : saved.result.findings) {
     if (finding.case_name == target.c.name || finding.case_name.empty()) target.findings.push_back(finding);
   }
   if (case_name.empty()) {
     target.findings.resize(std::min<std::size_t>(target.findings.size(), 1));
   } else if (was_run && reported->status == Verdict::fail) {
+    // A finding names only the smallest case that shows it, so any finding may be why this case failed.
     target.findings.insert(target.findings.end(), saved.result.findings.begin(), saved.result.findings.end());
   }
   return target;

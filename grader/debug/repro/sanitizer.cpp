@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "debug/trace/formatting.h"
+
 namespace gridmark {
 namespace {
 
@@ -68,12 +70,8 @@ std::vector<std::string> sanitizer_tools(const std::optional<Finding>& finding) 
 std::string sanitizer_advice(const Finding& finding, const std::optional<FaultSite>& site) {
   using enum FindingKind;
   if (sanitizer_sees(finding, site)) {
-    const std::string lines = finding.other_line == 0 || finding.other_line == finding.line
-                                  ? fmt::format("line {}", finding.line)
-                                  : fmt::format("lines {} and {}", std::min(finding.line, finding.other_line),
-                                                std::max(finding.line, finding.other_line));
     return fmt::format("{} should report this fault, on {}{}. `make run` may be right by chance.",
-                       fitting_tool(finding.kind), lines,
+                       fitting_tool(finding.kind), lines_text(finding),
                        finding.kind == race ? ": at this size it happens between two warps" : "");
   }
   switch (finding.kind) {
@@ -100,8 +98,7 @@ std::string sanitizer_advice(const Finding& finding, const std::optional<FaultSi
       return "The limit is the rubric's. compute-sanitizer cannot see it, and this folder sets none.";
     case forbidden:
       return "The rule is gridmark's, and compute-sanitizer cannot see it. **Read the file before you run it**: "
-             "nothing "
-             "here stops it. `make LIBS=-lcublas` links a vendor library.";
+             "nothing here stops it. `make LIBS=-lcublas` links a vendor library.";
     case unsupported: return "gridmark cannot judge this code, but a GPU can: use `make run` and `make sanitize`.";
     default: return "compute-sanitizer cannot see a wrong value. `make run` prints the first one.";
   }

@@ -35,7 +35,7 @@ Result SingleCaseJudge::run(const Case& c, const Limits& limits) const {
 }
 
 Result SingleCaseJudge::not_run(Case c) const {
-  c.large = false;  // or the result would leave it out
+  c.large = false;  // scoring leaves out a large case that did not run
   return score(saved_.lab, rubric_of(std::move(c)), {.toolkit = backends_.builder.toolkit().nvcc.version});
 }
 

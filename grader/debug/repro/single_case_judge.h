@@ -5,20 +5,20 @@
 
 namespace gridmark {
 
-/// Runs single cases of a complaint's source, as `grade` would.
+/// Judges a saved result's submission on one case at a time, as `grade` would.
 class SingleCaseJudge {
  public:
   SingleCaseJudge(Backends& backends, const SavedResult& saved) : backends_(backends), saved_(saved) {}
 
   bool can_run(const Case& c) const;
-  /// A result with this case alone, and no criteria.
+  /// Returns a result that has only this case, and no criteria.
   Result run(const Case& c, const Limits& limits) const;
-  /// The same, for a case that is only to be described.
+  /// Returns a result that describes the case, without running it.
   Result not_run(Case c) const;
 
   /// A case like `c` with other values, under the name that `gridmark run` would give it.
   Case resized(Case c, const Values& values) const;
-  /// Limits that a sane solution stays within at this size, so that a hang costs a fraction of the rubric's.
+  /// Limits that any reasonable solution stays within at this size. They end a hang much sooner than the rubric's do.
   Limits quick_limits(const Case& c) const;
 
  private:

@@ -8,6 +8,7 @@
 
 #include "debug/repro/sanitizer.h"
 #include "debug/trace/formatting.h"
+#include "debug/trace/query.h"
 #include "lab/case_values.h"
 #include "report/terminal.h"
 #include "support/text.h"
@@ -119,8 +120,8 @@ std::vector<std::string> trace_commands(const Reproduction& r, const std::string
   const std::string launch = site.launch > 1 ? fmt::format(" --launch {}", site.launch) : "";
   const bool races = r.finding && r.finding->kind == FindingKind::race;
   std::vector<std::string> commands;
-  if (site.element) {
-    commands.push_back(start + " --element " + shell_word(site.element->text()) +
+  if (!site.element.empty()) {
+    commands.push_back(start + " --element " + shell_word(site.element) +
                        (site.memory == MemoryKind::shared ? block : "") + (races ? launch : ""));
   }
   if (commands.empty() || site.launch != 0)
@@ -140,7 +141,7 @@ std::string make_command(const Reproduction& r, const std::string& folder) {
 }
 
 std::string readme_of(const SavedResult& saved, const Reproduction& r) {
-  const std::optional<Finding>& finding = r.finding ? r.finding : r.reported;
+  const std::optional<Finding>& finding = r.main_finding();
   std::string advice;
   if (finding && (r.finding || r.status == RerunStatus::needs_gpu)) advice = sanitizer_advice(*finding, r.site) + "\n";
   if (r.smallest.large) advice += "At this size, the check on the CPU may take minutes.\n";

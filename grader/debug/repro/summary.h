@@ -1,11 +1,11 @@
-// What a reproduction says of itself, in the terminal and in the folder's README.
+// The text that describes a reproduction, in the terminal and in the folder's README.
 #pragma once
 
 #include "debug/repro/reproduction.h"
 
 namespace gridmark {
 
-/// Whether the failure came back, how far it shrank, and how it shows there.
+/// Says whether the failure was reproduced, how far the case was reduced, and what the smallest case shows.
 std::string summary_of(const SavedResult& saved, const Reproduction& reproduction);
 
 /// The `gridmark trace` commands that show the finding in `folder`, quoted for a shell.
@@ -14,6 +14,7 @@ std::vector<std::string> trace_commands(const Reproduction& reproduction, const 
 /// The `make` command that fits the finding best.
 std::string make_command(const Reproduction& reproduction, const std::string& folder);
 
+/// Quotes `text` for a shell, unless it needs no quotes.
 std::string shell_word(const std::string& text);
 
 std::string readme_of(const SavedResult& saved, const Reproduction& reproduction);

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "cuda/sim/thread_names.h"
+#include "lab/comparison.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -42,11 +44,12 @@ void ElementTrace::look_for_element(const sim::Region& region) {
   array_description_ = region.describe();
   const std::optional<sim::Span> span = find_in(region);
   exists_ = exists_ || span;
-  const auto own = std::ranges::find(lab_.arguments, element_.array, &Argument::name);
-  if (!span || region.space != ptx::Space::global || own == lab_.arguments.end() || !own->is_array()) return;
-  if (region.label.element_bytes != bytes_of(own->type) || argument_) return;
-  argument_ = own - lab_.arguments.begin();
-  index_ = span->begin / bytes_of(own->type);
+  const std::optional<std::size_t> argument = lab_.find_argument(element_.array);
+  if (argument_ || !span || region.space != ptx::Space::global || !argument) return;
+  const Argument& array = lab_.arguments[*argument];
+  if (!array.is_array() || region.label.element_bytes != bytes_of(array.type)) return;
+  argument_ = argument;
+  index_ = span->begin / bytes_of(array.type);
 }
 
 void ElementTrace::add(Row row) {
@@ -157,9 +160,7 @@ std::string ElementTrace::text(const Observed& observed) const {
   if (launches_ > 0) check_query();
   const auto value_in = [&](const Arrays& arrays, std::size_t argument) {
     const double value = arrays[argument][index_];
-    if (std::isnan(value)) return std::string("NaN");
-    const bool single = lab_.arguments[argument].type == ElementType::float32;
-    return single ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
+    return std::isnan(value) ? "NaN" : value_text(value, lab_.arguments[argument].type);
   };
   std::string text = element_.text() + ", in the simulator's order; a GPU may take any that the barriers allow\n";
   if (argument_) {

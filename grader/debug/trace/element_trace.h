@@ -8,10 +8,11 @@
 
 namespace gridmark {
 
-/// Lists who writes and reads one element of a global or shared array, and what comes between them.
+/// Lists the threads and copies that access one element of a global or shared array, and the barriers between them.
 class ElementTrace : public sim::Observer {
  public:
-  /// With a `block`, only its accesses count; a shared array is block 0's without one. `launch` is 0 for all.
+  /// If `block` is set, only that block's accesses are listed; for a shared array it defaults to block 0. `launch`
+  /// counts from 1, and 0 means all launches.
   ElementTrace(const Lab& lab, Element element, std::optional<Dim3> block, int launch);
 
   void on_command(const Command& command) override;
@@ -22,11 +23,11 @@ class ElementTrace : public sim::Observer {
   void on_warp_sync(const sim::Warp& warp, sim::Mask lanes) override;
   void on_access(const sim::Access& access) override;
 
-  /// Throws SetupError if kernels ran, and had no such element, block or launch.
+  /// Throws SetupError if kernels ran, but the element, the block or the launch does not exist.
   std::string text(const Observed& observed) const;
 
  private:
-  /// A heading or a barrier, if it has no `who`. Threads of a block that do the same, one after another, share a row.
+  /// A row with no `who` is a heading, a barrier or a copy. Consecutive identical accesses in a block share a row.
   struct Row {
     std::string what, who;
     int line = 0;
@@ -35,7 +36,7 @@ class ElementTrace : public sim::Observer {
     std::uint64_t times = 1;
   };
 
-  /// The element's bytes in this region, if it has them.
+  /// The element's byte range within `region`, if the element is in that region.
   std::optional<sim::Span> find_in(const sim::Region& region) const;
   void look_for_element(const sim::Region& region);
   void add(Row row);
@@ -48,17 +49,17 @@ class ElementTrace : public sim::Observer {
   std::optional<Dim3> block_;
   int wanted_launch_;
 
-  std::set<std::string> names_;
-  std::string array_description_;  ///< an array of the element's name, described
+  std::set<std::string> names_;    ///< of all arrays seen, for suggestions
+  std::string array_description_;  ///< empty until an array of the element's name is seen
   bool exists_ = false, block_exists_ = false;
-  std::optional<std::size_t> argument_;  ///< if it is in one of the lab's arrays
-  std::uint64_t index_ = 0;              ///< within that
+  std::optional<std::size_t> argument_;  ///< set if the element is in one of the lab's arrays
+  std::uint64_t index_ = 0;              ///< the element's flat index in that array
 
   int launches_ = 0;
-  bool filling_ = false;
-  std::string heading_;                ///< of this launch, until it has a row
-  std::optional<std::uint32_t> warp_;  ///< of the last access, while its block runs
-  std::vector<std::string> barriers_;  ///< the first few since that access
+  bool filling_ = false;               ///< the running command is a cudaMemset
+  std::string heading_;                ///< the running launch's heading, until its first access is listed
+  std::optional<std::uint32_t> warp_;  ///< the warp that last accessed the element in the running block
+  std::vector<std::string> barriers_;  ///< the first few barriers since that access
   std::uint64_t barrier_count_ = 0, rows_left_out_ = 0;
   std::vector<Row> rows_;
 };

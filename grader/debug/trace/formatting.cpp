@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "cuda/sim/thread_names.h"
@@ -11,7 +12,8 @@
 namespace gridmark {
 namespace {
 
-/// A small integer would read as a denormal or, below zero, as a NaN with a payload that no arithmetic makes.
+/// Bits that look like a small integer are printed as one, even in a floating-point array. Read as a real number they
+/// would be a denormal or, if negative, a NaN with a payload that no arithmetic produces.
 template <class Real, class Integer>
 std::string number_text(const std::byte* bytes, bool is_integer) {
   const auto real = sim::read_as<Real>(bytes);
@@ -38,30 +40,32 @@ std::string launch_heading(int number, const sim::Launch& launch) {
                      sim::describe_position(launch.block, launch.block));
 }
 
-std::string finding_line(const Finding& finding) {
+std::string lines_text(const Finding& finding) {
   const auto [first, second] = std::minmax(finding.line, finding.other_line);
-  std::string place;
-  if (second != 0) place = fmt::format(" line {}", second);
-  if (first != 0 && first != second) place = fmt::format(" lines {} and {}", first, second);
+  return first == 0 || first == second ? fmt::format("line {}", second) : fmt::format("lines {} and {}", first, second);
+}
+
+std::string finding_line(const Finding& finding) {
+  const std::string place = finding.line == 0 && finding.other_line == 0 ? "" : " " + lines_text(finding);
   return fmt::format("{}[{}]{}: {}", name_of(finding.severity), name_of(finding.kind), place, finding.message);
 }
 
 ValueReader::ValueReader(const Lab& lab)
-    : lab_(lab), usual_(std::ranges::find_if(lab.arguments, &Argument::is_result)->type) {}
+    : lab_(lab), assumed_type_(std::ranges::find_if(lab.arguments, &Argument::is_result)->type) {}
 
 ElementType ValueReader::type_of(const sim::Region& region) const {
   const auto own = std::ranges::find(lab_.arguments, region.label.name, &Argument::name);
-  return region.space == ptx::Space::global && own != lab_.arguments.end() ? own->type : usual_;
+  return region.space == ptx::Space::global && own != lab_.arguments.end() ? own->type : assumed_type_;
 }
 
 std::uint32_t ValueReader::element_bytes(const sim::Region& region, std::uint32_t width) const {
   if (region.label.element_bytes != 0) return region.label.element_bytes;
-  return std::min<std::uint32_t>(width, bytes_of(usual_));
+  return std::min<std::uint32_t>(width, bytes_of(assumed_type_));
 }
 
 std::string ValueReader::text(const sim::Region& region, const std::byte* bytes, std::uint32_t count) const {
   std::uint32_t width = element_bytes(region, count);
-  if (width > sizeof(double) || !std::has_single_bit(width)) width = bytes_of(usual_);
+  if (width > sizeof(double) || !std::has_single_bit(width)) width = bytes_of(assumed_type_);
   while (count % width != 0) width /= 2;
   std::vector<std::string> numbers;
   for (std::uint32_t at = 0; at < count; at += width)

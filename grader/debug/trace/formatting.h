@@ -1,8 +1,7 @@
-// How both kinds of trace name launches, values and findings.
+// Formats launches, values and findings for traces and reproductions.
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "cuda/sim/launch.h"
 #include "evidence/finding.h"
@@ -13,10 +12,14 @@ namespace gridmark {
 /// "launch 2: product<<<(3, 2), (16, 16)>>>"
 std::string launch_heading(int number, const sim::Launch& launch);
 
+/// "line 9" or "lines 9 and 12".
+std::string lines_text(const Finding& finding);
+
 /// One line: "error[race] lines 9 and 12: ...".
 std::string finding_line(const Finding& finding);
 
-/// Memory has no types. A lab's own arrays have known ones; any other is taken to hold what they hold.
+/// Prints the simulator's memory, which is untyped, as numbers. The lab's arrays have known types. Any other array is
+/// assumed to have the type of the lab's first result.
 class ValueReader {
  public:
   explicit ValueReader(const Lab& lab);
@@ -32,7 +35,7 @@ class ValueReader {
   ElementType type_of(const sim::Region& region) const;
 
   const Lab& lab_;
-  ElementType usual_;
+  ElementType assumed_type_;
 };
 
 }  // namespace gridmark

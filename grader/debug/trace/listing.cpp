@@ -9,9 +9,9 @@
 namespace gridmark {
 namespace {
 
-constexpr std::size_t kFewestFoldedTurns = 4;
-/// How often a line may be visited within one turn of a loop that begins on it.
-constexpr int kMostVisitsPerTurn = 8;
+constexpr std::size_t kFewestFoldedIterations = 4;
+/// The search for a loop gives up after this many visits to the loop's first line within one iteration.
+constexpr int kMostVisitsPerIteration = 8;
 constexpr std::size_t kMostListedSteps = 400;
 
 bool alike(const Step& a, const Step& b) {
@@ -19,19 +19,21 @@ bool alike(const Step& a, const Step& b) {
 }
 
 struct Loop {
-  std::size_t length = 1, turns = 1;
+  std::size_t length = 1, iterations = 1;
 };
 
-/// The loop that covers most of the start of `steps`, or a single step.
+/// Finds the repeating sequence that covers the longest prefix of `steps`. If none repeats, returns a single step.
 Loop loop_at_start(std::span<const Step> steps) {
   Loop best;
   int visits = 0;
-  for (std::size_t length = 1; length * kFewestFoldedTurns <= steps.size() && visits < kMostVisitsPerTurn; ++length) {
+  for (std::size_t length = 1; length * kFewestFoldedIterations <= steps.size() && visits < kMostVisitsPerIteration;
+       ++length) {
     if (!alike(steps[0], steps[length])) continue;
     ++visits;
     const std::size_t repeated = std::ranges::mismatch(steps, steps.subspan(length), alike).in1 - steps.begin();
     const Loop loop{length, 1 + repeated / length};
-    if (loop.turns >= kFewestFoldedTurns && loop.length * loop.turns > best.length * best.turns) best = loop;
+    if (loop.iterations >= kFewestFoldedIterations && loop.length * loop.iterations > best.length * best.iterations)
+      best = loop;
   }
   return best;
 }
@@ -42,15 +44,15 @@ class Listing {
 
   void add(std::span<const Step> steps) {
     while (!steps.empty() && shown_ <= kMostListedSteps) {
-      const auto [length, turns] = loop_at_start(steps);
-      if (turns == 1) {
+      const auto [length, iterations] = loop_at_start(steps);
+      if (iterations == 1) {
         add(steps[0]);
       } else {
         add(steps.first(length));
-        add_fold(steps.first(length), turns - 2);
-        add(steps.subspan((turns - 1) * length, length));
+        add_fold(steps.first(length), iterations - 2);
+        add(steps.subspan((iterations - 1) * length, length));
       }
-      steps = steps.subspan(length * turns);
+      steps = steps.subspan(length * iterations);
     }
   }
   std::string text() && { return std::move(text_); }
@@ -66,10 +68,10 @@ class Listing {
     for (const std::string& event : step.events) text_ += "       >       " + event + "\n";
   }
 
-  void add_fold(std::span<const Step> turn, std::size_t turns) {
+  void add_fold(std::span<const Step> body, std::size_t iterations) {
     if (shown_ > kMostListedSteps) return;
-    const auto [first, last] = std::ranges::minmax_element(turn, {}, &Step::line);
-    text_ += fmt::format("   ... | {} like that, on {}\n", counted(turns, "more turn"),
+    const auto [first, last] = std::ranges::minmax_element(body, {}, &Step::line);
+    text_ += fmt::format("   ... | {} like that, on {}\n", counted(iterations, "more turn"),
                          first->line == last->line ? fmt::format("line {}", first->line)
                                                    : fmt::format("lines {} to {}", first->line, last->line));
   }

@@ -13,8 +13,8 @@ struct Step {
   bool faulty = false;
 };
 
-/// Each step's source line with its events below it. Of a loop whose turns are alike, only the first and the last are
-/// shown; a turn that takes another path, or has a fault, is not like the others.
+/// Lists each step's source line, with its events below it. Where consecutive iterations of a loop take the same path
+/// and fault on the same lines, only the first and the last are shown.
 std::string list_steps(std::span<const Step> steps, const std::string& source);
 
 }  // namespace gridmark

@@ -1,4 +1,4 @@
-// What a trace is asked for, as it is typed.
+// Parses the options that say what to trace: --thread, --block and --element.
 #pragma once
 
 #include <optional>
@@ -9,7 +9,7 @@
 
 namespace gridmark {
 
-/// `c[3][4]`; or `c[55]`, which counts elements from the start whatever the array's shape.
+/// An element such as `c[3][4]`. A single index, as in `c[55]`, is a flat index whatever the array's shape.
 struct Element {
   std::string array;
   std::vector<std::uint64_t> indices;
@@ -21,7 +21,7 @@ struct Element {
 Dim3 parse_position(const std::string& text, const char* option);
 Element parse_element(const std::string& text);
 
-/// "3,1", which `parse_position` reads.
+/// Formats a position as "3,1", the way that `parse_position` reads it.
 std::string position_text(Dim3 position);
 
 constexpr bool lies_in(Dim3 position, Dim3 shape) {

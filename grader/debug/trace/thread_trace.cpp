@@ -13,7 +13,7 @@ namespace gridmark {
 namespace {
 
 constexpr std::size_t kMostLaunches = 4;
-/// In one launch. It bounds the memory that a loop without end takes.
+/// The limit for one launch, which bounds the memory that tracing an endless loop takes.
 constexpr std::size_t kMostSteps = 200000;
 
 const char* verb_of(const sim::Access& access) {
@@ -122,7 +122,8 @@ void ThreadTrace::on_access(const sim::Access& access) {
 
 void ThreadTrace::on_fault(const sim::MemoryFault& fault) {
   if (!is_traced(*fault.warp, fault.lanes)) return;
-  // Unwritten global and shared memory is noted with its access. Of local memory, only arrays are surely the student's.
+  // on_access reports reads of unwritten global and shared memory. In local memory only arrays are reported, because
+  // the compiler keeps its own data there too.
   if (fault.kind == sim::FaultKind::unwritten &&
       (fault.region->space != ptx::Space::local || fault.region->label.extents.empty())) {
     return;

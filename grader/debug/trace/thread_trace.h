@@ -6,10 +6,10 @@
 
 namespace gridmark {
 
-/// Follows one thread through the lines that it runs.
+/// Records the source lines that one thread runs, with the accesses, barriers and faults on each.
 class ThreadTrace : public sim::Observer {
  public:
-  /// `launch` counts from 1. With 0, it follows the thread through the first few launches that have it.
+  /// `launch` counts from 1. With 0, the thread is traced in the first few launches that have such a thread.
   ThreadTrace(const Lab& lab, Dim3 thread, Dim3 block, int launch);
 
   void on_line(const sim::Warp& warp, sim::Mask lanes, sim::LineMark mark);
@@ -21,7 +21,7 @@ class ThreadTrace : public sim::Observer {
   void on_fault(const sim::MemoryFault& fault) override;
   void on_fault(const sim::WarpFault& fault) override;
 
-  /// Throws SetupError if kernels ran, but none with this thread.
+  /// Throws SetupError if kernels ran, but the launch or the thread does not exist.
   std::string text(const std::string& source) const;
 
  private:
@@ -39,7 +39,7 @@ class ThreadTrace : public sim::Observer {
   int wanted_launch_;
 
   int launches_ = 0, launches_left_out_ = 0;
-  std::string first_heading_;  ///< of the first launch that was asked for
+  std::string first_heading_;  ///< the heading of the first launch that `wanted_launch_` selects
   bool in_launch_ = false, in_block_ = false;
   std::uint32_t warp_index_ = 0, lane_ = 0;
   const sim::Warp* warp_ = nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <span>
 
 #include "cuda/gpu/memory_pool.h"
 #include "judge/timing/harness_kernels.h"

@@ -113,9 +113,10 @@ TEST_F(Folder, OfACompileErrorFailsToBuildOnTheSameLine) {
 TEST_F(Folder, DriverJudgesAsGridmarkDoes) {
   const fs::path file = example("student-01");
   repro_result(checked(file, "{group: all, sizes: [9x11x70]}"), file);
-  const Ran built = run_program({GRIDMARK_NVCC, "-std=c++17", "-x", "c++", "--cudart=none", "--no-device-link",
-                                 "-Xlinker=--wrap=main", bug_ / "driver/main.cpp", bug_ / "driver/oracle.cpp",
-                                 source_folder() / "tests/debug/repro/host_runtime.cu", "-o", place("on-host")});
+  const Ran built =
+      run_program({GRIDMARK_NVCC, "-std=c++17", "-x", "c++", "--cudart=none", "--no-device-link",
+                   "-Xlinker=--wrap=main", "-I", bug_ / "driver", bug_ / "driver/main.cpp", bug_ / "driver/oracle.cpp",
+                   source_folder() / "tests/debug/repro/host_runtime.cu", "-o", place("on-host")});
   ASSERT_EQ(built.code, 0) << built.output;
   const auto expect = [&](const std::string& mistake, int code, const char* words) {
     const Ran ran = run_program({"MISTAKE=" + mistake, place("on-host")});

@@ -1,4 +1,4 @@
-# The nvcc of NVIDIA's wheels is not on PATH.
+# An nvcc from NVIDIA's Python wheels is not on PATH, so gridmark is asked for it.
 NVCC ?= $(shell command -v nvcc || gridmark fetch-nvcc || echo nvcc)
 SANITIZER ?= compute-sanitizer
 DEBUGGER ?= cuda-gdb
@@ -28,13 +28,13 @@ student.o: $(SOURCE) $(HEADERS) Makefile
 student-debug.o: $(SOURCE) $(HEADERS) Makefile
 	$(COMPILE) -G -g -maxrregcount=64 $(SOURCE) -o $@
 
-driver/%.o: driver/%.cpp $(wildcard driver/*.h)
+driver/%.o: driver/%.cpp $(wildcard driver/*.h driver/lab/*.h)
 	$(COMPILE) -O2 -g -Xcompiler=-ffp-contract=off -Idriver $< -o $@
 
 run: repro
 	./repro
 
-# It stops at the first tool that reports an error; `make -k sanitize` goes on.
+# This stops at the first tool that reports an error; `make -k sanitize` goes on.
 sanitize: $(TOOLS)
 
 memcheck: repro-debug
@@ -46,7 +46,7 @@ memcheck-optimised: repro
 racecheck synccheck: repro-debug
 	$(SANITIZE) --tool $@ ./repro-debug --no-check
 
-# Poison would count as a write.
+# Filling the outputs with NaN would count as initialising them.
 initcheck: repro-debug
 	$(SANITIZE) --tool initcheck ./repro-debug --no-check --no-poison
 

@@ -17,7 +17,7 @@ double error_unit(const Problem& p, const char* /*array*/) {
   return gridmark::oracle::kFloatRounding * p.magnitude * (std::fabs(p["a"].value) + 1);
 }
 
-/// One element alone, so that a student's GPU can run the large cases without the reference. It is optional.
+/// Optional: computes a single element, so that a student's GPU can run the large cases without the reference.
 double sample(const LargeProblem& p, const char* /*array*/, long index) {
   return p["a"].value * p.input("x")[index] + p.input("y")[index];
 }

@@ -1,4 +1,4 @@
-// Right, but plain: each thread takes a run of its own, so the loads of a warp lie far apart.
+// Right, but plain: each thread handles consecutive elements, so the loads of a warp lie far apart.
 constexpr int kThreads = 256, kRun = 16;
 
 __global__ void by_runs(const float* x, const float* y, float* out, int n, float a) {

@@ -11,4 +11,4 @@ void solve(const Problem& p) {
 
 }  // namespace
 
-const gridmark::oracle::Oracle gridmark_oracle{1, solve, nullptr, nullptr};
+const gridmark::oracle::Oracle gridmark_oracle{2, solve, nullptr, nullptr, nullptr, nullptr};
