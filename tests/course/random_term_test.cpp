@@ -147,7 +147,7 @@ class RandomTerm {
       if (kind < 5) upload(below(count));
       if (kind == 5) rename(anyone());
       if (kind >= 6 && kind <= 8) snapshots_.push_back(campus_);
-      // The first stays, so that no sheet or download is empty.
+      // The first student never drops, so that no sheet or download is empty.
       if (kind == 8) campus_.pupils[1 + below(count - 1)].enrolled ^= true;
     }
     snapshots_.push_back(campus_);
@@ -178,7 +178,7 @@ class RandomTerm {
  private:
   std::size_t below(std::size_t limit) { return random_() % limit; }
   Pupil& anyone() { return campus_.pupils[below(campus_.pupils.size())]; }
-  /// So few that there are namesakes.
+  /// There are so few names that some students share one.
   std::string last_name() { return std::array{"Alpha", "Beta", "Gamma"}[below(3)]; }
 
   /// Some roster has each name that a download has. One that only another student is known by is left to the staff.

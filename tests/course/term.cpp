@@ -4,10 +4,9 @@
 #include <fmt/ranges.h>
 
 #include "common/places.h"
-#include "course/batch/update_gradebook.h"
 #include "course/enrolment/counted_attempt.h"
 #include "course/roster/names.h"
-#include "cuda/compile/source_text.h"
+#include "course/run_folder/roster_history.h"
 #include "report/phrases.h"
 #include "report/result_json.h"
 
@@ -27,7 +26,7 @@ Term::Term(std::string late, const std::vector<std::string>& labs)
     : installation_{build_folder() / "bin/gridmark"},
       late_(std::move(late)),
       plan{.labs = {labs[0]}, .column = {{labs[0]}}} {
-  for (const std::string& lab : labs) labs_.push_back({installation_.lab(lab), bare_code(stub_of(lab))});
+  for (const std::string& lab : labs) labs_.push_back(lab_with_stub(installation_.lab(lab), installation_));
 }
 
 Roster Term::roster_of(const std::string& text) const {
@@ -65,7 +64,11 @@ void Term::judge() {
 }
 
 void Term::adjust(const std::string& student, Action action, const std::string& value) {
-  adjust_grades(run, installation_, {make_adjustment(student, plan.labs[0], action, value, "why")});
+  const Gradebook before = gradebook();
+  std::vector<Adjustment> all = before.adjustments;
+  all.push_back(
+      make_adjustment(before.rows[StudentIndex(before.rows).at(student)].student, plan.labs[0], action, value, "why"));
+  run.save_adjustments(in_force(all));
 }
 
 Gradebook Term::gradebook() const { return build_gradebook(run, installation_, run.adjustments()); }

@@ -1,4 +1,4 @@
-// A run from download to upload, within the test's own process. Nothing is compiled: a file's text holds its score.
+// Plays a term from download to upload in the test's own process. Nothing is compiled: a file's text holds its score.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -31,14 +31,14 @@ class Term {
   /// `late` is the rubric's, as in "{due: 2031-03-04 23:59, percent_per_day: 10}".
   explicit Term(std::string late = {}, const std::vector<std::string>& labs = {"indexing"});
 
-  /// Takes in a download, as a zip, and grades it. The manifest then goes through its file.
+  /// Imports a download, as a zip, and grades it. The manifest is saved and read back, to test its format too.
   ImportedDownload grade(const std::vector<Packed>& files, const std::string& roster = {});
   void adjust(const std::string& student, Action action, const std::string& value = {});
 
   Gradebook gradebook() const;
   /// By key: the first lab's final score, or else its status, or "waiting".
   Scores scores() const;
-  /// Under `plan`. Later exports know of it, as they do in a run.
+  /// Exports under `plan`. Later exports know what this one wrote, as they do in a run folder.
   Exported fill(SheetFormat format, const std::string& sheet, const std::vector<Mapping>& mappings = {});
   /// The last column of the upload, or the one with this heading, joined by commas.
   std::string column(SheetFormat format, const std::string& sheet, const std::string& heading = {});

@@ -123,42 +123,8 @@ class GradebookBuilder {
     const std::vector<std::optional<CountedAttempt>> all_counted = counted_attempts(lab, list_, manifest_);
     std::size_t timeless = 0;
     for (std::size_t i = 0; i < all_counted.size(); ++i) {
-      const ClassMember& person = list_.people[i];
-      const std::optional<CountedAttempt>& counted = all_counted[i];
-      std::vector<Adjustment> theirs = adjustments_[i];
-      std::erase_if(theirs, [&](const Adjustment& adjustment) { return adjustment.lab != lab; });
-      std::optional<RawGrade> raw;
-      bool is_outdated = !counted && has_unseen_work(person, lab);
-      if (counted) {
-        raw = raw_grade_of(*counted, grades, maximum);
-        raw->arrival = arrival_of(*counted, manifest_, lab);
-        set_aside_earlier_time(*counted->attempt, theirs, raw->arrival);
-        is_outdated = !take_sheet_time(person, *counted, lab, raw->arrival) ||
-                      is_after_its_download(raw->arrival, counted->attempt->record);
-      }
-      const bool has_time = counted && std::ranges::count(theirs, Action::submitted, &Adjustment::action) > 0;
-      const bool has_score = std::ranges::count(theirs, Action::override, &Adjustment::action) > 0;
-
-      LabGrade& grade = gradebook_.rows[i].labs[lab] = {final_grade(raw, rubric, theirs, maximum)};
-      if (is_outdated && !has_time && !has_score) {
-        grade.hold = "was changed in Moodle after the download; grade a new download with its worksheet as --roster";
-        grade.hold += counted ? ", or use `adjust --submitted`" : ", or use `adjust --override`";
-      }
-      if (!counted) continue;
-      if (grade.late.days > 0 && grade.hold.empty() && raw->arrival.time && !counted->attempt->record.time &&
-          !has_time) {
-        grade.late.doubt = "it is late by the worksheet, which the gradebook knows only if it is given as --roster";
-      }
-      grade.submitter = counted->account;
-      grade.possible_group = possible_group_name(person, lab, list_, manifest_);
-      if (std::ranges::count(person.accounts, counted->account) == 0 && counted->conflict.empty())
-        grade.notes.insert(grade.notes.begin(), "the group's file, from " + counted->account);
-      grade.is_stub = counted->attempt->file().untouched;
-      if (!has_score && !grade.excused) grade.conflict = counted->conflict;
-      const bool is_timeless = !raw->arrival.time && raw->arrival.unread_time.empty() && !raw->arrival.marked_late;
-      if (rubric.late && grade.late.days && is_timeless && !has_time && !has_score &&
-          counted->attempt->record.lms != Lms::canvas)
-        ++timeless;
+      const bool has_no_time = set_grade(i, all_counted[i], lab, rubric, grades, maximum);
+      if (has_no_time) ++timeless;
     }
     if (timeless > 0) {
       gradebook_.notes.push_back(
@@ -166,6 +132,45 @@ class GradebookBuilder {
                       "--roster, or use `adjust --submitted`",
                       lab, counted(timeless, "student")));
     }
+  }
+
+  /// Sets person `i`'s grade for the lab. Returns true if a late policy applies, but the attempt has no time to judge
+  /// by.
+  bool set_grade(std::size_t i, const std::optional<CountedAttempt>& counted, const std::string& lab,
+                 const Rubric& rubric, const RawGrades& grades, double maximum) {
+    const ClassMember& person = list_.people[i];
+    std::vector<Adjustment> theirs = adjustments_[i];
+    std::erase_if(theirs, [&](const Adjustment& adjustment) { return adjustment.lab != lab; });
+    std::optional<RawGrade> raw;
+    bool is_outdated = !counted && has_unseen_work(person, lab);
+    if (counted) {
+      raw = raw_grade_of(*counted, grades, maximum);
+      raw->arrival = arrival_of(*counted, manifest_, lab);
+      set_aside_earlier_time(*counted->attempt, theirs, raw->arrival);
+      is_outdated = !take_sheet_time(person, *counted, lab, raw->arrival) ||
+                    is_after_its_download(raw->arrival, counted->attempt->record);
+    }
+    const bool has_time = counted && std::ranges::count(theirs, Action::submitted, &Adjustment::action) > 0;
+    const bool has_score = std::ranges::count(theirs, Action::override, &Adjustment::action) > 0;
+
+    LabGrade& grade = gradebook_.rows[i].labs[lab] = {final_grade(raw, rubric, theirs, maximum)};
+    if (is_outdated && !has_time && !has_score) {
+      grade.hold = "was changed in Moodle after the download; grade a new download with its worksheet as --roster";
+      grade.hold += counted ? ", or use `adjust --submitted`" : ", or use `adjust --override`";
+    }
+    if (!counted) return false;
+    if (grade.late.days > 0 && grade.hold.empty() && raw->arrival.time && !counted->attempt->record.time && !has_time) {
+      grade.late.doubt = "it is late by the worksheet, which the gradebook knows only if it is given as --roster";
+    }
+    grade.submitter = counted->account;
+    grade.possible_group = possible_group_name(person, lab, list_, manifest_);
+    if (std::ranges::count(person.accounts, counted->account) == 0 && counted->conflict.empty())
+      grade.notes.insert(grade.notes.begin(), "the group's file, from " + counted->account);
+    grade.is_stub = counted->attempt->file().untouched;
+    if (!has_score && !grade.excused) grade.conflict = counted->conflict;
+    const bool is_timeless = !raw->arrival.time && raw->arrival.unread_time.empty() && !raw->arrival.marked_late;
+    return rubric.late && grade.late.days && is_timeless && !has_time && !has_score &&
+           counted->attempt->record.lms != Lms::canvas;
   }
 
   /// Whether the sheet is the worksheet of the Moodle assignment that this attempt came from, so that its times apply.

@@ -258,14 +258,6 @@ void update_strays(const fs::path& path, const Download& download, Manifest& man
 
 }  // namespace
 
-std::set<std::string> moodle_titles(const Manifest& manifest) {
-  std::set<std::string> titles;
-  for (const auto& [key, account] : manifest.accounts) {
-    if (account.lms == Lms::moodle) titles.insert(account.title);
-  }
-  return titles;
-}
-
 ImportedDownload import_download(const fs::path& path, const std::vector<LabWithStub>& labs,
                                  const std::vector<std::string>& all_labs, std::optional<Roster> roster,
                                  RunFolder& run) {

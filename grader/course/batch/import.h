@@ -19,7 +19,4 @@ ImportedDownload import_download(const fs::path& path, const std::vector<LabWith
                                  const std::vector<std::string>& all_labs, std::optional<Roster> roster,
                                  RunFolder& run);
 
-/// The names on the run folder's Moodle accounts. A worksheet's groups are looked for among these.
-std::set<std::string> moodle_titles(const Manifest& manifest);
-
 }  // namespace gridmark

@@ -1,7 +1,6 @@
 // The staff's decisions about grades. They are stored apart from the raw scores, so grading again never changes them.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

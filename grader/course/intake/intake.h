@@ -3,6 +3,7 @@
 // where attempt_files.h finds each lab's submission.
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "course/intake/attempt_files.h"

@@ -1,7 +1,6 @@
 // Tells from the names in a download which LMS made it, and whose file each entry is.
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
 

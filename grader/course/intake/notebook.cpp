@@ -1,5 +1,6 @@
 #include "course/intake/notebook.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "course/intake/file_tree.h"

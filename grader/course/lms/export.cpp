@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "course/batch/build_gradebook.h"
-#include "course/batch/import.h"
+#include "course/run_folder/roster_history.h"
 #include "support/errors.h"
 #include "support/text.h"
 

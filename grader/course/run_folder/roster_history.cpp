@@ -79,4 +79,12 @@ void replace_roster(const std::vector<Person>& people, Manifest& manifest) {
   }
 }
 
+std::set<std::string> moodle_titles(const Manifest& manifest) {
+  std::set<std::string> titles;
+  for (const auto& [key, account] : manifest.accounts) {
+    if (account.lms == Lms::moodle) titles.insert(account.title);
+  }
+  return titles;
+}
+
 }  // namespace gridmark

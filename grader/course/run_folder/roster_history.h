@@ -13,4 +13,7 @@ void set_groups_of(const std::string& lab, Manifest& manifest);
 
 std::vector<Person> people_of(const std::vector<RosterEntry>& entries);
 
+/// The names on the run folder's Moodle accounts. A worksheet's groups are looked for among these.
+std::set<std::string> moodle_titles(const Manifest& manifest);
+
 }  // namespace gridmark

@@ -26,17 +26,6 @@ fs::path place_of(const char* folder, const SubmissionKey& of, const char* exten
   return fs::path(folder) / of.account / (of.lab + extension);
 }
 
-/// Nothing if the file is absent or damaged, as after a power failure. Grading then makes it again.
-template <class Convert>
-auto read_json(const fs::path& file, Convert convert) -> std::optional<decltype(convert(json()))> {
-  if (!fs::exists(file)) return std::nullopt;
-  try {
-    return convert(json::parse(read_file(file)));
-  } catch (const std::exception&) {
-    return std::nullopt;
-  }
-}
-
 /// Failure is ignored, so a folder that belongs to someone else keeps its mode.
 void make_private(const fs::path& folder) {
   std::error_code not_ours;
@@ -156,13 +145,16 @@ std::optional<Source> RunFolder::source(const SubmissionKey& of) const {
 }
 
 std::optional<Evidence> RunFolder::evidence(const SubmissionKey& of) const {
-  return read_json(path_ / place_of("evidence", of, ".json"), [](json value) {
+  try {
+    json value = json::parse(read_file(path_ / place_of("evidence", of, ".json")));
     // Version 1 wrote no digest.
     const std::string stored = value.value("digest", "");
     value.erase("digest");
-    if (!stored.empty() && stored != digest({json_text(value)})) throw std::runtime_error("it is damaged");
+    if (!stored.empty() && stored != digest({json_text(value)})) return std::nullopt;
     return value.get<Evidence>();
-  });
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
 }
 
 void RunFolder::store_evidence(const SubmissionKey& of, const Evidence& evidence) const {

@@ -44,6 +44,7 @@ class RunFolder {
   /// An empty source if the attempt has no file to grade. Nothing if the stored copy is lost or damaged.
   std::optional<Source> source(const SubmissionKey& of) const;
 
+  /// Nothing if it is absent or damaged, as after a power failure. Grading then gathers it again.
   std::optional<Evidence> evidence(const SubmissionKey& of) const;
   void store_evidence(const SubmissionKey& of, const Evidence& evidence) const;
   std::optional<RawGrade> raw_grade(const SubmissionKey& of) const;

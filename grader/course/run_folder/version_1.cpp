@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "course/roster/names.h"
 #include "course/run_folder/roster_history.h"
 #include "support/text.h"
 

@@ -1,4 +1,4 @@
-// Which work counts.
+// Tests which of a student's attempts counts after several downloads have been imported.
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
@@ -11,7 +11,7 @@ namespace {
 
 constexpr const char* kTenADay = "{due: 2031-03-04 23:59, zone: UTC, percent_per_day: 10, assume_days: 1}";
 
-/// A record of Gradescope's. Its times are days of March 2031.
+/// An entry of Gradescope's metadata. Its times are days of March 2031.
 std::string submission(int id, const std::vector<std::string>& emails, int day, const std::vector<int>& history = {}) {
   std::string text = fmt::format("submission_{}:\n  :created_at: 2031-03-{:02} 12:00:00 Z\n  :submitters:\n", id, day);
   for (const std::string& email : emails) text += "  - :email: " + email + "\n";

@@ -1,4 +1,4 @@
-// Whose work it is.
+// Tests that each piece of work is matched with the right student, across downloads, rosters and sheets.
 #include <fmt/format.h>
 
 #include "course/term.h"
