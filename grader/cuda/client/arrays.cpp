@@ -1,8 +1,8 @@
 // CUDA arrays, and the texture and surface objects that read them.
-#include "cuda/client/arrays.h"
-
 #include <algorithm>
 #include <map>
+
+#include "cuda/client/channel.h"
 
 namespace gridmark::runtime {
 namespace {
@@ -13,10 +13,7 @@ struct ArrayInfo {
   unsigned flags;
 };
 
-std::map<cudaArray_const_t, ArrayInfo>& arrays() {
-  static auto* const only = new std::map<cudaArray_const_t, ArrayInfo>;
-  return *only;
-}
+auto& arrays() { return instance<std::map<cudaArray_const_t, ArrayInfo>>(); }
 
 /// A description that no texel has becomes a format of no channels, which the executor refuses.
 TexelFormat format_of(const Api& api, const cudaChannelFormatDesc& description) {

@@ -24,11 +24,7 @@ struct State {
   cudaError_t last_error = cudaSuccess;
 };
 
-/// Never destroyed, and made on first use: the student's static objects may call CUDA at any time.
-State& state() {
-  static auto* const only = new State;
-  return *only;
-}
+State& state() { return instance<State>(); }
 
 template <class Transfer, class Byte>
 void transfer_all(Transfer transfer, Byte* bytes, std::size_t size) {

@@ -9,6 +9,7 @@
 #include <cuda_runtime_api.h>
 
 #include <functional>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -36,6 +37,13 @@ struct Payload {
 template <class T>
 T from_bits(std::uint64_t bits) {
   return reinterpret_cast<T>(static_cast<unsigned long long>(bits));
+}
+
+/// The process's one `T`. It is made on first use and never destroyed, since static objects may call CUDA at any time.
+template <class T>
+T& instance() {
+  static auto* const only = new T{};
+  return *only;
 }
 
 CallStack current_stack();
@@ -88,6 +96,13 @@ cudaError_t& last_error();
 /// Every range that was ever device memory stays known, so that a freed pointer is refused rather than followed.
 void note_device_memory(MemoryRange range);
 bool is_device_memory(const void* pointer);
+
+/// The device memory of a __device__ or __constant__ variable, given its stand-in on the host.
+std::optional<MemoryRange> find_variable(const Api& api, const void* symbol);
+
+/// The size of one texel of a CUDA array, or 1 if the handle is unknown.
+std::size_t texel_bytes(cudaArray_const_t array);
+std::size_t row_bytes(cudaArray_const_t array);
 
 inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
 

@@ -2,8 +2,7 @@
 #include <cstring>
 #include <optional>
 
-#include "cuda/client/arrays.h"
-#include "cuda/client/module.h"
+#include "cuda/client/channel.h"
 
 using namespace gridmark;
 using namespace gridmark::runtime;

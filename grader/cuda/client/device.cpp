@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "cuda/client/channel.h"
-#include "cuda/protocol/texture_limits.h"
 
 using namespace gridmark;
 using namespace gridmark::runtime;

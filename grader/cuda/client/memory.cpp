@@ -14,10 +14,7 @@ struct Pinned {
   bool owned;  ///< by cudaMallocHost, rather than registered
 };
 
-std::map<const void*, Pinned>& pinned() {
-  static auto* const only = new std::map<const void*, Pinned>;
-  return *only;
-}
+auto& pinned() { return instance<std::map<const void*, Pinned>>(); }
 
 void pin(const Api& api, void* pointer, Pinned memory) {
   pinned()[pointer] = memory;

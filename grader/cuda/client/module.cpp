@@ -1,10 +1,9 @@
 // Kernels and device variables: what nvcc's generated code registers, and launching.
-#include "cuda/client/module.h"
-
 #include <cstring>
 #include <map>
 #include <optional>
 
+#include "cuda/client/channel.h"
 #include "cuda/protocol/occupancy.h"
 
 namespace gridmark::runtime {
@@ -38,10 +37,7 @@ struct Module {
   void* handle;
 };
 
-Module& module() {
-  static auto* const only = new Module{};
-  return *only;
-}
+Module& module() { return instance<Module>(); }
 
 /// Null, with the last error set, if `function` is no kernel.
 Kernel* find_kernel(const Api& api, const void* function) {

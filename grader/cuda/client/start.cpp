@@ -2,7 +2,9 @@
 // that only it uses, is dropped.
 #include <execinfo.h>
 #include <malloc.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -11,7 +13,6 @@
 #include <cstdlib>
 
 #include "cuda/client/channel.h"
-#include "cuda/client/library_files.h"
 
 /// Generated for each lab: calls its function with the values that these point at.
 extern "C" void gridmark_enter(const void* const* arguments);
@@ -35,6 +36,30 @@ CallStack unwound_stack() {
   const int first = std::max<int>(0, count - static_cast<int>(stack.size()));
   std::transform(frames.begin() + first, frames.begin() + count, stack.begin(), address_of);
   return stack;
+}
+
+/// The C and C++ libraries open a few files by themselves, which the program is not to blame for. If the system call
+/// that the sandbox trapped looks for such a file, this makes the call fail with ENOENT and returns true.
+bool answer_library_lookup(int syscall_number, mcontext_t& context) {
+  const bool from_folder = syscall_number == SYS_openat || syscall_number == SYS_newfstatat;
+#if defined(__x86_64__)
+  if (!from_folder && syscall_number != SYS_open && syscall_number != SYS_stat) return false;
+  const auto path_argument = context.gregs[from_folder ? REG_RSI : REG_RDI];
+  auto& result = context.gregs[REG_RAX];
+#elif defined(__aarch64__)
+  if (!from_folder) return false;
+  const auto path_argument = context.regs[1];
+  auto& result = context.regs[0];
+#endif
+  if (path_argument == 0) return false;
+  const std::string_view path = from_bits<const char*>(path_argument);
+  constexpr std::array kLookups{"/etc/localtime", "/usr/share/zoneinfo",     "/usr/share/locale", "/usr/lib/locale",
+                                "/proc/sys/vm/",  "/sys/devices/system/cpu", "/proc/stat",        "/proc/cpuinfo",
+                                "/proc/meminfo",  "/sys/kernel/mm/"};
+  const auto starts_path = [&](std::string_view prefix) { return path.substr(0, prefix.size()) == prefix; };
+  if (std::none_of(kLookups.begin(), kLookups.end(), starts_path)) return false;
+  result = -ENOENT;
+  return true;
 }
 
 void on_signal(int signal, siginfo_t* info, void* context) {
@@ -108,5 +133,15 @@ int __wrap_posix_memalign(void** memory, std::size_t alignment, std::size_t byte
 void __wrap_abort() { Api("abort", unwound_stack()).leave(call::Signalled{SIGABRT, 0}); }
 
 int __wrap_pthread_create() { Api("pthread_create", unwound_stack()).cannot_run("host code that starts threads"); }
+
+// Before g++ 12, std::random_device opens /dev/urandom on some processors. The linker sends its members here.
+void __wrap__ZNSt13random_device7_M_initERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE() {}
+void __wrap__ZNSt13random_device7_M_finiEv() {}
+double __wrap__ZNKSt13random_device13_M_getentropyEv() { return 32; }
+unsigned __wrap__ZNSt13random_device9_M_getvalEv() {
+  unsigned value = 0;
+  syscall(SYS_getrandom, &value, sizeof value, 0);
+  return value;
+}
 }
 // NOLINTEND(bugprone-reserved-identifier)

@@ -16,10 +16,7 @@ struct Objects {
   std::map<cudaEvent_t, bool> recorded;
 };
 
-Objects& objects() {
-  static auto* const only = new Objects;
-  return *only;
-}
+Objects& objects() { return instance<Objects>(); }
 
 }  // namespace
 

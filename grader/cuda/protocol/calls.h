@@ -32,6 +32,14 @@ struct Dim3 {
 constexpr Dim3 kMaxBlock{1024, 1024, 64};
 constexpr Dim3 kMaxGrid{0x7fffffff, 65535, 65535};
 
+/// In texels, as on every card since compute capability 6.0.
+constexpr std::uint64_t kMaxTextureWidth = 131072;
+constexpr std::uint64_t kMaxArrayHeight = 65536;
+constexpr std::uint64_t kMaxPitchedHeight = 65000;
+constexpr std::uint64_t kMaxVolumeExtent = 16384;
+constexpr std::uint64_t kMaxLinearTexels = 1 << 28;
+constexpr std::uint64_t kMaxTexturePitchBytes = (1 << 21) - 32;
+
 struct Extent {
   std::uint64_t width = 0, height = 0, depth = 0;
 };

@@ -1,8 +1,6 @@
-#include "cuda/ptx/body_parser.h"
-
 #include <unordered_map>
 
-#include "cuda/ptx/declaration.h"
+#include "cuda/ptx/parser.h"
 #include "support/text.h"
 
 namespace gridmark::ptx {
@@ -10,7 +8,6 @@ namespace {
 
 constexpr int kDeepestOperand = 4;
 constexpr std::size_t kDeepestScope = 64;
-constexpr std::uint64_t kLastLine = 1 << 19;
 
 /// The names declared between one pair of braces.
 struct Scope {
@@ -92,7 +89,7 @@ class BodyParser {
         if (in_.accept("+")) in_.take_integer();
       }
     }
-    const bool students = student_files_.contains(here[0]) && here[1] < kLastLine;
+    const bool students = student_files_.contains(here[0]) && here[1] < kLineLimit;
     if (students && here[1] == 0) return;  // merged from several lines: keep the last
     // -G code does not say where a header's code was inlined, but the line of the call comes just before it.
     if (students || inlined_at != 0) line_ = students ? static_cast<int>(here[1]) : inlined_at;

@@ -171,11 +171,9 @@ Entry read_entry(Reader& in, const Abbreviation& abbreviation, const Section* lo
   Entry entry{.tag = abbreviation.tag};
   for (const auto& [attribute, form] : abbreviation.fields) {
     if (form == kString) {
-      std::string text = in.text();
-      if (attribute == kName)
-        entry.name = std::move(text);
-      else if (attribute == kLinkageName)
-        entry.linkage_name = std::move(text);
+      const std::string text = in.text();
+      if (attribute == kName) entry.name = text;
+      if (attribute == kLinkageName) entry.linkage_name = text;
       continue;
     }
     const std::uint64_t number = read_number(in, form);

@@ -1,6 +1,6 @@
-#include "cuda/ptx/declaration.h"
-
 #include <bit>
+
+#include "cuda/ptx/parser.h"
 
 namespace gridmark::ptx {
 namespace {

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "cuda/ptx/body_parser.h"
-#include "cuda/ptx/declaration.h"
+#include "cuda/ptx/parser.h"
 
 namespace gridmark::ptx {
 namespace {

@@ -45,6 +45,9 @@ struct Operand {
   std::vector<Operand> items;
 };
 
+/// Every line that an instruction carries is below this. Code on later lines counts as code from another file.
+constexpr std::uint64_t kLineLimit = 1 << 19;
+
 struct Instruction {
   std::string opcode;
   std::vector<std::string> modifiers;

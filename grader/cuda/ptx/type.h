@@ -41,9 +41,9 @@ constexpr unsigned bytes_of(Type type) {
 }
 
 constexpr unsigned bits_of(Type type) { return 8 * bytes_of(type); }
-constexpr bool is_signed(Type type) { return type >= Type::s8 && type <= Type::s64; }
-constexpr bool is_float(Type type) { return type >= Type::f16; }
+constexpr bool is_signed(Type t) { return t == Type::s8 || t == Type::s16 || t == Type::s32 || t == Type::s64; }
 constexpr bool is_packed(Type type) { return type == Type::f16x2 || type == Type::bf16x2; }
-constexpr bool is_half(Type type) { return type >= Type::f16 && type <= Type::bf16x2; }
+constexpr bool is_half(Type type) { return type == Type::f16 || type == Type::bf16 || is_packed(type); }
+constexpr bool is_float(Type type) { return is_half(type) || type == Type::f32 || type == Type::f64; }
 
 }  // namespace gridmark::ptx

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "cuda/protocol/texture_limits.h"
 #include "cuda/server/refusal.h"
 
 namespace gridmark {

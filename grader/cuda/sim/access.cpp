@@ -62,16 +62,6 @@ void resolve_apart(const Warp& warp, const Lanes<Address>& addresses, Request re
   }
 }
 
-void read_lanes(const Access& access, std::byte* data) {
-  show_to_observers(access);
-  Mask unwritten = 0;
-  for (const unsigned lane : lanes_of(access.lanes)) {
-    if (!access.region->is_written(access.offsets[lane], access.width)) unwritten |= kLaneBit[lane];
-    access.region->read(access.offsets[lane], access.width, data + std::size_t{lane} * access.width);
-  }
-  if (unwritten != 0) report_unwritten(access, unwritten);
-}
-
 void write_lanes(Access& access, const std::byte* data) {
   access.stored = data;
   show_to_observers(access);
@@ -82,7 +72,15 @@ void write_lanes(Access& access, const std::byte* data) {
 
 void load_lanes(const Warp& warp, const Lanes<Address>& addresses, const Request& request, std::byte* data) {
   std::memset(data, kPoison, std::size_t{kLanes} * request.width);
-  resolve_apart(warp, addresses, request, [&](Access& access) { read_lanes(access, data); });
+  resolve_apart(warp, addresses, request, [&](Access& access) {
+    show_to_observers(access);
+    Mask unwritten = 0;
+    for (const unsigned lane : lanes_of(access.lanes)) {
+      if (!access.region->is_written(access.offsets[lane], access.width)) unwritten |= kLaneBit[lane];
+      access.region->read(access.offsets[lane], access.width, data + std::size_t{lane} * access.width);
+    }
+    if (unwritten != 0) report_unwritten(access, unwritten);
+  });
 }
 
 void store_lanes(const Warp& warp, const Lanes<Address>& addresses, const Request& request, const std::byte* data) {

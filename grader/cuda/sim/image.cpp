@@ -1,8 +1,7 @@
 #include "cuda/sim/image.h"
 
 #include "cuda/sim/address_map.h"
-#include "cuda/sim/decode/fusion.h"
-#include "cuda/sim/decode/inliner.h"
+#include "cuda/sim/decode/decode.h"
 #include "support/text.h"
 
 namespace gridmark::sim {

@@ -1,6 +1,7 @@
 #include "cuda/sim/kernel_runner.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "cuda/sim/warp_scheduler.h"
 
@@ -13,42 +14,28 @@ constexpr std::size_t kCacheLine = 64;
 
 u32 axis(Dim3 shape, int index) { return index == 0 ? shape.x : index == 1 ? shape.y : shape.z; }
 
-u32 lane_special(Special special, unsigned lane) {
-  const Mask own = kLaneBit[lane];
-  switch (special) {
-    case Special::lanemask_eq: return own;
-    case Special::lanemask_lt: return own - 1;
-    case Special::lanemask_le: return own | (own - 1);
-    case Special::lanemask_gt: return ~(own | (own - 1));
-    case Special::lanemask_ge: return ~(own - 1);
-    default: return lane;
-  }
+Mask lane_mask(u8 parts, unsigned lane) {
+  const Mask own = kLaneBit[lane], lower = own - 1, higher = ~(own | lower);
+  return ((parts & 1) != 0 ? lower : 0) | ((parts & 2) != 0 ? own : 0) | ((parts & 4) != 0 ? higher : 0);
 }
 
 void set_special(const Warp& warp, Value value, Special special) {
   const Launch& launch = *warp.launch;
   Lanes<u32>& lanes = *warp.lanes<Lanes<u32>>(value.slot);
-  const int index = static_cast<int>(special) % 3;
-  if (special <= Special::tid_z) {
-    lanes = warp.thread_index[index];
-  } else if (special <= Special::ntid_z) {
-    lanes.fill(axis(launch.block, index));
-  } else if (special <= Special::ctaid_z) {
-    lanes.fill(axis(launch.block_index, index));
-  } else if (special <= Special::nctaid_z) {
-    lanes.fill(axis(launch.grid, index));
-  } else if (special == Special::warp) {
-    lanes.fill(warp.index);
-  } else if (special == Special::dynamic_shared_size) {
-    lanes.fill(launch.dynamic_shared_bytes);
-  } else {
-    for (unsigned lane = 0; lane < kLanes; ++lane) lanes[lane] = lane_special(special, lane);
+  switch (special.kind) {
+    case SpecialKind::tid: lanes = warp.thread_index[special.part]; return;
+    case SpecialKind::ntid: return lanes.fill(axis(launch.block, special.part));
+    case SpecialKind::ctaid: return lanes.fill(axis(launch.block_index, special.part));
+    case SpecialKind::nctaid: return lanes.fill(axis(launch.grid, special.part));
+    case SpecialKind::laneid: return std::iota(lanes.begin(), lanes.end(), 0U);
+    case SpecialKind::warpid: return lanes.fill(warp.index);
+    case SpecialKind::dynamic_smem_size: return lanes.fill(launch.dynamic_shared_bytes);
+    case SpecialKind::lanemask:
+      for (unsigned lane = 0; lane < kLanes; ++lane) lanes[lane] = lane_mask(special.part, lane);
   }
 }
 
 }  // namespace
-
-KernelRunner::KernelRunner(Machine& machine, const Program& program) : launch_{machine, program} {}
 
 void KernelRunner::make_warps() {
   const u64 threads = launch_.block.volume();
@@ -93,7 +80,7 @@ void KernelRunner::start_warp(Warp& warp) {
   warp.pending_copies.clear();
   warp.ready.assign(1, {0, warp.live});
   for (const auto& [value, special] : launch_.program.specials) {
-    if (special >= Special::ctaid_x && special <= Special::ctaid_z) set_special(warp, value, special);
+    if (special.kind == SpecialKind::ctaid) set_special(warp, value, special);
   }
 }
 

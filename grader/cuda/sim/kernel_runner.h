@@ -9,7 +9,7 @@ namespace gridmark::sim {
 /// Runs launches of one kernel, block after block. It keeps its warps and regions from one launch to the next.
 class KernelRunner {
  public:
-  KernelRunner(Machine& machine, const Program& program);
+  KernelRunner(Machine& machine, const Program& program) : launch_{machine, program} {}
 
   void run(const call::Launch& shape, std::span<const std::byte> parameters);
 

@@ -12,7 +12,7 @@ std::vector<Arrival> arrivals_of(const std::vector<Instruction>& code) {
   for (std::size_t pc = 0; pc < code.size(); ++pc) {
     if (code[pc].flow != Flow::jump) continue;
     Arrival& arrival = arrivals[code[pc].immediate];
-    arrival = std::max(arrival, code[pc].immediate <= pc ? Arrival::by_loop : Arrival::by_jump);
+    if (arrival != Arrival::by_loop) arrival = code[pc].immediate <= pc ? Arrival::by_loop : Arrival::by_jump;
   }
   return arrivals;
 }

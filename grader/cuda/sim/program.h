@@ -41,6 +41,8 @@ enum class Flow : u8 {
   collective,
 };
 
+constexpr bool is_warp_wide(Flow flow) { return flow == Flow::warp_sync || flow == Flow::collective; }
+
 enum class BarrierReduction : u8 { none, count, all, any };
 
 struct Instruction {
@@ -57,27 +59,12 @@ struct Instruction {
   Request request{};  ///< of a load or store, without its lanes
 };
 
-enum class Special : u8 {
-  tid_x,
-  tid_y,
-  tid_z,
-  ntid_x,
-  ntid_y,
-  ntid_z,
-  ctaid_x,
-  ctaid_y,
-  ctaid_z,
-  nctaid_x,
-  nctaid_y,
-  nctaid_z,
-  lane,
-  warp,
-  lanemask_eq,
-  lanemask_lt,
-  lanemask_le,
-  lanemask_gt,
-  lanemask_ge,
-  dynamic_shared_size,
+enum class SpecialKind : u8 { tid, ntid, ctaid, nctaid, laneid, warpid, lanemask, dynamic_smem_size };
+
+/// One of PTX's special registers, such as %tid.x.
+struct Special {
+  SpecialKind kind;
+  u8 part = 0;  ///< the axis; or for a lane mask, the sum of 1 (lower lanes), 2 (this lane) and 4 (higher lanes)
 };
 
 /// Extends the low bits of `value` to 64 as `type` says.

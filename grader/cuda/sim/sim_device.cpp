@@ -13,8 +13,6 @@ constexpr u64 kLargestAllocation = 0xffff0000;
 /// Copies and fills count towards the limit of work, at about the rate that they cost.
 constexpr u64 kTransferBytesPerInstruction = 32;
 
-u64 at_least_one(u64 extent) { return std::max<u64>(extent, 1); }
-
 }  // namespace
 
 SimDevice::SimDevice(Image& image, const ResourceTable& resources, SimOptions options, PrintedOutput& output)
@@ -105,7 +103,7 @@ std::pair<Region*, u64> SimDevice::row(const call::CopyEnd& end, u64 y, u64 z) c
   if (end.place == call::Place::device)
     return {region, end.address - region->base + (z * end.rows_per_slice + y) * end.pitch};
   const call::AllocateArray& array = arrays_.at(end.address);
-  const u64 rows = (end.origin.depth + z) * at_least_one(array.texels.height) + end.origin.height + y;
+  const u64 rows = (end.origin.depth + z) * std::max<u64>(array.texels.height, 1) + end.origin.height + y;
   return {region, rows * array.texels.width * array.format.bytes() + end.origin.width};
 }
 
@@ -146,14 +144,13 @@ void SimDevice::fill(const call::Fill& fill) {
   machine_.executed += fill.height * (1 + fill.width / kTransferBytesPerInstruction);
 }
 
-const Program& SimDevice::program(std::size_t kernel) {
-  if (!line_hook_) return image_.program(kernel);
-  if (!marked_programs_.contains(kernel)) marked_programs_[kernel] = mark_lines(image_.program(kernel), line_hook_);
-  return marked_programs_[kernel];
-}
-
-void SimDevice::launch(const call::Launch& launch, std::span<const std::byte> parameters) {
-  runners_.try_emplace(launch.kernel, machine_, program(launch.kernel)).first->second.run(launch, parameters);
+KernelRunner& SimDevice::runner(std::size_t kernel) {
+  const Program* program = &image_.program(kernel);
+  if (line_hook_) {
+    if (!marked_programs_.contains(kernel)) marked_programs_[kernel] = mark_lines(*program, line_hook_);
+    program = &marked_programs_[kernel];
+  }
+  return runners_.try_emplace(kernel, machine_, *program).first->second;
 }
 
 CudaError SimDevice::submit(const Command& command, std::span<std::byte> data) {
@@ -164,7 +161,7 @@ CudaError SimDevice::submit(const Command& command, std::span<std::byte> data) {
   }
   machine_.notify(&Observer::on_command, command);
   std::visit(Overloaded{[&](const call::Copy& c) { copy(c, data); }, [&](const call::Fill& f) { fill(f); },
-                        [&](const call::Launch& l) { launch(l, data); }, [](const auto& /*ordering*/) {}},
+                        [&](const call::Launch& l) { runner(l.kernel).run(l, data); }, [](const auto& /*ordering*/) {}},
              command);
   return CudaError::success;
 }

@@ -48,8 +48,7 @@ class SimDevice : public Device {
   std::pair<Region*, u64> row(const call::CopyEnd& end, u64 y, u64 z) const;
   void copy(const call::Copy& copy, std::span<std::byte> host);
   void fill(const call::Fill& fill);
-  const Program& program(std::size_t kernel);
-  void launch(const call::Launch& launch, std::span<const std::byte> parameters);
+  KernelRunner& runner(std::size_t kernel);
 
   Image& image_;
   const ResourceTable& resources_;

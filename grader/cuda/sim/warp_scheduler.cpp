@@ -151,7 +151,7 @@ void run_path(Warp& warp) {
         at = uncounted - 1;
         continue;
       }
-    } else if (at->flow >= Flow::warp_sync && (members(warp, {pc, active}) & ~active) == 0) {
+    } else if (is_warp_wide(at->flow) && (members(warp, {pc, active}) & ~active) == 0) {
       warp.meeting.present = 0;
       bring_to_meeting(warp, {pc, active});
       run_collective(warp, {pc, active});

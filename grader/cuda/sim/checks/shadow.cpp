@@ -3,11 +3,6 @@
 #include <algorithm>
 
 namespace gridmark::sim {
-namespace {
-
-constexpr u32 kWidestCell = 8;
-
-}  // namespace
 
 void Shadow::refine(const Region& region, u32 width) {
   const unsigned shift = std::countr_zero(std::min(width, kWidestCell));

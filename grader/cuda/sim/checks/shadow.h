@@ -31,10 +31,18 @@ class Stamp {
   static constexpr unsigned kKindShift = 10, kLineShift = 13;
   static constexpr u64 kUnchanged = 1 << 12;
   static constexpr u64 kDisplaced = 3 << kKindShift;  ///< no AccessKind has this number
+  static_assert(kMaxBlockThreads <= 1 << kKindShift, "a thread's number must fit below the kind");
+  static_assert(static_cast<u64>(AccessKind::texture) == 2, "the kinds are 0 to 2, as 3 means a displaced write");
+  static_assert(kUnchanged == 1 << (kKindShift + 2) && kUnchanged << 1 == 1 << kLineShift, "fields must not overlap");
+  static_assert(ptx::kLineLimit <= 1 << (32 - kLineShift), "a line must fit below the time");
+  static_assert(sizeof(Time) == 4, "the time must fit in the upper word");
+
   explicit Stamp(u64 bits) : bits_(bits) {}
 
   u64 bits_ = 0;
 };
+
+constexpr u32 kWidestCell = 8;
 
 /// Of all the reads since the last write, two are enough to catch a later write: the latest, and the one that is
 /// least likely to be ordered before whatever comes next.
@@ -137,6 +145,6 @@ class Shadow {
 };
 
 /// The widest cells that a copy of these bytes does not split.
-inline u32 cell_width_for(Span span) { return 1U << std::countr_zero(span.begin | span.end | 8); }
+inline u32 cell_width_for(Span span) { return 1U << std::countr_zero(span.begin | span.end | kWidestCell); }
 
 }  // namespace gridmark::sim

@@ -60,9 +60,9 @@ std::vector<u32> labels_of(const ptx::Instruction& instruction) {
   std::vector<u32> labels;
   if (!is_branch(instruction) || instruction.operands.empty()) return labels;
   const ptx::Operand& target = instruction.operands.back();
-  if (target.kind == ptx::Operand::Kind::label) labels.push_back(target.index);
+  if (target.kind == Kind::label) labels.push_back(target.index);
   for (const ptx::Operand& item : target.items) {
-    if (item.kind == ptx::Operand::Kind::label) labels.push_back(item.index);
+    if (item.kind == Kind::label) labels.push_back(item.index);
   }
   return labels;
 }
@@ -118,12 +118,10 @@ void ControlFlow::lay_out(u32 entry, const std::vector<u32>& members) {
 
 void ControlFlow::close_loop(u32 header, const std::vector<u32>& members) {
   const auto latch = static_cast<u32>(blocks_.size());
-  bool needed = false;
-  for (const u32 member : members) {
-    if (std::ranges::count(blocks_[member].successors, header) == 0) continue;
-    needed = needed || member != order_.back();
-  }
-  if (!needed) return;
+  const auto returns_early = [&](u32 member) {
+    return member != order_.back() && std::ranges::count(blocks_[member].successors, header) > 0;
+  };
+  if (std::ranges::none_of(members, returns_early)) return;
   for (const u32 member : members) latches_[{member, header}] = latch;
   blocks_.push_back({.successors = {header}, .next = static_cast<int>(header)});
   order_.push_back(latch);

@@ -8,6 +8,8 @@
 
 namespace gridmark::sim {
 
+using Kind = ptx::Operand::Kind;
+
 /// The instructions that a branch can go to.
 std::vector<u32> labels_of(const ptx::Instruction& instruction);
 

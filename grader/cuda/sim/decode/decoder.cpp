@@ -7,8 +7,6 @@
 namespace gridmark::sim {
 namespace {
 
-using Kind = ptx::Operand::Kind;
-
 /// An action takes about as long as this many other instructions, and counts as them towards the limit of work.
 constexpr u64 kActionCost = 8;
 
@@ -27,12 +25,29 @@ void copy_predicate(Warp& warp, const Instruction& instruction, Mask active) {
 }
 
 std::optional<Special> special_register(std::string_view name) {
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"%tid.x",       "%tid.y",       "%tid.z",       "%ntid.x",      "%ntid.y",      "%ntid.z",           "%ctaid.x",
-       "%ctaid.y",     "%ctaid.z",     "%nctaid.x",    "%nctaid.y",    "%nctaid.z",    "%laneid",           "%warpid",
-       "%lanemask_eq", "%lanemask_lt", "%lanemask_le", "%lanemask_gt", "%lanemask_ge", "%dynamic_smem_size"});
-  const auto* found = std::ranges::find(kNames, name);
-  return found == kNames.end() ? std::nullopt : std::optional(static_cast<Special>(found - kNames.begin()));
+  using enum SpecialKind;
+  static const std::map<std::string_view, Special> specials{{"%tid.x", {tid, 0}},
+                                                            {"%tid.y", {tid, 1}},
+                                                            {"%tid.z", {tid, 2}},
+                                                            {"%ntid.x", {ntid, 0}},
+                                                            {"%ntid.y", {ntid, 1}},
+                                                            {"%ntid.z", {ntid, 2}},
+                                                            {"%ctaid.x", {ctaid, 0}},
+                                                            {"%ctaid.y", {ctaid, 1}},
+                                                            {"%ctaid.z", {ctaid, 2}},
+                                                            {"%nctaid.x", {nctaid, 0}},
+                                                            {"%nctaid.y", {nctaid, 1}},
+                                                            {"%nctaid.z", {nctaid, 2}},
+                                                            {"%laneid", {laneid}},
+                                                            {"%warpid", {warpid}},
+                                                            {"%lanemask_lt", {lanemask, 1}},
+                                                            {"%lanemask_eq", {lanemask, 2}},
+                                                            {"%lanemask_le", {lanemask, 3}},
+                                                            {"%lanemask_gt", {lanemask, 4}},
+                                                            {"%lanemask_ge", {lanemask, 6}},
+                                                            {"%dynamic_smem_size", {dynamic_smem_size}}};
+  const auto found = specials.find(name);
+  return found == specials.end() ? std::nullopt : std::optional(found->second);
 }
 
 }  // namespace

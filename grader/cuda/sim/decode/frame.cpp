@@ -57,7 +57,7 @@ void Frame::find_addresses_taken() {
   for (const ptx::Instruction& instruction : function.body) {
     if (instruction.opcode != "mov" || instruction.operands.size() != 2) continue;
     const ptx::Operand& source = instruction.operands[1];
-    if (source.kind != ptx::Operand::Kind::variable) continue;
+    if (source.kind != Kind::variable) continue;
     const ptx::Variable& variable = function.variables[source.index];
     if (variable.name.starts_with("__local_depot")) depot_ = source.index;
     if (variable.space == ptx::Space::param && !function.is_kernel &&

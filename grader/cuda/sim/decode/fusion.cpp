@@ -1,14 +1,12 @@
-#include "cuda/sim/decode/fusion.h"
-
 #include <algorithm>
 
+#include "cuda/sim/decode/decode.h"
 #include "cuda/sim/decode/register_use.h"
 
 namespace gridmark::sim {
 namespace {
 
 using ptx::Operand;
-using Kind = Operand::Kind;
 
 bool is(const ptx::Instruction& instruction, std::string_view opcode, std::initializer_list<std::string_view> modifiers,
         std::size_t operands) {

@@ -1,9 +1,6 @@
-#include "cuda/sim/decode/inliner.h"
-
 #include <algorithm>
 
-#include "cuda/sim/decode/call_chain.h"
-#include "cuda/sim/decode/fusion.h"
+#include "cuda/sim/decode/decode.h"
 #include "cuda/sim/decode/unwritten_registers.h"
 #include "cuda/sim/isa/families.h"
 #include "support/errors.h"
@@ -11,8 +8,6 @@
 
 namespace gridmark::sim {
 namespace {
-
-using Kind = ptx::Operand::Kind;
 
 constexpr std::size_t kLargestProgram = 2000000;
 constexpr std::size_t kMostCopies = 200000;

@@ -13,8 +13,9 @@ constexpr ptx::Type type_of() {
   using enum ptx::Type;
   if constexpr (std::is_same_v<T, bool>) return pred;
   if constexpr (std::is_floating_point_v<T>) return sizeof(T) == 4 ? f32 : f64;
-  const ptx::Type narrowest = std::is_signed_v<T> ? ptx::Type::s8 : ptx::Type::u8;
-  return static_cast<ptx::Type>(static_cast<int>(narrowest) + std::countr_zero(sizeof(T)));
+  constexpr std::array kSigned{ptx::Type::s8, ptx::Type::s16, ptx::Type::s32, ptx::Type::s64};
+  constexpr std::array kUnsigned{ptx::Type::u8, ptx::Type::u16, ptx::Type::u32, ptx::Type::u64};
+  return (std::is_signed_v<T> ? kSigned : kUnsigned)[std::countr_zero(sizeof(T))];
 }
 
 template <class T>

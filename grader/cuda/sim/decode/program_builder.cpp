@@ -37,7 +37,7 @@ Value ProgramBuilder::constant(u64 bits, Width width) {
 }
 
 Value ProgramBuilder::special(Special which) {
-  const auto [entry, fresh] = specials_.try_emplace(which);
+  const auto [entry, fresh] = specials_.try_emplace({which.kind, which.part});
   if (fresh) program.specials.emplace_back(entry->second = new_value(Width::word), which);
   fixed_[entry->second.slot] = std::nullopt;
   return entry->second;

@@ -40,7 +40,7 @@ class ProgramBuilder {
 
  private:
   std::map<std::pair<u64, Width>, Value> constants_;
-  std::map<Special, Value> specials_;
+  std::map<std::pair<SpecialKind, u8>, Value> specials_;
   std::map<std::pair<u32, ptx::Type>, Value> parameters_;
   std::map<u32, std::optional<u64>> fixed_;  ///< by slot
   std::map<const ptx::Variable*, Address> shared_;

@@ -9,7 +9,7 @@ namespace {
 bool passes_struct(const Frame& frame, const ptx::Instruction& instruction) {
   if (instruction.opcode != "st" || instruction.operands.empty() || instruction.operands[0].items.empty()) return false;
   const ptx::Operand& base = instruction.operands[0].items[0];
-  if (base.kind != ptx::Operand::Kind::variable) return false;
+  if (base.kind != Kind::variable) return false;
   const ptx::Variable& variable = frame.function.variables[base.index];
   return variable.space == ptx::Space::param && variable.is_array;
 }

@@ -1,12 +1,49 @@
 // Asynchronous copies into shared memory, and the barrier objects (mbarrier) that cuda::barrier waits for them with.
-#include "cuda/sim/async_copy.h"
-#include "cuda/sim/isa/atomic_update.h"
 #include "cuda/sim/isa/families.h"
 
 namespace gridmark::sim {
 namespace {
 
-using ptx::Type;
+void commit_copies(Warp& warp, Mask lanes) {
+  for (const unsigned lane : lanes_of(lanes)) ++warp.open_group[lane];
+}
+
+/// Completes the copies of `lanes`, except their newest `groups_left` committed groups and the uncommitted ones.
+void wait_for_copies(Warp& warp, Mask lanes, u32 groups_left) {
+  for (PendingCopy& copy : warp.pending_copies) {
+    Mask due = 0;
+    for (const unsigned lane : lanes_of(copy.lanes & lanes)) {
+      if (warp.open_group[lane] - copy.groups[lane] > groups_left) due |= kLaneBit[lane];
+    }
+    store_lanes(warp, copy.targets, {due, copy.width, copy.line, Reach::shared, AccessKind::plain, true, false},
+                copy.data.data());
+    copy.lanes &= ~due;
+  }
+  std::erase_if(warp.pending_copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
+}
+
+void finish_all_copies(Warp& warp, Mask active) {
+  commit_copies(warp, active);
+  wait_for_copies(warp, active, 0);
+}
+
+/// Starts a copy of `data` into shared memory. Until it is waited for, its target holds no value, so a read that comes
+/// too early is found every time. It counts as a write both now and then.
+void issue_copy(Warp& warp, const PendingCopy& copy) {
+  Mask valid = 0;
+  const Request request{copy.lanes, copy.width, copy.line, Reach::shared, AccessKind::plain, true};
+  resolve_apart(warp, copy.targets, request, [&](Access& access) {
+    write_lanes(access, copy.data.data());
+    for (const unsigned lane : lanes_of(access.lanes)) access.region->mark(access.offsets[lane], copy.width, false);
+    valid |= access.lanes;
+  });
+  // A GPU does not queue copies without end either.
+  constexpr std::size_t kMostPending = 4096;
+  if (warp.pending_copies.size() == kMostPending) finish_all_copies(warp, kAllLanes);
+  warp.pending_copies.push_back(copy);
+  warp.pending_copies.back().lanes = valid;
+  warp.pending_copies.back().groups = warp.open_group;
+}
 
 /// Reads the first `bytes` of one lane's source; the rest of the copy is zero.
 void read_prefix(Warp& warp, Lanes<Address> sources, unsigned lane, u32 bytes, int line, std::byte* out) {
@@ -26,7 +63,7 @@ void start_copy(Decoder& d) {
   const AddressOperand to = d.address(0, Reach::shared), from = d.address(1, Reach::global);
   // The fourth operand is how many bytes to read, or a predicate that says to read none.
   const ptx::Operand& limit = d.operand(d.operand_count() > (has_hint ? 4 : 3) ? 3 : 2);
-  const bool skips = limit.kind == ptx::Operand::Kind::reg && d.frame.reg(limit.index).width == Width::bit;
+  const bool skips = limit.kind == Kind::reg && d.frame.reg(limit.index).width == Width::bit;
   const Value amount = d.source(limit, skips ? Type::pred : Type::u32);
 
   d.emit_action([=, line = d.line](Warp& warp, Mask active) {
@@ -47,11 +84,6 @@ void start_copy(Decoder& d) {
   });
 }
 
-void finish_all_copies(Warp& warp, Mask active) {
-  commit_copies(warp, active);
-  wait_for_copies(warp, active, 0);
-}
-
 /// A barrier object's 64 bits are the simulator's to lay out. The token of an arrival is the state before it.
 struct BarrierState {
   u16 expected, pending;
@@ -66,20 +98,17 @@ u64 arrived(u64 bits, u64 count, bool drops) {
   return std::bit_cast<u64>(state);
 }
 
-Lanes<u64> arrive(Warp& warp, const AddressOperand& barrier, Mask active, int line,
-                  const std::function<u64(unsigned)>& count, bool drops) {
-  const Request request{.lanes = active,
-                        .width = 8,
-                        .line = line,
-                        .kind = AccessKind::atomic,
-                        .writes = true,
-                        .counted = false,
-                        .releases = true,
-                        .phased = true};
+Request barrier_request(Mask lanes, int line) {
+  return {.lanes = lanes, .width = 8, .line = line, .kind = AccessKind::atomic, .counted = false, .phased = true};
+}
+
+Lanes<u64> arrive(Warp& warp, const AddressOperand& barrier, Mask active, int line, Value count, bool drops) {
+  Request request = barrier_request(active, line);
+  request.writes = request.releases = true;
   const Lanes<Address> addresses = barrier.generic(warp);
   Mask completing = 0;
   const Lanes<u64> before = update_atomically(warp, addresses, request, [&](unsigned lane, u64 old, const Region&) {
-    const u64 state = arrived(old, count(lane), drops);
+    const u64 state = arrived(old, warp.get(count, lane), drops);
     if (std::bit_cast<BarrierState>(state).phase != std::bit_cast<BarrierState>(old).phase)
       completing |= kLaneBit[lane];
     return state;
@@ -91,11 +120,10 @@ Lanes<u64> arrive(Warp& warp, const AddressOperand& barrier, Mask active, int li
 /// The barrier waits for this thread's copies too. Completing them now is one of the orders that a GPU may choose.
 void attach_copies(Decoder& d) {
   d.require(d.take("arrive") && d.take("b64"));
-  const u64 count = d.take("noinc") ? 1 : 0;
+  const Value count = d.builder.constant(d.take("noinc") ? 1 : 0, Width::word);
   d.emit_action([count, barrier = d.address(0, take_reach(d)), line = d.line](Warp& warp, Mask active) {
     finish_all_copies(warp, active);
-    arrive(
-        warp, barrier, active, line, [count](unsigned) { return count; }, false);
+    arrive(warp, barrier, active, line, count, false);
   });
 }
 
@@ -130,9 +158,7 @@ void arrive_at_barrier(Decoder& d, Reach reach, bool drops) {
   const AddressOperand barrier = d.address(1, reach);
   const Value count = d.operand_count() > 2 ? d.source(2, Type::u32) : d.builder.constant(1, Width::word);
   d.emit_action([=, token = d.target(0, Type::b64), line = d.line](Warp& warp, Mask active) {
-    const Lanes<u64> before = arrive(
-        warp, barrier, active, line, [&](unsigned lane) { return warp.get(count, lane); }, drops);
-    warp.set_lanes(token.slot, before, active);
+    warp.set_lanes(token.slot, arrive(warp, barrier, active, line, count, drops), active);
   });
 }
 
@@ -143,13 +169,8 @@ void test_barrier(Decoder& d, Reach reach) {
   d.builder.program.acquires = true;
   d.emit_action([=, done = d.target(0, Type::pred), line = d.line](Warp& warp, Mask active) {
     Lanes<BarrierState> states;
-    const Request request{.lanes = active,
-                          .width = 8,
-                          .line = line,
-                          .kind = AccessKind::atomic,
-                          .counted = false,
-                          .acquires = true,
-                          .phased = true};
+    Request request = barrier_request(active, line);
+    request.acquires = true;
     load_lanes(warp, barrier.generic(warp), request, reinterpret_cast<std::byte*>(states.data()));
     for (const unsigned lane : lanes_of(active)) {
       const u64 phase =
@@ -163,18 +184,19 @@ void test_barrier(Decoder& d, Reach reach) {
 }
 
 void barrier_object(Decoder& d) {
-  const int operation = d.take_one_of({"init", "arrive", "arrive_drop", "test_wait", "try_wait", "inval"});
-  d.require(operation >= 0 && d.take("b64"));
+  d.require(d.take("b64"));
   d.take_one_of({"acquire", "release"});
   d.take("cta");
   const Reach reach = take_reach(d);
-  if (operation == 0) initialise_barrier(d, reach);
-  if (operation == 1 || operation == 2) arrive_at_barrier(d, reach, operation == 2);
-  if (operation == 3 || operation == 4) test_barrier(d, reach);
+  if (d.take("init")) return initialise_barrier(d, reach);
+  if (d.take("arrive")) return arrive_at_barrier(d, reach, false);
+  if (d.take("arrive_drop")) return arrive_at_barrier(d, reach, true);
+  if (d.take("test_wait") || d.take("try_wait")) return test_barrier(d, reach);
+  d.require(d.take("inval"));
 }
 
 }  // namespace
 
-void add_asynchronous(DecodeTable& table) { table.insert({{"cp", copy_asynchronously}, {"mbarrier", barrier_object}}); }
+const DecodeTable kAsynchronousOpcodes{{"cp", copy_asynchronously}, {"mbarrier", barrier_object}};
 
 }  // namespace gridmark::sim

@@ -1,11 +1,8 @@
-#include "cuda/sim/isa/atomic_update.h"
 #include "cuda/sim/isa/families.h"
 #include "cuda/sim/isa/float_format.h"
 
 namespace gridmark::sim {
 namespace {
-
-using ptx::Type;
 
 enum class Operation : u8 { add, min, max, increment, decrement, bit_and, bit_or, bit_xor, exchange, compare_and_swap };
 
@@ -111,6 +108,6 @@ Lanes<u64> update_atomically(Warp& warp, const Lanes<Address>& addresses, const 
   return old;
 }
 
-void add_atomics(DecodeTable& table) { table.insert({{"atom", atomic}, {"red", atomic}}); }
+const DecodeTable kAtomicOpcodes{{"atom", atomic}, {"red", atomic}};
 
 }  // namespace gridmark::sim

@@ -5,8 +5,6 @@
 namespace gridmark::sim {
 namespace {
 
-using ptx::Type;
-
 template <class F>
 void combine_predicates(Warp& warp, const Instruction& instruction, Mask active) {
   const auto& slots = instruction.slots;
@@ -157,24 +155,11 @@ void lookup_logic(Decoder& d) {
 
 }  // namespace
 
-void add_bits(DecodeTable& table) {
-  table.insert({{"and", logic<std::bit_and>},
-                {"or", logic<std::bit_or>},
-                {"xor", logic<std::bit_xor>},
-                {"not", complement},
-                {"cnot", is_zero},
-                {"shl", shift_left},
-                {"shr", shift_right},
-                {"shf", funnel_shift},
-                {"popc", count_bits},
-                {"clz", count_bits},
-                {"brev", reverse_bits},
-                {"bfind", find_highest},
-                {"fns", find_nth_set},
-                {"bfe", extract_field},
-                {"bfi", insert_field},
-                {"prmt", permute_bytes},
-                {"lop3", lookup_logic}});
-}
+const DecodeTable kBitOpcodes{{"and", logic<std::bit_and>}, {"or", logic<std::bit_or>}, {"xor", logic<std::bit_xor>},
+                              {"not", complement},          {"cnot", is_zero},          {"shl", shift_left},
+                              {"shr", shift_right},         {"shf", funnel_shift},      {"popc", count_bits},
+                              {"clz", count_bits},          {"brev", reverse_bits},     {"bfind", find_highest},
+                              {"fns", find_nth_set},        {"bfe", extract_field},     {"bfi", insert_field},
+                              {"prmt", permute_bytes},      {"lop3", lookup_logic}};
 
 }  // namespace gridmark::sim

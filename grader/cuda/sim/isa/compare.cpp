@@ -7,8 +7,6 @@
 namespace gridmark::sim {
 namespace {
 
-using ptx::Type;
-
 /// A comparison is the set of orders in which it holds.
 enum Order : u8 { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
 
@@ -147,8 +145,7 @@ void select_by_sign(Decoder& d) {
 
 }  // namespace
 
-void add_comparisons(DecodeTable& table) {
-  table.insert({{"setp", set_predicate}, {"set", set_value}, {"selp", select}, {"slct", select_by_sign}});
-}
+const DecodeTable kComparisonOpcodes{
+    {"setp", set_predicate}, {"set", set_value}, {"selp", select}, {"slct", select_by_sign}};
 
 }  // namespace gridmark::sim

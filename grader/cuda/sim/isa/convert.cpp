@@ -7,8 +7,6 @@
 namespace gridmark::sim {
 namespace {
 
-using ptx::Type;
-
 /// A long double holds every 64-bit integer exactly, so each conversion rounds once.
 static_assert(std::numeric_limits<long double>::digits >= 64);
 
@@ -129,6 +127,6 @@ void convert(Decoder& d) {
 
 }  // namespace
 
-void add_conversions(DecodeTable& table) { table.insert({"cvt", convert}); }
+const DecodeTable kConversionOpcodes{{"cvt", convert}};
 
 }  // namespace gridmark::sim

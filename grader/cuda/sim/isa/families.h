@@ -8,22 +8,23 @@
 
 namespace gridmark::sim {
 
+using ptx::Type;
+
 using DecodeTable = std::map<std::string_view, void (*)(Decoder&)>;
 
-void add_integer(DecodeTable& table);
-void add_bits(DecodeTable& table);
-void add_comparisons(DecodeTable& table);
-void add_conversions(DecodeTable& table);
-void add_moves(DecodeTable& table);
-void add_loads_and_stores(DecodeTable& table);
-void add_atomics(DecodeTable& table);
-void add_synchronisation(DecodeTable& table);
-void add_warp_operations(DecodeTable& table);
-void add_asynchronous(DecodeTable& table);
-void add_textures(DecodeTable& table);
-void add_surfaces(DecodeTable& table);
+extern const DecodeTable kIntegerOpcodes;
+extern const DecodeTable kBitOpcodes;
+extern const DecodeTable kComparisonOpcodes;
+extern const DecodeTable kConversionOpcodes;
+extern const DecodeTable kMoveOpcodes;
+extern const DecodeTable kLoadStoreOpcodes;
+extern const DecodeTable kAtomicOpcodes;
+extern const DecodeTable kSynchronisationOpcodes;
+extern const DecodeTable kWarpOpcodes;
+extern const DecodeTable kAsynchronousOpcodes;
+extern const DecodeTable kTextureOpcodes;
 /// Floating-point arithmetic shares opcodes with integer arithmetic, and so has a table of its own.
-void add_floating(DecodeTable& table);
+extern const DecodeTable kFloatingOpcodes;
 
 /// Everything but branches and calls, which belong to the inliner.
 void decode_instruction(Decoder& decoder);
@@ -41,30 +42,36 @@ bool decode_parameter_access(Decoder& decoder);
 /// Gives one of a callee's struct parameters a copy in local memory.
 void emit_parameter_spill(Decoder& decoder, Frame& callee, u32 variable);
 
+/// Gives the new value of one lane's location from its old one.
+using AtomicUpdate = std::function<u64(unsigned lane, u64 old, const Region& region)>;
+
+/// Reads and rewrites each lane's location in turn, lowest lane first. Returns the old values.
+Lanes<u64> update_atomically(Warp& warp, const Lanes<Address>& addresses, const Request& request,
+                             const AtomicUpdate& update);
+
 Reach take_reach(Decoder& decoder);
 unsigned take_vector_length(Decoder& decoder);
 
 /// Calls `use.template operator()<T>()` with the C++ type of an integer PTX type of 16 bits or more.
 template <class Use>
-void with_integer(Decoder& decoder, ptx::Type type, Use use) {
-  using T = ptx::Type;
+void with_integer(Decoder& decoder, Type type, Use use) {
   switch (type) {
-    case T::s16: return use.template operator()<s16>();
-    case T::s32: return use.template operator()<s32>();
-    case T::s64: return use.template operator()<s64>();
-    case T::u16:
-    case T::b16: return use.template operator()<u16>();
-    case T::u32:
-    case T::b32: return use.template operator()<u32>();
-    case T::u64:
-    case T::b64: return use.template operator()<u64>();
+    case Type::s16: return use.template operator()<s16>();
+    case Type::s32: return use.template operator()<s32>();
+    case Type::s64: return use.template operator()<s64>();
+    case Type::u16:
+    case Type::b16: return use.template operator()<u16>();
+    case Type::u32:
+    case Type::b32: return use.template operator()<u32>();
+    case Type::u64:
+    case Type::b64: return use.template operator()<u64>();
     default: decoder.reject();
   }
 }
 
 /// The same for an element in memory, where only a narrow integer's sign matters.
 template <class Use>
-void with_element(ptx::Type type, Use use) {
+void with_element(Type type, Use use) {
   const bool is_signed = ptx::is_signed(type);
   switch (ptx::bytes_of(type)) {
     case 1: return is_signed ? use.template operator()<s8>() : use.template operator()<u8>();
@@ -76,7 +83,7 @@ void with_element(ptx::Type type, Use use) {
 
 /// The same with u32 or u64, for operations whose low bits depend on neither the sign nor the higher bits.
 template <class Use>
-void with_lane_type(ptx::Type type, Use use) {
+void with_lane_type(Type type, Use use) {
   width_of(type) == Width::double_word ? use.template operator()<u64>() : use.template operator()<u32>();
 }
 

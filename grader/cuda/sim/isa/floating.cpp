@@ -9,7 +9,6 @@
 namespace gridmark::sim {
 namespace {
 
-using ptx::Type;
 using Reals = std::array<double, 3>;
 using RealFunction = double (*)(const Reals&);
 
@@ -197,27 +196,25 @@ void test_property(Decoder& d) {
 
 }  // namespace
 
-void add_floating(DecodeTable& table) {
-  table.insert({{"add", binary<std::plus<>>},
-                {"sub", binary<std::minus<>>},
-                {"mul", binary<std::multiplies<>>},
-                {"fma", fused_multiply_add},
-                {"mad", fused_multiply_add},
-                {"div", divide},
-                {"rcp", function_of_one<reciprocal>},
-                {"sqrt", function_of_one<square_root>},
-                {"rsqrt", function_of_one<reciprocal_root>},
-                {"sin", function_of_one<sine>},
-                {"cos", function_of_one<cosine>},
-                {"lg2", function_of_one<logarithm>},
-                {"ex2", function_of_one<power_of_two>},
-                {"tanh", function_of_one<hyperbolic_tangent>},
-                {"min", extreme<false>},
-                {"max", extreme<true>},
-                {"neg", negate},
-                {"abs", absolute},
-                {"copysign", copy_sign},
-                {"testp", test_property}});
-}
+const DecodeTable kFloatingOpcodes{{"add", binary<std::plus<>>},
+                                   {"sub", binary<std::minus<>>},
+                                   {"mul", binary<std::multiplies<>>},
+                                   {"fma", fused_multiply_add},
+                                   {"mad", fused_multiply_add},
+                                   {"div", divide},
+                                   {"rcp", function_of_one<reciprocal>},
+                                   {"sqrt", function_of_one<square_root>},
+                                   {"rsqrt", function_of_one<reciprocal_root>},
+                                   {"sin", function_of_one<sine>},
+                                   {"cos", function_of_one<cosine>},
+                                   {"lg2", function_of_one<logarithm>},
+                                   {"ex2", function_of_one<power_of_two>},
+                                   {"tanh", function_of_one<hyperbolic_tangent>},
+                                   {"min", extreme<false>},
+                                   {"max", extreme<true>},
+                                   {"neg", negate},
+                                   {"abs", absolute},
+                                   {"copysign", copy_sign},
+                                   {"testp", test_property}};
 
 }  // namespace gridmark::sim

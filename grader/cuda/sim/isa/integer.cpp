@@ -5,7 +5,6 @@
 namespace gridmark::sim {
 namespace {
 
-using ptx::Type;
 using s128 = __int128;
 using u128 = unsigned __int128;
 
@@ -20,14 +19,14 @@ u64 high_half(u64 a, u64 b, Type type) {
 }
 
 Type doubled(Decoder& d, Type type) {
-  d.require(ptx::bytes_of(type) <= 4 && type != Type::pred);
-  return static_cast<Type>(static_cast<int>(type) + 1);
+  d.require(type == Type::s16 || type == Type::u16);
+  return type == Type::s16 ? Type::s32 : Type::u32;
 }
 
 /// nvcc reaches local variables as `depot + constant`, which is where each gets its own bounds.
 bool local_variable_address(Decoder& d) {
   const ptx::Operand& base = d.operand(1);
-  if (base.kind != ptx::Operand::Kind::reg || d.operand(2).kind != ptx::Operand::Kind::integer) return false;
+  if (base.kind != Kind::reg || d.operand(2).kind != Kind::integer) return false;
   const auto depot = d.frame.depot_in(base.index);
   if (!depot) return false;
   const Address address = d.frame.address_of(*depot, d.operand(2).bits);
@@ -181,25 +180,11 @@ void dot_product(Decoder& d) {
 
 }  // namespace
 
-void add_integer(DecodeTable& table) {
-  table.insert({{"add", add_or_subtract},
-                {"sub", add_or_subtract},
-                {"mul", multiply},
-                {"mad", multiply_add},
-                {"mul24", multiply24},
-                {"mad24", multiply24},
-                {"div", integer_divide},
-                {"rem", integer_divide},
-                {"min", integer_extreme},
-                {"max", integer_extreme},
-                {"neg", integer_negate},
-                {"abs", integer_absolute},
-                {"sad", absolute_difference},
-                {"dp4a", dot_product},
-                {"dp2a", dot_product},
-                {"addc", with_carry},
-                {"subc", with_carry},
-                {"madc", with_carry}});
-}
+const DecodeTable kIntegerOpcodes{{"add", add_or_subtract},     {"sub", add_or_subtract}, {"mul", multiply},
+                                  {"mad", multiply_add},        {"mul24", multiply24},    {"mad24", multiply24},
+                                  {"div", integer_divide},      {"rem", integer_divide},  {"min", integer_extreme},
+                                  {"max", integer_extreme},     {"neg", integer_negate},  {"abs", integer_absolute},
+                                  {"sad", absolute_difference}, {"dp4a", dot_product},    {"dp2a", dot_product},
+                                  {"addc", with_carry},         {"subc", with_carry},     {"madc", with_carry}};
 
 }  // namespace gridmark::sim

@@ -1,13 +1,8 @@
 // Slot 0 holds the address, and the next slots the elements.
-#include <algorithm>
-
 #include "cuda/sim/isa/families.h"
-#include "cuda/sim/isa/gather.h"
 
 namespace gridmark::sim {
 namespace {
-
-using ptx::Type;
 
 constexpr std::size_t kWidestAccess = 32;
 using LaneData = std::array<std::byte, kLanes * kWidestAccess>;
@@ -108,11 +103,12 @@ void store(Warp& warp, const Instruction& instruction, Mask active) {
 void load_or_store(Decoder& d) {
   if (decode_parameter_access(d)) return;
   Request request{.line = d.line, .reach = take_reach(d), .writes = d.opcode() == "st"};
-  const int ordering = d.take_one_of({"weak", "volatile", "relaxed", "acquire", "release"});
-  if (ordering >= 2) request.kind = AccessKind::atomic;
-  request.acquires = ordering >= 2 && !request.writes;
-  request.releases = ordering >= 2 && request.writes;
-  request.polls = ordering >= 1 && !request.writes;
+  const bool is_volatile = d.take_one_of({"weak", "volatile"}) == 1;
+  const bool is_atomic = d.take_one_of({"relaxed", "acquire", "release"}) >= 0;
+  if (is_atomic) request.kind = AccessKind::atomic;
+  request.acquires = is_atomic && !request.writes;
+  request.releases = is_atomic && request.writes;
+  request.polls = (is_volatile || is_atomic) && !request.writes;
   request.counted = request.writes || request.polls || d.result_is_used();
   d.builder.program.acquires |= request.acquires;
   d.take_one_of({"cta", "gpu", "sys"});
@@ -147,14 +143,8 @@ void ignore_hint(Decoder& d) { d.take_prefixed(""); }
 
 }  // namespace
 
-void add_loads_and_stores(DecodeTable& table) {
-  table.insert({{"ld", load_or_store},
-                {"ldu", load_or_store},
-                {"st", load_or_store},
-                {"prefetch", ignore_hint},
-                {"prefetchu", ignore_hint},
-                {"createpolicy", ignore_hint},
-                {"applypriority", ignore_hint}});
-}
+const DecodeTable kLoadStoreOpcodes{
+    {"ld", load_or_store},      {"ldu", load_or_store},        {"st", load_or_store},         {"prefetch", ignore_hint},
+    {"prefetchu", ignore_hint}, {"createpolicy", ignore_hint}, {"applypriority", ignore_hint}};
 
 }  // namespace gridmark::sim

@@ -3,9 +3,6 @@
 namespace gridmark::sim {
 namespace {
 
-using ptx::Type;
-using Kind = ptx::Operand::Kind;
-
 /// `mov` with a vector on one side packs or unpacks, lowest part first.
 void move_vector(Decoder& d, Type type) {
   const bool packs = d.operand(1).kind == Kind::list;
@@ -61,22 +58,22 @@ void convert_address(Decoder& d) {
 }
 
 void is_in_space(Decoder& d) {
-  const int wanted = d.take_one_of({"global", "const", "shared", "local"});
-  d.require(wanted >= 0);
+  const int choice = d.take_one_of({"global", "const", "shared", "local"});
+  d.require(choice >= 0);
+  using enum ptx::Space;
+  const ptx::Space wanted = std::array{global, constant, shared, local}[choice];
   const Value address = d.source(1, Type::u64);
   d.emit_action([=, to = d.target(0, Type::pred)](Warp& warp, Mask active) {
     for (const unsigned lane : lanes_of(active)) {
       const Region* region = warp.launch->find(warp.get(address, lane));
       const ptx::Space space = region == nullptr ? ptx::Space::global : region->space;
-      warp.set(to, lane, static_cast<int>(space) == wanted ? 1 : 0);
+      warp.set(to, lane, space == wanted ? 1 : 0);
     }
   });
 }
 
 }  // namespace
 
-void add_moves(DecodeTable& table) {
-  table.insert({{"mov", move}, {"cvta", convert_address}, {"isspacep", is_in_space}});
-}
+const DecodeTable kMoveOpcodes{{"mov", move}, {"cvta", convert_address}, {"isspacep", is_in_space}};
 
 }  // namespace gridmark::sim

@@ -3,8 +3,6 @@
 namespace gridmark::sim {
 namespace {
 
-using ptx::Type;
-
 /// Part of a parameter that lives in registers. A struct's are 32-bit words.
 struct Field {
   Value low, high;
@@ -47,7 +45,7 @@ void emit_write(Decoder& d, Field to, Value from, Type type) {
 bool decode_parameter_access(Decoder& d) {
   const bool loads = d.opcode() == "ld";
   const ptx::Operand& address = d.operand(loads ? 1 : 0);
-  if (address.items.empty() || address.items[0].kind != ptx::Operand::Kind::variable || !d.take("param")) return false;
+  if (address.items.empty() || address.items[0].kind != Kind::variable || !d.take("param")) return false;
   const u32 variable = address.items[0].index;
   const u64 variable_bytes = d.frame.function.variables[variable].bytes;
   const unsigned length = take_vector_length(d);

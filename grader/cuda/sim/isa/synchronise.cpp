@@ -4,8 +4,6 @@
 namespace gridmark::sim {
 namespace {
 
-using ptx::Type;
-
 void barrier(Decoder& d) {
   if (d.take("warp")) {
     d.require(d.take("sync"));
@@ -20,10 +18,10 @@ void barrier(Decoder& d) {
     return;
   }
   d.require(d.take("red") && d.operand_count() == 3);
-  const auto reduction = static_cast<BarrierReduction>(1 + d.take_one_of({"popc", "and", "or"}));
+  using enum BarrierReduction;
+  const BarrierReduction reduction = d.take("popc") ? count : d.take("and") ? all : d.take("or") ? any : none;
   const Type type = d.take_type();
-  d.require(reduction != BarrierReduction::none &&
-            type == (reduction == BarrierReduction::count ? Type::u32 : Type::pred));
+  d.require(reduction != none && type == (reduction == count ? Type::u32 : Type::pred));
   const Value vote = d.source(2, Type::pred);
   Instruction& instruction = d.emit(nullptr, {d.target(0, type), vote});
   instruction.flow = Flow::barrier;
@@ -50,15 +48,8 @@ void trap(Decoder& d) {
 
 }  // namespace
 
-void add_synchronisation(DecodeTable& table) {
-  table.insert({{"bar", barrier},
-                {"barrier", barrier},
-                {"membar", fence},
-                {"fence", fence},
-                {"nanosleep", sleep},
-                {"exit", exit_thread},
-                {"trap", trap},
-                {"brkpt", trap}});
-}
+const DecodeTable kSynchronisationOpcodes{{"bar", barrier}, {"barrier", barrier}, {"membar", fence},
+                                          {"fence", fence}, {"nanosleep", sleep}, {"exit", exit_thread},
+                                          {"trap", trap},   {"brkpt", trap}};
 
 }  // namespace gridmark::sim

@@ -6,8 +6,6 @@
 namespace gridmark::sim {
 namespace {
 
-using ptx::Type;
-
 /// The mask of members is always the last operand.
 Value members_of(Decoder& d) {
   d.require(d.take("sync") && d.operand_count() >= 2);
@@ -136,8 +134,7 @@ void active_mask(Decoder& d) {
 
 }  // namespace
 
-void add_warp_operations(DecodeTable& table) {
-  table.insert({{"shfl", shuffle}, {"vote", vote}, {"match", match}, {"redux", reduce}, {"activemask", active_mask}});
-}
+const DecodeTable kWarpOpcodes{
+    {"shfl", shuffle}, {"vote", vote}, {"match", match}, {"redux", reduce}, {"activemask", active_mask}};
 
 }  // namespace gridmark::sim

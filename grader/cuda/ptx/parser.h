@@ -1,10 +1,17 @@
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include "cuda/ptx/lexer.h"
 
 namespace gridmark::ptx {
+
+/// The state space that a directive such as `.shared` names.
+std::optional<Space> space_directive(std::string_view token);
+
+/// Reads `.space .align N .type name[N] = {...}`, up to the closing `;`, `,` or `)`.
+Variable parse_variable(Lexer& in);
 
 /// Reads `{ ... }` into `function`, whose parameters are already there. `student_files` are the `.file` numbers that
 /// stand for the student's source.
