@@ -4,7 +4,7 @@
 
 #include "cuda/client/channel.h"
 
-namespace gridmark::runtime {
+namespace gridmark::client {
 namespace {
 
 struct ArrayInfo {
@@ -72,10 +72,10 @@ std::size_t row_bytes(cudaArray_const_t array) {
   return arrays().count(array) != 0 ? arrays()[array].extent.width * texel_bytes(array) : 0;
 }
 
-}  // namespace gridmark::runtime
+}  // namespace gridmark::client
 
 using namespace gridmark;
-using namespace gridmark::runtime;
+using namespace gridmark::client;
 
 extern "C" {
 

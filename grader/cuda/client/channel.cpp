@@ -9,7 +9,7 @@
 
 extern "C" void* __libc_stack_end;  // NOLINT(bugprone-reserved-identifier): glibc's name
 
-namespace gridmark::runtime {
+namespace gridmark::client {
 namespace {
 
 constexpr int kChannel = 3;
@@ -120,7 +120,7 @@ cudaError_t Api::change(const Call& call) const {
 
 cudaError_t Api::synchronize(call::Scope scope, Handle handle) const {
   const call::Synchronize wait{scope, handle};
-  return welcome().kernels_print ? ask(wait).error : tell(wait);
+  return start_info().kernels_print ? ask(wait).error : tell(wait);
 }
 
 cudaError_t Api::refuse(cudaError_t error, std::string_view why) const {
@@ -142,10 +142,10 @@ void Api::leave(const Call& call) const {
   _exit(0);
 }
 
-const Welcome& welcome() {
-  static const Welcome* const only = [] {
+const StartInfo& start_info() {
+  static const StartInfo* const only = [] {
     const Answer answer = Api("start").ask(call::Begin{});
-    auto* fresh = new Welcome{{}, {}, answer.value != 0};
+    auto* fresh = new StartInfo{{}, {}, answer.value != 0};
     std::memcpy(&fresh->device, answer.payload.data(), sizeof(DeviceInfo));
     for (std::size_t at = sizeof(DeviceInfo); at < answer.payload.size(); at += sizeof(MemoryRange)) {
       std::memcpy(&fresh->arguments.emplace_back(), &answer.payload[at], sizeof(MemoryRange));
@@ -168,4 +168,4 @@ bool is_device_memory(const void* pointer) {
   return after != ranges.begin() && address_of(pointer) - std::prev(after)->first < std::prev(after)->second;
 }
 
-}  // namespace gridmark::runtime
+}  // namespace gridmark::client

@@ -15,7 +15,7 @@
 
 #include "cuda/protocol/calls.h"
 
-namespace gridmark::runtime {
+namespace gridmark::client {
 
 struct Answer {
   cudaError_t error = cudaSuccess;
@@ -84,12 +84,12 @@ class Api {
 };
 
 /// What the executor said at the start.
-struct Welcome {
+struct StartInfo {
   DeviceInfo device;
   std::vector<MemoryRange> arguments;
   bool kernels_print = false;
 };
-const Welcome& welcome();
+const StartInfo& start_info();
 
 cudaError_t& last_error();
 
@@ -109,4 +109,4 @@ inline Address address_of(const void* pointer) { return reinterpret_cast<Address
 /// The legacy and per-thread default streams are both stream 0, as there is one thread.
 inline Handle handle_of(cudaStream_t stream) { return address_of(stream) <= 2 ? 0 : address_of(stream); }
 
-}  // namespace gridmark::runtime
+}  // namespace gridmark::client

@@ -5,7 +5,7 @@
 #include "cuda/client/channel.h"
 
 using namespace gridmark;
-using namespace gridmark::runtime;
+using namespace gridmark::client;
 
 namespace {
 

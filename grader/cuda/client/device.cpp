@@ -6,7 +6,7 @@
 #include "cuda/client/channel.h"
 
 using namespace gridmark;
-using namespace gridmark::runtime;
+using namespace gridmark::client;
 
 namespace {
 
@@ -24,7 +24,7 @@ void assign(T (&to)[N], std::array<std::uint64_t, N> values) {  // NOLINT(modern
 }
 
 cudaDeviceProp properties() {
-  const DeviceInfo& device = welcome().device;
+  const DeviceInfo& device = start_info().device;
   cudaDeviceProp p{};
   std::copy(device.name.begin(), device.name.end(), p.name);
   p.major = device.major;

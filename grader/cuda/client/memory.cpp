@@ -5,7 +5,7 @@
 #include "cuda/client/channel.h"
 
 using namespace gridmark;
-using namespace gridmark::runtime;
+using namespace gridmark::client;
 
 namespace {
 
@@ -121,7 +121,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 }
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
-  *free = *total = welcome().device.memory_bytes;
+  *free = *total = start_info().device.memory_bytes;
   return cudaSuccess;
 }
 

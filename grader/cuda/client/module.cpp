@@ -6,7 +6,7 @@
 #include "cuda/client/channel.h"
 #include "cuda/protocol/occupancy.h"
 
-namespace gridmark::runtime {
+namespace gridmark::client {
 namespace {
 
 struct Kernel {
@@ -92,10 +92,10 @@ std::optional<MemoryRange> find_variable(const Api& api, const void* symbol) {
   return variable.memory;
 }
 
-}  // namespace gridmark::runtime
+}  // namespace gridmark::client
 
 using namespace gridmark;
-using namespace gridmark::runtime;
+using namespace gridmark::client;
 
 extern "C" {
 
@@ -159,7 +159,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* fu
   attributes->maxThreadsPerBlock = static_cast<int>(kernel->info.max_threads);
   attributes->numRegs = static_cast<int>(kernel->info.registers);
   attributes->maxDynamicSharedSizeBytes = static_cast<int>(kernel->info.max_dynamic_shared_bytes);
-  attributes->ptxVersion = attributes->binaryVersion = 10 * welcome().device.major + welcome().device.minor;
+  attributes->ptxVersion = attributes->binaryVersion = 10 * start_info().device.major + start_info().device.minor;
   attributes->preferredShmemCarveout = -1;
   return cudaSuccess;
 }
@@ -184,7 +184,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
                                                                    size_t shared_bytes, unsigned /*flags*/) {
   const Kernel* kernel = find_kernel(Api("cudaOccupancyMaxActiveBlocks"), function);
   if (kernel == nullptr) return last_error();
-  *blocks = resident_blocks(welcome().device, kernel->info, threads, shared_bytes);
+  *blocks = resident_blocks(start_info().device, kernel->info, threads, shared_bytes);
   return cudaSuccess;
 }
 

@@ -17,7 +17,7 @@
 /// Generated for each lab: calls its function with the values that these point at.
 extern "C" void gridmark_enter(const void* const* arguments);
 
-namespace gridmark::runtime {
+namespace gridmark::client {
 namespace {
 
 std::uint64_t refused_allocations = 0;
@@ -88,14 +88,14 @@ void on_exit_call() {
   // that mmap could hand out again in this one; the heap lies far below them.
   mallopt(M_MMAP_MAX, 0);
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
-  welcome();
+  start_info();
 }
 
 }  // namespace
-}  // namespace gridmark::runtime
+}  // namespace gridmark::client
 
 using namespace gridmark;
-using namespace gridmark::runtime;
+using namespace gridmark::client;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
 extern "C" {
@@ -103,7 +103,7 @@ extern "C" {
 int __wrap_main() {
   std::atexit(on_exit_call);
   std::vector<const void*> arguments;
-  for (const MemoryRange& argument : welcome().arguments) arguments.push_back(&argument.base);
+  for (const MemoryRange& argument : start_info().arguments) arguments.push_back(&argument.base);
   gridmark_enter(arguments.data());
   std::fflush(nullptr);
   Api("return").leave(call::Finish{refused_allocations});

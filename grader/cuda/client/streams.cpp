@@ -4,7 +4,7 @@
 #include "cuda/client/channel.h"
 
 using namespace gridmark;
-using namespace gridmark::runtime;
+using namespace gridmark::client;
 
 namespace {
 

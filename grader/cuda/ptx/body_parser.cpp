@@ -20,8 +20,8 @@ struct Scope {
 
 class BodyParser {
  public:
-  BodyParser(Lexer& in, Function& function, const std::set<std::uint64_t>& student_files)
-      : in_(in), function_(function), student_files_(student_files) {}
+  BodyParser(Lexer& in, Function& function, const std::set<std::uint64_t>& user_files)
+      : in_(in), function_(function), user_files_(user_files) {}
 
   void parse() {
     in_.expect("{");
@@ -89,10 +89,10 @@ class BodyParser {
         if (in_.accept("+")) in_.take_integer();
       }
     }
-    const bool students = student_files_.contains(here[0]) && here[1] < kLineLimit;
-    if (students && here[1] == 0) return;  // merged from several lines: keep the last
+    const bool in_user_file = user_files_.contains(here[0]) && here[1] < kLineLimit;
+    if (in_user_file && here[1] == 0) return;  // merged from several lines: keep the last
     // -G code does not say where a header's code was inlined, but the line of the call comes just before it.
-    if (students || inlined_at != 0) line_ = students ? static_cast<int>(here[1]) : inlined_at;
+    if (in_user_file || inlined_at != 0) line_ = in_user_file ? static_cast<int>(here[1]) : inlined_at;
     lines_[here] = line_;
     if (function_.line == 0 && function_.body.empty()) function_.line = line_;
   }
@@ -197,7 +197,7 @@ class BodyParser {
 
   Lexer& in_;
   Function& function_;
-  const std::set<std::uint64_t>& student_files_;
+  const std::set<std::uint64_t>& user_files_;
   std::vector<Scope> scopes_;
   std::map<std::string, Operand> branch_tables_;
   std::map<Location, int> lines_;
@@ -206,8 +206,8 @@ class BodyParser {
 
 }  // namespace
 
-void parse_body(Lexer& in, Function& function, const std::set<std::uint64_t>& student_files) {
-  BodyParser(in, function, student_files).parse();
+void parse_body(Lexer& in, Function& function, const std::set<std::uint64_t>& user_files) {
+  BodyParser(in, function, user_files).parse();
 }
 
 }  // namespace gridmark::ptx

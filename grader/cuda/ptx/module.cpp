@@ -38,7 +38,7 @@ std::uint32_t parse_parameters(Lexer& in, Function& function) {
 }
 
 /// Nothing for a mere declaration.
-std::optional<Function> parse_function(Lexer& in, const std::set<std::uint64_t>& student_files) {
+std::optional<Function> parse_function(Lexer& in, const std::set<std::uint64_t>& user_files) {
   Function function{.is_kernel = in.take() == ".entry"};
   function.result_count = parse_parameters(in, function);
   function.name = in.take_word();
@@ -52,7 +52,7 @@ std::optional<Function> parse_function(Lexer& in, const std::set<std::uint64_t>&
       in.skip_past(";");
     }
   }
-  parse_body(in, function, student_files);
+  parse_body(in, function, user_files);
   return function;
 }
 
@@ -86,7 +86,7 @@ const Function* Module::function(std::string_view name) const {
 }
 
 Module parse(std::string_view text, std::string_view source_name) {
-  const std::set<std::uint64_t> student_files = file_numbers(text, source_name);
+  const std::set<std::uint64_t> user_files = file_numbers(text, source_name);
   Module module;
   Lexer in(text);
   while (!in.peek().empty()) {
@@ -103,7 +103,7 @@ Module parse(std::string_view text, std::string_view source_name) {
     } else if (in.accept(".pragma") || in.accept(".alias")) {
       in.skip_past(";");
     } else if (in.peek() == ".entry" || in.peek() == ".func") {
-      if (auto function = parse_function(in, student_files)) module.functions.push_back(std::move(*function));
+      if (auto function = parse_function(in, user_files)) module.functions.push_back(std::move(*function));
     } else if (!in.accept(".visible") && !in.accept(".extern") && !in.accept(".weak") && !in.accept(".common")) {
       module.variables.push_back(parse_variable(in));
       in.expect(";");

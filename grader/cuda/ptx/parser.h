@@ -13,8 +13,8 @@ std::optional<Space> space_directive(std::string_view token);
 /// Reads `.space .align N .type name[N] = {...}`, up to the closing `;`, `,` or `)`.
 Variable parse_variable(Lexer& in);
 
-/// Reads `{ ... }` into `function`, whose parameters are already there. `student_files` are the `.file` numbers that
+/// Reads `{ ... }` into `function`, whose parameters are already there. `user_files` are the `.file` numbers that
 /// stand for the student's source.
-void parse_body(Lexer& in, Function& function, const std::set<std::uint64_t>& student_files);
+void parse_body(Lexer& in, Function& function, const std::set<std::uint64_t>& user_files);
 
 }  // namespace gridmark::ptx

@@ -142,17 +142,17 @@ void KernelRunner::run_block(bool last) {
   for (Warp& warp : warps_) start_warp(warp);
   u64 polling_since = launch_.machine.executed;
   while (true) {
-    const Warp* resting = nullptr;
+    const Warp* yielded = nullptr;
     for (Warp& warp : warps_) {
       run_warp(warp);
-      if (!warp.resting.empty()) resting = &warp;
+      if (!warp.yielded.empty()) yielded = &warp;
     }
-    if (resting == nullptr) {
+    if (yielded == nullptr) {
       polling_since = launch_.machine.executed;
       if (!pass_barrier()) return;
-    } else if (!last && resting->polls_global && launch_.machine.executed - polling_since > kLongestPolling) {
+    } else if (!last && yielded->polls_global && launch_.machine.executed - polling_since > kLongestPolling) {
       throw Stopped(unsupported_finding("blocks that wait for one another within a launch",
-                                        launch_.program.code[resting->resting[0].pc].line));
+                                        launch_.program.code[yielded->yielded[0].pc].line));
     }
   }
 }

@@ -49,7 +49,7 @@ struct Instruction {
   Handler run = nullptr;
   Flow flow = Flow::next;
   BarrierReduction reduction = BarrierReduction::none;
-  Width offer_width = Width::bit;  ///< of a collective's slot 1
+  Width input_width = Width::bit;  ///< of a collective's slot 1
   u32 guard = kTrue.slot;
   Mask guard_flip = 0;
   int line = 0;

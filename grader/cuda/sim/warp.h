@@ -6,7 +6,7 @@
 
 namespace gridmark::sim {
 
-constexpr u32 kPollsBeforeGivingWay = 16;
+constexpr u32 kPollsBeforeYielding = 16;
 
 /// Lanes that are at the same instruction.
 struct Path {
@@ -25,9 +25,9 @@ struct PendingCopy {
 };
 
 /// The lanes that have come together in a shuffle, vote, match or reduction, and what each brought.
-struct Meeting {
+struct Collective {
   Mask present = 0;
-  Lanes<u64> offers{};
+  Lanes<u64> inputs{};
 };
 
 struct Warp {
@@ -40,12 +40,12 @@ struct Warp {
   bool polls_global = false;
   std::array<Lanes<u32>, 3> thread_index{};
 
-  std::vector<Path> ready;      ///< furthest behind last
-  std::vector<Path> resting;    ///< gave way in a polling loop
-  std::vector<Path> gathering;  ///< waiting for other lanes of the warp
+  std::vector<Path> ready;          ///< furthest behind last
+  std::vector<Path> yielded;        ///< gave way in a polling loop
+  std::vector<Path> at_collective;  ///< waiting for other lanes of the warp
   std::vector<Path> at_barrier;
 
-  Meeting meeting;
+  Collective collective;
   std::vector<PendingCopy> pending_copies;
   Lanes<u32> open_group{};  ///< how many groups of copies each lane has committed
 

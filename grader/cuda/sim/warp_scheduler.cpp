@@ -17,16 +17,16 @@ Mask members(const Warp& warp, Path path) {
   return all & warp.live;
 }
 
-void bring_to_meeting(Warp& warp, Path path) {
+void join_collective(Warp& warp, Path path) {
   const Instruction& instruction = instruction_at(warp, path);
-  warp.meeting.present |= path.lanes;
+  warp.collective.present |= path.lanes;
   if (instruction.flow != Flow::collective) return;
-  if (path.lanes == kAllLanes && instruction.offer_width == Width::word) {
-    std::copy_n(warp.lanes<u32>(instruction.slots[1]), kLanes, warp.meeting.offers.begin());
+  if (path.lanes == kAllLanes && instruction.input_width == Width::word) {
+    std::copy_n(warp.lanes<u32>(instruction.slots[1]), kLanes, warp.collective.inputs.begin());
     return;
   }
   for (const unsigned lane : lanes_of(path.lanes))
-    warp.meeting.offers[lane] = warp.get({instruction.slots[1], instruction.offer_width}, lane);
+    warp.collective.inputs[lane] = warp.get({instruction.slots[1], instruction.input_width}, lane);
 }
 
 void run_collective(Warp& warp, Path path) {
@@ -34,7 +34,7 @@ void run_collective(Warp& warp, Path path) {
   if (instruction.flow == Flow::collective) return instruction.run(warp, instruction, path.lanes);
   for (Mask left = path.lanes; left != 0;) {
     const unsigned lane = first_lane(left);
-    const Mask group = (warp.lanes<u32>(instruction.slots[0])[lane] & warp.meeting.present) | kLaneBit[lane];
+    const Mask group = (warp.lanes<u32>(instruction.slots[0])[lane] & warp.collective.present) | kLaneBit[lane];
     warp.machine().notify(&Observer::on_warp_sync, warp, group);
     left &= ~group;
   }
@@ -42,17 +42,17 @@ void run_collective(Warp& warp, Path path) {
 
 /// The waiting `lanes` do their warp-wide operation together, and go on.
 void release(Warp& warp, Mask lanes) {
-  warp.meeting.present = 0;
-  for (const Path path : warp.gathering) {
-    if ((path.lanes & lanes) != 0) bring_to_meeting(warp, {path.pc, path.lanes & lanes});
+  warp.collective.present = 0;
+  for (const Path path : warp.at_collective) {
+    if ((path.lanes & lanes) != 0) join_collective(warp, {path.pc, path.lanes & lanes});
   }
-  for (Path& path : warp.gathering) {
+  for (Path& path : warp.at_collective) {
     if ((path.lanes & lanes) == 0) continue;
     run_collective(warp, {path.pc, path.lanes & lanes});
     make_ready(warp, {path.pc + 1, path.lanes & lanes});
     path.lanes &= ~lanes;
   }
-  std::erase_if(warp.gathering, [](Path path) { return path.lanes == 0; });
+  std::erase_if(warp.at_collective, [](Path path) { return path.lanes == 0; });
 }
 
 /// The lanes that wait at the same kind of operation as `path`, for the same members as its `lane`.
@@ -60,7 +60,7 @@ Mask partners(const Warp& warp, Path path, unsigned lane) {
   const Instruction& own = instruction_at(warp, path);
   const Mask named = warp.lanes<u32>(own.slots[0])[lane] | kLaneBit[lane];
   Mask waiting = 0;
-  for (const Path other : warp.gathering) {
+  for (const Path other : warp.at_collective) {
     const Instruction& theirs = instruction_at(warp, other);
     if (theirs.flow == own.flow && theirs.immediate == own.immediate) waiting |= other.lanes & named;
   }
@@ -69,13 +69,13 @@ Mask partners(const Warp& warp, Path path, unsigned lane) {
 
 /// Releases one group whose members have all come, if there is one.
 bool release_complete(Warp& warp) {
-  for (const Path path : warp.gathering) {
+  for (const Path path : warp.at_collective) {
     for (Mask left = path.lanes; left != 0;) {
       const unsigned lane = first_lane(left);
       const Mask group = partners(warp, path, lane);
       left &= ~group;
       const auto complete = [&](Path other) { return (members(warp, {other.pc, other.lanes & group}) & ~group) == 0; };
-      if (!std::ranges::all_of(warp.gathering, complete)) continue;
+      if (!std::ranges::all_of(warp.at_collective, complete)) continue;
       release(warp, group);
       return true;
     }
@@ -85,7 +85,7 @@ bool release_complete(Warp& warp) {
 
 /// Nothing else in the warp can run, so the lanes that the first waiting path names will never come.
 void release_stuck(Warp& warp) {
-  const Path path = warp.gathering[0];
+  const Path path = warp.at_collective[0];
   if (const Mask missing = members(warp, path) & ~path.lanes) {
     warp.machine().report(
         WarpFault{WarpFaultKind::members_missing, &warp, missing, instruction_at(warp, path).line, {}});
@@ -93,10 +93,10 @@ void release_stuck(Warp& warp) {
   release(warp, path.lanes);
 }
 
-void gather(Warp& warp, Path path) {
-  const auto same = std::ranges::find(warp.gathering, path.pc, &Path::pc);
-  if (same == warp.gathering.end()) {
-    warp.gathering.push_back(path);
+void wait_for_members(Warp& warp, Path path) {
+  const auto same = std::ranges::find(warp.at_collective, path.pc, &Path::pc);
+  if (same == warp.at_collective.end()) {
+    warp.at_collective.push_back(path);
   } else {
     same->lanes |= path.lanes;
   }
@@ -106,9 +106,9 @@ void gather(Warp& warp, Path path) {
 
 void jump(Warp& warp, const Instruction& instruction, Path from) {
   const Path to{static_cast<u32>(instruction.immediate), from.lanes};
-  if (to.pc > from.pc || warp.polls < kPollsBeforeGivingWay) return make_ready(warp, to);
+  if (to.pc > from.pc || warp.polls < kPollsBeforeYielding) return make_ready(warp, to);
   warp.polls = 0;
-  warp.resting.push_back(to);
+  warp.yielded.push_back(to);
 }
 
 /// The `active` lanes leave their path, and the rest go on.
@@ -120,7 +120,7 @@ void divert(Warp& warp, const Instruction& instruction, Path path, Mask active) 
       return jump(warp, instruction, {path.pc, active});
     case Flow::exit: warp.live &= ~active; return;
     case Flow::barrier: return warp.at_barrier.push_back({path.pc, active});
-    default: return gather(warp, {path.pc, active});
+    default: return wait_for_members(warp, {path.pc, active});
   }
 }
 
@@ -146,14 +146,14 @@ void run_path(Warp& warp) {
     const u32 pc = at - code;
     if (at->flow == Flow::jump) {
       if (at->immediate <= pc) check_work(*warp.launch, at->line);
-      if (active == path.lanes && warp.polls < kPollsBeforeGivingWay) {
+      if (active == path.lanes && warp.polls < kPollsBeforeYielding) {
         uncounted = code + at->immediate;
         at = uncounted - 1;
         continue;
       }
     } else if (is_warp_wide(at->flow) && (members(warp, {pc, active}) & ~active) == 0) {
-      warp.meeting.present = 0;
-      bring_to_meeting(warp, {pc, active});
+      warp.collective.present = 0;
+      join_collective(warp, {pc, active});
       run_collective(warp, {pc, active});
       continue;
     }
@@ -176,13 +176,13 @@ void make_ready(Warp& warp, Path path) {
 }
 
 void run_warp(Warp& warp) {
-  for (const Path path : warp.resting) make_ready(warp, path);
-  warp.resting.clear();
+  for (const Path path : warp.yielded) make_ready(warp, path);
+  warp.yielded.clear();
   while (true) {
     while (!warp.ready.empty()) run_path(warp);
-    if (warp.gathering.empty()) return;
+    if (warp.at_collective.empty()) return;
     if (release_complete(warp)) continue;
-    if (!warp.resting.empty()) return;
+    if (!warp.yielded.empty()) return;
     release_stuck(warp);
   }
 }

@@ -15,7 +15,7 @@ void raise(Time* clock, const Time* other, std::size_t count) {
 
 void BlockClocks::restart(u32 warps) {
   warps_ = warps;
-  learnt_.clear();
+  acquired_.clear();
   locations_.clear();
 }
 
@@ -26,17 +26,17 @@ BlockClocks::SharedClock BlockClocks::joined(const SharedClock& a, const SharedC
   return both;
 }
 
-void BlockClocks::pool_learnt(u32 warp, Mask lanes) {
+void BlockClocks::pool_acquired(u32 warp, Mask lanes) {
   SharedClock all, previous;
   for (const unsigned lane : lanes_of(lanes)) {
-    const SharedClock& own = learnt_[warp * kLanes + lane].clock;
+    const SharedClock& own = acquired_[warp * kLanes + lane].clock;
     if (own != previous) all = joined(all, previous = own);
   }
-  for (const unsigned lane : lanes_of(lanes)) learnt_[warp * kLanes + lane].clock = all;
+  for (const unsigned lane : lanes_of(lanes)) acquired_[warp * kLanes + lane].clock = all;
 }
 
 void BlockClocks::sync_warp(u32 warp, Mask lanes, Time now) {
-  if (!learnt_.empty()) pool_learnt(warp, lanes);
+  if (!acquired_.empty()) pool_acquired(warp, lanes);
   if (lanes == kAllLanes) {
     whole_warp_syncs_[warp] = now;
     return;
@@ -56,14 +56,14 @@ void BlockClocks::release(const Access& access, Time now) {
   std::pair<const Location*, const Clock*> merged;
   for (const unsigned lane : lanes_of(access.lanes)) {
     Location& location = locations_[access.region->base + access.offsets[lane]];
-    location.left.resize(std::size_t{warps_} * kLanes);
+    location.released.resize(std::size_t{warps_} * kLanes);
     if (!access.phased) location.visible = nullptr;
-    const Clock* learnt = learnt_.empty() ? nullptr : learnt_[warp * kLanes + lane].clock.get();
-    if (learnt != nullptr && (merged.first != &location || merged.second != learnt)) {
-      raise(location.left.data(), learnt->data(), learnt->size());
-      merged = {&location, learnt};
+    const Clock* acquired = acquired_.empty() ? nullptr : acquired_[warp * kLanes + lane].clock.get();
+    if (acquired != nullptr && (merged.first != &location || merged.second != acquired)) {
+      raise(location.released.data(), acquired->data(), acquired->size());
+      merged = {&location, acquired};
     }
-    Time* own_warp = &location.left[std::size_t{warp} * kLanes];
+    Time* own_warp = &location.released[std::size_t{warp} * kLanes];
     for (unsigned other = 0; other < kLanes; ++other)
       own_warp[other] = std::max(own_warp[other], whole_warp_syncs_[warp]);
     if (!lane_clocks_.empty()) raise(own_warp, lane_clocks_[warp][lane].data(), kLanes);
@@ -72,27 +72,27 @@ void BlockClocks::release(const Access& access, Time now) {
 }
 
 void BlockClocks::acquire(const Access& access) {
-  learnt_.resize(std::size_t{warps_} * kLanes);
-  SharedClock before, source, after;  // of the last lane that learnt anything
+  acquired_.resize(std::size_t{warps_} * kLanes);
+  SharedClock before, source, after;  // of the last lane that acquired anything
   for (const unsigned lane : lanes_of(access.lanes)) {
     const auto found = locations_.find(access.region->base + access.offsets[lane]);
     if (found == locations_.end()) continue;
     Location& location = found->second;
-    if (!location.visible && !access.phased) location.visible = std::make_shared<Clock>(location.left);
-    Learnt& learnt = learnt_[access.warp->thread(lane)];
-    if (!location.visible || location.visible == learnt.last_source) continue;
-    if (learnt.clock != before || location.visible != source) {
-      before = learnt.clock;
+    if (!location.visible && !access.phased) location.visible = std::make_shared<Clock>(location.released);
+    Acquired& acquired = acquired_[access.warp->thread(lane)];
+    if (!location.visible || location.visible == acquired.last_source) continue;
+    if (acquired.clock != before || location.visible != source) {
+      before = acquired.clock;
       source = location.visible;
       after = joined(before, source);
     }
-    learnt = {after, source};
+    acquired = {after, source};
   }
 }
 
 void BlockClocks::end_phase(Address barrier) {
   if (const auto found = locations_.find(barrier); found != locations_.end()) {
-    found->second.visible = std::make_shared<Clock>(found->second.left);
+    found->second.visible = std::make_shared<Clock>(found->second.released);
   }
 }
 
@@ -102,7 +102,7 @@ bool BlockClocks::knows(u32 thread, u32 earlier, Time time) const {
     if (time < whole_warp_syncs_[warp]) return true;
     if (!lane_clocks_.empty() && time < lane_clocks_[warp][thread % kLanes][earlier % kLanes]) return true;
   }
-  return !learnt_.empty() && learnt_[thread].clock && time < (*learnt_[thread].clock)[earlier];
+  return !acquired_.empty() && acquired_[thread].clock && time < (*acquired_[thread].clock)[earlier];
 }
 
 }  // namespace gridmark::sim

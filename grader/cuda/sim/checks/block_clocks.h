@@ -31,20 +31,20 @@ class BlockClocks {
   using Clock = std::vector<Time>;
   using SharedClock = std::shared_ptr<const Clock>;
   struct Location {
-    Clock left;
+    Clock released;
     SharedClock visible;  ///< a copy of `left`, if a current one has been made
   };
-  struct Learnt {
+  struct Acquired {
     SharedClock clock, last_source;
   };
 
   static SharedClock joined(const SharedClock& a, const SharedClock& b);
-  void pool_learnt(u32 warp, Mask lanes);
+  void pool_acquired(u32 warp, Mask lanes);
 
   u32 warps_ = 0;
   Lanes<Time> whole_warp_syncs_{};
   std::vector<Lanes<Lanes<Time>>> lane_clocks_;  ///< by warp and lane; empty until only part of a warp syncs
-  std::vector<Learnt> learnt_;                   ///< by thread; empty until one acquires
+  std::vector<Acquired> acquired_;               ///< by thread; empty until one acquires
   std::map<Address, Location> locations_;
 };
 

@@ -87,7 +87,7 @@ inline bool RaceChecker::conflicts(Stamp earlier, Stamp now, Time window) {
   return !order_.ordered(earlier.time(), earlier.thread(), now.thread());
 }
 
-inline void RaceChecker::read(Cell& cell, const Touch& touch, const Epochs& epochs) {
+inline void RaceChecker::read(Cell& cell, const CellAccess& touch, const Epochs& epochs) {
   if (conflicts(cell.write, touch.stamp, epochs.window)) report(touch, false, cell.write, true, cell.write.unchanged());
   const Stamp displaced = cell.distant_read;
   if (touch.stamp.is(AccessKind::atomic) && displaced.is_displaced_write() &&
@@ -97,7 +97,7 @@ inline void RaceChecker::read(Cell& cell, const Touch& touch, const Epochs& epoc
   cell.remember_read(touch.stamp, epochs);
 }
 
-inline void RaceChecker::write(Cell& cell, const Touch& touch, bool equal, Time window) {
+inline void RaceChecker::write(Cell& cell, const CellAccess& touch, bool equal, Time window) {
   Stamp stamp = touch.stamp;
   if (conflicts(cell.write, stamp, window)) {
     report(touch, true, cell.write, true, equal);
@@ -213,23 +213,23 @@ void RaceChecker::on_transfer(const Region& region, u64 offset, u64 bytes, const
 }
 
 void RaceChecker::log_repeats(const Region& region) {
-  if (last_clash_ && repeats_ > 0) {
-    log_.add(race_cause(last_clash_->line, last_clash_->earlier_line, last_clash_->harmless, region), repeats_,
+  if (last_race_ && repeats_ > 0) {
+    log_.add(race_cause(last_race_->line, last_race_->earlier_line, last_race_->harmless, region), repeats_,
              [] { return Wording{}; });  // the first of them gave the wording
   }
-  last_clash_.reset();
+  last_race_.reset();
   repeats_ = 0;
 }
 
-[[gnu::noinline]] void RaceChecker::report(const Touch& touch, bool writes, Stamp earlier, bool earlier_writes,
+[[gnu::noinline]] void RaceChecker::report(const CellAccess& touch, bool writes, Stamp earlier, bool earlier_writes,
                                            bool harmless) {
   const int line = touch.stamp.line(), earlier_line = earlier.line();
-  if (last_clash_ == Clash{line, earlier_line, harmless}) {
+  if (last_race_ == RaceKey{line, earlier_line, harmless}) {
     ++repeats_;
     return;
   }
   log_repeats(touch.region);
-  last_clash_ = {line, earlier_line, harmless};
+  last_race_ = {line, earlier_line, harmless};
   log_.add(race_cause(line, earlier_line, harmless, touch.region), 1, [&] {
     const auto verb = [](Stamp stamp, bool is_write) {
       return is_write ? "writes" : stamp.is(AccessKind::texture) ? "fetches" : "reads";

@@ -31,38 +31,38 @@ class RaceChecker : public Observer {
 
  private:
   /// One cell's share of an access.
-  struct Touch {
+  struct CellAccess {
     const Region& region;
     u32 offset;
     Stamp stamp;
   };
 
   /// What tells one race from another.
-  struct Clash {
+  struct RaceKey {
     int line = 0, earlier_line = 0;
     bool harmless = false;
 
-    bool operator==(const Clash&) const = default;
+    bool operator==(const RaceKey&) const = default;
   };
 
   Shadow& shadow_of(const Region& region);
   bool conflicts(Stamp earlier, Stamp now, Time window);
-  void read(Cell& cell, const Touch& touch, const Epochs& epochs);
+  void read(Cell& cell, const CellAccess& touch, const Epochs& epochs);
   /// `equal` says that the value is the one that the cell's last write left.
-  void write(Cell& cell, const Touch& touch, bool equal, Time window);
+  void write(Cell& cell, const CellAccess& touch, bool equal, Time window);
   void check_reads(Shadow& shadow, const Access& access, Stamp first_thread, const Epochs& epochs);
   /// `Word` is as wide as the shadow's cells.
   template <class Word>
   void check_writes(Shadow& shadow, const Access& access, Stamp first_thread, Time window);
   void check(Shadow& shadow, const Access& access, Stamp first_thread, const Epochs& epochs);
-  void report(const Touch& touch, bool writes, Stamp earlier, bool earlier_writes, bool harmless);
+  void report(const CellAccess& touch, bool writes, Stamp earlier, bool earlier_writes, bool harmless);
   /// An access's lanes mostly race alike, so repeats of the last clash are only counted until the access ends.
   void log_repeats(const Region& region);
 
   FindingLog& log_;
   HappensBefore order_;
   std::vector<std::unique_ptr<Shadow>> shadows_;  ///< by region id
-  std::optional<Clash> last_clash_;
+  std::optional<RaceKey> last_race_;
   u64 repeats_ = 0;
   int barrier_line_ = 0;  ///< of the last one that this block passed
 };

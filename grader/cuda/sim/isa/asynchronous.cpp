@@ -178,7 +178,7 @@ void test_barrier(Decoder& d, Reach reach) {
       warp.set(done, lane, (states[lane].phase ^ phase) & 1);
     }
     // Nothing changes until another warp has run, so a lane that has to wait gives way at once.
-    if ((active & ~warp.predicate(done.slot)) != 0) warp.polls = kPollsBeforeGivingWay;
+    if ((active & ~warp.predicate(done.slot)) != 0) warp.polls = kPollsBeforeYielding;
     warp.polls_global = false;
   });
 }

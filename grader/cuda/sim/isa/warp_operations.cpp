@@ -15,11 +15,11 @@ Value members_of(Decoder& d) {
 enum class Family : u8 { shuffle, vote, match, reduce };
 
 /// Lanes can meet at different instructions only if those agree in `family` and `mode`.
-void emit_collective(Decoder& d, Family family, int mode, Value members, Value offer, Action action) {
+void emit_collective(Decoder& d, Family family, int mode, Value members, Value input, Action action) {
   Instruction& instruction = d.emit_action(std::move(action));
   instruction.flow = Flow::collective;
-  instruction.slots = {members.slot, offer.slot};
-  instruction.offer_width = offer.width;
+  instruction.slots = {members.slot, input.slot};
+  instruction.input_width = input.width;
   instruction.immediate = static_cast<u64>(family) << 8 | mode;
 }
 
@@ -58,9 +58,9 @@ void shuffle(Decoder& d) {
                                                         warp.lanes<u32>(b.slot)[lane], warp.lanes<u32>(c.slot)[lane]);
                       const unsigned from = source < 0 ? lane : source;
                       if (source >= 0) in_range |= kLaneBit[lane];
-                      const bool present = has_lane(warp.meeting.present, from);
+                      const bool present = has_lane(warp.collective.present, from);
                       if (!present) absent |= kLaneBit[lane];
-                      values[lane] = present ? warp.meeting.offers[from] : ~u32{0};
+                      values[lane] = present ? warp.collective.inputs[from] : ~u32{0};
                     }
                     warp.machine().notify(&Observer::on_shuffle, active, line);
                     if (absent != 0)
@@ -78,9 +78,9 @@ void vote(Decoder& d) {
   const Value ballot = d.source(1, Type::pred);
   emit_collective(d, Family::vote, mode, members, ballot, [=, to = d.target(0, type)](Warp& warp, Mask active) {
     Mask all_votes = 0;
-    for (const unsigned lane : lanes_of(warp.meeting.present)) all_votes |= warp.meeting.offers[lane] << lane;
+    for (const unsigned lane : lanes_of(warp.collective.present)) all_votes |= warp.collective.inputs[lane] << lane;
     for (const unsigned lane : lanes_of(active)) {
-      const Mask voters = warp.get(members, lane) & warp.meeting.present, votes = all_votes & voters;
+      const Mask voters = warp.get(members, lane) & warp.collective.present, votes = all_votes & voters;
       warp.set(to, lane, std::array<u64, 4>{votes == voters, votes != 0, votes == voters || votes == 0, votes}[mode]);
     }
   });
@@ -95,9 +95,9 @@ void match(Decoder& d) {
     Lanes<u32> matches{};
     Mask unanimous = 0;
     for (const unsigned lane : lanes_of(active)) {
-      const Mask group = warp.get(members, lane) & warp.meeting.present;
+      const Mask group = warp.get(members, lane) & warp.collective.present;
       for (const unsigned other : lanes_of(group)) {
-        if (warp.meeting.offers[other] == warp.meeting.offers[lane]) matches[lane] |= kLaneBit[other];
+        if (warp.collective.inputs[other] == warp.collective.inputs[lane]) matches[lane] |= kLaneBit[other];
       }
       if (matches[lane] == group) unanimous |= kLaneBit[lane];
       if (all == 1 && matches[lane] != group) matches[lane] = 0;
@@ -116,9 +116,9 @@ void reduce(Decoder& d) {
   emit_collective(d, Family::reduce, operation, members, term, [=, to = d.target(0, type)](Warp& warp, Mask active) {
     Lanes<u32> results{};
     for (const unsigned lane : lanes_of(active)) {
-      auto a = static_cast<s64>(extended(warp.meeting.offers[lane], type));
-      for (const unsigned other : lanes_of(warp.get(members, lane) & warp.meeting.present & ~kLaneBit[lane])) {
-        const auto b = static_cast<s64>(extended(warp.meeting.offers[other], type));
+      auto a = static_cast<s64>(extended(warp.collective.inputs[lane], type));
+      for (const unsigned other : lanes_of(warp.get(members, lane) & warp.collective.present & ~kLaneBit[lane])) {
+        const auto b = static_cast<s64>(extended(warp.collective.inputs[other], type));
         a = std::array{a + b, std::min(a, b), std::max(a, b), a & b, a | b, a ^ b}[operation];
       }
       results[lane] = static_cast<u32>(a);
