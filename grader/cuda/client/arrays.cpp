@@ -15,7 +15,7 @@ struct ArrayInfo {
 
 auto& arrays() { return instance<std::map<cudaArray_const_t, ArrayInfo>>(); }
 
-/// A description that no texel has becomes a format of no channels, which the executor refuses.
+/// An invalid description becomes a format with no channels, which the server refuses.
 TexelFormat format_of(const Api& api, const cudaChannelFormatDesc& description) {
   if (description.f > cudaChannelFormatKindNone) api.cannot_run("this kind of texture channel");
   const std::array bits{description.x, description.y, description.z, description.w};

@@ -18,7 +18,7 @@ constexpr std::size_t kMostRemembered = 4096;
 
 struct State {
   std::vector<std::byte> outgoing;
-  std::size_t complete = 0;  ///< how much of it is whole messages; copying a payload can crash
+  std::size_t complete = 0;  ///< the bytes of `outgoing` that are whole messages; copying a payload can crash
   std::map<std::string, cudaError_t> remembered;
   std::map<Address, std::uint64_t> device_memory;
   cudaError_t last_error = cudaSuccess;

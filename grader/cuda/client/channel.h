@@ -1,9 +1,10 @@
-// The thin CUDA runtime that a student's host code is linked with. It has no device of its own: it checks what only it
-// can check, and forwards the rest to the executor. Nothing in this process is trusted.
+// The client stands in for the CUDA runtime library in the user's program. Each runtime function makes an Api object,
+// checks what only this process can check, and sends a call (protocol/calls.h) over a socket to cuda/server. The server
+// trusts nothing that comes from this process.
 //
 // A runtime function that is not defined here stays undefined at link time, and is reported as unsupported by name.
 //
-// It is compiled on the user's machine, so it and protocol/ keep to the C++17 of g++ 8.
+// The client is compiled on the user's machine, so it and protocol/ keep to the C++17 of g++ 8.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -33,7 +34,7 @@ struct Payload {
   std::function<void(std::byte*)> write;
 };
 
-/// A pointer or a handle, from the number that the executor knows it by.
+/// A pointer or a handle, from the number that the server knows it by.
 template <class T>
 T from_bits(std::uint64_t bits) {
   return reinterpret_cast<T>(static_cast<unsigned long long>(bits));
@@ -48,19 +49,19 @@ T& instance() {
 
 CallStack current_stack();
 
-/// One call of a runtime function by the student's code. Whatever fails becomes the last error.
+/// One call of a runtime function by the program. An error that any method gets is also stored as the last error.
 class Api {
  public:
   explicit Api(const char* function, const CallStack& stack = current_stack());
 
-  /// Waits for the answer.
+  /// Sends the call and waits for the answer.
   Answer ask(const Call& call, const Payload& payload = {}) const;
-  /// For calls whose outcome depends only on their fields. It waits the first time, and after that remembers the
-  /// answer, so that a loop of launches costs no round trips.
+  /// Sends a call whose error code depends only on its fields. It waits for the first answer and caches it, so that a
+  /// loop of launches costs no round trips.
   cudaError_t tell(const Call& call, const Payload& payload = {}) const;
-  /// Asks, and forgets all remembered answers, since the call may change them.
+  /// Like `ask`, but first clears the cache of `tell`, since this call may change the answers.
   cudaError_t change(const Call& call) const;
-  /// Waits only if kernels can print, to keep their output in order with the host's.
+  /// Waits for the server only if kernels can print, to keep their output in order with the host's.
   cudaError_t synchronize(call::Scope scope, Handle handle) const;
 
   /// Asks, and stores the answer's value in `out`.
@@ -72,6 +73,7 @@ class Api {
     return answer.error;
   }
 
+  /// Fails the call with `error`, and tells the server why.
   cudaError_t refuse(cudaError_t error, std::string_view why) const;
   [[noreturn]] void cannot_run(std::string_view what) const;
   /// Sends a last message and ends the process. Allocates nothing, so a signal handler may use it.
@@ -83,7 +85,7 @@ class Api {
   Header header_;
 };
 
-/// What the executor said at the start.
+/// The server's reply to call::Begin.
 struct StartInfo {
   DeviceInfo device;
   std::vector<MemoryRange> arguments;
@@ -97,7 +99,7 @@ cudaError_t& last_error();
 void note_device_memory(MemoryRange range);
 bool is_device_memory(const void* pointer);
 
-/// The device memory of a __device__ or __constant__ variable, given its stand-in on the host.
+/// The device memory of a __device__ or __constant__ variable, given the address of its placeholder on the host.
 std::optional<MemoryRange> find_variable(const Api& api, const void* symbol);
 
 /// The size of one texel of a CUDA array, or 1 if the handle is unknown.

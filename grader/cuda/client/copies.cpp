@@ -12,7 +12,7 @@ namespace {
 using call::CopyEnd;
 using call::Place;
 
-/// Nothing means that the host waits for the copy.
+/// The stream of an Async copy, or nothing for a synchronous one.
 using Stream = std::optional<cudaStream_t>;
 
 constexpr std::size_t kLargestCopy = std::size_t{1} << 40;
@@ -52,7 +52,7 @@ cudaError_t check(const Api& api, const CopyEnd& to, const CopyEnd& from, const 
     return api.refuse(bytes.height * bytes.depth > 1 ? cudaErrorInvalidPitchValue : cudaErrorInvalidValue,
                       "a row is wider than its pitch; both are in bytes");
   }
-  // As on a real GPU, a side that is said to be on the host may be anywhere, unless that reverses the copy.
+  // As on a real GPU, a side stated to be on the host may be anywhere, but a side stated to be on the device may not.
   if (to_device && to.place == Place::host) return api.refuse(cudaErrorInvalidValue, "its target is not device memory");
   if (from_device && from.place == Place::host)
     return api.refuse(cudaErrorInvalidValue, "its source is not device memory");
@@ -92,8 +92,8 @@ cudaError_t copy(const Api& api, const CopyEnd& to, const CopyEnd& from, const E
       std::memcpy(row, &answer.payload[i * bytes.width], bytes.width);
     });
   }
-  // A copy within the device does not hold the host up, even without "Async" in its name.
-  // One to pageable memory does, even with it.
+  // The host does not wait for a copy within the device, even one without "Async" in its name. It does wait for a copy
+  // to pageable memory, even an Async one.
   const bool waits =
       stream ? to.place == Place::host && !is_pinned(to.address) : to.place == Place::host || from.place == Place::host;
   return waits ? api.synchronize(call::Scope::stream, request.stream) : cudaSuccess;
@@ -118,7 +118,7 @@ cudaError_t copy_symbol(const Api& api, bool writes, const void* symbol, std::si
                 : copy_bytes(api, const_cast<void*>(other), own, bytes, kind, stream);
 }
 
-/// The older calls treat an array as one run of bytes: the rest of a row, whole rows, then the start of one.
+/// cudaMemcpyToArray and FromArray treat an array as flat bytes: the rest of a row, whole rows, then the start of one.
 cudaError_t copy_run(const Api& api, bool writes, cudaArray_const_t array, Extent origin, const void* other,
                      std::size_t bytes, cudaMemcpyKind kind) {
   const std::size_t pitch = row_bytes(array);

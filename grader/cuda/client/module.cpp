@@ -21,7 +21,7 @@ struct Variable {
   std::optional<MemoryRange> memory;
 };
 
-/// What stands between <<< and >>>. Launches nest if an argument launches too.
+/// The arguments between <<< and >>>. They form a stack, since computing a kernel's argument may launch another.
 struct Configuration {
   dim3 grid, block;
   std::size_t shared_bytes;

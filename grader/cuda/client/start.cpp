@@ -1,5 +1,5 @@
-// The program's start and end. The linker sends the C library's call of main here, so the student's own main, and all
-// that only it uses, is dropped.
+// The program's start, its end, and its signals. The linker sends the C library's call of main here, so the main of the
+// user's file is dropped, with all that only it uses.
 #include <execinfo.h>
 #include <malloc.h>
 #include <sys/syscall.h>
@@ -14,7 +14,7 @@
 
 #include "cuda/client/channel.h"
 
-/// Generated for each lab: calls its function with the values that these point at.
+/// Generated for each program. It calls the entry function with the values that `arguments` point at.
 extern "C" void gridmark_enter(const void* const* arguments);
 
 namespace gridmark::client {
@@ -31,7 +31,7 @@ void* counting_refusal(void* memory, std::size_t bytes) {
 CallStack unwound_stack() {
   std::array<void*, 32> frames{};
   const int count = backtrace(frames.data(), frames.size());
-  // The outermost frames are the student's; the innermost may be deep in a library.
+  // The outermost frames are the program's own; the innermost may be deep in a library.
   CallStack stack{};
   const int first = std::max<int>(0, count - static_cast<int>(stack.size()));
   std::transform(frames.begin() + first, frames.begin() + count, stack.begin(), address_of);
@@ -74,7 +74,7 @@ void on_exit_call() {
   Api("exit", unwound_stack()).leave(call::Exited{});
 }
 
-/// Runs before the student's static objects are made.
+/// Runs before the program's static objects are constructed.
 [[gnu::constructor(101)]] void prepare() {
   static std::array<std::byte, 256 << 10> signal_stack;
   const stack_t alternate{signal_stack.data(), 0, signal_stack.size()};
@@ -84,8 +84,8 @@ void on_exit_call() {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGXCPU})
     sigaction(signal, &action, nullptr);
-  // Copies tell host from device by address. A real card's memory is mapped in the executor's process, at addresses
-  // that mmap could hand out again in this one; the heap lies far below them.
+  // Copies tell host from device by address. A real card's memory is mapped in the server's process, at addresses that
+  // mmap could hand out again in this one. So malloc must use only the heap, which lies far below them.
   mallopt(M_MMAP_MAX, 0);
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   start_info();
@@ -109,7 +109,7 @@ int __wrap_main() {
   Api("return").leave(call::Finish{refused_allocations});
 }
 
-// A program may answer a refused allocation by returning early, which would look like a wrong result.
+// Failed allocations are counted, since a program that returns early on one would seem to give a wrong result.
 void* __real_malloc(std::size_t bytes);
 void* __real_calloc(std::size_t count, std::size_t bytes);
 void* __real_realloc(void* memory, std::size_t bytes);

@@ -1,4 +1,4 @@
-// Streams and events. They order work, but tell no time: the clock that counts is the executor's.
+// Streams and events. They order work but measure no time, since gridmark does its timing outside this process.
 #include <map>
 
 #include "cuda/client/channel.h"

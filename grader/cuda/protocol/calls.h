@@ -1,8 +1,8 @@
-// What the student's process and the executor say to each other. A message is a Header, one call struct, then the
-// call's payload. If the header asks for it, a Reply and its payload come back.
+// The messages between cuda/client, in the program's process, and cuda/server, in gridmark's. A message is a Header,
+// one call struct, then the call's payload. If the header asks for it, a Reply and its payload come back.
 //
-// The student's process can send any bytes at all, so every field here is valid for any bit pattern: no bools, no
-// pointers, and enums with a fixed underlying type.
+// The program can send any bytes at all, so every field here is valid for any bit pattern: no bools, no pointers, and
+// enums with a fixed underlying type.
 #pragma once
 
 #include <array>
@@ -32,7 +32,7 @@ struct Dim3 {
 constexpr Dim3 kMaxBlock{1024, 1024, 64};
 constexpr Dim3 kMaxGrid{0x7fffffff, 65535, 65535};
 
-/// In texels, as on every card since compute capability 6.0.
+/// The limits of textures, as on every card since compute capability 6.0. All but the last count texels.
 constexpr std::uint64_t kMaxTextureWidth = 131072;
 constexpr std::uint64_t kMaxArrayHeight = 65536;
 constexpr std::uint64_t kMaxPitchedHeight = 65000;
@@ -85,12 +85,12 @@ struct TexelFormat {
 
 namespace call {
 
-/// Replies with whether any kernel prints, and a DeviceInfo followed by
-/// a MemoryRange for each argument: an array, or a scalar's bits in `base`.
+/// The reply's value says whether any kernel prints. Its payload is a DeviceInfo, then a MemoryRange for each argument
+/// of the entry function: an array, or a scalar whose bits are in `base`.
 struct Begin {};
-/// The lab's function has returned.
+/// The entry function has returned.
 struct Finish {
-  std::uint64_t refused_allocations;  ///< of host memory
+  std::uint64_t refused_allocations;  ///< how many allocations of host memory failed
 };
 /// Payload: the kernel's symbol. Replies with its number, and a KernelInfo followed by its ParameterSlots.
 struct DescribeKernel {};
@@ -111,7 +111,7 @@ struct AllocateArray {
 struct FreeArray {
   Handle array;
 };
-/// Host memory that a kernel on a real GPU could reach. Zero bytes unpins it.
+/// Pins host memory, which a kernel on a real GPU could then reach. A range of zero bytes unpins it.
 struct Pin {
   MemoryRange range;
 };
@@ -183,7 +183,7 @@ struct Synchronize {
   Handle handle;
 };
 
-/// The runtime refused a call by itself. Payload: why.
+/// The client refused a call without asking the server. Payload: the reason.
 struct Refused {
   CudaError error;
 };
@@ -193,7 +193,7 @@ struct CannotRun {};
 struct Signalled {
   std::uint64_t signal, detail;
 };
-/// The process called exit before the lab's function returned.
+/// The process called exit before the entry function returned.
 struct Exited {};
 /// The process called cudaDeviceReset, which would free the results.
 struct Reset {};
@@ -207,7 +207,7 @@ using Call =
                  call::SetSharedLimit, call::RecordEvent, call::WaitEvent, call::Synchronize, call::Refused,
                  call::CannotRun, call::Signalled, call::Exited, call::Reset>;
 
-/// Return addresses in the student's program, innermost first, from which findings get their line.
+/// Return addresses in the program, innermost first, from which findings get their line.
 using CallStack = std::array<std::uint32_t, 12>;
 
 struct Header {

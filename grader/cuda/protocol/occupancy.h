@@ -6,7 +6,8 @@
 
 namespace gridmark {
 
-/// How many warps the registers of a multiprocessor can hold. Each quarter of it hands them out 8 a thread at a time.
+/// How many warps fit in a multiprocessor's registers. Each warp takes its registers from one quarter of them, and a
+/// thread's count is rounded up to a multiple of 8.
 constexpr std::uint32_t resident_warps(std::uint32_t registers) {
   const std::uint32_t per_warp = (std::max(registers, 1U) + 7) / 8 * 8 * 32;
   return kRegistersPerBlock / 4 / per_warp * 4;

@@ -90,7 +90,7 @@ class BodyParser {
       }
     }
     const bool in_user_file = user_files_.contains(here[0]) && here[1] < kLineLimit;
-    if (in_user_file && here[1] == 0) return;  // merged from several lines: keep the last
+    if (in_user_file && here[1] == 0) return;  // line 0 is code merged from several lines: keep the previous line
     // -G code does not say where a header's code was inlined, but the line of the call comes just before it.
     if (in_user_file || inlined_at != 0) line_ = in_user_file ? static_cast<int>(here[1]) : inlined_at;
     lines_[here] = line_;

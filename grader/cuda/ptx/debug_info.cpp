@@ -145,7 +145,7 @@ void read_location_list(Reader in, Entry& entry) {
   }
 }
 
-/// A number, or the length of a block.
+/// Reads the value of a numeric attribute, or the length of a block attribute.
 std::uint64_t read_number(Reader& in, std::uint64_t form) {
   switch (form) {
     case kData1:

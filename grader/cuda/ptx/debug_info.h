@@ -9,7 +9,7 @@
 
 namespace gridmark::ptx {
 
-/// A variable as the student declared it.
+/// A variable as the source declares it.
 struct SourceVariable {
   std::string name;
   std::uint64_t offset = 0;  ///< within its PTX symbol

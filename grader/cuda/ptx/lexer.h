@@ -8,7 +8,7 @@
 
 namespace gridmark::ptx {
 
-/// Splits PTX into words (names, dotted opcodes, numbers), strings and single marks, one token ahead.
+/// Splits PTX into words (names, dotted opcodes, numbers), strings and punctuation, with one token of lookahead.
 class Lexer {
  public:
   explicit Lexer(std::string_view text) : text_(text) { advance(); }

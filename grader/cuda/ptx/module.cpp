@@ -10,7 +10,7 @@ namespace {
 constexpr std::uint64_t kLargestParameter = 1 << 20;
 constexpr std::uint32_t kMostParameters = 2048;
 
-/// `.file` directives stand at the end, but are needed from the first instruction on.
+/// The `.file` numbers of `source_name`. They come last in the text but are needed first, hence this separate pass.
 std::set<std::uint64_t> file_numbers(std::string_view text, std::string_view source_name) {
   std::set<std::uint64_t> numbers;
   for (std::size_t at = text.find("\t.file"); at != std::string_view::npos; at = text.find("\t.file", at + 1)) {
@@ -37,7 +37,7 @@ std::uint32_t parse_parameters(Lexer& in, Function& function) {
   return count;
 }
 
-/// Nothing for a mere declaration.
+/// Returns nothing for a declaration without a body.
 std::optional<Function> parse_function(Lexer& in, const std::set<std::uint64_t>& user_files) {
   Function function{.is_kernel = in.take() == ".entry"};
   function.result_count = parse_parameters(in, function);

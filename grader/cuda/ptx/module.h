@@ -1,5 +1,6 @@
-// A PTX file as data. The parser knows PTX's syntax and scopes but not what instructions mean, so an instruction that
-// the simulator lacks matters only if it is reached.
+// A PTX file as data. `parse` reads the text with a Lexer into a Module of variables, functions and debug sections. The
+// parser knows PTX's syntax and scopes but not what instructions mean, so it accepts any opcode. debug_info.h reads the
+// names and shapes of variables from the debug sections.
 #pragma once
 
 #include <cstdint>
@@ -54,7 +55,7 @@ struct Instruction {
   std::vector<Operand> operands;  ///< an indexed branch has its index, then a list of its labels
   int guard = -1;                 ///< a predicate register
   bool guard_negated = false;
-  int line = 0;  ///< in the student's file, through any inlining; 0 for code that comes from elsewhere
+  int line = 0;  ///< in the user's file, through any inlining; 0 for code that comes from elsewhere
 };
 
 struct Register {
@@ -66,7 +67,7 @@ struct Register {
 struct Relocation {
   std::uint64_t offset;
   unsigned bytes;
-  unsigned skipped_bytes;  ///< of the address's low end: packed structs spell an address byte by byte
+  unsigned skipped_bytes;  ///< low bytes of the address to leave out: a packed struct holds it byte by byte
   std::string symbol;
   std::uint64_t addend;
 };

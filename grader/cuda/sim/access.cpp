@@ -42,7 +42,7 @@ void resolve_apart(const Warp& warp, const Lanes<Address>& addresses, Request re
     request.lanes = left;
     if (resolve_together(warp, addresses.data(), 0, request, access)) return use(access);
 
-    // Take the lanes that fare as the first one does.
+    // Take the lanes that have the same region, and the same fault or none, as the first remaining lane.
     const Address lead = addresses[first_lane(left)];
     Region* region = warp.launch->find(lead);
     const std::optional<FaultKind> fault = fault_of(region, lead, request);

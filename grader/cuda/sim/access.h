@@ -1,5 +1,5 @@
-// From 32 addresses to checked accesses. The usual case, a warp that stays inside one region, is handled here in a few
-// vector operations; everything else goes lane by lane in access.cpp.
+// Turns the 32 addresses of a warp into checked accesses. A warp that stays inside one region, the usual case, is
+// handled here in a few vector operations. Faults and accesses to several regions go lane by lane in access.cpp.
 #pragma once
 
 #include <functional>
@@ -44,7 +44,8 @@ inline bool measure_scattered(Access& access) {
   return (any & (access.width - 1)) == 0;
 }
 
-/// True if every lane's `addresses[lane] + displacement` is a valid access to one region. 32-bit addresses are shared.
+/// Fills in `access` and returns true if every lane's `addresses[lane] + displacement` is a valid access to one region.
+/// Addresses of 32 bits point into shared memory.
 template <class A>
 bool resolve_together(const Warp& warp, const A* __restrict addresses, u64 displacement, const Request& request,
                       Access& __restrict access) {
@@ -95,6 +96,7 @@ inline void show_to_observers(const Access& access) {
   for (Observer* observer : access.warp->machine().observers) observer->on_access(access);
 }
 
+/// Whether every byte of the access holds a value. `T` is the type of one element of the access, here and in `gather`.
 template <class T>
 bool all_written(const Access& access) {
   const Region& region = *access.region;
@@ -115,6 +117,7 @@ bool all_written(const Access& access) {
   return all == kWritten;
 }
 
+/// Loads one element of each lane's access straight into the register at `slot`.
 template <class T>
 void gather(const Access& access, std::size_t element, u32 slot) {
   const std::byte* bytes = access.region->bytes.data() + element * sizeof(T);
@@ -138,14 +141,14 @@ void resolve_apart(const Warp& warp, const Lanes<Address>& addresses, Request re
 
 void report_unwritten(const Access& access, Mask lanes);
 
-/// Shows the access to the observers, then writes. The highest lane wins a clash.
+/// Shows the access to the observers, then writes. If lanes share an address, the highest lane's value stays.
 void write_lanes(Access& access, const std::byte* data);
 
-/// The general forms. An invalid lane reads poison or writes nothing.
+/// These accept any addresses. `data` has `width` bytes for each lane. A lane that faults is reported, and reads poison
+/// or writes nothing. Unwritten bytes are reported too, and read as poison.
 void load_lanes(const Warp& warp, const Lanes<Address>& addresses, const Request& request, std::byte* data);
 void store_lanes(const Warp& warp, const Lanes<Address>& addresses, const Request& request, const std::byte* data);
 
-/// An instruction's address operand.
 struct AddressOperand {
   Value base;
   u64 displacement = 0;

@@ -31,7 +31,7 @@ constexpr Address global_base(std::size_t index) {
          (Address{1} << (kSlotBits - 1));
 }
 
-/// Too large for any table if `address` is not global.
+/// The inverse of `global_base`. If `address` is not global, the result is too large to index any table.
 constexpr u64 global_index(Address address) {
   const u64 slot = address >> kSlotBits;
   if (slot >= kHostSlotsEnd) return slot - (kHostSlotsEnd - kHostSlotsBegin) - kFirstGlobalSlot;
@@ -42,7 +42,7 @@ constexpr Address shared_base(std::size_t index) {
   return kSharedWindow + ((index + 1) << kSharedSlotBits) + (Address{1} << (kSharedSlotBits - 1));
 }
 
-/// Of an address in the shared window. Too large for any table if it is in no region's slot.
+/// The inverse of `shared_base`, for a 32-bit shared address. Outside every slot it is too large to index any table.
 constexpr u64 shared_index(u64 address) { return (address >> kSharedSlotBits) - 1; }
 
 constexpr Address local_base(std::size_t index) {

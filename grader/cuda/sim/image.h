@@ -8,7 +8,7 @@
 
 namespace gridmark::sim {
 
-/// A module as the simulator holds it. It does not change from case to case; kernels are decoded on first use.
+/// A PTX module prepared for the simulator. Many runs can share one Image, which decodes each kernel on first use.
 class Image {
  public:
   explicit Image(ptx::Module module);
@@ -18,7 +18,7 @@ class Image {
 
   /// The global and constant variables, by slot.
   const std::vector<const ptx::Variable*>& globals() const { return globals_; }
-  /// The address of one of those, or of a function.
+  /// The address of a global or constant variable, or of a function.
   std::optional<Address> address_of(const std::string& symbol) const;
   ArrayLabel label_of(const ptx::Variable& variable) const;
 

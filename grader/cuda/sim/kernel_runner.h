@@ -19,7 +19,7 @@ class KernelRunner {
   void start_warp(Warp& warp);
   void set_fixed_values(std::span<const std::byte> parameters);
   void run_block(bool last);
-  /// False if no thread waits.
+  /// Releases the threads that wait at a block barrier. Returns false if there are none, so that the block has ended.
   bool pass_barrier();
 
   Launch launch_;

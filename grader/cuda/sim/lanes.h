@@ -36,7 +36,7 @@ alignas(64) inline constexpr Lanes<Mask> kLaneBit = [] {
 constexpr bool has_lane(Mask mask, unsigned lane) { return (mask & kLaneBit[lane]) != 0; }
 constexpr unsigned first_lane(Mask mask) { return std::countr_zero(mask); }
 
-/// `for (unsigned lane : lanes_of(mask))`
+/// Iterates over the lanes of a mask: `for (unsigned lane : lanes_of(mask))`.
 class LaneRange {
  public:
   explicit constexpr LaneRange(Mask mask) : mask_(mask) {}
@@ -112,7 +112,7 @@ auto fastest_of(Result (*portable)(Arguments...)) -> Result (*)(Arguments...) {
   return portable;
 }
 
-/// `Function`, compiled once more for wider vectors if this processor has them. Both give the same bits.
+/// A pointer to `Function`, or to a copy of it compiled for AVX2 if this processor has that. Both give the same bits.
 template <auto Function>
 auto fastest() {
   return fastest_of<Function>(Function);

@@ -19,7 +19,7 @@ struct Texture {
   bool destroyed = false;
 };
 
-/// What outlasts a launch.
+/// The state of the simulated device that lasts from one launch to the next.
 struct Machine {
   std::vector<std::unique_ptr<Region>> globals;  ///< by slot: the module's variables, then allocations
   std::map<Handle, Texture> textures;

@@ -34,7 +34,7 @@ Program mark_lines(const Program& program, const LineHook& hook) {
     const Instruction& instruction = program.code[pc];
     moved_to.push_back(marked.code.size());
     if (arrivals[pc] != Arrival::from_before) marked_line = 0;
-    // The jumps that only join blocks carry the line of whatever was laid out before them.
+    // A jump that the decoder added to close a loop carries the line of the code before it, and gets no mark.
     const bool joins = instruction.flow == Flow::jump && instruction.guard == kTrue.slot &&
                        arrivals[pc] == Arrival::by_jump && instruction.immediate <= pc;
     if (instruction.line != 0 && instruction.line != marked_line && !joins) {

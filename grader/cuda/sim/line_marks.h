@@ -1,5 +1,5 @@
-// A trace needs to know each line that is run. Rather than ask in the interpreter's loop, it runs a copy of the program
-// with an instruction added wherever a line begins.
+// A trace needs to know each source line that runs. A test in the interpreter's loop would slow every run, so a trace
+// runs a copy of the program with an extra instruction, a mark, wherever a line begins.
 #pragma once
 
 #include "cuda/sim/program.h"
@@ -8,13 +8,13 @@ namespace gridmark::sim {
 
 struct LineMark {
   int line;
-  bool begins_turn;  ///< a loop comes back here
+  bool begins_turn;  ///< this is the start of an iteration of a loop
 };
 
 /// Called before these lanes run a line. It may be called again on the same line, where paths meet.
 using LineHook = std::function<void(const Warp&, Mask, LineMark)>;
 
-/// The copy refers to `program` and to `hook`, which must outlive it. Marks do not count towards the limit of work.
+/// Returns the copy, which refers to `program` and `hook`. Marks do not count towards the limit of instructions.
 Program mark_lines(const Program& program, const LineHook& hook);
 
 }  // namespace gridmark::sim

@@ -1,3 +1,5 @@
+// The interpreter only executes. Every checker is an Observer, which the interpreter tells of each launch, block,
+// barrier, memory access and fault. The checkers are in checks/, and SimDevice::observe attaches them.
 #pragma once
 
 #include <string_view>
@@ -22,9 +24,9 @@ struct Request {
   Reach reach = Reach::generic;
   AccessKind kind = AccessKind::plain;
   bool writes = false;
-  bool counted = true;  ///< a real GPU would make it; ptxas removes a load whose result nothing uses
+  bool counted = true;  ///< false if a GPU would not make it: ptxas removes a load whose result nothing uses
   bool acquires = false, releases = false;
-  bool phased = false;  ///< on a barrier object, where a release shows only once its phase has ended
+  bool phased = false;  ///< it is on an mbarrier, whose releases can be acquired only after their phase has ended
   bool polls = false;   ///< a loop may be waiting for another thread to change what it reads
 };
 
@@ -34,12 +36,12 @@ enum class Pattern : u8 {
   contiguous,  ///< the active lanes are neighbours, each following the one before
 };
 
-/// Bytes of a region.
+/// A half-open range of byte offsets in a region.
 struct Span {
   u32 begin = 0, end = 0;
 };
 
-/// One instruction of one warp, on one region. Every lane is in bounds and aligned.
+/// The memory access of one instruction of one warp, within one region. Every lane is in bounds and aligned.
 struct Access : Request {
   alignas(64) Lanes<u32> offsets;  ///< inactive lanes repeat the first active one
   Region* region;
@@ -52,7 +54,7 @@ struct Access : Request {
 
 enum class FaultKind : u8 { out_of_bounds, misaligned, freed, read_only, wrong_space, unwritten };
 
-/// Lanes of an access that went wrong in one way. The details are those of the first.
+/// The lanes of an access that have the same fault. `address` is that of the first of these lanes.
 struct MemoryFault {
   FaultKind kind;
   const Region* region;  ///< null if the address belongs to none
@@ -62,7 +64,7 @@ struct MemoryFault {
   u32 width;
   int line;
   bool writes;
-  const Lanes<Address>* addresses;  ///< of each of the lanes
+  const Lanes<Address>* addresses;  ///< by lane; set only for `lanes`
 };
 
 enum class WarpFaultKind : u8 {
@@ -89,7 +91,7 @@ struct Barrier {
   int other_line;
 };
 
-/// The interpreter executes; observers watch. Each hook runs before the event takes effect.
+/// Each hook runs before its event takes effect.
 class Observer {
  public:
   Observer() = default;
@@ -99,15 +101,15 @@ class Observer {
 
   virtual void on_stream(Handle /*stream*/, bool /*non_blocking*/) {}
   virtual void on_command(const Command& /*command*/) {}
-  /// The current copy or fill reads these bytes or, if `stored` is set, is about to write those.
+  /// The current copy or fill reads this range of the region or, if `stored` is not null, writes `stored` to it.
   virtual void on_transfer(const Region& /*region*/, u64 /*offset*/, u64 /*bytes*/, const std::byte* /*stored*/) {}
   virtual void on_launch(const Launch& /*launch*/) {}
   virtual void on_block(const Launch& /*launch*/) {}
   virtual void on_barrier(const Barrier& /*barrier*/) {}
   virtual void on_warp_sync(const Warp& /*warp*/, Mask /*lanes*/) {}
-  /// The last arrival has come to the barrier object at this address.
+  /// The last expected thread has arrived at the mbarrier at this address, which completes its phase.
   virtual void on_phase_end(Address /*barrier*/) {}
-  /// Only global and shared memory's accesses are shown.
+  /// Called only for global and shared memory.
   virtual void on_access(const Access& /*access*/) {}
   virtual void on_shuffle(Mask /*lanes*/, int /*line*/) {}
   virtual void on_divergence(int /*line*/) {}

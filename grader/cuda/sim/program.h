@@ -1,7 +1,5 @@
-// The simulator decodes each kernel once into a Program: calls inlined, blocks laid out so that every join comes after
-// the paths that meet there, operands turned into offsets in a warp's register file, and each instruction bound to a
-// handler that does all 32 lanes. A KernelRunner then runs one warp at a time, always the path that is furthest behind,
-// so the order is fixed and lanes rejoin as early as they can. Checkers only observe (see observer.h).
+// The simulator decodes each kernel once into a Program. Calls are inlined, operands become offsets in a warp's
+// register file, and each instruction is bound to a handler that computes all 32 lanes.
 #pragma once
 
 #include <deque>
@@ -16,7 +14,7 @@ namespace gridmark::sim {
 struct Instruction;
 
 using Handler = void (*)(Warp&, const Instruction&, Mask);
-/// The slower, more flexible form of a handler, for instructions that inner loops seldom hold.
+/// A handler that can capture state. It is slower, and serves instructions that are rare in inner loops.
 using Action = std::function<void(Warp&, Mask)>;
 
 enum class Width : u8 { bit, word, double_word };
@@ -36,8 +34,8 @@ enum class Flow : u8 {
   exit,
   barrier,    ///< slots 0 and 1 are the result and the vote of a reduction
   warp_sync,  ///< waits for the lanes in slot 0
-  /// Waits for the lanes in slot 0, which may be at other collectives with the same `immediate`. Each lane offers slot
-  /// 1 to the others, and then it runs.
+  /// Waits for the lanes in slot 0, which may be at other collectives with the same `immediate`. The handler then runs,
+  /// and finds every lane's slot 1 in Warp::collective.
   collective,
 };
 
@@ -87,7 +85,7 @@ struct RegionPlan {
 };
 
 struct Program {
-  std::string name;  ///< as the student wrote it
+  std::string name;  ///< as in the source, not mangled
   int line = 0;
   std::vector<Instruction> code;
   std::deque<Action> actions;
@@ -96,7 +94,7 @@ struct Program {
   std::vector<std::pair<Value, Special>> specials;
   std::vector<ParameterValue> parameters;
   std::vector<RegionPlan> shared, local;  ///< by slot
-  bool acquires = false;                  ///< it has atomics that can order other accesses
+  bool acquires = false;                  ///< the kernel has atomics that can order other accesses
 };
 
 }  // namespace gridmark::sim

@@ -39,13 +39,13 @@ void Region::write(u64 offset, u64 count, const std::byte* in) {
   mark(offset, count, true);
 }
 
-/// Flags that were skipped are all zero, which the first one shows.
+/// `mark` leaves all flags at zero when one write fills the whole region. This sets them, before they are needed.
 void Region::update_flags() {
   if (unwritten == 0 && written[0] == 0) std::memset(written.data(), 1, written.size());
 }
 
 void Region::mark(u64 offset, u64 count, bool holds_value) {
-  // A huge __device__ array then costs only the pages that are used.
+  // Skip the flags when the whole region is filled, so that a huge __device__ array costs only the pages it uses.
   if (holds_value && count == written.size() && unwritten == count) unwritten = 0;
   if (holds_value && unwritten == 0) return;
   update_flags();

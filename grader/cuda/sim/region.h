@@ -41,7 +41,7 @@ class ZeroedArray {
   std::size_t size_ = 0;
 };
 
-/// One allocation, or one shared, local or constant variable: the unit that has bounds.
+/// One allocation, or one global, shared, local or constant variable. Bounds are checked against a Region.
 struct Region {
   Region(ptx::Space space, Address base, u32 size, ArrayLabel label, u32 copies = 1);
 
@@ -50,13 +50,13 @@ struct Region {
   u32 size;  ///< of one copy; a local variable has one copy for each thread of the block, end to end
   ArrayLabel label;
   ZeroedArray<std::byte> bytes;
-  /// 1 for each byte that holds a value; the others read as poison. It is not kept up while `unwritten` is 0.
+  /// 1 for each byte that holds a value; the others read as poison. The flags may be stale while `unwritten` is 0.
   ZeroedArray<u8> written;
-  u64 unwritten;  ///< how many bytes hold none
-  u32 id = 0;     ///< small and dense, for checkers to keep their own state by
+  u64 unwritten;  ///< how many bytes hold no value
+  u32 id = 0;     ///< a small index under which checkers keep their own state
   bool freed = false;
   bool dynamic = false;   ///< shared memory whose size the launch gives
-  bool reserved = false;  ///< the toolkit's own shared memory: it starts zeroed, and its races are not the student's
+  bool reserved = false;  ///< the toolkit's own shared memory, which starts zeroed; only its atomics are checked
 
   bool is_written(u64 offset, u64 count) const {
     return unwritten == 0 || std::memchr(&written[offset], 0, count) == nullptr;
@@ -66,11 +66,12 @@ struct Region {
   void mark(u64 offset, u64 count, bool holds_value);
   /// Copies bytes together with whether they hold a value.
   void copy_from(u64 offset, const Region& source, u64 source_offset, u64 count);
+  /// Marks every byte as unwritten.
   void forget();
 
-  /// "shared array tile[18][18]"
+  /// "shared tile[18][18]"
   std::string describe() const;
-  /// "tile[3][17]", or "byte 12 of ..." if the element type is unknown. `offset` may lie outside.
+  /// "tile[3][17]", or "element 12 of tile" if the shape is unknown. `offset` may lie outside the region.
   std::string describe_element(s64 offset, u32 width) const;
 
  private:

@@ -10,7 +10,7 @@ namespace gridmark::sim {
 namespace {
 
 constexpr u64 kLargestAllocation = 0xffff0000;
-/// Copies and fills count towards the limit of work, at about the rate that they cost.
+/// Copies and fills count towards the limit of instructions, roughly by the time that they take to simulate.
 constexpr u64 kTransferBytesPerInstruction = 32;
 
 }  // namespace

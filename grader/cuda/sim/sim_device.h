@@ -1,3 +1,6 @@
+// The simulator runs PTX on the CPU, in one fixed order. decode/ and isa/ turn each kernel into a Program. A
+// KernelRunner runs the blocks of a launch in turn, and warp_scheduler.cpp interprets one warp at a time. Memory is a
+// set of Regions. The observers in checks/ watch the run, find faults and races, and count traffic.
 #pragma once
 
 #include <optional>
@@ -20,7 +23,7 @@ class SimDevice : public Device {
   /// `resources` are what ptxas reports for the optimised build, whichever build `image` holds.
   SimDevice(Image& image, const ResourceTable& resources, SimOptions options, PrintedOutput& output);
 
-  /// Observers must outlive their use. The same ones must see every command from their first on.
+  /// The observers must stay alive until they are replaced. A checker is right only if it sees every command.
   void observe(std::vector<Observer*> observers) { machine_.observers = std::move(observers); }
   /// Tells `hook` of every line that is run, which is slow. Call it before the first launch.
   void follow_lines(LineHook hook) { line_hook_ = std::move(hook); }
@@ -44,7 +47,7 @@ class SimDevice : public Device {
  private:
   Region& add_region(ptx::Space space, u64 bytes, ArrayLabel label);
   void initialise_variables();
-  /// The region and offset of one row of a copy's device or array side.
+  /// The region and offset of one row of a side of a copy, which is device memory or a CUDA array.
   std::pair<Region*, u64> row(const call::CopyEnd& end, u64 y, u64 z) const;
   void copy(const call::Copy& copy, std::span<std::byte> host);
   void fill(const call::Fill& fill);

@@ -16,7 +16,7 @@ s64 extent(const Texture& texture, unsigned axis) {
   return static_cast<s64>(std::max<u64>(1, axis == 0 ? texels.width : axis == 1 ? texels.height : texels.depth));
 }
 
-/// In texels. Normalised coordinates keep 21 fraction bits.
+/// Converts a coordinate to texels. Hardware keeps 21 fraction bits of a normalised coordinate.
 double scaled(const Texture& texture, float coordinate, unsigned axis) {
   constexpr double kFar = 0x1p30;
   if (std::isnan(coordinate) || std::fpclassify(coordinate) == FP_SUBNORMAL) return 0;
@@ -25,7 +25,7 @@ double scaled(const Texture& texture, float coordinate, unsigned axis) {
   return std::floor(bounded * 0x1p21) * 0x1p-21 * static_cast<double>(extent(texture, axis));
 }
 
-/// The texel that an index stands for, or kBorderTexel.
+/// Applies the texture's address mode to an index. Returns an index inside the texture, or kBorderTexel.
 s64 addressed(const Texture& texture, s64 index, unsigned axis) {
   const s64 size = extent(texture, axis);
   if (index >= 0 && index < size) return index;

@@ -6,10 +6,11 @@
 
 namespace gridmark::sim {
 
-/// The byte offset in its region of no texel: the border colour stands in.
+/// The offset of a texel outside the texture, which reads as the border colour.
 constexpr s64 kBorderTexel = -1;
 constexpr u32 kWholeWeight = 256;
 
+/// One texel that a fetch reads, by its byte offset in the region, and its weight in the result.
 struct Tap {
   s64 offset = kBorderTexel;
   u32 weight = 0;  ///< in 256ths
@@ -19,9 +20,9 @@ using Coordinates = std::array<float, 3>;
 using Channels = std::array<u32, 4>;
 
 Tap nearest_tap(const Texture& texture, const Coordinates& at);
-/// For tex1Dfetch, which knows no address modes.
+/// For tex1Dfetch, which ignores address modes.
 Tap indexed_tap(const Texture& texture, s64 index);
-/// Corner `i` has x in bit 0, y in bit 1 and z in bit 2.
+/// The eight texels that linear filtering blends. In the index of a tap, bit 0 is x, bit 1 is y and bit 2 is z.
 std::array<Tap, 8> filter_taps(const Texture& texture, const Coordinates& at);
 
 /// A texel, or the border colour, as the bits of the four registers that an unfiltered fetch fills.

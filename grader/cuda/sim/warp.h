@@ -6,6 +6,7 @@
 
 namespace gridmark::sim {
 
+/// After this many polls a path yields at its next backward jump, so that the thread it waits for can run.
 constexpr u32 kPollsBeforeYielding = 16;
 
 /// Lanes that are at the same instruction.
@@ -24,7 +25,7 @@ struct PendingCopy {
   int line;
 };
 
-/// The lanes that have come together in a shuffle, vote, match or reduction, and what each brought.
+/// The lanes that take part in the current shuffle, vote, match or reduction, and the input of each.
 struct Collective {
   Mask present = 0;
   Lanes<u64> inputs{};
@@ -36,12 +37,12 @@ struct Warp {
   u32 index = 0;  ///< within the block
   Mask live = 0;  ///< lanes that have not exited
   Mask carry = 0;
-  u32 polls = 0;  ///< atomic and volatile reads since it last gave way, as a loop may be waiting on them
+  u32 polls = 0;  ///< atomic and volatile reads since a path last yielded; a loop may be waiting on them
   bool polls_global = false;
   std::array<Lanes<u32>, 3> thread_index{};
 
-  std::vector<Path> ready;          ///< furthest behind last
-  std::vector<Path> yielded;        ///< gave way in a polling loop
+  std::vector<Path> ready;          ///< sorted by falling pc, so the last path runs next
+  std::vector<Path> yielded;        ///< in a polling loop, until the other warps have had a turn
   std::vector<Path> at_collective;  ///< waiting for other lanes of the warp
   std::vector<Path> at_barrier;
 

@@ -9,7 +9,7 @@ namespace {
 
 const Instruction& instruction_at(const Warp& warp, Path path) { return warp.launch->program.code[path.pc]; }
 
-/// The lanes that a warp-wide operation waits for.
+/// The live lanes that the mask of a warp-wide operation names, and that it therefore waits for.
 Mask members(const Warp& warp, Path path) {
   const u32* named = warp.lanes<u32>(instruction_at(warp, path).slots[0]);
   Mask all = 0;
@@ -55,7 +55,7 @@ void release(Warp& warp, Mask lanes) {
   std::erase_if(warp.at_collective, [](Path path) { return path.lanes == 0; });
 }
 
-/// The lanes that wait at the same kind of operation as `path`, for the same members as its `lane`.
+/// The lanes that the mask of `lane` names, and that wait at the same kind of operation as `path`.
 Mask partners(const Warp& warp, Path path, unsigned lane) {
   const Instruction& own = instruction_at(warp, path);
   const Mask named = warp.lanes<u32>(own.slots[0])[lane] | kLaneBit[lane];
@@ -67,7 +67,7 @@ Mask partners(const Warp& warp, Path path, unsigned lane) {
   return waiting;
 }
 
-/// Releases one group whose members have all come, if there is one.
+/// Releases one group of lanes whose members have all arrived. Returns false if there is none.
 bool release_complete(Warp& warp) {
   for (const Path path : warp.at_collective) {
     for (Mask left = path.lanes; left != 0;) {
@@ -83,7 +83,7 @@ bool release_complete(Warp& warp) {
   return false;
 }
 
-/// Nothing else in the warp can run, so the lanes that the first waiting path names will never come.
+/// Called when nothing else in the warp can run. Reports the lanes that the first waiting path lacks, and releases it.
 void release_stuck(Warp& warp) {
   const Path path = warp.at_collective[0];
   if (const Mask missing = members(warp, path) & ~path.lanes) {

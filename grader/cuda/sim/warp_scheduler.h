@@ -1,3 +1,4 @@
+// The interpreter. A warp always runs its path with the lowest pc, so lanes that diverged rejoin as early as they can.
 #pragma once
 
 #include "cuda/sim/warp.h"
@@ -7,7 +8,7 @@ namespace gridmark::sim {
 /// Adds a path to those that can run, joining any that is at the same instruction.
 void make_ready(Warp& warp, Path path);
 
-/// Runs until every lane has exited, waits at a block barrier, or has given way in a polling loop.
+/// Runs until every lane has exited, waits at a block barrier, or has yielded in a polling loop.
 /// Throws Stopped past the limit of instructions.
 void run_warp(Warp& warp);
 

@@ -73,7 +73,7 @@ void BlockClocks::release(const Access& access, Time now) {
 
 void BlockClocks::acquire(const Access& access) {
   acquired_.resize(std::size_t{warps_} * kLanes);
-  SharedClock before, source, after;  // of the last lane that acquired anything
+  SharedClock before, source, after;  // the last join, which the next lane can often reuse
   for (const unsigned lane : lanes_of(access.lanes)) {
     const auto found = locations_.find(access.region->base + access.offsets[lane]);
     if (found == locations_.end()) continue;

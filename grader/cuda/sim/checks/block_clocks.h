@@ -1,5 +1,5 @@
-// What orders the threads of a block between two of its barriers: __syncwarp, and atomics and barrier objects in shared
-// memory. These are vector clocks. Threads that know the same share one, so a warp costs about as much as a thread.
+// Vector clocks for the order between two barriers of a block, which comes from __syncwarp, and from atomics and
+// mbarriers in shared memory. Threads with equal clocks share one copy, so a warp costs about as much as a thread.
 #pragma once
 
 #include <map>
@@ -14,25 +14,26 @@ using Time = u32;
 
 class BlockClocks {
  public:
-  /// At a block's start and at each of its barriers, which order everything that came before.
+  /// Call this at a block's start and at each of its barriers, which order everything that came before.
   void restart(u32 warps);
-  /// Accesses before `now` by any of the lanes become known to all of them.
+  /// Orders what any of the lanes did before `now` ahead of what all of them do next.
   void sync_warp(u32 warp, Mask lanes, Time now);
-  /// The access's threads leave what they know, and their own accesses before `now`, at its locations.
+  /// Merges each thread's clock, with its own accesses before `now`, into the clock of the location that it accesses.
   void release(const Access& access, Time now);
-  /// They learn what was left there; at a barrier object, only up to the end of its last phase.
+  /// Merges each location's clock into its thread's. An mbarrier gives its clock as of the end of its last phase.
   void acquire(const Access& access);
   void end_phase(Address barrier);
 
+  /// Whether what thread `earlier` did at `time` is ordered before what `thread` does now.
   bool knows(u32 thread, u32 earlier, Time time) const;
 
  private:
-  /// For each thread of the block, the time before which its accesses are known.
+  /// For each thread of the block, a time. The accesses of that thread before that time are ordered.
   using Clock = std::vector<Time>;
   using SharedClock = std::shared_ptr<const Clock>;
   struct Location {
     Clock released;
-    SharedClock visible;  ///< a copy of `left`, if a current one has been made
+    SharedClock visible;  ///< the snapshot of `released` that an acquire gets; null if there is no valid one
   };
   struct Acquired {
     SharedClock clock, last_source;

@@ -87,7 +87,7 @@ void FaultReporter::on_fault(const MemoryFault& fault) {
     cause.kind = FindingKind::uninitialized_read;
     const ArrayLabel& label = fault.region->label;
     const bool local = fault.region->space == ptx::Space::local;
-    // The compiler's temporaries and the toolkit's variables are not the student's affair.
+    // The compiler's temporaries and the toolkit's variables are not in the user's file, so they are not reported.
     if (local && (label.element_bytes == 0 || label.name.starts_with("__"))) return;
     // Copying a struct reads its padding.
     const bool in_struct =

@@ -5,7 +5,7 @@
 
 namespace gridmark::sim {
 
-/// Words the faults that the interpreter meets: stray, misaligned and unwritten accesses, and broken barriers.
+/// Turns faults into findings: bad and misaligned accesses, reads of unwritten values, and divergent barriers.
 class FaultReporter : public Observer {
  public:
   explicit FaultReporter(FindingLog& log) : log_(log) {}

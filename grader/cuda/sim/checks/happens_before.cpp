@@ -7,9 +7,9 @@
 namespace gridmark::sim {
 namespace {
 
-/// A launch with more synchronising events than this gets the benefit of the doubt.
+/// If a launch logs this many events, accesses that global atomics might order are assumed to be ordered.
 constexpr std::size_t kMostEvents = 2000000;
-/// So does one whose events have been searched for longer than this.
+/// The same is assumed once the searches of a launch's log have taken more steps than this.
 constexpr u64 kMostEventsSearched = 20000000;
 
 }  // namespace
@@ -81,7 +81,7 @@ bool HappensBefore::ordered_indirectly(Time time, u32 earlier, u32 thread) {
   return acquired_globally_ && ordered_by_atomics(time, earlier, thread);
 }
 
-/// Events come latest first, so the first time that a thread or a block is entered with is the one to keep.
+/// One step of the backward search. Later events come first, so `emplace` keeps the latest time for a thread or block.
 void HappensBefore::learn(const SyncEvent& event) {
   Knowledge& known = knowledge_;
   const auto knows = [&](u32 thread) {

@@ -1,8 +1,9 @@
-// The simulator runs things in one order, but a GPU may choose any order that the program allows. This decides whether
-// an earlier access is bound to come before the current one in all of them.
+// The simulator runs everything in one order, but a GPU may choose any order that the program allows. HappensBefore
+// decides whether an earlier access must come before the current one in all of those orders.
 //
-// One clock serves the whole run. It ticks at each operation, block, barrier, __syncwarp and atomic, so a time and a
-// thread number say all that there is to know about an access, and most questions are one comparison.
+// One clock serves the whole run. It ticks at each operation (a launch, copy or fill), block, barrier, __syncwarp and
+// atomic. A time and a thread number therefore identify an access, and most questions take one comparison with Epochs.
+// The rest go to StreamOrder, to BlockClocks, or to a search through the launch's global atomics.
 #pragma once
 
 #include <map>
@@ -14,12 +15,12 @@
 
 namespace gridmark::sim {
 
-/// When the scopes around an access began, widest first.
+/// The times at which the scopes around the current access began, widest scope first.
 struct Epochs {
-  Time window = 1;  ///< everything earlier is ordered before it
+  Time window = 1;  ///< every access before this time is ordered before the current one
   Time operation = 1;
   Time block = 1;
-  Time barrier = 1;  ///< the block's latest, or its start
+  Time barrier = 1;  ///< of the block's latest barrier, or of the block's start
 };
 
 enum class Relation : u8 { same_warp, same_block, other_block, other_stream };
@@ -32,7 +33,7 @@ class HappensBefore {
   void begin_block();
   void pass_barrier();
   void sync_warp(const Warp& warp, Mask lanes);
-  /// Call after the access is checked: an atomic is not ordered by what it learns itself.
+  /// Call this after the access has been checked, since the order that an atomic acquires does not apply to itself.
   void note_atomic(const Access& access);
   void end_phase(Address barrier) { block_clocks_.end_phase(barrier); }
 
@@ -57,8 +58,8 @@ class HappensBefore {
     Dim3 grid, block;
   };
   enum class EventKind : u8 { atomic, barrier, warp_sync };
-  /// Order that passes through atomics in global memory is worked out from these, and only when a race hangs on it.
-  /// They are kept only for kernels whose atomics can carry order.
+  /// Order through atomics in global memory is worked out from a log of these, and only when nothing else orders two
+  /// accesses. The log is kept only for kernels that have an acquiring atomic.
   struct SyncEvent {
     Time time;
     u32 block, thread;
@@ -66,7 +67,7 @@ class HappensBefore {
     bool acquires, releases;
     u64 detail;  ///< an atomic's address, or the lanes of a __syncwarp
   };
-  /// What one thread is known to come after, worked out backwards through the events as far as has been needed.
+  /// A backward search of the log for `thread`: the threads, blocks and addresses that it is known to be ordered after.
   struct Knowledge {
     u32 thread = 0;
     std::size_t events_then = 0, next_event = 0;

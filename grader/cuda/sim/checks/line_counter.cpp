@@ -69,7 +69,7 @@ AccessCost shared_cost(const Access& access) {
 
 AccessCost AccessCosts::of(const Access& access) {
   const bool shared = access.region->space == ptx::Space::shared;
-  // Moving an access by whole sectors, or by whole banks, changes nothing.
+  // Moving an access by whole sectors or banks does not change its cost, so shapes hold relative offsets.
   const u32 origin = access.span.begin & ~((shared ? kBankBytes : kSectorBytes) - 1);
   Shape shape{.lanes = access.lanes, .manner = access.width << 2 | (shared ? 2 : 0) | (access.writes ? 1 : 0)};
   u32 sum = 0;

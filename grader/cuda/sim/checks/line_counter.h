@@ -7,13 +7,13 @@
 
 namespace gridmark::sim {
 
-/// What the memory system does for one access. The first two are of global memory, the others of shared.
+/// The cost of one access. The first two fields are for global memory, and the others for shared memory.
 struct AccessCost {
   u8 sectors = 0, distinct_addresses = 0;
   u8 wavefronts = 0, conflicts = 0;
 };
 
-/// Works out costs, and remembers them by the shape of the access: a kernel makes few shapes, each of them often.
+/// Computes costs and caches them by the shape of the access, since a kernel repeats a few shapes many times.
 class AccessCosts {
  public:
   AccessCost of(const Access& access);
@@ -31,7 +31,7 @@ class AccessCosts {
   std::vector<std::pair<Shape, AccessCost>> known_;
 };
 
-/// Counts what a profiler would, by line of the student's file.
+/// Counts what a profiler would, by line of the user's file.
 class LineCounter : public Observer {
  public:
   void on_launch(const Launch& launch) override;

@@ -16,7 +16,7 @@ Cause race_cause(int line, int earlier_line, bool harmless, const Region& region
           line != 0 ? earlier_line : 0, region.label.name};
 }
 
-/// Whether an earlier lane of the same store, which has not reached memory yet, has the same value for the same place.
+/// Whether this lane stores the value that its location already has, counting lower lanes of the same store as done.
 bool repeats_earlier_lane(const Access& access, unsigned lane, u32 part, u32 count) {
   const auto value = [&](unsigned of) { return access.stored + std::size_t{of} * access.width + part; };
   for (unsigned other = lane; other-- > 0;) {
@@ -30,7 +30,7 @@ enum class Hazard : std::uint8_t {
   two_writes,
   read_too_soon,
   within_a_line,
-  refilled_too_soon,  ///< a barrier stands between the write and the read, so the write is the loop's next
+  refilled_too_soon,  ///< a barrier lies between the two lines, so the write is from the loop's next iteration
 };
 
 Wording explain(Relation relation, Hazard hazard, bool through_texture, bool shared) {
@@ -104,13 +104,13 @@ inline void RaceChecker::write(Cell& cell, const CellAccess& touch, bool equal, 
     // If either of two unordered writes changed the value, a later read may see it change.
     if (!cell.write.unchanged()) stamp = stamp.with_unchanged(false);
   } else if (cell.write.time() >= order_.epochs().barrier && !cell.write.unchanged()) {
-    stamp = stamp.with_unchanged(false);  // storing a new value twice does not make it an old one
+    stamp = stamp.with_unchanged(false);  // a repeat of a write that changed the value counts as a change too
   }
   for (const Stamp earlier : {cell.read, cell.distant_read}) {
     if (conflicts(earlier, stamp, window))
       report(touch, true, earlier, earlier.is_displaced_write(), touch.stamp.unchanged());
   }
-  // Atomics do not race with each other, so this one cannot stand in for a plain write before it.
+  // Atomics do not race with each other, so the plain write that this atomic replaces must still be remembered.
   if (stamp.is(AccessKind::atomic) && cell.write.is(AccessKind::plain) && cell.write.time() >= window) {
     cell.distant_read = cell.write.as_displaced_write();
   }
@@ -169,7 +169,7 @@ void RaceChecker::check_writes(Shadow& shadow, const Access& access, Stamp first
 
 void RaceChecker::on_access(const Access& access) {
   const Region& region = *access.region;
-  // Any write to a `const` input is reported in its own right, so reads of one need no history.
+  // Any write to a read-only array is reported separately, so reads of such an array need no history.
   if ((region.label.read_only && !access.writes) || (region.reserved && access.kind != AccessKind::atomic)) return;
   Epochs epochs = order_.epochs();
   if (region.space == ptx::Space::shared) epochs.window = epochs.barrier;
@@ -215,7 +215,7 @@ void RaceChecker::on_transfer(const Region& region, u64 offset, u64 bytes, const
 void RaceChecker::log_repeats(const Region& region) {
   if (last_race_ && repeats_ > 0) {
     log_.add(race_cause(last_race_->line, last_race_->earlier_line, last_race_->harmless, region), repeats_,
-             [] { return Wording{}; });  // the first of them gave the wording
+             [] { return Wording{}; });  // the first report of this race gave the wording
   }
   last_race_.reset();
   repeats_ = 0;
@@ -249,7 +249,7 @@ void RaceChecker::log_repeats(const Region& region) {
         verb(touch.stamp, writes), touch.region.describe_element(touch.offset, shadow_of(touch.region).cell_bytes()),
         place(line), order_.describe(earlier.time(), earlier.thread()), verb(earlier, earlier_writes),
         place(earlier_line), wording.message, harmless ? "; the value is the same either way" : "");
-    // The labels read from the top of the file down.
+    // The label on the upper line says "one thread", so that the two labels read in order.
     const bool first = line <= earlier_line;
     wording.label = fmt::format("{} {} it", first ? "one thread" : "another", verb(touch.stamp, writes));
     wording.other_label = fmt::format("{} {} it", first ? "another" : "one thread", verb(earlier, earlier_writes));

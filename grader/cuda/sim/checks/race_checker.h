@@ -1,3 +1,10 @@
+// Races are detected here. Two accesses to one byte of shared or global memory race if at least one writes, they are
+// not both atomic, and nothing in the program orders them. Whether the race did harm in this run does not matter.
+//
+// Each region has a Shadow (shadow.h), whose cells hold a Stamp for the last write and two reads of each location.
+// `on_access` and `on_transfer` pass each cell that they touch to `read` or `write`. Those compare the new stamp with
+// the cell's stamps in `conflicts`, which asks HappensBefore (happens_before.h) whether the two are ordered. If they
+// are not, `report` logs the finding. The other hooks only tell HappensBefore of the events that create order.
 #pragma once
 
 #include <optional>
@@ -7,8 +14,6 @@
 
 namespace gridmark::sim {
 
-/// Finds accesses to one byte of shared or global memory that nothing orders, when one is a write and not both are
-/// atomic. It judges by the order that the program guarantees, so it does not matter whether the race did harm here.
 class RaceChecker : public Observer {
  public:
   explicit RaceChecker(FindingLog& log) : log_(log) {}
@@ -30,14 +35,14 @@ class RaceChecker : public Observer {
   void on_access(const Access& access) override;
 
  private:
-  /// One cell's share of an access.
+  /// The part of an access that falls on one cell.
   struct CellAccess {
     const Region& region;
     u32 offset;
     Stamp stamp;
   };
 
-  /// What tells one race from another.
+  /// Races with the same key in the same region are reported as one finding.
   struct RaceKey {
     int line = 0, earlier_line = 0;
     bool harmless = false;
@@ -48,7 +53,7 @@ class RaceChecker : public Observer {
   Shadow& shadow_of(const Region& region);
   bool conflicts(Stamp earlier, Stamp now, Time window);
   void read(Cell& cell, const CellAccess& touch, const Epochs& epochs);
-  /// `equal` says that the value is the one that the cell's last write left.
+  /// `equal` says that the value being written is the one that the cell's last write stored.
   void write(Cell& cell, const CellAccess& touch, bool equal, Time window);
   void check_reads(Shadow& shadow, const Access& access, Stamp first_thread, const Epochs& epochs);
   /// `Word` is as wide as the shadow's cells.
@@ -56,7 +61,7 @@ class RaceChecker : public Observer {
   void check_writes(Shadow& shadow, const Access& access, Stamp first_thread, Time window);
   void check(Shadow& shadow, const Access& access, Stamp first_thread, const Epochs& epochs);
   void report(const CellAccess& touch, bool writes, Stamp earlier, bool earlier_writes, bool harmless);
-  /// An access's lanes mostly race alike, so repeats of the last clash are only counted until the access ends.
+  /// The lanes of an access mostly have the same race, so `report` only counts repeats, and this logs that count.
   void log_repeats(const Region& region);
 
   FindingLog& log_;
@@ -64,7 +69,7 @@ class RaceChecker : public Observer {
   std::vector<std::unique_ptr<Shadow>> shadows_;  ///< by region id
   std::optional<RaceKey> last_race_;
   u64 repeats_ = 0;
-  int barrier_line_ = 0;  ///< of the last one that this block passed
+  int barrier_line_ = 0;  ///< the line of the last barrier that this block passed
 };
 
 }  // namespace gridmark::sim

@@ -1,3 +1,4 @@
+// The race checker's shadow memory: for each location of a region, who last wrote it and who has read it.
 #pragma once
 
 #include <vector>
@@ -6,7 +7,13 @@
 
 namespace gridmark::sim {
 
-/// Who touched a location, and when. All zero is nobody.
+/// One thread's access to a location, packed into 64 bits. All zero means that there was no access.
+///
+///   bits  0-9   the thread's number within its block
+///   bits 10-11  the AccessKind, or 3 for a displaced write
+///   bit  12     set for a write that left the value unchanged
+///   bits 13-31  the source line
+///   bits 32-63  the Time, from which HappensBefore can tell the block and the launch
 class Stamp {
  public:
   Stamp() = default;
@@ -19,18 +26,18 @@ class Stamp {
   bool is(AccessKind kind) const { return (bits_ >> kKindShift & 3) == static_cast<u64>(kind); }
   /// A write that left an initialised value as it was.
   bool unchanged() const { return (bits_ & kUnchanged) != 0; }
-  /// A plain write that is kept in the place of a read, since an atomic took its own.
+  /// A plain write that an atomic pushed out of Cell::write, and that is kept in Cell::distant_read instead.
   bool is_displaced_write() const { return (bits_ & kDisplaced) == kDisplaced; }
 
   Stamp as_displaced_write() const { return Stamp(bits_ | kDisplaced); }
-  /// From the stamp of a warp's first thread.
+  /// The stamp of a lane, given that this is the stamp of its warp's lane 0.
   Stamp of_lane(unsigned lane) const { return Stamp(bits_ + lane); }
   Stamp with_unchanged(bool unchanged) const { return Stamp((bits_ & ~kUnchanged) | (unchanged ? kUnchanged : 0)); }
 
  private:
   static constexpr unsigned kKindShift = 10, kLineShift = 13;
   static constexpr u64 kUnchanged = 1 << 12;
-  static constexpr u64 kDisplaced = 3 << kKindShift;  ///< no AccessKind has this number
+  static constexpr u64 kDisplaced = 3 << kKindShift;
   static_assert(kMaxBlockThreads <= 1 << kKindShift, "a thread's number must fit below the kind");
   static_assert(static_cast<u64>(AccessKind::texture) == 2, "the kinds are 0 to 2, as 3 means a displaced write");
   static_assert(kUnchanged == 1 << (kKindShift + 2) && kUnchanged << 1 == 1 << kLineShift, "fields must not overlap");
@@ -44,8 +51,8 @@ class Stamp {
 
 constexpr u32 kWidestCell = 8;
 
-/// Of all the reads since the last write, two are enough to catch a later write: the latest, and the one that is
-/// least likely to be ordered before whatever comes next.
+/// The history of one location of 1 to kWidestCell bytes. It keeps only two reads: the latest, and in `distant_read`
+/// the earlier read that is least likely to be ordered before a later write.
 struct Cell {
   Stamp write, read, distant_read;
 
@@ -57,6 +64,7 @@ struct Cell {
   }
 
  private:
+  /// Ranks a read by how unlikely it is to be ordered before what follows `to`. A read that is ordered ranks 0.
   static int distance(Stamp from, Stamp to, const Epochs& epochs) {
     if (from.time() < epochs.window) return 0;
     if (from.time() < epochs.operation) return 3;
@@ -67,7 +75,7 @@ struct Cell {
   }
 };
 
-/// The bytes that some kind of access has reached within the current window, as one interval around them all.
+/// One interval around all the bytes that one kind of access has touched since Epochs::window.
 class Footprint {
  public:
   bool is_live(Time window) const { return latest_ >= window; }
@@ -84,10 +92,11 @@ class Footprint {
   Span span_;
 };
 
-/// The access history of one region, at the width of the narrowest access that it has seen.
+/// The cells of one region. They are as wide as the narrowest access to the region so far.
 ///
-/// A read or a copy that is clear of the footprints cannot race with anything so far, and most are never followed by
-/// an access that could race with them. So they are deferred: only noted, whole, and put into the cells if one comes.
+/// A read outside the `writes` footprint, or a copy outside the footprints that it could conflict with, cannot race
+/// with anything earlier. Most never meet a later access that could race with them either. So they are deferred: each
+/// is kept as one record, and written into the cells only when an access that must be checked overlaps them.
 class Shadow {
  public:
   void defer_read(const Access& access, Stamp first_thread, const Epochs& epochs) {
@@ -117,7 +126,7 @@ class Shadow {
     Stamp stamp;
     Epochs epochs;
     Span span;
-    Mask lanes;   ///< none for a copy or fill
+    Mask lanes;   ///< 0 for a copy or fill
     u32 offsets;  ///< index into `scattered_`
     u32 width;
     Pattern pattern;

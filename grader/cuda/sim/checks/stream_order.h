@@ -8,17 +8,17 @@
 
 namespace gridmark::sim {
 
-/// Which launches, copies and fills are ordered before which, through streams, events and the host's waiting.
-/// Operations are numbered from 0 as they are submitted. The order is kept as vector clocks over streams.
+/// Tracks which operations (launches, copies and fills) are ordered before which, through streams, events and the
+/// host's waits. Operations are numbered from 0 as they are submitted. The order is kept as vector clocks over streams.
 class StreamOrder {
  public:
   void add_stream(Handle stream, bool non_blocking);
-  /// True if the command is an operation, which is then the current one.
+  /// Returns true if the command is an operation, which then becomes the current one.
   bool submit(const Command& command);
 
   /// Whether `operation` is sure to end before the current one begins.
   bool precedes_current(u32 operation) const { return knows(streams_[current_stream_].clock, operation); }
-  /// All operations before this one precede the current one and every later one.
+  /// The first operation that may still be running. All before it precede the current operation and every later one.
   u32 first_open() const { return streams_.size() == 1 ? operation_streams_.size() - 1 : first_unawaited_; }
 
  private:

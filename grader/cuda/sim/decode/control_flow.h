@@ -19,17 +19,17 @@ struct BasicBlock {
   int next = -1;  ///< the successor that it falls through to, if any
 };
 
-/// A function's blocks, and the order to lay them out in.
+/// A function's basic blocks, and the order to lay them out in.
 ///
-/// Warps always run the path at the lowest address. For lanes to rejoin where a GPU's do, a join must therefore come
-/// after every path into it, and a loop must be contiguous with a single way back, at its end. nvcc promises neither.
+/// A warp always runs the path at the lowest address. For lanes to rejoin where a GPU's do, a join must therefore come
+/// after every path into it, and a loop must be contiguous, with one backward jump at its end. nvcc promises neither.
 class ControlFlow {
  public:
   explicit ControlFlow(const ptx::Function& function);
 
-  /// The function's own, then empty ones that end a loop. The block of index `body.size()` is empty and returns.
+  /// The function's blocks, then empty ones added to close loops. The block that starts at `body.size()` is the exit.
   const std::vector<BasicBlock>& blocks() const { return blocks_; }
-  /// The reachable blocks.
+  /// The reachable blocks, in the order of the layout.
   const std::vector<u32>& order() const { return order_; }
   /// The block that a branch from block `from` to instruction `label` goes to.
   u32 target(u32 from, u32 label) const { return redirected(from, block_at_.at(label)); }
@@ -43,7 +43,7 @@ class ControlFlow {
   std::vector<BasicBlock> blocks_;
   std::vector<u32> order_;
   std::map<u32, u32> block_at_;
-  std::map<std::pair<u32, u32>, u32> latches_;  ///< by back edge
+  std::map<std::pair<u32, u32>, u32> latches_;  ///< for each back edge, the added block that it goes through
 };
 
 }  // namespace gridmark::sim

@@ -7,7 +7,7 @@
 namespace gridmark::sim {
 namespace {
 
-/// An action takes about as long as this many other instructions, and counts as them towards the limit of work.
+/// An Action takes about as long as this many other instructions, and counts as that many towards their limit.
 constexpr u64 kActionCost = 8;
 
 void run_action(Warp& warp, const Instruction& instruction, Mask active) {

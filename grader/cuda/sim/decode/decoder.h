@@ -12,8 +12,8 @@ namespace gridmark::sim {
 using Operands = std::array<u64, 4>;
 using ScalarFunction = std::function<u64(const Operands&)>;
 
-/// Turns one PTX instruction into the simulator's. A family's decode function takes the modifiers that it knows and
-/// emits; anything that it leaves or rejects makes the instruction unsupported, by name.
+/// Turns one PTX instruction into the simulator's instructions. The opcode's function in isa/ takes the modifiers that
+/// it knows and emits code. If it rejects the instruction or leaves a modifier, the instruction is unsupported.
 class Decoder {
  public:
   Decoder(ProgramBuilder& builder, Frame& frame, const ptx::Instruction& source, int line);
@@ -32,8 +32,9 @@ class Decoder {
 
   bool has(std::string_view modifier) const;
   bool has_float_type() const;
+  /// Removes the modifier if it is present, and returns whether it was.
   bool take(std::string_view modifier);
-  /// The index of the one that is present, or -1.
+  /// Takes the first of these modifiers that is present, and returns its index in the list, or -1.
   int take_one_of(std::initializer_list<std::string_view> modifiers);
   void take_prefixed(std::string_view prefix);
   ptx::Type take_type();
@@ -41,7 +42,7 @@ class Decoder {
   void require(bool condition) const {
     if (!condition) reject();
   }
-  /// Emits what `target` left to do, and rejects unknown modifiers.
+  /// Rejects modifiers that were not taken, and emits the widening copies that `target` put off.
   void finish();
 
   Value source(const ptx::Operand& operand, ptx::Type type);
@@ -53,20 +54,20 @@ class Decoder {
   /// Appends an instruction with this one's guard and line.
   Instruction& emit(Handler run, std::initializer_list<Value> values = {});
   Instruction& emit_action(Action action);
-  /// Converts between widths, extending with zeros.
+  /// Copies a value, truncating it or extending it with zeros if the widths differ.
   void emit_copy(Value to, Value from);
-  /// The same into a target operand, at no cost when the kernel runs if `from` is fixed.
+  /// Copies into a target operand. If `from` is fixed, the register may become an alias of it, with no code emitted.
   void assign(const ptx::Operand& to, ptx::Type type, Value from);
   void emit_not(Value to, Value predicate);
 
-  /// `to = F(from...)` for all lanes at once.
+  /// Emits `to = F(from...)` for all lanes at once. `R` is the type of the result, and `A` are those of the sources.
   template <class R, class... A, class F, class... Values>
   void emit_lanewise(F /*function*/, Value to, Values... from) {
     static_assert(sizeof...(A) == sizeof...(Values));
     emit(fastest<lanewise<F, R, A...>>(), {to, from...});
   }
 
-  /// The same, on this instruction's operands in order.
+  /// `emit_lanewise` with operand 0 as the target and the other operands as the sources.
   template <class R, class... A, class F>
   void compute(F function) {
     require(operand_count() == 1 + sizeof...(A));
@@ -77,7 +78,7 @@ class Decoder {
     (std::index_sequence_for<A...>{});
   }
 
-  /// The same, one active lane at a time.
+  /// Like `compute`, but slower: it calls `function`, which may capture state, for one active lane at a time.
   void compute_scalar(ptx::Type result, std::initializer_list<ptx::Type> sources, ScalarFunction function);
 
  private:

@@ -37,7 +37,7 @@ void Frame::assign_registers() {
         }
         if (uses[reg].may_be_unwritten) unwritten_flags_[reg] = builder_.new_value(Width::bit);
       }
-      // Only now, so that an instruction's results never share a slot with its operands.
+      // Slots are freed after the results have theirs, so that a result never shares a slot with an operand.
       for (const u32 reg : touched) {
         if (!uses[reg].temporary || uses[reg].last_instruction != i) continue;
         idle[static_cast<std::size_t>(registers_[reg].width)].push_back(registers_[reg]);

@@ -21,9 +21,9 @@ class Frame {
     in_use_[index] = true;
     return registers_[index];
   }
-  /// Makes a register another name for a fixed value, if that is all that it ever holds.
+  /// Makes a register an alias of a fixed value, if it never holds anything else. Returns whether it is now an alias.
   bool alias(u32 index, Value fixed);
-  /// The lanes in which a register holds no value. Only for those that may be unwritten.
+  /// A predicate of the lanes in which a register holds no value. It exists only if `may_be_unwritten` is set.
   Value unwritten_flag(u32 index) const { return unwritten_flags_.at(index); }
 
   /// The parameters and results of calls live in registers: one for a scalar, and one for each word of a struct.
@@ -34,7 +34,7 @@ class Frame {
 
   /// The generic address of byte `offset` of one of the function's variables.
   Address address_of(u32 variable, u64 offset);
-  /// The depot, if this register always points at its start.
+  /// If `reg` always points at the depot, the array in which nvcc keeps all of a function's locals, returns its index.
   std::optional<u32> depot_in(u32 reg) const;
 
  private:

@@ -16,7 +16,7 @@ bool is(const ptx::Instruction& instruction, std::string_view opcode, std::initi
 
 bool is_register(const Operand& operand, u32 index) { return operand.kind == Kind::reg && operand.index == index; }
 
-// Each rule is given the register that links the two, and rewrites `second` to do the work of both.
+// In each rule, `link` is the register that `first` writes and `second` reads. `second` is rewritten to do both jobs.
 
 bool fuse_negated_branch(const ptx::Instruction& first, ptx::Instruction& second, u32 link) {
   if (!is(first, "not", {"pred"}, 2) || first.operands[1].kind != Kind::reg || first.operands[1].negated ||

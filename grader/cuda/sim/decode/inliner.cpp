@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kLargestProgram = 2000000;
 constexpr std::size_t kMostCopies = 200000;
 constexpr std::size_t kDeepestCall = 256;
-/// Recursion is unrolled, as deep as this many nested copies of a function, and in at most this many copies in all.
+/// Recursion is unrolled. These limit the nested copies of one function, and the recursive copies in the whole kernel.
 constexpr std::size_t kDeepestRecursion = 32;
 constexpr std::size_t kMostRecursiveCopies = 1024;
 
@@ -91,7 +91,7 @@ class Inliner {
 
   void emit_instruction(Copy& copy, const ptx::Instruction& instruction) {
     if (instruction.opcode == kFusedAway) return;
-    // An atomic whose result nothing uses tells its thread nothing, and so orders nothing after it.
+    // An atomic whose result is unused acquires nothing. Replacing the result by the sink `_` tells its decoder so.
     if (instruction.opcode == "atom" && writes_first_operand(instruction) &&
         instruction.operands[0].kind == Kind::reg && !value_is_used(copy.chain, instruction.operands[0].index)) {
       ptx::Instruction blind = instruction;
@@ -135,7 +135,7 @@ class Inliner {
     decoder.emit(nullptr).flow = Flow::jump;
   }
 
-  /// Emits a jump, to be aimed later, for the lanes in which `value` is (or is not) `key`.
+  /// Emits a jump for the lanes in which `value` is (or is not) `key`. Returns its index, for setting its target.
   std::size_t emit_test(Decoder& decoder, Value value, u64 key, bool equal) {
     const Value holds = builder_.new_value(Width::bit);
     decoder.emit_action([=](Warp& warp, Mask active) {
@@ -211,7 +211,7 @@ class Inliner {
     }
   }
 
-  /// Tries each function that could be meant: those whose address is taken, and that fit the call.
+  /// Tests the pointer against each function whose address is taken and whose signature fits, and inlines each one.
   void indirect_call(const Copy& copy, Decoder& decoder, const ptx::Instruction& instruction, Value pointer,
                      const CallSite& site) {
     const std::vector<ptx::Function>& functions = builder_.image.module().functions;

@@ -20,21 +20,21 @@ class ProgramBuilder {
   Program program;
 
   Value new_value(Width width);
-  /// These three are fixed: no instruction writes them.
+  /// Constants, special registers and kernel parameters are "fixed" values: no instruction writes them.
   Value constant(u64 bits, Width width);
   Value special(Special which);
   Value parameter(u32 offset, ptx::Type type);
   bool is_fixed(Value value) const { return fixed_.contains(value.slot); }
-  /// Nothing unless it is a constant.
+  /// The bits of a constant, or nothing for any other value.
   std::optional<u64> bits_of(Value value) const { return is_fixed(value) ? fixed_.at(value.slot) : std::nullopt; }
 
-  /// A value that lasts until `release_scratch`, which comes after each PTX instruction.
+  /// A temporary value. It lasts until `release_scratch`, which is called for each PTX instruction.
   Value scratch(Width width);
   void release_scratch() { scratch_used_ = {}; }
 
-  /// These return generic addresses. All `extern __shared__` arrays are one and the same.
+  /// The next three return generic addresses. All `extern __shared__` arrays have the same address.
   Address shared_address(const ptx::Variable& variable);
-  /// What the driver sets aside in every block, for cooperative groups that span warps.
+  /// The shared memory that the driver reserves in every block, for cooperative groups that span warps.
   Address reserved_shared();
   Address new_local(ArrayLabel label, u64 bytes);
 

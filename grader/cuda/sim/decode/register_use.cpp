@@ -38,7 +38,7 @@ void spread_through_copies(const ptx::Function& function, std::vector<RegisterUs
   }
 }
 
-/// A value that takes longer than this to follow counts as used.
+/// A value counts as used if following it through copies and returns takes more steps than this.
 constexpr int kMostSteps = 32;
 
 /// Whether `instruction` has this opcode, and operand `index` is the address of a variable that `accepts` takes.

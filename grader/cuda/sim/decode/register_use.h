@@ -22,7 +22,7 @@ struct RegisterUse {
   u32 last_instruction = 0;
   /// Some path from the entry reads it without writing it first.
   bool unwritten_at_entry = false;
-  /// That, or copied from such a register. Only these are tracked at run time.
+  /// It is unwritten at entry, or is copied from a register that may be. Only these are tracked at run time.
   bool may_be_unwritten = false;
 };
 
@@ -36,7 +36,7 @@ struct CallChain {
 };
 
 /// False if a register's value is only copied and returned, until a caller drops it. In -G code even atomicAdd is a
-/// function, which returns the old value whether or not the student wants it.
+/// function, which returns the old value whether or not its caller wants it.
 bool value_is_used(const CallChain& chain, u32 reg);
 
 }  // namespace gridmark::sim

@@ -14,7 +14,7 @@ bool passes_struct(const Frame& frame, const ptx::Instruction& instruction) {
   return variable.space == ptx::Space::param && variable.is_array;
 }
 
-/// Empty for the compiler's temporaries.
+/// The name of the source variable that a register holds. It is empty for the compiler's temporaries.
 std::string source_name(const Decoder& decoder, u32 reg) {
   const auto& names = decoder.builder.image.debug().in_registers;
   const ptx::Function& function = decoder.frame.function;

@@ -6,10 +6,10 @@
 
 namespace gridmark::sim {
 
-/// At a function's entry.
+/// Emits code for a function's entry that marks those registers as unwritten, and fills them with poison.
 void poison_unwritten_registers(Decoder& decoder);
 
-/// Before `instruction`.
+/// Emits the code that goes before `instruction`, to check the registers that it reads and mark those that it writes.
 void track_unwritten_registers(Decoder& decoder, const ptx::Instruction& instruction);
 
 }  // namespace gridmark::sim

@@ -27,8 +27,8 @@ void finish_all_copies(Warp& warp, Mask active) {
   wait_for_copies(warp, active, 0);
 }
 
-/// Starts a copy of `data` into shared memory. Until it is waited for, its target holds no value, so a read that comes
-/// too early is found every time. It counts as a write both now and then.
+/// Starts a copy into shared memory. Until the copy is waited for, its target holds no value, so a read that comes too
+/// early is found every time. The copy counts as a write both when it starts and when it completes.
 void issue_copy(Warp& warp, const PendingCopy& copy) {
   Mask valid = 0;
   const Request request{copy.lanes, copy.width, copy.line, Reach::shared, AccessKind::plain, true};
@@ -37,7 +37,7 @@ void issue_copy(Warp& warp, const PendingCopy& copy) {
     for (const unsigned lane : lanes_of(access.lanes)) access.region->mark(access.offsets[lane], copy.width, false);
     valid |= access.lanes;
   });
-  // A GPU does not queue copies without end either.
+  // A GPU's queue of copies is finite too.
   constexpr std::size_t kMostPending = 4096;
   if (warp.pending_copies.size() == kMostPending) finish_all_copies(warp, kAllLanes);
   warp.pending_copies.push_back(copy);
@@ -84,7 +84,7 @@ void start_copy(Decoder& d) {
   });
 }
 
-/// A barrier object's 64 bits are the simulator's to lay out. The token of an arrival is the state before it.
+/// PTX leaves the layout of an mbarrier's 64 bits open. The token that an arrival returns is the state before it.
 struct BarrierState {
   u16 expected, pending;
   u32 phase;
@@ -177,7 +177,7 @@ void test_barrier(Decoder& d, Reach reach) {
           by_parity ? warp.get(awaited, lane) : std::bit_cast<BarrierState>(warp.get(awaited, lane)).phase;
       warp.set(done, lane, (states[lane].phase ^ phase) & 1);
     }
-    // Nothing changes until another warp has run, so a lane that has to wait gives way at once.
+    // Nothing changes until another warp has run, so a lane that has to wait yields at once.
     if ((active & ~warp.predicate(done.slot)) != 0) warp.polls = kPollsBeforeYielding;
     warp.polls_global = false;
   });

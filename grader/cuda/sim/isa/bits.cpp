@@ -31,7 +31,7 @@ void is_zero(Decoder& d) {
   d.compute_scalar(type, {type}, [](const Operands& v) { return u64{v[0] == 0}; });
 }
 
-/// Unlike in C++, a shift by the width or more is defined: every bit leaves.
+/// Unlike in C++, a shift by the width or more is defined, and shifts every bit out.
 void shift_left(Decoder& d) {
   with_lane_type(d.take_type(), [&]<class T>() {
     d.compute<T, T, u32>([](T a, u32 by) { return (a << (by % (8 * sizeof(T)))) & (by < 8 * sizeof(T) ? ~T{0} : 0); });

@@ -7,11 +7,11 @@
 namespace gridmark::sim {
 namespace {
 
-/// A comparison is the set of orders in which it holds.
+/// A comparison is the set of relations between its operands in which it holds. For example, `le` is kLess | kEqual.
 enum Order : u8 { kLess = 1, kEqual = 2, kGreater = 4, kUnordered = 8 };
 
 unsigned take_comparison(Decoder& d) {
-  // Each modifier's place in the list is its set.
+  // Each modifier's index in the list is its set of Order bits.
   const int orders =
       d.take_one_of({"", "lt", "eq", "le", "gt", "ne", "ge", "num", "nan", "ltu", "equ", "leu", "gtu", "neu", "geu"});
   if (orders > 0) return orders;
@@ -31,7 +31,7 @@ void compare_integers(Warp& warp, const Instruction& instruction, Mask active) {
   warp.set_predicate(instruction.slots[0], result ^ instruction.immediate, active);
 }
 
-/// `immediate` is the set of orders.
+/// `immediate` is the set of Order bits.
 template <class T>
 void compare_reals(Warp& warp, const Instruction& instruction, Mask active) {
   const LaneReader<T> a(warp, instruction.slots[1]), b(warp, instruction.slots[2]);

@@ -39,7 +39,7 @@ struct Conversion {
     if (saturates) value = value > 0 ? std::min(value, 1.0L) : 0;
     if (rectifies && value <= 0) value = 0;
     const FloatFormat format = FloatFormat::of(to);
-    if (std::isnan(value) && from == Type::f64 && to != Type::f64) {  // keeps its sign and the top of its payload
+    if (std::isnan(value) && from == Type::f64 && to != Type::f64) {  // a NaN keeps its sign and high payload bits
       const u64 payload = (bits & low_bits(52)) >> (52 - format.fraction_bits) | u64{1} << (format.fraction_bits - 1);
       return format.encode(std::copysign(INFINITY, value), rounding) | payload;
     }
@@ -48,7 +48,7 @@ struct Conversion {
   }
 };
 
-/// The conversions that index arithmetic and ordinary formulas are full of.
+/// Emits vector code for the conversions that are common in kernels. Returns false for the others.
 bool convert_quickly(Decoder& d, const Conversion& c) {
   const auto same = [](auto a) { return a; };
   if (c.to == Type::s32 && c.from == Type::f32 && c.rounding == Rounding::zero) {

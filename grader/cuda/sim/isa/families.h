@@ -1,4 +1,6 @@
-// The instruction set, a file to a family. Each family adds its opcodes to one table.
+// The instruction set, with one file for each family of instructions. Each file ends with a table from its opcodes to
+// decode functions. A decode function runs once for each PTX instruction: it takes the modifiers that it knows from the
+// Decoder, and emits the handler that will run for a warp.
 #pragma once
 
 #include <map>
@@ -23,10 +25,10 @@ extern const DecodeTable kSynchronisationOpcodes;
 extern const DecodeTable kWarpOpcodes;
 extern const DecodeTable kAsynchronousOpcodes;
 extern const DecodeTable kTextureOpcodes;
-/// Floating-point arithmetic shares opcodes with integer arithmetic, and so has a table of its own.
+/// Floating-point arithmetic shares opcodes with integer arithmetic. This table is used if the type is floating.
 extern const DecodeTable kFloatingOpcodes;
 
-/// Everything but branches and calls, which belong to the inliner.
+/// Decodes any instruction but a branch, call or return, which the inliner handles.
 void decode_instruction(Decoder& decoder);
 
 /// The registers that hold a call's arguments and receive its results.
@@ -34,10 +36,10 @@ struct CallSite {
   std::vector<std::vector<Value>> results, arguments;
 };
 
-/// A call to a function that the driver provides, such as printf.
+/// Decodes a call to a function that the driver provides, such as printf.
 void decode_system_call(Decoder& decoder, const std::string& name, const CallSite& site);
 
-/// `ld.param` and `st.param` on a parameter that is named directly.
+/// Decodes `ld.param` or `st.param` on a parameter that is named directly. Returns false for any other load or store.
 bool decode_parameter_access(Decoder& decoder);
 /// Gives one of a callee's struct parameters a copy in local memory.
 void emit_parameter_spill(Decoder& decoder, Frame& callee, u32 variable);
@@ -69,7 +71,7 @@ void with_integer(Decoder& decoder, Type type, Use use) {
   }
 }
 
-/// The same for an element in memory, where only a narrow integer's sign matters.
+/// Like `with_integer`, for an element in memory. It is unsigned, unless it is a signed integer of 8 or 16 bits.
 template <class Use>
 void with_element(Type type, Use use) {
   const bool is_signed = ptx::is_signed(type);
@@ -81,7 +83,7 @@ void with_element(Type type, Use use) {
   }
 }
 
-/// The same with u32 or u64, for operations whose low bits depend on neither the sign nor the higher bits.
+/// Like `with_integer`, but with u32 or u64: for operations whose low bits depend on neither sign nor higher bits.
 template <class Use>
 void with_lane_type(Type type, Use use) {
   width_of(type) == Width::double_word ? use.template operator()<u64>() : use.template operator()<u32>();

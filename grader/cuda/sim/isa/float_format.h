@@ -21,7 +21,8 @@ struct FloatFormat {
   double value(u64 encoded) const;
   /// Rounds once. A NaN becomes the one that a GPU makes, except in double precision, where it is kept.
   u64 encode(long double exact, Rounding rounding) const;
-  /// The same, but zero for what is tiny at full precision, even though as a denormal it would round up to a normal.
+  /// Like `encode`, but gives zero for a result that is below the smallest normal when it is rounded to full precision,
+  /// even if rounding it as a denormal would give a normal.
   u64 encode_flushing(long double exact, Rounding rounding) const;
   /// Zero, with the same sign, in place of a denormal.
   u64 flushed(u64 encoded) const;

@@ -1,5 +1,5 @@
-// Plain single and double arithmetic runs on vector units. Every other rounding mode, modifier and format takes one
-// exact, slower way: compute in double, rounded to odd, and round that to the format.
+// Plain single and double arithmetic runs on vector units. Every other rounding mode, modifier and format takes a
+// slower, exact path: the result is computed in double, rounded to odd, and then rounded to the format.
 #include <algorithm>
 #include <cmath>
 
@@ -19,7 +19,7 @@ constexpr u64 kQuietBit = u64{1} << 51;
 float as_on_gpu(float result) { return from_bits<float>(result != result ? 0x7fffffff : to_bits(result)); }
 double as_on_gpu(double result) { return result; }
 
-/// In double precision a NaN operand comes through: the second, else the third, else the first.
+/// In double precision a GPU returns a NaN operand. It prefers the second operand, then the third, then the first.
 u64 propagated_nan(const Reals& reals) {
   for (const int i : {1, 2, 0}) {
     if (std::isnan(reals[i])) return to_bits(reals[i]) | kQuietBit;
@@ -107,7 +107,7 @@ void fused_multiply_add(Decoder& d) {
 void divide(Decoder& d) {
   d.take("full");
   if (!d.take("approx")) return binary<std::divides<>>(d);
-  // It multiplies by a reciprocal, which is zero for the very largest divisors.
+  // div.approx multiplies by a reciprocal, which is zero for the very largest divisors.
   compute_exactly(d, Modifiers(d),
                   [](const Reals& r) { return std::fabs(r[1]) > 0x1p126 ? r[0] * (0 / r[1]) : r[0] / r[1]; });
 }
@@ -117,8 +117,8 @@ template <double (*Function)(double)>
 void function_of_one(Decoder& d) {
   Modifiers modifiers(d);
   modifiers.approximate = d.take("approx");
-  if (modifiers.approximate && modifiers.flushes &&
-      modifiers.type == Type::f64) {  // sees and gives the upper word alone
+  // In this form only the upper 32 bits of the operand and of the result count.
+  if (modifiers.approximate && modifiers.flushes && modifiers.type == Type::f64) {
     return d.compute_scalar(Type::f64, {Type::f64}, [](const Operands& v) {
       const double result = Function(from_bits<double>(kDouble.flushed(v[0]) & ~low_bits(32)));
       return (std::isnan(result) ? low_bits(63) : kDouble.flushed(to_bits(result))) & ~low_bits(32);
@@ -149,7 +149,7 @@ void extreme(Decoder& d) {
   const Modifiers modifiers(d);
   if (!keeps_nan && modifiers.plain() && modifiers.type == Type::f32) {
     return d.compute<float, float, float>([](float a, float b) {
-      if (a == b) return from_bits<float>(kLargest ? to_bits(a) & to_bits(b) : to_bits(a) | to_bits(b));  // of zeros
+      if (a == b) return from_bits<float>(kLargest ? to_bits(a) & to_bits(b) : to_bits(a) | to_bits(b));  // -0 < +0
       return as_on_gpu(b != b || (kLargest ? a > b : a < b) ? a : b);
     });
   }

@@ -10,7 +10,7 @@ using u128 = unsigned __int128;
 
 u64 saturated_s32(s128 value) { return static_cast<u64>(std::clamp<s128>(value, INT32_MIN, INT32_MAX)); }
 
-/// An operand as a number, from its 64-bit extension.
+/// The numeric value of an operand that has been extended to 64 bits.
 s128 number(u64 value, Type type) { return ptx::is_signed(type) ? s128{static_cast<s64>(value)} : s128{value}; }
 
 u64 high_half(u64 a, u64 b, Type type) {
@@ -23,7 +23,7 @@ Type doubled(Decoder& d, Type type) {
   return type == Type::s16 ? Type::s32 : Type::u32;
 }
 
-/// nvcc reaches local variables as `depot + constant`, which is where each gets its own bounds.
+/// nvcc takes the address of a local variable as `depot + constant`. This gives the address of its own region instead.
 bool local_variable_address(Decoder& d) {
   const ptx::Operand& base = d.operand(1);
   if (base.kind != Kind::reg || d.operand(2).kind != Kind::integer) return false;

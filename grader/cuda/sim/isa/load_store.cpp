@@ -1,4 +1,4 @@
-// Slot 0 holds the address, and the next slots the elements.
+// Loads and stores. Slot 0 of an instruction holds the address, and the next slots hold the elements of the vector.
 #include "cuda/sim/isa/families.h"
 
 namespace gridmark::sim {

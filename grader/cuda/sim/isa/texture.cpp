@@ -1,3 +1,4 @@
+// Texture fetches, and surface loads and stores. texture_sampler.h works out which texels a fetch reads.
 #include <algorithm>
 
 #include "cuda/sim/isa/families.h"
@@ -81,7 +82,7 @@ class Fetch {
   }
 
  private:
-  /// Adds each lane's clamped place along one axis to its address. Returns the lanes that were outside.
+  /// Adds each lane's clamped coordinate on one axis, times `stride`, to its address. Returns the lanes out of range.
   template <class T>
   static Mask step_along(const LaneReader<T> coordinates, u64 extent, u32 stride, Lanes<Address>& addresses) {
     const auto size = static_cast<T>(std::max<u64>(extent, 1)), last = size - 1;
@@ -94,7 +95,7 @@ class Fetch {
     return outside;
   }
 
-  /// The usual fetch, of unfiltered 32-bit channels by unnormalised coordinates, is only a load. False for any other.
+  /// Does the usual fetch (unfiltered, unnormalised, 32-bit channels) as a plain load. Returns false for any other.
   static bool load_directly(const Fetch& fetch, Warp& warp, const Texture& texture, Mask lanes) {
     const call::CreateTexture& spec = texture.spec;
     const bool plain = fetch.by_index_ || (spec.linear_filter == 0 && spec.normalized_coordinates == 0 &&
@@ -189,7 +190,7 @@ class Fetch {
     }
   }
 
-  int gathered_;  ///< the channel, or -1
+  int gathered_;  ///< the channel that tld4 gathers, or -1 for tex
   ImageOperand image_;
   bool counted_;
   bool by_index_ = false;
@@ -243,7 +244,7 @@ class SurfaceAccess {
  private:
   static constexpr std::size_t kWidest = 16;
 
-  /// x counts bytes. A trapping access outside is sent past the array's end, where the bounds check reports it.
+  /// x counts bytes. An outside access in `trap` mode gets an address past the array, so the bounds check reports it.
   std::optional<Address> locate(const Warp& warp, const Texture& surface, unsigned lane, u32 width) const {
     const Extent& texels = surface.spec.texels;
     const u64 rows = std::max<u64>(texels.height, 1);

@@ -14,7 +14,7 @@ Value members_of(Decoder& d) {
 
 enum class Family : u8 { shuffle, vote, match, reduce };
 
-/// Lanes can meet at different instructions only if those agree in `family` and `mode`.
+/// Lanes at different instructions take part in one operation only if those agree in `family` and `mode`.
 void emit_collective(Decoder& d, Family family, int mode, Value members, Value input, Action action) {
   Instruction& instruction = d.emit_action(std::move(action));
   instruction.flow = Flow::collective;

@@ -1,4 +1,4 @@
-// Correct code in the many styles that students write. None of it may be accused.
+// Correct code in many styles. None of it may get a finding.
 #include <cuda_fp16.h>
 
 #include <algorithm>
