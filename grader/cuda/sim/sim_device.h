@@ -3,8 +3,6 @@
 // set of Regions. The observers in checks/ watch the run, find faults and races, and count traffic.
 #pragma once
 
-#include <optional>
-
 #include "cuda/server/kernel_resources.h"
 #include "cuda/sim/image.h"
 #include "cuda/sim/kernel_runner.h"

@@ -5,14 +5,6 @@
 #include "cuda/sim/thread_names.h"
 
 namespace gridmark::sim {
-namespace {
-
-/// If a launch logs this many events, accesses that global atomics might order are assumed to be ordered.
-constexpr std::size_t kMostEvents = 2000000;
-/// The same is assumed once the searches of a launch's log have taken more steps than this.
-constexpr u64 kMostEventsSearched = 20000000;
-
-}  // namespace
 
 void HappensBefore::submit(const Command& command) {
   if (!streams_.submit(command)) return;
@@ -42,13 +34,13 @@ void HappensBefore::log(const SyncEvent& event) {
 }
 
 void HappensBefore::pass_barrier() {
-  log({now_, static_cast<u32>(block_starts_.size() - 1), 0, EventKind::barrier, false, false, 0});
+  log({now_, current_block(), 0, EventKind::barrier, false, false, 0});
   epochs_.barrier = ++now_;
   block_clocks_.restart(warps_);
 }
 
 void HappensBefore::sync_warp(const Warp& warp, Mask lanes) {
-  log({now_, static_cast<u32>(block_starts_.size() - 1), warp.thread(0), EventKind::warp_sync, false, false, lanes});
+  log({now_, current_block(), warp.thread(0), EventKind::warp_sync, false, false, lanes});
   block_clocks_.sync_warp(warp.index, lanes, ++now_);
 }
 
@@ -62,8 +54,8 @@ void HappensBefore::note_atomic(const Access& access) {
     acquired_globally_ = true;
   }
   for (const unsigned lane : lanes_of(access.lanes)) {
-    log({time, static_cast<u32>(block_starts_.size() - 1), access.warp->thread(lane), EventKind::atomic,
-         access.acquires, access.releases, access.region->base + access.offsets[lane]});
+    log({time, current_block(), access.warp->thread(lane), EventKind::atomic, access.acquires, access.releases,
+         access.region->base + access.offsets[lane]});
   }
 }
 
@@ -107,7 +99,7 @@ bool HappensBefore::ordered_by_atomics(Time time, u32 earlier, u32 thread) {
   if (events_.size() == kMostEvents || events_searched_ > kMostEventsSearched) return true;
   if (knowledge_.threads.empty() || knowledge_.thread != thread || knowledge_.events_then != events_.size()) {
     knowledge_ = {thread, events_.size(), events_.size()};
-    knowledge_.threads[{block_starts_.size() - 1, thread}] = now_;
+    knowledge_.threads[{current_block(), thread}] = now_;
   }
   for (; knowledge_.next_event > 0 && events_[knowledge_.next_event - 1].time >= time; ++events_searched_)
     learn(events_[--knowledge_.next_event]);

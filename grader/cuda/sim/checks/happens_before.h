@@ -76,12 +76,18 @@ class HappensBefore {
     std::set<Address> locations;
   };
 
+  /// If a launch logs this many events, accesses that global atomics might order are assumed to be ordered.
+  static constexpr std::size_t kMostEvents = 2000000;
+  /// The same is assumed once the searches of a launch's log have taken more steps than this.
+  static constexpr u64 kMostEventsSearched = 20000000;
+
   bool ordered_indirectly(Time time, u32 earlier, u32 thread);
   bool ordered_by_atomics(Time time, u32 earlier, u32 thread);
   void learn(const SyncEvent& event);
   void log(const SyncEvent& event);
   u32 operation_at(Time time) const;
   u32 block_at(Time time) const;
+  u32 current_block() const { return block_starts_.size() - 1; }
 
   StreamOrder streams_;
   Time now_ = 1;

@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <cmath>
-
 #include "cuda/sim/isa/families.h"
 #include "cuda/sim/isa/float_format.h"
 

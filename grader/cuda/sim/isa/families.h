@@ -51,6 +51,9 @@ using AtomicUpdate = std::function<u64(unsigned lane, u64 old, const Region& reg
 Lanes<u64> update_atomically(Warp& warp, const Lanes<Address>& addresses, const Request& request,
                              const AtomicUpdate& update);
 
+/// For cache hints and fences. Every access takes effect at once, and a fence orders no other thread by itself.
+inline void emit_nothing(Decoder& decoder) { decoder.take_prefixed(""); }
+
 Reach take_reach(Decoder& decoder);
 unsigned take_vector_length(Decoder& decoder);
 

@@ -23,8 +23,6 @@ FloatFormat FloatFormat::of(ptx::Type type) {
   }
 }
 
-double FloatFormat::smallest_normal() const { return std::ldexp(1.0, 1 - exponent_bias(*this)); }
-
 double FloatFormat::value(u64 encoded) const {
   if (bits == 64) return from_bits<double>(encoded);
   if (bits == 32) return from_bits<float>(encoded);
@@ -61,8 +59,9 @@ u64 FloatFormat::encode(long double exact, Rounding rounding) const {
 }
 
 u64 FloatFormat::encode_flushing(long double exact, Rounding rounding) const {
+  const double smallest_normal = std::ldexp(1.0, 1 - exponent_bias(*this));
   const bool tiny =
-      std::fabs(exact) < smallest_normal() && std::fabs(value(encode(2 * exact, rounding))) < 2 * smallest_normal();
+      std::fabs(exact) < smallest_normal && std::fabs(value(encode(2 * exact, rounding))) < 2 * smallest_normal;
   return encode(tiny ? std::copysign(0.0L, exact) : exact, rounding);
 }
 

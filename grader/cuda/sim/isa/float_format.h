@@ -26,7 +26,6 @@ struct FloatFormat {
   u64 encode_flushing(long double exact, Rounding rounding) const;
   /// Zero, with the same sign, in place of a denormal.
   u64 flushed(u64 encoded) const;
-  double smallest_normal() const;
 };
 
 constexpr FloatFormat kHalf{16, 10}, kBrainHalf{16, 7}, kSingle{32, 23}, kDouble{64, 52};

@@ -128,13 +128,7 @@ void function_of_one(Decoder& d) {
 }
 
 double reciprocal(double x) { return 1 / x; }
-double square_root(double x) { return std::sqrt(x); }
 double reciprocal_root(double x) { return 1 / std::sqrt(x); }
-double sine(double x) { return std::sin(x); }
-double cosine(double x) { return std::cos(x); }
-double logarithm(double x) { return std::log2(x); }
-double power_of_two(double x) { return std::exp2(x); }
-double hyperbolic_tangent(double x) { return std::tanh(x); }
 
 template <bool kLargest, bool kKeepsNan>
 double extreme_of(const Reals& r) {
@@ -203,13 +197,13 @@ const DecodeTable kFloatingOpcodes{{"add", binary<std::plus<>>},
                                    {"mad", fused_multiply_add},
                                    {"div", divide},
                                    {"rcp", function_of_one<reciprocal>},
-                                   {"sqrt", function_of_one<square_root>},
+                                   {"sqrt", function_of_one<std::sqrt>},
                                    {"rsqrt", function_of_one<reciprocal_root>},
-                                   {"sin", function_of_one<sine>},
-                                   {"cos", function_of_one<cosine>},
-                                   {"lg2", function_of_one<logarithm>},
-                                   {"ex2", function_of_one<power_of_two>},
-                                   {"tanh", function_of_one<hyperbolic_tangent>},
+                                   {"sin", function_of_one<std::sin>},
+                                   {"cos", function_of_one<std::cos>},
+                                   {"lg2", function_of_one<std::log2>},
+                                   {"ex2", function_of_one<std::exp2>},
+                                   {"tanh", function_of_one<std::tanh>},
                                    {"min", extreme<false>},
                                    {"max", extreme<true>},
                                    {"neg", negate},

@@ -18,11 +18,6 @@ u64 high_half(u64 a, u64 b, Type type) {
                           ptx::bits_of(type));
 }
 
-Type doubled(Decoder& d, Type type) {
-  d.require(type == Type::s16 || type == Type::u16);
-  return type == Type::s16 ? Type::s32 : Type::u32;
-}
-
 /// nvcc takes the address of a local variable as `depot + constant`. This gives the address of its own region instead.
 bool local_variable_address(Decoder& d) {
   const ptx::Operand& base = d.operand(1);
@@ -83,7 +78,8 @@ void multiply(Decoder& d) {
   if (type == Type::s32) return d.compute<s64, s32, s32>([](s32 a, s32 b) { return s64{a} * b; });
   if (type == Type::u32) return d.compute<u64, u32, u32>([](u32 a, u32 b) { return u64{a} * b; });
   if (type == Type::u16) return d.compute<u32, u16, u16>([](u16 a, u16 b) { return u32{a} * b; });
-  d.compute_scalar(doubled(d, type), {type, type}, [](const Operands& v) { return v[0] * v[1]; });
+  d.require(type == Type::s16);
+  d.compute_scalar(Type::s32, {type, type}, [](const Operands& v) { return v[0] * v[1]; });
 }
 
 void multiply_add(Decoder& d) {
@@ -95,7 +91,8 @@ void multiply_add(Decoder& d) {
   if (d.take("wide")) {
     if (type == Type::s32) return d.compute<u64, s32, s32, u64>([](s32 a, s32 b, u64 c) { return s64{a} * b + c; });
     if (type == Type::u32) return d.compute<u64, u32, u32, u64>([](u32 a, u32 b, u64 c) { return u64{a} * b + c; });
-    const Type wide = doubled(d, type);
+    d.require(type == Type::s16 || type == Type::u16);
+    const Type wide = type == Type::s16 ? Type::s32 : Type::u32;
     return d.compute_scalar(wide, {type, type, wide}, [](const Operands& v) { return v[0] * v[1] + v[2]; });
   }
   d.require(d.take("hi"));

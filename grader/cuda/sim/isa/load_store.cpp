@@ -138,13 +138,11 @@ void load_or_store(Decoder& d) {
   instruction.request = request;
 }
 
-/// Hints about caches change no result.
-void ignore_hint(Decoder& d) { d.take_prefixed(""); }
-
 }  // namespace
 
-const DecodeTable kLoadStoreOpcodes{
-    {"ld", load_or_store},      {"ldu", load_or_store},        {"st", load_or_store},         {"prefetch", ignore_hint},
-    {"prefetchu", ignore_hint}, {"createpolicy", ignore_hint}, {"applypriority", ignore_hint}};
+const DecodeTable kLoadStoreOpcodes{{"ld", load_or_store},          {"ldu", load_or_store},
+                                    {"st", load_or_store},          {"prefetch", emit_nothing},
+                                    {"prefetchu", emit_nothing},    {"createpolicy", emit_nothing},
+                                    {"applypriority", emit_nothing}};
 
 }  // namespace gridmark::sim

@@ -28,9 +28,6 @@ void barrier(Decoder& d) {
   instruction.reduction = reduction;
 }
 
-/// Every access takes effect at once, so a fence has nothing to wait for. It orders no other thread by itself.
-void fence(Decoder& d) { d.take_prefixed(""); }
-
 void sleep(Decoder& d) {
   d.require(d.take("u32"));
   d.emit_action([](Warp& warp, Mask) { ++warp.polls; });
@@ -48,8 +45,8 @@ void trap(Decoder& d) {
 
 }  // namespace
 
-const DecodeTable kSynchronisationOpcodes{{"bar", barrier}, {"barrier", barrier}, {"membar", fence},
-                                          {"fence", fence}, {"nanosleep", sleep}, {"exit", exit_thread},
-                                          {"trap", trap},   {"brkpt", trap}};
+const DecodeTable kSynchronisationOpcodes{{"bar", barrier},        {"barrier", barrier}, {"membar", emit_nothing},
+                                          {"fence", emit_nothing}, {"nanosleep", sleep}, {"exit", exit_thread},
+                                          {"trap", trap},          {"brkpt", trap}};
 
 }  // namespace gridmark::sim
