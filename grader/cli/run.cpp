@@ -23,34 +23,11 @@ Rubric narrowed_to(const Case& c, Rubric rubric) {
   return rubric;
 }
 
-/// The rubric's limits leave room for its own cases. On more work than those, passing one shows no hang.
+/// The rubric's limits were set for its own cases, so they allow for any case that is no more work than one of those.
 bool limits_allow_for(const Case& c, const Lab& lab, const Rubric& rubric) {
   return std::ranges::any_of(rubric.cases, [&](const Case& known) {
     return !known.large && lab.work_items(known.sim_values) >= lab.work_items(c.values);
   });
-}
-
-bool is_timeout(const Finding& finding) { return finding.kind == FindingKind::timeout; }
-
-/// Turns a limit that was passed into a limit of gridmark's. False if none was.
-bool excuse_timeout(CaseRun& run) {
-  const auto timeout = std::ranges::find_if(run.findings, is_timeout);
-  // Loading and reading back the arrays count as work too, and passing the limit there is a fault.
-  const bool on_own_copies = contains(run.internal_error, "limit of work");
-  if (timeout == run.findings.end() && run.outcome != Outcome::too_slow && !on_own_copies) return false;
-  run.internal_error.clear();
-  Finding limit = unsupported_finding(fmt::format("a case as large as {} to its end", run.name));
-  if (timeout != run.findings.end()) limit.message += ": " + timeout->message;
-  limit.help = "right code can reach the limit too at this size; try a smaller one, or fewer steps";
-  std::erase_if(run.findings, is_timeout);
-  for (Finding& finding : run.findings) {
-    // These are errors only beside wrong results, and there are none.
-    if (finding.kind == FindingKind::uninitialized_read || finding.kind == FindingKind::api_error)
-      finding.severity = Severity::warning;
-  }
-  run.findings.push_back(std::move(limit));
-  run.outcome = Outcome::unjudged;
-  return true;
 }
 
 std::string printed_text(const CaseResult& c) {
@@ -60,7 +37,7 @@ std::string printed_text(const CaseResult& c) {
 std::string outcome_text(const Result& result, const Case& c, const Evidence& evidence) {
   if (result.cases.empty() || has_error(evidence.build_findings)) return "";
   const CaseResult& ran = result.cases.front();
-  const bool compared = std::ranges::count(result.findings, FindingKind::wrong_result, &Finding::kind) > 0;
+  const bool compared = has_kind(result.findings, FindingKind::wrong_result);
   std::string text = fmt::format("at {}, {}", c.name,
                                  ran.right  ? "the result is right"
                                  : compared ? "the result is wrong"
@@ -82,6 +59,7 @@ ExitCode run_one_case(const Context& context, const RunOptions& options) {
   const Lab lab = installation.lab(lab_of_submission(installation, options, options.file));
   const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
   Case c = single_case(lab, rubric, options.size, options.steps, options.settings);
+  c.beyond_limits = c.large || !limits_allow_for(c, lab, rubric);
   const FileMatch pick = read_submission(options.file, lab, installation);
   Backends backends(installation, trusting_backends(console, options.backend, options.jobs));
 
@@ -95,14 +73,11 @@ ExitCode run_one_case(const Context& context, const RunOptions& options) {
         fmt::format("{} is too much work for the simulator, and for the lab's oracle; ask for less", c.name));
   }
   Evidence evidence = judge_submission(console, judge, pick, options.jobs);
-  if (!evidence.runs.empty() && (c.large || !limits_allow_for(c, lab, rubric))) {
-    const bool stopped_short = excuse_timeout(evidence.runs.front());
-    if (stopped_short && !c.large && backends.card() && !has_error(evidence.runs.front().findings) &&
-        judge.can_judge_large(c)) {
-      c.large = true;
-      evidence = judge_submission(console, Judge(backends, lab, narrowed_to(c, rubric)), pick, options.jobs);
-      if (!evidence.runs.empty()) excuse_timeout(evidence.runs.front());
-    }
+  // A case that is too much work for the simulator after all gets a second chance on the GPU alone.
+  const bool past_simulator = !c.large && !evidence.runs.empty() && evidence.runs.front().past_reach;
+  if (past_simulator && backends.card() && !has_error(evidence.runs.front().findings) && judge.can_judge_large(c)) {
+    c.large = true;
+    evidence = judge_submission(console, Judge(backends, lab, narrowed_to(c, rubric)), pick, options.jobs);
   }
 
   Result result = score(lab, narrowed_to(c, rubric), evidence);

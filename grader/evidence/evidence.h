@@ -1,4 +1,5 @@
-// Evidence is what running a submission showed, with no points attached. Scoring is a pure function of it and a rubric.
+// Evidence is what running a submission showed, with no points attached. judge/ gathers it.
+// Scoring is a pure function of it and a rubric.
 #pragma once
 
 #include <optional>
@@ -23,7 +24,7 @@ enum class Outcome : std::uint8_t {
   hung,      ///< past a limit of work, time or resources
   too_slow,  ///< past the time limit of a large case, which costs only speed points
   skipped,   ///< not run, because the file did not build or an earlier case hung
-  unjudged,  ///< gridmark's fault or limit
+  unjudged,  ///< gridmark failed, or cannot run this code
   withheld,  ///< a large case of a file with a race or a stray access, whose outcome on a GPU would be chance
 };
 
@@ -60,13 +61,15 @@ struct CaseRun {
   Outcome outcome = Outcome::skipped;
   bool trivial = false;       ///< doing nothing gives the right result, as when transposing 1 x 1 in place
   bool through_host = false;  ///< data went from the device to the host and back
+  bool past_reach = false;    ///< it passed a limit at a size that the limits do not allow for; see Case::beyond_limits
   std::vector<Finding> findings;
   std::optional<LineCounters> counters;
   std::optional<Timing> timing;
   std::string resized_to;      ///< the size that ran, if the case's own did not fit the card
   std::string output;          ///< the start of what it printed
   std::string internal_error;  ///< what went wrong in gridmark, if anything did
-  std::string conditions;      ///< a digest of all that it depends on besides the build; a run with the same is reused
+  std::string
+      conditions;  ///< a digest of all that it depends on besides the build; a stored run with the same is reused
   std::vector<Picture> pictures;
 };
 
@@ -82,6 +85,7 @@ struct Evidence {
   std::string internal_error;  ///< what went wrong in gridmark before any case ran, if anything did
   std::optional<Peaks> peaks;  ///< of the card, if anything was timed on it
 
+  bool can_time() const { return backend == Backend::gpu && has_reference; }
   /// Null if that back end has no run of the case.
   const CaseRun* find(const std::string& case_name, Backend on) const {
     for (const CaseRun& run : runs) {

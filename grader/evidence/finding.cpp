@@ -15,6 +15,20 @@ bool has_error(const std::vector<Finding>& findings) {
   return std::ranges::any_of(findings, [](const Finding& finding) { return finding.severity == Severity::error; });
 }
 
+bool concerns_safety(const Finding& finding) {
+  using enum FindingKind;
+  return is_one_of(finding.kind, {out_of_bounds, misaligned, barrier_divergence, race, uninitialized_read});
+}
+
+bool has_safety_error(const std::vector<Finding>& findings) {
+  return std::ranges::any_of(findings,
+                             [](const Finding& f) { return f.severity == Severity::error && concerns_safety(f); });
+}
+
+bool has_kind(const std::vector<Finding>& findings, FindingKind kind) {
+  return std::ranges::count(findings, kind, &Finding::kind) > 0;
+}
+
 Finding unsupported_finding(const std::string& what, int line) {
   return {.kind = FindingKind::unsupported,
           .severity = Severity::unjudged,

@@ -1,3 +1,4 @@
+// A finding is one thing that is wrong with a program, as data. Checkers make findings, and only report/ prints them.
 #pragma once
 
 #include <array>
@@ -9,7 +10,6 @@
 
 namespace gridmark {
 
-/// In the order in which they are best fixed: causes before their effects.
 enum class FindingKind : std::uint8_t {
   compile_error,
   missing_entry,
@@ -36,14 +36,14 @@ constexpr auto enum_names(FindingKind /*tag*/) {
                                           "wrong-result", "unsupported"});
 }
 
-/// `unjudged` goes with `unsupported`, and says nothing about the student.
+/// `unjudged` is the severity of an `unsupported` finding: a limit of gridmark, which says nothing about the code.
 enum class Severity : std::uint8_t { error, unjudged, warning };
 
 constexpr auto enum_names(Severity /*tag*/) {
   return std::to_array<std::string_view>({"error", "unjudged", "warning"});
 }
 
-/// What the shape of a wrong result points to. Those up to `scattered` point to nothing in particular.
+/// What the shape of a wrong result points to.
 enum class Symptom : std::uint8_t {
   none,
   follows,  ///< the same case has an error that would explain it
@@ -80,7 +80,10 @@ constexpr auto enum_names(Symptom /*tag*/) {
        "shifted",        "scaled",         "filtered",      "steps-behind",    "steps-ahead",     "rounding",
        "not-a-number"});
 }
-constexpr bool is_telling(Symptom symptom) { return symptom > Symptom::scattered; }
+/// Whether the symptom points to a particular mistake.
+constexpr bool is_telling(Symptom symptom) {
+  return !is_one_of(symptom, {Symptom::none, Symptom::follows, Symptom::everywhere, Symptom::scattered});
+}
 
 struct Finding {
   FindingKind kind = FindingKind::wrong_result;
@@ -95,13 +98,20 @@ struct Finding {
   int cases = 1;                   ///< how many cases show it
   std::string label, other_label;  ///< a few words on what each of the two lines does
   Symptom symptom = Symptom::none;
-  std::string note;  ///< what the cases that show it have in common
+  std::string note;             ///< what the cases that show it have in common
+  bool is_stray_write = false;  ///< an out-of-bounds finding in which some access was a store
+  bool is_redacted = false;     ///< it is from a hidden case, and has only its kind and severity left
 };
 
 /// Whether two findings have one cause, and so are reported as one.
 bool same_cause(const Finding& a, const Finding& b);
 
+/// Whether the finding is about which memory device code accesses, or when.
+bool concerns_safety(const Finding& finding);
+
 bool has_error(const std::vector<Finding>& findings);
+bool has_safety_error(const std::vector<Finding>& findings);
+bool has_kind(const std::vector<Finding>& findings, FindingKind kind);
 
 /// The finding for something valid that gridmark cannot run.
 Finding unsupported_finding(const std::string& what, int line = 0);

@@ -5,7 +5,8 @@
 namespace gridmark {
 
 namespace {
-/// For each kind and weight, so that a flood of one cannot crowd out another.
+constexpr std::array kGravestFirst{Weight::error, Weight::error_if_wrong, Weight::only_if_wrong, Weight::warning};
+/// The limit is for each kind and weight, so that a flood of one sort of finding cannot crowd out another.
 constexpr std::size_t kMostCauses = 24;
 }  // namespace
 
@@ -19,7 +20,8 @@ Finding* FindingLog::record(const Cause& cause, std::uint64_t count) {
       continue;
     }
     finding.count += count;
-    if (cause.weight >= weight) return nullptr;
+    finding.is_stray_write = finding.is_stray_write || cause.is_stray_write;
+    if (rank_in(kGravestFirst, cause.weight) >= rank_in(kGravestFirst, weight)) return nullptr;
     weight = cause.weight;
     finding.line = cause.line;
     finding.other_line = cause.other_line;
@@ -30,12 +32,11 @@ Finding* FindingLog::record(const Cause& cause, std::uint64_t count) {
                        .line = cause.line,
                        .other_line = cause.other_line,
                        .subject = std::string(cause.subject),
-                       .count = count},
+                       .count = count,
+                       .is_stray_write = cause.is_stray_write},
                       cause.weight});
   return &entries_.back().finding;
 }
-
-void FindingLog::add(const Finding& finding) { entries_.push_back({finding, Weight::error}); }
 
 std::vector<Finding> FindingLog::settle(bool results_right) const {
   std::vector<Finding> findings;

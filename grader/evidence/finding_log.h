@@ -8,8 +8,13 @@
 
 namespace gridmark {
 
-/// How a finding's severity depends on the case's results, which are known only at the end. Gravest first.
-enum class Weight : std::uint8_t { error, error_if_wrong, only_if_wrong, warning };
+/// How a finding's severity depends on the case's results, which are known only at the end.
+enum class Weight : std::uint8_t {
+  error,
+  error_if_wrong,  ///< a warning if the results are right
+  only_if_wrong,   ///< left out if the results are right
+  warning,
+};
 
 struct Cause {
   FindingKind kind;
@@ -17,6 +22,7 @@ struct Cause {
   int line = 0;
   int other_line = 0;
   std::string_view subject;
+  bool is_stray_write = false;
 };
 
 struct Wording {
@@ -38,8 +44,8 @@ class FindingLog {
       finding->other_label = std::move(wording.other_label);
     }
   }
-  void add(const Finding& finding);
 
+  /// The findings, each with the severity that its weight gives it.
   std::vector<Finding> settle(bool results_right) const;
 
  private:
@@ -52,7 +58,7 @@ class FindingLog {
   std::vector<Entry> entries_;
 };
 
-/// Thrown when a run cannot go on, by the submission's own doing.
+/// Thrown when a program cannot go on, by its own doing.
 class Stopped : public std::exception {
  public:
   explicit Stopped(Finding why) : finding(std::move(why)) {}
@@ -65,6 +71,7 @@ class Stopped : public std::exception {
   const char* what() const noexcept override { return finding.message.c_str(); }
 
   Finding finding;
+  bool is_of_earlier_call = false;  ///< the call that noticed it is not to blame, so the finding gets no line
 };
 
 }  // namespace gridmark

@@ -51,7 +51,8 @@ Share speed_share(const Criterion& criterion, const CaseResult& c, CriterionResu
   return least_met(criterion, c, result, [&](Measure measure) { return measure_of(measure, timing); });
 }
 
-/// Where the simulator stops short, an error that it found first still settles safety, and the GPU settles the results.
+/// Whether the case says nothing about this kind of criterion. If the simulator could not finish the case, an error
+/// that it had already found still decides safety, and a run on the GPU still decides correctness.
 bool is_unjudged(CriterionKind kind, const CaseResult& c) {
   if (kind == CriterionKind::correctness && c.right) return false;
   if (c.status == Verdict::unjudged) return true;
@@ -65,7 +66,7 @@ Share share_of(const Criterion& criterion, const Lab& lab, const Case& spec, con
   if (c.status == Verdict::too_slow) return {std::nullopt, "its cases were too slow to finish"};
   if (c.on_gpu == Outcome::withheld)
     return {std::nullopt, "its cases run only once there are no races or stray accesses"};
-  // Or else an untouched stub would earn points.
+  // A case that needs no work must not count, or an untouched stub would earn points.
   if (c.trivial && (c.status == Verdict::pass || c.status == Verdict::unjudged))
     return {std::nullopt, "its cases ask for no work"};
   if (is_unjudged(criterion.kind, c)) return {std::nullopt, "its cases could not be judged", true};
@@ -93,7 +94,7 @@ std::string speed_obstacle(const Evidence& evidence) {
   return evidence.has_reference ? "" : "needs the reference";
 }
 
-CriterionResult judge_criterion(const Criterion& criterion, const Lab& lab, const Rubric& rubric,
+CriterionResult score_criterion(const Criterion& criterion, const Lab& lab, const Rubric& rubric,
                                 const Evidence& evidence, const std::vector<std::optional<CaseResult>>& cases) {
   CriterionResult result{.id = criterion.id,
                          .title = criterion.title,
@@ -102,7 +103,7 @@ CriterionResult judge_criterion(const Criterion& criterion, const Lab& lab, cons
                          .extra = criterion.extra,
                          .detail = speed_obstacle(evidence)};
   const bool is_speed = criterion.kind == CriterionKind::speed;
-  if (is_speed && !result.detail.empty()) return result;
+  if (is_speed && !evidence.can_time()) return result;
   if (criterion.cases.empty()) result.detail = "its cases are hidden";
 
   std::vector<Share> shares;
@@ -121,7 +122,7 @@ CriterionResult judge_criterion(const Criterion& criterion, const Lab& lab, cons
     break;
   }
   if (shares.empty() && !is_speed && passes_only_trivial_cases(criterion, cases)) {
-    // Its points are in everyone's maximum, so they go to whoever does real work elsewhere.
+    // The criterion's points are part of the maximum, so they go to any submission that gets a real case right.
     const bool works = std::ranges::any_of(cases, [](const auto& c) { return c && c->right && !c->trivial; });
     shares.push_back({works ? 1 : 0, result.detail});
   }
@@ -130,7 +131,8 @@ CriterionResult judge_criterion(const Criterion& criterion, const Lab& lab, cons
     return result;
   }
   if (unjudged > 0) {
-    // The cases that were judged cannot stand for the rest: they may be just the ones that failed.
+    // The unjudged cases' share of the points is set aside for the staff. It is not scaled from the other cases, which
+    // may be just the ones that failed.
     const double part = static_cast<double>(unjudged) / static_cast<double>(unjudged + shares.size());
     result.unjudged_points = in_hundredths(criterion.points * part);
     result.worth = in_hundredths(criterion.points - result.unjudged_points);
@@ -142,7 +144,7 @@ CriterionResult judge_criterion(const Criterion& criterion, const Lab& lab, cons
   result.status = credit == 1  ? CriterionStatus::earned
                   : credit > 0 ? CriterionStatus::partial
                                : CriterionStatus::missed;
-  // Down to hundredths, so that nearly all never reads as all.
+  // Partial credit is rounded down to hundredths, so that it never shows as full marks.
   result.points = credit == 1 ? result.worth : std::floor(result.worth * credit * 100 + 1e-9) / 100;
   result.detail = criterion.requirements.empty() ? fmt::format("{:.0f} of {} cases", sum, shares.size())
                                                  : std::ranges::min_element(shares, {}, &Share::credit)->detail;

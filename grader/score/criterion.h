@@ -8,7 +8,7 @@ namespace gridmark {
 std::string speed_obstacle(const Evidence& evidence);
 
 /// `cases` has an entry for each of the rubric's cases: nothing for one that this back end does not run.
-CriterionResult judge_criterion(const Criterion& criterion, const Lab& lab, const Rubric& rubric,
+CriterionResult score_criterion(const Criterion& criterion, const Lab& lab, const Rubric& rubric,
                                 const Evidence& evidence, const std::vector<std::optional<CaseResult>>& cases);
 
 }  // namespace gridmark

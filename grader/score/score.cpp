@@ -9,7 +9,17 @@
 namespace gridmark {
 namespace {
 
-/// What stops a build comes first. A warning comes last, but the first error points to it, since it may be the cause.
+constexpr std::array kMostSevereFirst{Severity::error, Severity::unjudged, Severity::warning};
+/// The order in which findings are best fixed: causes before their effects.
+constexpr auto kFixOrder = [] {
+  using enum FindingKind;
+  return std::array{compile_error, missing_entry,      forbidden,    launch_error,       api_error,      out_of_bounds,
+                    misaligned,    barrier_divergence, race,         uninitialized_read, input_modified, crash,
+                    timeout,       resource_limit,     wrong_result, unsupported};
+}();
+static_assert(kFixOrder.size() == enum_names(FindingKind{}).size());
+
+/// The build's errors go first and its warnings last. The first error also quotes a warning, which may be its cause.
 void add_build_findings(const std::vector<Finding>& findings, std::vector<Finding>& merged) {
   const auto warning = std::ranges::find(findings, Severity::warning, &Finding::severity);
   merged.insert(merged.begin(), findings.begin(), warning);
@@ -31,8 +41,8 @@ std::vector<Finding> merge_findings(const Lab& lab, const Rubric& rubric, const 
             std::ranges::find_if(merged, [&](const Finding& other) { return same_cause(other, finding); });
         if (known == merged.end()) {
           merged.push_back(std::move(finding));
-        } else if (std::pair(finding.severity, finding.message.empty()) <
-                   std::pair(known->severity, known->message.empty())) {
+        } else if (std::pair(rank_in(kMostSevereFirst, finding.severity), finding.is_redacted) <
+                   std::pair(rank_in(kMostSevereFirst, known->severity), known->is_redacted)) {
           *known = std::move(finding);
         } else if (finding.severity == known->severity && backend == (c.large ? Backend::gpu : Backend::sim)) {
           ++known->cases;
@@ -41,8 +51,9 @@ std::vector<Finding> merge_findings(const Lab& lab, const Rubric& rubric, const 
     }
   }
   diagnose_across_cases(lab, rubric, evidence, merged);
-  std::ranges::stable_sort(
-      merged, {}, [](const Finding& finding) { return std::tuple(finding.severity, finding.kind, -finding.cases); });
+  std::ranges::stable_sort(merged, {}, [](const Finding& finding) {
+    return std::tuple(rank_in(kMostSevereFirst, finding.severity), rank_in(kFixOrder, finding.kind), -finding.cases);
+  });
   add_build_findings(evidence.build_findings, merged);
   return merged;
 }
@@ -66,7 +77,9 @@ std::vector<Setting> settings_of(const Lab& lab, const Case& c) {
   return settings;
 }
 
-CaseResult judge_case(const Lab& lab, const Case& c, const Evidence& evidence) {
+/// A case's verdict, from the outcomes of its runs. Any error fails it. Otherwise the simulator's outcome counts,
+/// unless only the GPU could run the case or the GPU disagrees.
+CaseResult score_case(const Lab& lab, const Case& c, const Evidence& evidence) {
   CaseResult result{.name = c.name, .hidden = c.hidden, .settings = settings_of(lab, c), .start = c.start};
   bool error = false, unsupported = false;
   for (const Backend backend : {Backend::sim, Backend::gpu}) {
@@ -94,10 +107,11 @@ CaseResult judge_case(const Lab& lab, const Case& c, const Evidence& evidence) {
   return result;
 }
 
-/// A replay cannot tell who did the work in a case that starts from fixed values, or in one where moving values through
-/// the host is all the work there is. Those share the others' verdict.
-void discount_untraced(const Rubric& rubric, const Result& result, std::vector<std::optional<CaseResult>>& cases) {
-  if (std::ranges::count(result.findings, FindingKind::forbidden, &Finding::kind) == 0) return;
+/// A replay cannot show work on the host in a case that starts from fixed values, or in one that is so small that
+/// moving values is all the work there is. So if any case did something forbidden, those cases fail with it.
+void fail_unchecked_host_work(const Rubric& rubric, const Result& result,
+                              std::vector<std::optional<CaseResult>>& cases) {
+  if (!has_kind(result.findings, FindingKind::forbidden)) return;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (!cases[i] || !cases[i]->right || (rubric.cases[i].start.empty() && !cases[i]->through_host)) continue;
     cases[i]->right = false;
@@ -116,7 +130,8 @@ std::vector<std::string> internal_errors_in(const Evidence& evidence) {
   return internal_errors;
 }
 
-/// An error outranks a limit of gridmark's, but not a fault of it: that would leave a score from half of the evidence.
+/// A submission with an error fails even if gridmark cannot run some of its cases. An internal error always leaves it
+/// unjudged, since a score would then rest on part of the evidence.
 Verdict verdict_of(const Result& result) {
   if (!result.internal_errors.empty()) return Verdict::unjudged;
   if (has_error(result.findings)) return Verdict::fail;
@@ -138,33 +153,33 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
                 .seed = rubric.seed,
                 .tolerance = rubric.tolerance,
                 .peaks = evidence.peaks};
-  const BackendScope scope{speed_obstacle(evidence).empty(), evidence.sampled_cases};
+  const BackendScope scope{evidence.can_time(), evidence.sampled_cases};
   std::vector<std::optional<CaseResult>> cases;
   for (const Case& c : rubric.cases) {
     const bool counts = scope.runs(c) || evidence.find(c.name, Backend::gpu) != nullptr;
-    cases.push_back(counts ? std::optional(judge_case(lab, c, evidence)) : std::nullopt);
+    cases.push_back(counts ? std::optional(score_case(lab, c, evidence)) : std::nullopt);
     if (!cases.back()) result.cases_not_run.push_back(c.name);
   }
-  discount_untraced(rubric, result, cases);
+  fail_unchecked_host_work(rubric, result, cases);
   for (const std::optional<CaseResult>& c : cases) {
     if (c) result.cases.push_back(*c);
   }
   result.verdict = verdict_of(result);
 
-  double points = 0, at_stake = 0, left_out = 0;
+  double points = 0, measured = 0, left_out = 0;
   for (const Criterion& criterion : rubric.criteria) {
     const CriterionResult& judged =
-        result.criteria.emplace_back(judge_criterion(criterion, lab, rubric, evidence, cases));
+        result.criteria.emplace_back(score_criterion(criterion, lab, rubric, evidence, cases));
     points += judged.points;
     if (criterion.extra) continue;
-    if (judged.status != CriterionStatus::not_measured) at_stake += judged.worth;
+    if (judged.status != CriterionStatus::not_measured) measured += judged.worth;
     left_out += judged.unjudged_points;
   }
   if (result.verdict == Verdict::unjudged) {
     result.max_score = maximum_score(rubric, scope);
     return result;
   }
-  result.max_score = in_hundredths(at_stake);
+  result.max_score = in_hundredths(measured);
   result.unjudged_points = in_hundredths(left_out);
   result.score = in_hundredths(points);
   return result;

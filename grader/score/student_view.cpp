@@ -15,8 +15,8 @@ namespace {
 constexpr const char* kHiddenError = "gridmark failed on a hidden case";
 constexpr const char* kHiddenReason = "not timed, for a reason that would give a hidden case away";
 
-/// A program can choose its lines, names, counts, warnings and output by the size that it is given, and so pass that
-/// size on. Only the kinds of its errors stay.
+/// Leaves only the kinds of the run's errors. A program could make its lines, names, counts, warnings or output depend
+/// on the size that it is given, and so leak a hidden size.
 void redact(CaseRun& run) {
   run.output.clear();
   run.resized_to.clear();
@@ -28,7 +28,8 @@ void redact(CaseRun& run) {
     if (finding.severity != Severity::warning) kinds[finding.kind] = finding.severity;
   }
   run.findings.clear();
-  for (const auto& [kind, severity] : kinds) run.findings.push_back({.kind = kind, .severity = severity});
+  for (const auto& [kind, severity] : kinds)
+    run.findings.push_back({.kind = kind, .severity = severity, .is_redacted = true});
 }
 
 /// Each hidden case gets a number for a name. Returns those names.
@@ -38,7 +39,7 @@ std::set<std::string> hide_cases(Rubric& rubric, Evidence& evidence) {
     if (!c.hidden) continue;
     const std::string alias = "hidden " + std::to_string(aliases.size() + 1);
     for (CaseRun& run : evidence.runs) {
-      // The reference is proved on every case, so why another one was not timed or judged may name this one.
+      // The reference is checked on every small case, so a message about any case may name this hidden one.
       if (contains(run.internal_error, c.name)) run.internal_error = kHiddenError;
       if (run.timing && contains(run.timing->reason, c.name)) run.timing->reason = kHiddenReason;
       if (run.name != c.name) continue;

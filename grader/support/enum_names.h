@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <optional>
@@ -33,6 +34,17 @@ template <NamedEnum E>
 std::vector<std::string> all_names() {
   const auto names = enum_names(E{});
   return {names.begin(), names.end()};
+}
+
+template <class E>
+constexpr bool is_one_of(E value, std::initializer_list<E> choices) {
+  return std::ranges::count(choices, value) > 0;
+}
+
+/// A value's place in an explicit order. Code ranks an enum's values by this, never by the order of their declaration.
+template <class E, std::size_t N>
+constexpr std::ptrdiff_t rank_in(const std::array<E, N>& order, E value) {
+  return std::ranges::find(order, value) - order.begin();
 }
 
 }  // namespace gridmark

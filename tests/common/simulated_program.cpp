@@ -76,12 +76,8 @@ SimulatedRun SimulatedProgram::run(const std::vector<std::uint64_t>& integers, c
                          .locate = [this](const CallStack& stack) { return loaded_->lines.line_of(stack); }};
   for (const std::uint64_t bits : integers) options.arguments.push_back({bits, 0});
   Session session(device, loaded_->image.module(), options, run.log);
-  try {
-    run_host({loaded_->program, limits.host_seconds, limits.host_memory_mb, limits.isolate, limits.isolate}, session,
-             output);
-  } catch (const Stopped& stopped) {
-    run.stop = stopped.finding;
-  }
+  run.stop = run_host({loaded_->program, limits.host_seconds, limits.host_memory_mb, limits.isolate, limits.isolate},
+                      session, output);
   run.output = output.text();
   run.counters = counter.lines();
   run.instructions = device.executed();

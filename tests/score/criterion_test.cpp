@@ -17,7 +17,7 @@ double points_for(CriterionKind kind, const std::vector<Requirement>& requiremen
     rubric.cases.push_back({.sim_values = {0, 100}});
     criterion.cases.push_back(i);
   }
-  return judge_criterion(criterion, lab, rubric, {.backend = Backend::gpu, .has_reference = true}, cases).points;
+  return score_criterion(criterion, lab, rubric, {.backend = Backend::gpu, .has_reference = true}, cases).points;
 }
 
 TEST(Criteria, AreDecidedByTheRequirementThatIsMetLeast) {

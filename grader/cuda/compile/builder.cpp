@@ -11,7 +11,6 @@
 #include "cuda/compile/own_code.h"
 #include "cuda/compile/source_text.h"
 #include "cuda/compile/tool_failure.h"
-#include "lab/oracle_build.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -68,8 +67,8 @@ bool entry_is_kernel(const std::string& ptx, const EntryPoint& entry, const std:
 
 bool Build::is_intact() const { return std::ranges::all_of(products(), gridmark::is_intact); }
 
-Builder::Builder(Toolkit toolkit, const fs::path& cache, int cores)
-    : toolkit_(std::move(toolkit)), cache_(made_cache(cache)), cores_(cores) {}
+Builder::Builder(Toolkit toolkit, const fs::path& cache, int cores, BuildRules rules)
+    : toolkit_(std::move(toolkit)), cache_(made_cache(cache)), cores_(cores), rules_(std::move(rules)) {}
 
 std::vector<Finding> Builder::make(const Build& build, const Source& source, const EntryPoint& entry,
                                    int cpu_seconds) const {
@@ -97,18 +96,18 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
       run(toolkit_.nvcc_command({fmt::format("-gencode=arch=compute_{0},code=sm_{0}", build.architecture), "-lineinfo",
                                  "-Xptxas=-v", "-Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections", "--keep",
                                  "--keep-dir=.out", "-c", source.name, "-o", ".out/host.o"}));
-  if (!compiled.status.ok()) return blame(compiled, compiler_findings(compiled.output, source));
+  if (!compiled.status.ok()) return blame(compiled, compiler_findings(compiled.output, source, rules_));
 
   write_file(folder / ".out/enter.cpp", entry_caller(entry));
   const Completed caller = run({toolkit_.host.program, "-S", ".out/enter.cpp", "-o", ".out/enter.s"});
   if (!caller.status.ok()) return blame(caller, {});
-  write_file(folder / ".out/runtime", read_file(runtime_for(toolkit_, cache_)));
+  write_file(folder / ".out/runtime", read_file(client_for(toolkit_, cache_)));
   const Completed linked = run(link_command(toolkit_.host));
-  if (!linked.status.ok()) return blame(linked, linker_findings(linked.output, source, entry));
+  if (!linked.status.ok()) return blame(linked, linker_findings(linked.output, source, entry, rules_));
   const fs::path ptx = folder / ".out" / fs::path(source.name).replace_extension("ptx");
   if (entry_is_kernel(read_file(ptx), entry, read_file(folder / ".out/enter.s"))) return {missing_entry(source, entry)};
   if (const Completed debug = debugging.get(); !debug.status.ok())
-    return blame(debug, compiler_findings(debug.output, source));
+    return blame(debug, compiler_findings(debug.output, source, rules_));
 
   fs::rename(folder / ".out/program", build.program());
   fs::rename(ptx, build.optimised_ptx());
@@ -133,7 +132,7 @@ BuildResult Builder::build(const Source& source, const EntryPoint& entry, int ar
     throw;
   }
   if (!findings.empty()) {
-    // An error that is on none of the student's lines may be the machine's, and so may any under a low limit.
+    // An error that is on none of the program's lines may be the machine's, and so may any under a low limit.
     if (findings[0].line == 0 || findings[0].kind == FindingKind::forbidden ||
         !inherited_limits(toolkit_.policy(cache_, cpu_seconds)).any().empty()) {
       prove_toolchain(architecture);
@@ -174,21 +173,6 @@ void Builder::assemble(const Build& build, int card, int cpu_seconds) const {
   if (toolkit_.assembles_for(card))
     throw std::runtime_error("ptxas cannot assemble for this card: " + run.output.substr(0, 400));
   fs::remove(build.cubin(card));
-}
-
-fs::path Builder::build_oracle(const fs::path& lab_folder, const fs::path& interface_folder) const {
-  fs::path library =
-      cache_ / digest({kRecipe, toolkit_.identity, digest_of_oracle(lab_folder, interface_folder)}) / "oracle.so";
-  if (is_intact(library)) return library;
-
-  const TempFolder work(cache_);
-  const Completed run =
-      run_to_end({.arguments = {toolkit_.host.program, "-std=c++17", "-O2", "-ffp-contract=off", "-shared", "-fPIC",
-                                "-I", interface_folder, lab_folder / "oracle.cpp", "-o", work.path() / "oracle.so"}},
-                 std::chrono::seconds(kTrustedSeconds));
-  if (!run.status.ok()) throw SetupError("the lab's oracle does not compile:\n" + run.output);
-  store_in_cache(work.path() / "oracle.so", library);
-  return library;
 }
 
 }  // namespace gridmark

@@ -1,3 +1,5 @@
+// Builds a CUDA program with the real nvcc, into three things: a host program that is linked to cuda/client in place of
+// NVIDIA's runtime, the optimised PTX, and the unoptimised (-G) PTX.
 #pragma once
 
 #include <array>
@@ -32,17 +34,16 @@ using BuildResult = std::variant<Build, std::vector<Finding>>;
 class Builder {
  public:
   /// A submission is compiled twice. With one core to use, the two take turns, which halves the memory that they need.
-  Builder(Toolkit toolkit, const fs::path& cache, int cores = 2);
+  Builder(Toolkit toolkit, const fs::path& cache, int cores = 2, BuildRules rules = {});
 
   const Toolkit& toolkit() const { return toolkit_; }
+  const fs::path& cache() const { return cache_; }
 
   /// Findings if the submission is at fault. If the machine is, it throws instead.
   BuildResult build(const Source& source, const EntryPoint& entry, int architecture, int cpu_seconds) const;
   /// Makes `build.cubin(card)` for a card at least as new as the build. If this toolkit is older than the card, it
   /// makes nothing, and the driver compiles the PTX.
   void assemble(const Build& build, int card, int cpu_seconds) const;
-  /// A shared library from a lab's oracle.cpp. Throws SetupError if it does not compile.
-  fs::path build_oracle(const fs::path& lab_folder, const fs::path& interface_folder) const;
   /// Throws SetupError unless a known-good file compiles and links.
   void prove_toolchain(int architecture) const;
 
@@ -53,6 +54,7 @@ class Builder {
   Toolkit toolkit_;
   fs::path cache_;
   int cores_;
+  BuildRules rules_;
 };
 
 }  // namespace gridmark

@@ -49,7 +49,8 @@ bool has_line_number(const std::string& place) {
   return kPlace.match(place).has_value();
 }
 
-Finding compiler_finding(const std::string& place, const std::string& message, const Source& source) {
+Finding compiler_finding(const std::string& place, const std::string& message, const Source& source,
+                         const BuildRules& rules) {
   Finding finding{.kind = FindingKind::compile_error,
                   .line = line_in(place, source),
                   .subject = message,
@@ -58,7 +59,7 @@ Finding compiler_finding(const std::string& place, const std::string& message, c
   const std::string header = message.substr(0, message.find(':'));
   if (message.ends_with("Permission denied")) {
     finding.kind = FindingKind::forbidden;
-    finding.message = "it includes " + header + ", which is outside the submission";
+    finding.message = "it includes " + header + ", which is outside the " + rules.source_noun;
     finding.help = "include only standard headers, CUDA's, and your own beside the file";
   } else if (message.ends_with("No such file or directory") && is_missing_from_some_toolkits(header)) {
     return unsupported_finding("code that includes " + header + ", which this machine's compilers lack", finding.line);
@@ -75,7 +76,7 @@ void add_new(std::vector<Finding>& findings, Finding finding) {
 
 }  // namespace
 
-std::vector<Finding> compiler_findings(const std::string& output, const Source& source) {
+std::vector<Finding> compiler_findings(const std::string& output, const Source& source, const BuildRules& rules) {
   // Compilers on Windows read it, so its author may have seen no error.
   if (starts_with_any(source.text, {"\xff\xfe", "\xfe\xff"})) {
     return {{.kind = FindingKind::compile_error,
@@ -101,7 +102,7 @@ std::vector<Finding> compiler_findings(const std::string& output, const Source& 
     for (const auto& [header, text] : source.headers) {
       if (place.starts_with(header.string())) message.insert(0, place + ": ");
     }
-    add_new(findings, compiler_finding(place, message, source));
+    add_new(findings, compiler_finding(place, message, source, rules));
   }
   return findings;
 }
@@ -128,7 +129,8 @@ Finding missing_entry(const Source& source, const EntryPoint& entry) {
   return finding;
 }
 
-std::vector<Finding> linker_findings(const std::string& output, const Source& source, const EntryPoint& entry) {
+std::vector<Finding> linker_findings(const std::string& output, const Source& source, const EntryPoint& entry,
+                                     const BuildRules& rules) {
   std::vector<Finding> findings;
   for (const std::string& line : split(printable(output), '\n')) {
     const std::size_t mark = std::min(line.find("undefined reference to `"), line.find("multiple definition of `"));
@@ -140,25 +142,25 @@ std::vector<Finding> linker_findings(const std::string& output, const Source& so
         symbol.size() > 2 && symbol.starts_with("cu") && std::isupper(static_cast<unsigned char>(symbol[2])) != 0;
     if (symbol.starts_with(entry.name + "(")) {
       add_new(findings, missing_entry(source, entry));
-    } else if (is_vendor_library(symbol)) {
-      add_new(findings,
-              {.kind = FindingKind::forbidden,
-               .line = at,
-               .subject = "library",
-               .message = "it calls " + symbol + ", of a vendor library",
-               .help = "the lab asks for kernels of your own; a library may be used from your own main() only"});
+    } else if (is_vendor_library(symbol) && rules.library_ban) {
+      add_new(findings, {.kind = FindingKind::forbidden,
+                         .line = at,
+                         .subject = "library",
+                         .message = "it calls " + symbol + ", of a vendor library",
+                         .help = *rules.library_ban});
     } else if (!contains(symbol, "(") &&
-               (driver_call || starts_with_any(symbol, {"cuda", "__cuda", "nvtx", "omp_"}) || line[mark] == 'm')) {
+               (driver_call || is_vendor_library(symbol) ||
+                starts_with_any(symbol, {"cuda", "__cuda", "nvtx", "omp_"}) || line[mark] == 'm')) {
       add_new(findings,
               unsupported_finding(
                   symbol == "__cudaRegisterManagedVar" ? "__managed__ variables" : "the function " + symbol, at));
     } else {
-      add_new(findings,
-              {.kind = FindingKind::compile_error,
-               .line = at,
-               .subject = symbol,
-               .message = "`" + symbol + "` is used, but not defined",
-               .help = "a submission is compiled on its own: define everything in this file or in a header beside it"});
+      add_new(findings, {.kind = FindingKind::compile_error,
+                         .line = at,
+                         .subject = symbol,
+                         .message = "`" + symbol + "` is used, but not defined",
+                         .help = "a " + rules.source_noun +
+                                 " is compiled on its own: define everything in this file or in a header beside it"});
     }
   }
   return findings;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "cuda/compile/source.h"
@@ -7,18 +8,25 @@
 
 namespace gridmark {
 
-/// The lab's function, as the linker is to find it.
+/// The function that gridmark calls in place of main(), as the linker is to find it.
 struct EntryPoint {
   std::string name;
   std::string signature;  ///< its declaration
   std::vector<std::string> parameter_types;
 };
 
-/// The errors in what nvcc printed, first one first.
-std::vector<Finding> compiler_findings(const std::string& output, const Source& source);
+/// What the caller decides about a build's findings.
+struct BuildRules {
+  std::string source_noun = "program";     ///< what messages call the source
+  std::optional<std::string> library_ban;  ///< if set, a call into a vendor library is forbidden, with this as the help
+};
 
-/// What the linker's complaints say about the submission.
-std::vector<Finding> linker_findings(const std::string& output, const Source& source, const EntryPoint& entry);
+/// The errors in what nvcc printed, first one first.
+std::vector<Finding> compiler_findings(const std::string& output, const Source& source, const BuildRules& rules = {});
+
+/// The errors in what the linker printed.
+std::vector<Finding> linker_findings(const std::string& output, const Source& source, const EntryPoint& entry,
+                                     const BuildRules& rules);
 
 Finding missing_entry(const Source& source, const EntryPoint& entry);
 

@@ -48,7 +48,7 @@ std::string digest_of_own_code(const OwnFiles& own) {
   return digest_of_files(own.sources, {"cuda/client/*", "cuda/protocol/*", "cuda/compile/new_glibc/*/*"});
 }
 
-fs::path runtime_for(const Toolkit& toolkit, const fs::path& cache) {
+fs::path client_for(const Toolkit& toolkit, const fs::path& cache) {
   const fs::path& sources = toolkit.own.sources;
   if (toolkit.nvcc.version == GRIDMARK_BUILD_NVCC_VERSION && toolkit.host.major == __GNUC__ &&
       toolkit.host.glibc_minor == __GLIBC_MINOR__ && fs::exists(toolkit.own.runtime_library)) {
@@ -70,18 +70,18 @@ fs::path runtime_for(const Toolkit& toolkit, const fs::path& cache) {
   });
 }
 
-fs::path harness_for(int driver_cuda, const Toolkit& toolkit, const fs::path& cache) {
+fs::path kernels_for(int driver_cuda, std::initializer_list<const char*> files, const Toolkit& toolkit,
+                     const fs::path& cache) {
   if (driver_cuda >= number_after(GRIDMARK_BUILD_NVCC_VERSION, "") || driver_cuda < toolkit.nvcc.major()) return {};
   const fs::path& sources = toolkit.own.sources;
-  const std::string key =
-      digest({toolkit.identity, digest_of_files(sources, {"judge/timing/harness_kernels.*", "lab/random_values.h"})});
+  const std::string key = digest({toolkit.identity, digest_of_files(sources, files)});
   return compiled_once(cache / key / "harness.fatbin", [&](const fs::path& /*work*/) {
     std::string codes = "compute_75";
     for (const int card : {GRIDMARK_HARNESS_CARDS}) {
       if (toolkit.assembles_for(card)) codes += fmt::format(",sm_{}", card);
     }
     return toolkit.nvcc_command(
-        {"-fatbin", "-arch=compute_75", "-code=" + codes, "-I", sources, sources / "judge/timing/harness_kernels.cu"});
+        {"-fatbin", "-arch=compute_75", "-code=" + codes, "-I", sources, sources / *files.begin()});
   });
 }
 

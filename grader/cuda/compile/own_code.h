@@ -1,19 +1,20 @@
-// The two parts of gridmark that depend on the user's compilers or driver. Each is compiled once, into the cache, on a
-// machine that the copy from gridmark's own build does not fit. These throw SetupError.
+// Parts of gridmark depend on the user's compilers or driver. On a machine that the copy from gridmark's own build does
+// not fit, such a part is compiled once, into the cache. These functions throw SetupError.
 #pragma once
 
 #include "cuda/compile/toolkit.h"
 
 namespace gridmark {
 
-/// Of the sources that go into every build: the thin runtime, and the headers for a new glibc.
+/// A digest of gridmark's sources that go into every build: cuda/client, and the headers for a new glibc.
 std::string digest_of_own_code(const OwnFiles& own);
 
-/// The thin runtime, which shares struct layouts with CUDA's headers and links with the host compiler's libraries.
-fs::path runtime_for(const Toolkit& toolkit, const fs::path& cache);
+/// The compiled cuda/client. It shares struct layouts with CUDA's headers and links with the host compiler's libraries.
+fs::path client_for(const Toolkit& toolkit, const fs::path& cache);
 
-/// The GPU harness's kernels, for a driver that serves CUDA up to the major version `driver_cuda`. An empty path if
-/// that driver loads the ones in gridmark's own program.
-fs::path harness_for(int driver_cuda, const Toolkit& toolkit, const fs::path& cache);
+/// Kernels of gridmark's own, for a driver that serves CUDA up to the major version `driver_cuda`. `files` are their
+/// source and then the headers that it includes. An empty path if that driver loads the copy in gridmark's own program.
+fs::path kernels_for(int driver_cuda, std::initializer_list<const char*> files, const Toolkit& toolkit,
+                     const fs::path& cache);
 
 }  // namespace gridmark

@@ -73,7 +73,7 @@ std::optional<std::string> toolchain_fault(const Toolkit& toolkit, const std::st
   const std::string compiler = toolkit.host.program;
   if (contains(output, "cannot find -l")) {
     return fmt::format(
-        "{} lacks the static C or C++ library, which students' programs need in order to run without files; install "
+        "{} lacks the static C or C++ library, which confined programs need in order to run without files; install "
         "glibc-static and libstdc++-static (Red Hat's CRB or PowerTools repository has them), or {}",
         compiler, kOtherCompilerRemedy);
   }

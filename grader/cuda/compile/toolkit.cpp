@@ -23,7 +23,7 @@ std::vector<fs::path> tool_folders(const Toolkit& toolkit) {
   return {toolkit.nvcc.program.parent_path(), toolkit.host.program.parent_path(), "/usr/bin", "/bin"};
 }
 
-/// Never a whole prefix: `share`, `src`, `etc` and `local` may hold labs or students' files.
+/// Never a whole prefix: `share`, `src`, `etc` and `local` may hold files that the program must not read.
 std::vector<fs::path> readable_paths(const Toolkit& toolkit) {
   std::vector<fs::path> paths{"/etc/ld.so.cache", "/dev/urandom"};
   for (const fs::path& prefix : {fs::path("/"), fs::path("/usr"), prefix_of(toolkit.nvcc.program),

@@ -36,7 +36,7 @@ void DriverLibrary::fail(const char* symbol, CUresult result) const {
   // Trying again would only freeze the display once more.
   if (result == CUDA_ERROR_LAUNCH_TIMEOUT) {
     throw SetupError(
-        "the GPU drives a display, whose watchdog stopped a kernel before the rubric's time limit; grade on a card "
+        "the GPU drives a display, whose watchdog stopped a kernel before gridmark's time limit; use a card "
         "without a display");
   }
   const char* name = nullptr;

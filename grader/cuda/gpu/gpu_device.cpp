@@ -1,6 +1,5 @@
 #include "cuda/gpu/gpu_device.h"
 
-#include "cuda/gpu/kernel_fault.h"
 #include "evidence/finding_log.h"
 #include "support/overloaded.h"
 
@@ -9,24 +8,57 @@ namespace {
 
 constexpr std::size_t kDefaultStackBytes = 1024;
 
+/// Throws Stopped for an error that only a kernel's own code causes. The card does not say which launch or line it was.
+void throw_if_kernel_fault(CUresult result) {
+  const auto fault = [](FindingKind kind, const std::string& what, const char* help) {
+    const std::string subject = "a kernel on the GPU";
+    Stopped stopped({.kind = kind, .subject = subject, .message = subject + " " + what, .help = help});
+    stopped.is_of_earlier_call = true;
+    return stopped;
+  };
+  switch (result) {
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+      throw fault(FindingKind::out_of_bounds, "accesses an illegal address",
+                  "look for an index that overflows, or a guard that fails, at this size; compute-sanitizer names "
+                  "the line");
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+      throw fault(FindingKind::misaligned, "accesses a misaligned address",
+                  "a vector access needs an address that is a multiple of its width; rows of odd length break that");
+    case CUDA_ERROR_ASSERT:
+      throw fault(FindingKind::crash, "fails an assertion", "what the case printed says which, and in which thread");
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+      throw fault(FindingKind::crash, "overruns its stack", "look for deep recursion, or an index past a local array");
+    case CUDA_ERROR_LAUNCH_FAILED:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    case CUDA_ERROR_INVALID_PC:
+      throw fault(FindingKind::crash, "traps or crashes",
+                  "look for __trap(), a bad function pointer or an index past a shared array; compute-sanitizer "
+                  "names the line");
+    default: return;
+  }
+}
+
 }  // namespace
 
 template <class Work>
 auto GpuDevice::guarded(Work&& work) {
-  const Watchdog::Charge charge(bench_.watchdog);
+  const Watchdog::Charge charge(watchdog_);
   try {
     return work();
   } catch (const DriverError& error) {
-    if (std::optional<Finding> fault = kernel_fault(error.result)) throw Stopped(std::move(*fault));
+    throw_if_kernel_fault(error.result);
     throw;
   }
 }
 
-GpuDevice::GpuDevice(BenchContext& bench, std::shared_ptr<Program> program)
-    : bench_(bench),
-      driver_(bench.driver),
+GpuDevice::GpuDevice(const Context& context, MemoryPool& pool, Watchdog& watchdog, std::shared_ptr<Program> program)
+    : context_(context),
+      pool_(pool),
+      watchdog_(watchdog),
+      driver_(context.driver),
       program_(std::move(program)),
-      textures_(driver_, bench.pool),
+      textures_(driver_, pool),
       streams_(driver_) {
   // Unguarded, so that a fault from before this program ran is never taken for its own.
   program_->reset_variables();
@@ -40,7 +72,7 @@ GpuDevice::~GpuDevice() {
 }
 
 void GpuDevice::settle() {
-  const Watchdog::Charge charge(bench_.watchdog);
+  const Watchdog::Charge charge(watchdog_);
   driver_.synchronize.unchecked();
 }
 
@@ -53,10 +85,10 @@ Address GpuDevice::allocate(std::uint64_t bytes, ArrayLabel /*label*/) {
     // A replay may share it between its two lives as well, because a free is recorded as a wait for the device.
     if (const auto fit = freed_.lower_bound(bytes); fit != freed_.end()) {
       const Address address = freed_.extract(fit).mapped();
-      bench_.pool.poison(blocks_.at(address));
+      pool_.poison(blocks_.at(address));
       return address;
     }
-    Block block = bench_.pool.take(bytes);
+    Block block = pool_.take(bytes);
     const Address address = block.address();
     blocks_.emplace(address, std::move(block));
     return address;
@@ -98,8 +130,7 @@ void GpuDevice::copy(const call::Copy& copy, std::span<std::byte> host) {
     driver_.copy(copy.to.address, copy.from.address, copy.bytes.width, stream);
   }
   if (is_download(copy)) driver_.synchronize_stream(stream);
-  if (traffic_ != nullptr && is_download(copy)) traffic_->downloaded(host);
-  if (traffic_ != nullptr && is_upload(copy)) traffic_->uploaded(host);
+  if (copy_hook_) copy_hook_(copy, host);
 }
 
 void GpuDevice::fill(const call::Fill& fill) {
@@ -116,8 +147,7 @@ CudaError GpuDevice::launch(const call::Launch& launch, std::span<std::byte> par
     program_->launch(launch, parameters, streams_.enter(launch.stream));
   } catch (const DriverError& error) {
     // Memory that others hold is not the program's fault; local arrays that even the empty card could not hold are.
-    if (error.result != CUDA_ERROR_OUT_OF_MEMORY ||
-        local_bytes * bench_.context.resident_threads() < info().memory_bytes)
+    if (error.result != CUDA_ERROR_OUT_OF_MEMORY || local_bytes * context_.resident_threads() < info().memory_bytes)
       throw;
     return CudaError::memory_allocation;
   }
@@ -125,9 +155,9 @@ CudaError GpuDevice::launch(const call::Launch& launch, std::span<std::byte> par
 }
 
 void GpuDevice::count_towards_lap() {
-  if (!lap_commands_ || ++*lap_commands_ <= Stopwatch::kCommandsPerLap) return;
+  if (timer_ == nullptr || ++lap_commands_ <= Timer::kCommandsPerLap) return;
   streams_.join();
-  bench_.stopwatch.lap();
+  timer_->lap();
   streams_.fork();
   lap_commands_ = 1;
 }
@@ -145,7 +175,7 @@ CudaError GpuDevice::submit(const Command& command, std::span<std::byte> data) {
 }
 
 void GpuDevice::rewind() {
-  bench_.watchdog.restart();
+  watchdog_.restart();
   driver_.synchronize();
   for (const auto& [address, block] : blocks_) driver_.fill(address, kPoison, block.bytes(), nullptr);
   textures_.poison_arrays();
@@ -153,15 +183,16 @@ void GpuDevice::rewind() {
   driver_.synchronize();
 }
 
-double GpuDevice::time(const Recording& recording, const ReplayOptions& options) {
+double GpuDevice::time(const Recording& recording, Timer& timer) {
   return guarded([&] {
-    return bench_.stopwatch.milliseconds_of([&] {
-      streams_.fork();
-      lap_commands_ = 0;
-      recording.replay(*this, options);
-      lap_commands_.reset();
-      streams_.join();
-    });
+    timer.start();
+    streams_.fork();
+    timer_ = &timer;
+    lap_commands_ = 0;
+    recording.replay(*this);
+    timer_ = nullptr;
+    streams_.join();
+    return timer.stop();
   });
 }
 

@@ -1,15 +1,28 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "cuda/gpu/program.h"
 #include "cuda/gpu/streams.h"
 #include "cuda/gpu/textures.h"
+#include "cuda/gpu/watchdog.h"
 #include "cuda/server/recording.h"
-#include "judge/gpu_case/host_traffic.h"
-#include "judge/timing/bench_context.h"
 
 namespace gridmark::gpu {
+
+/// Measures the work that is submitted between `start` and `stop`. The card's queue is short, so `lap` is called after
+/// every kCommandsPerLap commands.
+class Timer {
+ public:
+  static constexpr int kCommandsPerLap = 256;
+
+  virtual ~Timer() = default;
+  virtual void start() = 0;
+  virtual void lap() = 0;
+  /// Waits for the work, and returns its milliseconds.
+  virtual double stop() = 0;
+};
 
 /// A real card, as one run of one program sees it. The time that its calls take is charged to the watchdog.
 ///
@@ -17,18 +30,20 @@ namespace gridmark::gpu {
 /// ours, since the Session has refused what a program can get wrong, and is thrown as DriverError.
 class GpuDevice : public Device {
  public:
-  GpuDevice(BenchContext& bench, std::shared_ptr<Program> program);
+  using CopyHook = std::function<void(const call::Copy&, std::span<const std::byte> host_side)>;
+
+  GpuDevice(const Context& context, MemoryPool& pool, Watchdog& watchdog, std::shared_ptr<Program> program);
   ~GpuDevice() override;
 
   const Program& program() const { return *program_; }
-  /// Shows `traffic` every copy to or from the host, until it is replaced by null.
-  void observe(HostTraffic* traffic) { traffic_ = traffic; }
-  /// Replays from a cold cache, and returns the milliseconds until the last stream is done.
-  double time(const Recording& recording, const ReplayOptions& options);
+  /// Shows `hook` every copy, until it is replaced.
+  void observe_copies(CopyHook hook) { copy_hook_ = std::move(hook); }
+  /// Replays the recording, and returns the milliseconds until the last stream is done.
+  double time(const Recording& recording, Timer& timer);
   /// Waits for whatever a program that ended badly left running.
   void settle();
 
-  const DeviceInfo& info() const override { return bench_.context.info(); }
+  const DeviceInfo& info() const override { return context_.info(); }
   KernelInfo kernel(std::size_t index) override { return program_->kernel(index); }
   Address variable(const std::string& symbol) override;
   Address allocate(std::uint64_t bytes, ArrayLabel label) override;
@@ -51,15 +66,18 @@ class GpuDevice : public Device {
   void fill(const call::Fill& fill);
   CudaError launch(const call::Launch& launch, std::span<std::byte> parameters);
 
-  BenchContext& bench_;
+  const Context& context_;
+  MemoryPool& pool_;
+  Watchdog& watchdog_;
   const Driver& driver_;
   std::shared_ptr<Program> program_;
   std::map<Address, Block> blocks_;
   std::multimap<std::uint64_t, Address> freed_;  ///< by size
   Textures textures_;
   Streams streams_;
-  HostTraffic* traffic_ = nullptr;
-  std::optional<int> lap_commands_;  ///< while a replay is timed
+  CopyHook copy_hook_;
+  Timer* timer_ = nullptr;  ///< set while a replay is timed
+  int lap_commands_ = 0;
   bool grew_stack_ = false;
 };
 

@@ -7,9 +7,6 @@ constexpr std::chrono::milliseconds kTick(20);
 
 }  // namespace
 
-Watchdog::Watchdog(std::function<bool()> card_is_shared, std::function<void(const CaseRun&)> on_overdue)
-    : card_is_shared_(std::move(card_is_shared)), on_overdue_(std::move(on_overdue)), thread_([this] { watch(); }) {}
-
 Watchdog::~Watchdog() {
   {
     const std::lock_guard lock(mutex_);
@@ -19,10 +16,10 @@ Watchdog::~Watchdog() {
   thread_.join();
 }
 
-void Watchdog::arm(std::chrono::milliseconds limit, Overdue overdue) {
+void Watchdog::arm(std::chrono::milliseconds limit, std::function<void()> on_overdue) {
   const std::lock_guard lock(mutex_);
   limit_ = limit;
-  overdue_ = std::move(overdue);
+  on_overdue_ = std::move(on_overdue);
   used_ = {};
 }
 
@@ -41,7 +38,7 @@ void Watchdog::watch() {
   std::unique_lock lock(mutex_);
   while (!wake_.wait_for(lock, kTick, [&] { return closing_; })) {
     if (charges_ > 0) used_ += kTick;
-    if (used_ > limit_) return on_overdue_(card_is_shared_() ? overdue_.shared : overdue_.alone);
+    if (used_ > limit_) return on_overdue_();
   }
 }
 

@@ -6,17 +6,10 @@
 #include <mutex>
 #include <thread>
 
-#include "evidence/evidence.h"
-
 namespace gridmark::gpu {
 
-/// What to report if the time runs out, with the card to ourselves and with another process on it.
-struct Overdue {
-  CaseRun alone, shared;
-};
-
-/// Enforces the limit on GPU time. A launch or a wait can block for ever and cannot be interrupted, so this is a thread
-/// that reports the verdict and has the process end. Only time spent inside a Charge counts.
+/// Enforces a limit on GPU time. A launch or a wait can block for ever and cannot be interrupted, so a thread of the
+/// watchdog's own calls a function that must end the process. Only time that passes while a Charge exists counts.
 class Watchdog {
  public:
   class Charge {
@@ -24,32 +17,30 @@ class Watchdog {
     explicit Charge(Watchdog& watchdog) : watchdog_(watchdog) { watchdog_.add_charges(1); }
     Charge(const Charge&) = delete;
     Charge& operator=(const Charge&) = delete;
-    /// Waits for the last words, if they have begun.
+    /// If the limit has passed, this waits for `on_overdue`.
     ~Charge() { watchdog_.add_charges(-1); }
 
    private:
     Watchdog& watchdog_;
   };
 
-  Watchdog(std::function<bool()> card_is_shared, std::function<void(const CaseRun&)> on_overdue);
+  Watchdog() : thread_([this] { watch(); }) {}
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;
   ~Watchdog();
 
   /// Starts the count afresh.
-  void arm(std::chrono::milliseconds limit, Overdue overdue);
-  /// The same, with the limit and the verdicts as they are.
+  void arm(std::chrono::milliseconds limit, std::function<void()> on_overdue);
+  /// Starts it afresh with the same limit and function.
   void restart();
 
  private:
   void add_charges(int change);
   void watch();
 
-  std::function<bool()> card_is_shared_;
-  std::function<void(const CaseRun&)> on_overdue_;
+  std::function<void()> on_overdue_;
   std::mutex mutex_;
   std::condition_variable wake_;
-  Overdue overdue_;
   std::chrono::milliseconds limit_ = std::chrono::milliseconds::max(), used_{0};
   int charges_ = 0;
   bool closing_ = false;

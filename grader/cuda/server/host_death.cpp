@@ -8,8 +8,8 @@
 
 namespace gridmark {
 
-Stopped host_death(int signal, std::optional<std::uint64_t> detail, bool at_device_memory) {
-  const auto crash = [&](const std::string& what, const char* help) {
+Stopped host_death(int signal, std::optional<std::uint64_t> detail, bool at_device_memory, const std::string& caller) {
+  const auto crash = [&](const std::string& what, const std::string& help) {
     return Stopped(FindingKind::crash, 0, {"the host code " + what, help});
   };
   switch (signal) {
@@ -18,7 +18,7 @@ Stopped host_death(int signal, std::optional<std::uint64_t> detail, bool at_devi
               0,
               {"the host code reaches for files, the network or other processes" +
                    (detail ? fmt::format(" (system call {})", syscall_name(static_cast<int>(*detail))) : ""),
-               "the lab's function may compute and print, and nothing else; move the rest into your own main()"}};
+               caller + "'s function may compute and print, and nothing else; move the rest into your own main()"}};
     case SIGXCPU:
       return {FindingKind::timeout,
               0,
@@ -27,7 +27,7 @@ Stopped host_death(int signal, std::optional<std::uint64_t> detail, bool at_devi
     case SIGBUS:
       if (at_device_memory)
         return crash("reads or writes device memory directly",
-                     "the lab's arrays are on the device: reach them from a kernel, or with cudaMemcpy");
+                     caller + "'s arrays are on the device: reach them from a kernel, or with cudaMemcpy");
       return crash("dies of a bad memory access",
                    "look for a null or stale pointer, an index past a host array, or a huge array on the stack");
     case SIGFPE: return crash("divides an integer by zero", "check each divisor at the smallest sizes");

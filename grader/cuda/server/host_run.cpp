@@ -16,19 +16,20 @@ namespace {
 
 /// The limit on processor time ends a busy program. It may sleep for this many times as long.
 constexpr int kPatience = 4;
-/// Each time that the executor has waited this long, it looks whether the program is asleep.
+/// Each time that the server has waited this long, it looks whether the program is asleep.
 constexpr std::chrono::milliseconds kSleepSample(50);
 
-/// The executor's ends of the program's channel and output. Time that the program spends waiting for a processor does
+/// The server's ends of the program's channel and output. Time that the program spends waiting for a processor does
 /// not count against it.
 class HostLink {
  public:
   HostLink(const Process& process, Descriptor channel, Descriptor printed, PrintedOutput& output,
-           std::chrono::seconds patience)
+           std::chrono::seconds patience, const std::string& caller)
       : process_(process),
         channel_(std::move(channel)),
         printed_(std::move(printed)),
         output_(output),
+        caller_(caller),
         patience_(patience),
         buffer_(256 << 10) {}
 
@@ -70,7 +71,7 @@ class HostLink {
       if (patience_ <= Clock::duration::zero()) {
         throw Stopped(FindingKind::timeout, 0,
                       {"the host code was still waiting at its time limit",
-                       "the lab's function must not sleep, or wait for input"});
+                       caller_ + "'s function must not sleep, or wait for input"});
       }
       watched = {{{channel_.get(), event, 0}, {printed_.get(), POLLIN, 0}}};
       const auto start = Clock::now();
@@ -97,6 +98,7 @@ class HostLink {
   const Process& process_;
   Descriptor channel_, printed_;
   PrintedOutput& output_;
+  const std::string& caller_;
   Clock::duration patience_, until_sample_ = kSleepSample;
   std::vector<std::byte> buffer_;
   std::size_t start_ = 0, end_ = 0;
@@ -109,30 +111,30 @@ bool is_self_inflicted(int signal) {
 }
 
 /// The program's end of the channel closed without a last message.
-[[noreturn]] void explain_silence(Process& process, const HostProgram& program, bool started) {
+[[noreturn]] void explain_silence(Process& process, const HostProgram& program, bool started,
+                                  const std::string& caller) {
   const ExitStatus status = process.stop(std::chrono::seconds(1));
   if (status.signal == SIGKILL && status.cpu_seconds >= program.cpu_seconds)
-    throw host_death(SIGXCPU, std::nullopt, false);
+    throw host_death(SIGXCPU, std::nullopt, false, caller);
   if (status.signal != 0 && !is_self_inflicted(status.signal))
-    throw std::runtime_error(
-        fmt::format("the submission's process was ended from outside, by signal {}", status.signal));
+    throw std::runtime_error(fmt::format("the program's process was ended from outside, by signal {}", status.signal));
   if (!started && status.signal == SIGSEGV) {
     throw Stopped(FindingKind::resource_limit, 0,
                   {"its static arrays are past the limit of host memory", "allocate what the size needs instead"});
   }
-  if (!started) throw std::runtime_error("the submission's process did not start in its sandbox");
-  if (status.signal != 0) throw host_death(status.signal, std::nullopt, false);
+  if (!started) throw std::runtime_error("the program's process did not start in its sandbox");
+  if (status.signal != 0) throw host_death(status.signal, std::nullopt, false, caller);
   throw Stopped(
       FindingKind::crash, 0,
-      {"the host code ends its process before the lab's function returns", "return from the function instead"});
+      {"the host code ends its process before " + caller + "'s function returns", "return from the function instead"});
 }
 
 /// Throws if the program may have ended as it did only because of a limit that gridmark inherited.
 void rule_out(const std::string& inherited_limit) {
   if (inherited_limit.empty()) return;
   throw std::runtime_error(
-      "the submission may have run into `" + inherited_limit +
-      "`, which gridmark inherited and is below the rubric's limit; run it from a shell without that");
+      "the program may have run into `" + inherited_limit +
+      "`, which gridmark inherited and is below the program's own limit; run it from a shell without that");
 }
 
 void serve(const HostProgram& program, const SandboxPolicy& policy, Session& session, PrintedOutput& output) {
@@ -146,13 +148,13 @@ void serve(const HostProgram& program, const SandboxPolicy& policy, Session& ses
   their_channel = {};
   their_output = {};
   HostLink link(process, std::move(channel), std::move(printed), output,
-                std::chrono::seconds(kPatience * program.cpu_seconds));
+                std::chrono::seconds(kPatience * program.cpu_seconds), session.caller());
   const ByteSource source = [&](std::span<std::byte> into) { return link.read(into); };
 
   Message message;
   for (bool started = false; !session.finished(); started = true) {
     const bool more = read_message(source, session.payload_limit(), message);
-    if (!more) explain_silence(process, program, started);
+    if (!more) explain_silence(process, program, started, session.caller());
     const Response response = session.handle(message);
     if (message.header.wants_reply == 0) continue;
     link.write(std::as_bytes(std::span(&response.reply, 1)));
@@ -162,8 +164,8 @@ void serve(const HostProgram& program, const SandboxPolicy& policy, Session& ses
 
 }  // namespace
 
-void run_host(const HostProgram& program, Session& session, PrintedOutput& output) {
-  const SandboxPolicy policy{.syscalls = SyscallPolicy::student,
+std::optional<Finding> run_host(const HostProgram& program, Session& session, PrintedOutput& output) {
+  const SandboxPolicy policy{.syscalls = SyscallPolicy::untrusted,
                              .readable = {program.path},
                              .memory_bytes = program.memory_mb << 20,
                              .cpu_seconds = program.cpu_seconds,
@@ -177,9 +179,10 @@ void run_host(const HostProgram& program, Session& session, PrintedOutput& outpu
     if (kind == FindingKind::timeout) rule_out(inherited.cpu);
     if (kind == FindingKind::crash || kind == FindingKind::resource_limit) rule_out(inherited.memory);
     if (kind == FindingKind::crash) rule_out(inherited.stack);
-    throw;
+    return stopped.finding;
   }
   if (session.was_refused_host_memory()) rule_out(inherited.memory);
+  return std::nullopt;
 }
 
 }  // namespace gridmark

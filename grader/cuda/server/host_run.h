@@ -13,8 +13,8 @@ struct HostProgram {
   bool isolate = true, filter_syscalls = true;
 };
 
-/// Starts the student's program in its sandbox, and serves it until the lab's function has returned.
-/// Throws Stopped if it ends any other way by its own doing, and another exception if the machine may be the cause.
-void run_host(const HostProgram& program, Session& session, PrintedOutput& output);
+/// Starts the program in its sandbox, and serves its calls until its entry function returns. If the program ends any
+/// other way by its own doing, this returns the finding that says how. It throws if the machine may be the cause.
+std::optional<Finding> run_host(const HostProgram& program, Session& session, PrintedOutput& output);
 
 }  // namespace gridmark

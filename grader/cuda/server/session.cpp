@@ -77,7 +77,7 @@ Response Session::handle(Message& message) {
   } catch (const Unsupported& unsupported) {
     throw Stopped(unsupported_finding(unsupported.what(), line()));
   } catch (Stopped& stopped) {
-    if (stopped.finding.line == 0) stopped.finding.line = line();
+    if (stopped.finding.line == 0 && !stopped.is_of_earlier_call) stopped.finding.line = line();
     throw;
   }
   response.reply.payload_bytes = response.payload.size();
@@ -118,11 +118,12 @@ void Session::dispatch(Message& message, Response& response) {
                  [&](const Refused& refused) { throw Refusal(refused.error, message.text()); },
                  [&](const CannotRun&) { throw Unsupported(message.text()); },
                  [&](const Signalled& death) {
-                   throw host_death(static_cast<int>(death.signal), death.detail, resources_.holds(death.detail));
+                   throw host_death(static_cast<int>(death.signal), death.detail, resources_.holds(death.detail),
+                                    caller());
                  },
                  [&](const Exited&) {
                    throw Stopped(FindingKind::crash, 0,
-                                 {"the host code calls exit before the lab's function returns",
+                                 {"the host code calls exit before " + caller() + "'s function returns",
                                   "if that is an error check, fix the call that failed; what it printed says which"});
                  },
                  [&](const Reset&) {
@@ -137,12 +138,7 @@ void Session::describe_kernel(const std::string& symbol, Response& response) {
   const ptx::Function* function = module_.function(symbol);
   if (function == nullptr || !function->is_kernel)
     throw Unsupported("a kernel that is missing from the compiled device code");
-  const std::string name = plain_name(symbol);
-  if (name.starts_with("thrust::") || name.starts_with("cub::")) {
-    throw Stopped(FindingKind::forbidden, 0,
-                  {"it launches a kernel of the " + name.substr(0, name.find(':')) + " library",
-                   "the lab asks for kernels of your own"});
-  }
+  if (options_.vet_kernel) options_.vet_kernel(plain_name(symbol));
   const std::uint64_t number = function - module_.functions.data();
   const auto [entry, fresh] = kernels_.try_emplace(number);
   Kernel& described = entry->second;
@@ -161,7 +157,7 @@ void Session::describe_kernel(const std::string& symbol, Response& response) {
 
 void Session::find_variable(const std::string& symbol, Response& response) {
   const auto variable = std::ranges::find(module_.variables, symbol, &ptx::Variable::name);
-  if (variable == module_.variables.end() || variable->space > ptx::Space::constant) {
+  if (variable == module_.variables.end() || !is_one_of(variable->space, {ptx::Space::global, ptx::Space::constant})) {
     throw Refusal(CudaError::invalid_symbol, "the variable is not in the compiled device code");
   }
   const MemoryRange range{device_.variable(symbol), variable->bytes};

@@ -10,16 +10,19 @@
 
 namespace gridmark {
 
-/// The line of the student's file that a call came from, or 0.
+/// The line of the program's file that a call came from, or 0.
 using Locator = std::function<int(const CallStack&)>;
 
 struct SessionOptions {
-  std::vector<MemoryRange> arguments;  ///< of the lab's function: an array, or a scalar's bits with no bytes
+  std::vector<MemoryRange> arguments;  ///< of the entry function: an array, or a scalar's bits with no bytes
   std::uint64_t device_memory_mb = 0;
   std::uint64_t call_limit = 0;
   int cuda_major = 13;
   Locator locate;
-  int architecture = 0;  ///< the rubric's; what it allows is no error on a smaller card
+  int architecture = 0;  ///< the one that the program is written for; what that allows is no error on a smaller card
+  std::string caller = "the program";  ///< whose entry function and arrays they are, in messages
+  /// Given each kernel's name before its first launch. It may throw Stopped to forbid the kernel.
+  std::function<void(const std::string&)> vet_kernel;
 };
 
 struct Response {
@@ -39,7 +42,8 @@ class Session {
   bool was_refused_host_memory() const { return refused_host_memory_; }
   std::uint64_t payload_limit() const;
   bool passed_memory_limit() const { return resources_.passed_memory_limit(); }
-  const Recording& recording() const { return recording_; }
+  const std::string& caller() const { return options_.caller; }
+  Recording take_recording() { return std::move(recording_); }
 
  private:
   struct Kernel {

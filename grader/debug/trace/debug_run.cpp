@@ -2,11 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cuda/sim/checks/fault_reporter.h"
-#include "cuda/sim/checks/race_checker.h"
-#include "cuda/sim/sim_device.h"
-#include "judge/case/case_runner.h"
-#include "lab/entry_point.h"
+#include "lab/lab_build.h"
 #include "support/errors.h"
 
 namespace gridmark {
@@ -22,7 +18,7 @@ Build build_of(const Builder& builder, const Lab& lab, const Rubric& rubric, con
   return std::get<Build>(built);
 }
 
-Arrays contents_of(CaseArrays& arrays, const Lab& lab) {
+Arrays contents_of(OracleArrays& arrays, const Lab& lab) {
   Arrays results(lab.arguments.size());
   for (std::size_t i = 0; i < results.size(); ++i) {
     const Argument& argument = lab.arguments[i];
@@ -37,40 +33,23 @@ Arrays contents_of(CaseArrays& arrays, const Lab& lab) {
 }  // namespace
 
 DebugRun::DebugRun(const Backends& backends, const Lab& lab, const Rubric& rubric, const Source& source)
-    : build_(build_of(backends.builder, lab, rubric, source)),
-      assignment_{lab, rubric,
-                  OracleLibrary(backends.builder.build_oracle(lab.folder, backends.installation.labs_folder())),
+    : assignment_{lab, rubric, OracleLibrary(build_oracle(backends.builder, lab, backends.installation.labs_folder())),
                   backends.builder.toolkit()},
-      resources_(read_resource_report(read_file(build_.resource_report()))),
-      lines_(assignment_.toolkit, build_),
-      image_(ptx::parse(read_file(build_.debug_ptx()), build_.source_name)) {}
+      program_(assignment_, build_of(backends.builder, lab, rubric, source)) {}
 
 Observed DebugRun::run(const Case& c, sim::Observer& observer, const sim::LineHook& on_line) {
   const Rubric& rubric = assignment_.rubric;
   const Problem problem(assignment_.lab, assignment_.oracle, c.sim_values, c.start);
-  Observed observed{{problem, case_seed(rubric.seed, c.name, 0)}, {.name = c.name}};
-  PrintedOutput output(rubric.limits.kept_output_bytes, rubric.limits.output_mb);
-  FindingLog log;
-  sim::FaultReporter faults(log);
-  sim::RaceChecker races(log);
-  try {
-    sim::SimDevice device(image_, resources_, {rubric.architecture, rubric.limits.million_instructions * 1000000},
-                          output);
-    CaseArrays arrays(device, problem);
-    arrays.load(observed.expectation.starting);
-    Attempt attempt(assignment_, device, image_.module(), arrays.arguments(), lines_, log);
-    device.observe({&faults, &races, &observer});
-    device.follow_lines(on_line);
-    const bool returned = attempt.run(build_, output);
-    device.observe({});
-    if (returned) observed.actual = contents_of(arrays, assignment_.lab);
-    attempt.conclude(returned ? arrays.compare(observed.expectation, rubric.tolerance) : std::vector<Finding>(),
-                     observed.run);
-  } catch (const Unsupported& unsupported) {
-    observed.run.outcome = Outcome::unjudged;
-    observed.run.findings = {unsupported_finding(unsupported.what())};
-  }
-  observed.run.output = output.text();
+  Observed observed{{problem, case_seed(rubric.seed, c.name, 0)}};
+  const SimRunOptions options{
+      Code::debug,
+      rubric.limits.million_instructions * 1000000,
+      {&observer},
+      on_line,
+      [&](CaseRunner& /*runner*/, OracleArrays& arrays) { observed.actual = contents_of(arrays, assignment_.lab); }};
+  const RunFacts facts = program_.simulate(c, problem, observed.expectation, options).facts;
+  if (!facts.internal_error.empty()) throw std::runtime_error(facts.internal_error);
+  observed.run = decide_outcome(c, Backend::sim, facts);
   return observed;
 }
 

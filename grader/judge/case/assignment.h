@@ -1,12 +1,12 @@
-// A trial is one case of one submission on one device. This stage holds what the two back ends' trials share.
 #pragma once
 
 #include "cuda/compile/toolkit.h"
 #include "lab/problem.h"
+#include "lab/rubric.h"
 
 namespace gridmark {
 
-/// A lab and its rubric, ready to run.
+/// A lab and its rubric, with what it takes to run their cases.
 struct Assignment {
   Lab lab;
   Rubric rubric;

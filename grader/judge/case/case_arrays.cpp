@@ -5,16 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "lab/comparison.h"
 #include "support/errors.h"
 
 namespace gridmark {
-namespace {
-
-bool is_finite(double value) { return std::isfinite(value); }
-
-}  // namespace
 
 bool Expectation::is_trivial(const Lab& lab) const {
   for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
@@ -24,58 +20,64 @@ bool Expectation::is_trivial(const Lab& lab) const {
   return true;
 }
 
-CaseArrays::CaseArrays(Device& device, const Problem& problem) : device_(device), problem_(problem) {
+MemoryRange scalar_argument(const Problem& problem, std::size_t argument) {
+  const std::vector<std::byte> bits = encode({&problem.values[argument], 1}, problem.lab.arguments[argument].type);
+  MemoryRange range{};
+  std::memcpy(&range.base, bits.data(), bits.size());
+  return range;
+}
+
+OracleArrays::OracleArrays(Device& device, const Rubric& rubric, const Case& c, const Problem& problem,
+                           const Expectation& first)
+    : problem(problem),
+      device_(device),
+      tolerance_(rubric.tolerance),
+      replay_seed_(case_seed(rubric.seed, c.name, 1)),
+      first_(first) {
   for (std::size_t i = 0; i < problem.values.size(); ++i) {
     const Argument& argument = problem.lab.arguments[i];
-    MemoryRange& range = arguments_.emplace_back();
-    if (argument.is_array()) {
-      range.bytes = problem.bytes(i);
-      range.base = device.allocate(range.bytes, {argument.name, bytes_of(argument.type),
-                                                 extents_of(argument, problem.values), argument.role == Role::input});
-    } else {
-      const std::vector<std::byte> bits = encode({&problem.values[i], 1}, argument.type);
-      std::memcpy(&range.base, bits.data(), bits.size());
-    }
+    const ArrayLabel label{argument.name, bytes_of(argument.type), extents_of(argument, problem.values),
+                           argument.role == Role::input};
+    arguments_.push_back(argument.is_array() ? MemoryRange{device.allocate(problem.bytes(i), label), problem.bytes(i)}
+                                             : scalar_argument(problem, i));
   }
 }
 
-void CaseArrays::load(const Arrays& starting) {
+void OracleArrays::load() {
+  if (std::exchange(loaded_, true) && !for_replays_) for_replays_.emplace(problem, replay_seed_);
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    const Argument& argument = problem_.lab.arguments[i];
-    if (argument.is_filled()) device_.upload(arguments_[i].base, encode(starting[i], argument.type));
+    const Argument& argument = problem.lab.arguments[i];
+    if (argument.is_filled()) device_.upload(arguments_[i].base, encode(expectation().starting[i], argument.type));
   }
   device_.synchronize();
 }
 
-std::vector<std::byte> CaseArrays::contents(std::size_t argument) {
+std::vector<std::byte> OracleArrays::contents(std::size_t argument) {
   std::vector<std::byte> bytes(arguments_[argument].bytes);
   device_.download(bytes, arguments_[argument].base);
   return bytes;
 }
 
-std::vector<Finding> CaseArrays::compare(const Expectation& expectation, const Tolerance& tolerance) {
+std::vector<Finding> OracleArrays::compare() {
+  const auto& [starting, expected] = expectation();
   std::vector<Finding> findings;
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    const Argument& argument = problem_.lab.arguments[i];
+    const Argument& argument = problem.lab.arguments[i];
     if (!argument.is_filled() && !argument.is_result()) continue;
     const std::vector<std::byte> actual = contents(i);
-    const Bounds bounds = bounds_for(problem_, i, tolerance, expectation.starting);
-    if (!std::isfinite(bounds.largest) || !std::ranges::all_of(expectation.expected[i], is_finite)) {
+    const Bounds bounds = bounds_for(problem, i, tolerance_, starting);
+    if (!std::isfinite(bounds.largest) ||
+        !std::ranges::all_of(expected[i], [](double value) { return std::isfinite(value); })) {
       throw SetupError(
           fmt::format("at {}, the oracle of {} gives NaN or infinity for {} or its error, so nothing could be right; "
                       "check the oracle and the case's numbers",
-                      problem_.lab.size_name(problem_.values), problem_.lab.id, argument.name));
+                      problem.lab.size_name(problem.values), problem.lab.id, argument.name));
     }
-    const auto starting = argument.is_filled() ? std::span(expectation.starting[i]) : std::span<const double>();
-    const Difference difference =
-        gridmark::compare(actual, argument.type, expectation.expected[i], starting, bounds.largest);
-    if (auto finding = judge_difference(problem_, i, difference, bounds)) findings.push_back(std::move(*finding));
+    const auto before = argument.is_filled() ? std::span(starting[i]) : std::span<const double>();
+    const Difference difference = gridmark::compare(actual, argument.type, expected[i], before, bounds.largest);
+    if (auto finding = judge_difference(problem, i, difference, bounds)) findings.push_back(std::move(*finding));
   }
   return findings;
-}
-
-bool results_right(const std::vector<Finding>& comparison) {
-  return std::ranges::count(comparison, FindingKind::wrong_result, &Finding::kind) == 0;
 }
 
 }  // namespace gridmark

@@ -1,12 +1,31 @@
 #pragma once
 
+#include <optional>
+
 #include "cuda/server/device.h"
 #include "evidence/finding.h"
-#include "lab/problem.h"
+#include "judge/case/assignment.h"
 
 namespace gridmark {
 
-/// One set of inputs, and what the oracle makes of them.
+/// The arrays that the lab's function is given, and the means to check them. OracleArrays serves small cases, and
+/// PairedTiming large and timed ones.
+class CaseArrays {
+ public:
+  virtual ~CaseArrays() = default;
+
+  /// One for each argument of the function: an array's range, or `scalar_argument`.
+  virtual const std::vector<MemoryRange>& arguments() const = 0;
+  /// Fills the input arrays. Later calls, which are for replays, give other values than the first.
+  virtual void load() = 0;
+  /// Findings for the results that are wrong and the inputs that have changed.
+  virtual std::vector<Finding> compare() = 0;
+};
+
+/// A scalar argument as a Session takes it: its bits in place of an address, and no bytes.
+MemoryRange scalar_argument(const Problem& problem, std::size_t argument);
+
+/// One set of inputs, and the oracle's answer for them.
 struct Expectation {
   Expectation(const Problem& problem, std::uint64_t seed)
       : starting(problem.starting_values(seed)), expected(problem.solve(starting)) {}
@@ -17,27 +36,29 @@ struct Expectation {
   bool is_trivial(const Lab& lab) const;
 };
 
-/// A problem's arrays on a device. They start poisoned.
-class CaseArrays {
+/// Arrays whose results are copied to the host and compared with the oracle's, element by element.
+class OracleArrays : public CaseArrays {
  public:
-  CaseArrays(Device& device, const Problem& problem);
+  /// Allocates the arrays on `device`. `first` is what the first `load` puts in them.
+  OracleArrays(Device& device, const Rubric& rubric, const Case& c, const Problem& problem, const Expectation& first);
 
-  /// As the lab's function gets them: an array, or a scalar's bits with no bytes.
-  const std::vector<MemoryRange>& arguments() const { return arguments_; }
+  const Problem& problem;
 
-  /// Fills the arrays that arrive filled.
-  void load(const Arrays& starting);
+  const std::vector<MemoryRange>& arguments() const override { return arguments_; }
+  void load() override;
+  std::vector<Finding> compare() override;
   std::vector<std::byte> contents(std::size_t argument);
-  /// Compares every result with the oracle's, and every input with what it was.
-  std::vector<Finding> compare(const Expectation& expectation, const Tolerance& tolerance);
+  /// Of the last `load`.
+  const Expectation& expectation() const { return for_replays_ ? *for_replays_ : first_; }
 
  private:
   Device& device_;
-  const Problem& problem_;
+  Tolerance tolerance_;
+  std::uint64_t replay_seed_;
+  const Expectation& first_;
+  std::optional<Expectation> for_replays_;
+  bool loaded_ = false;
   std::vector<MemoryRange> arguments_;
 };
-
-/// Whether findings from `CaseArrays::judge` leave the results right. A changed input does.
-bool results_right(const std::vector<Finding>& comparison);
 
 }  // namespace gridmark

@@ -3,51 +3,51 @@
 #include <fmt/format.h>
 
 #include "cuda/server/host_run.h"
-#include "judge/case/case_arrays.h"
 
 namespace gridmark {
+namespace {
 
-Attempt::Attempt(const Assignment& assignment, Device& device, const ptx::Module& module,
-                 std::vector<MemoryRange> arguments, LineFinder& lines, FindingLog& log)
-    : assignment_(assignment),
-      log_(log),
-      session_(device, module,
-               {std::move(arguments), assignment.rubric.limits.device_memory_mb, assignment.rubric.limits.calls,
-                assignment.toolkit.nvcc.major(), [&lines](const CallStack& stack) { return lines.line_of(stack); },
-                assignment.rubric.architecture},
-               log) {}
-
-bool Attempt::run(const Build& build, PrintedOutput& output) {
-  const Limits& limits = assignment_.rubric.limits;
-  try {
-    run_host({build.program(), limits.host_seconds, limits.host_memory_mb, assignment_.toolkit.isolate}, session_,
-             output);
-  } catch (const Stopped& stopped) {
-    stop_ = stopped.finding;
-  }
-  return !stop_;
+void forbid_library_kernel(const std::string& name) {
+  if (!name.starts_with("thrust::") && !name.starts_with("cub::")) return;
+  throw Stopped(FindingKind::forbidden, 0,
+                {"it launches a kernel of the " + name.substr(0, name.find(':')) + " library",
+                 "the lab asks for kernels of your own"});
 }
 
-void Attempt::conclude(const std::vector<Finding>& comparison, CaseRun& run) const {
-  const bool right = !stop_ && results_right(comparison);
-  const bool unsupported = stop_ && stop_->kind == FindingKind::unsupported;
-  // What is an error only beside wrong results cannot be one where there are no results to judge.
-  run.findings = log_.settle(right || unsupported);
-  run.findings.insert(run.findings.end(), comparison.begin(), comparison.end());
-  if (stop_) run.findings.push_back(*stop_);
-  if (!right && !unsupported && session_.passed_memory_limit()) {
-    run.findings.push_back({.kind = FindingKind::resource_limit,
-                            .message = fmt::format("it needs more than the limit of {} MB of device memory",
-                                                   assignment_.rubric.limits.device_memory_mb),
-                            .help = "allocate only what the size needs, and free it inside loops"});
+}  // namespace
+
+CaseRunner::CaseRunner(const Assignment& assignment, const Build& build, const ptx::Module& module, Locator locate)
+    : assignment_(assignment),
+      output_(assignment.rubric.limits.kept_output_bytes, assignment.rubric.limits.output_mb),
+      build_(build),
+      module_(module),
+      locate_(std::move(locate)) {}
+
+void CaseRunner::run(CaseArrays& arrays) {
+  const Limits& limits = assignment_.rubric.limits;
+  arrays.load();
+  Session session(device(), module_,
+                  {.arguments = arrays.arguments(),
+                   .device_memory_mb = limits.device_memory_mb,
+                   .call_limit = limits.calls,
+                   .cuda_major = assignment_.toolkit.nvcc.major(),
+                   .locate = locate_,
+                   .architecture = assignment_.rubric.architecture,
+                   .caller = "the lab",
+                   .vet_kernel = forbid_library_kernel},
+                  facts.log);
+  start_watching();
+  facts.stop = run_host({build_.program(), limits.host_seconds, limits.host_memory_mb, assignment_.toolkit.isolate},
+                        session, output_);
+  facts.output = (output_.text() + stop_watching()).substr(0, limits.kept_output_bytes);
+  recording = session.take_recording();
+  if (session.passed_memory_limit()) {
+    facts.memory_limit = {
+        .kind = FindingKind::resource_limit,
+        .message = fmt::format("it needs more than the limit of {} MB of device memory", limits.device_memory_mb),
+        .help = "allocate only what the size needs, and free it inside loops"};
   }
-  if (right) {
-    run.outcome = Outcome::right;
-  } else if (unsupported) {
-    run.outcome = Outcome::unjudged;
-  } else {
-    run.outcome = stop_ && stop_->kind == FindingKind::timeout ? Outcome::hung : Outcome::wrong;
-  }
+  if (!facts.stop) facts.comparison = arrays.compare();
 }
 
 }  // namespace gridmark

@@ -1,34 +1,44 @@
+// The one way to run a case, which the simulator, the GPU, `trace` and `repro` share. A back end derives from
+// CaseRunner to supply its Device, and the case supplies CaseArrays. The runner gathers RunFacts for `decide_outcome`.
 #pragma once
 
-#include <optional>
-
-#include "cuda/compile/line_finder.h"
+#include "cuda/compile/builder.h"
 #include "cuda/server/printed_output.h"
 #include "cuda/server/session.h"
-#include "evidence/evidence.h"
 #include "judge/case/assignment.h"
+#include "judge/case/case_arrays.h"
+#include "judge/case/outcome.h"
 
 namespace gridmark {
 
-/// One run of a submission's function, in a fresh process, against a device that holds its arguments.
-class Attempt {
+/// One run of one build on one case.
+class CaseRunner {
  public:
-  /// `module` is the device code that `device` has loaded. Findings go to `log`, as the device's own do.
-  Attempt(const Assignment& assignment, Device& device, const ptx::Module& module, std::vector<MemoryRange> arguments,
-          LineFinder& lines, FindingLog& log);
+  virtual ~CaseRunner() = default;
 
-  /// True if the function returned. If not, the results mean nothing.
-  bool run(const Build& build, PrintedOutput& output);
-  const Recording& recording() const { return session_.recording(); }
+  RunFacts facts;
+  Recording recording;  ///< the calls that the function made, for replays
 
-  /// Sets the outcome and the findings of `run`. `comparison` is empty if the function did not return.
-  void conclude(const std::vector<Finding>& comparison, CaseRun& run) const;
+  virtual Device& device() = 0;
+  /// Loads the inputs, runs the lab's function in a fresh confined process and, if it returns, compares the results.
+  void run(CaseArrays& arrays);
+
+ protected:
+  /// `module` is the device code that `device()` has loaded.
+  CaseRunner(const Assignment& assignment, const Build& build, const ptx::Module& module, Locator locate);
+
+  /// These two enclose the student's code, so that checkers do not see gridmark's own copies.
+  virtual void start_watching() = 0;
+  /// Returns what the kernels printed, if that did not go to `output_`.
+  virtual std::string stop_watching() = 0;
+
+  const Assignment& assignment_;
+  PrintedOutput output_;
 
  private:
-  const Assignment& assignment_;
-  FindingLog& log_;
-  Session session_;
-  std::optional<Finding> stop_;
+  const Build& build_;
+  const ptx::Module& module_;
+  Locator locate_;
 };
 
 }  // namespace gridmark

@@ -1,26 +1,16 @@
-// Right numbers are not enough: the kernels must have made them. A replay repeats the device's work without the host's,
-// so it shows who did.
+// Right numbers are not enough: the kernels must have computed them. A replay repeats the device's work on other inputs
+// without running the host code, so it goes wrong if the host did part of the work.
 #pragma once
 
-#include <optional>
-
-#include "cuda/server/recording.h"
-#include "judge/case/assignment.h"
-#include "judge/case/case_arrays.h"
+#include "judge/case/case_runner.h"
+#include "judge/case/host_traffic.h"
 
 namespace gridmark {
 
-struct Provenance {
-  std::optional<Finding> forbidden;
-  bool through_host = false;  ///< the host only moved values about, as in padding rows
-};
-
-/// For an attempt whose results were right. `seed` must be another than the attempt's. Overwrites the workspace.
-/// Throws Unsupported if it needs a replay, and the recording is incomplete.
-Provenance trace_provenance(const Problem& problem, const Tolerance& tolerance, std::uint64_t seed,
-                            const Recording& recording, Device& device, CaseArrays& arrays);
-
-/// The finding for results that a replay of the device's work does not give.
-Finding computed_on_host();
+/// If the run was right, adds to its facts whether the host computed the result or only moved values about. It
+/// overwrites the arrays. A large case passes the `traffic` that watched its copies, since it has too many values to
+/// trace.
+void check_host_work(CaseRunner& runner, CaseArrays& arrays, const Problem& problem,
+                     const HostTraffic* traffic = nullptr);
 
 }  // namespace gridmark

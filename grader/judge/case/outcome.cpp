@@ -1,50 +1,102 @@
 #include "judge/case/outcome.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
-namespace gridmark::gpu {
+#include "judge/case/debug_findings.h"
 
-CaseRun excused(CaseRun run, const Case& c, const std::string& why) {
-  if (c.timed) run.timing = Timing{TimingStatus::not_measured, why};
-  if (run.outcome == Outcome::right && c.timed) return run;
-  run.outcome = Outcome::unjudged;
-  run.internal_error = why;
+namespace gridmark {
+namespace {
+
+/// `gridmark run` can ask for more work than the rubric's limits allow for. Passing a limit then shows no hang.
+bool is_past_reach(const Case& c, Backend backend, const RunFacts& facts) {
+  return c.beyond_limits && (backend == Backend::sim || c.large) && facts.stopped_by(FindingKind::timeout);
+}
+
+/// The rules, of which the first that applies decides.
+Outcome outcome_of(const Case& c, Backend backend, const RunFacts& facts) {
+  using enum FindingKind;
+  const bool on_gpu = backend == Backend::gpu;
+  if (is_past_reach(c, backend, facts) || !facts.internal_error.empty() || facts.stopped_by(unsupported))
+    return Outcome::unjudged;
+  if (facts.stopped_by(timeout)) return on_gpu && c.is_heavy() ? Outcome::too_slow : Outcome::hung;
+  if (facts.is_right()) {
+    const bool replays_right =
+        std::ranges::all_of(facts.replays, [](const Finding& f) { return f.kind == input_modified; });
+    return replays_right ? Outcome::right : Outcome::wrong;
+  }
+  // Like a hang, a flood of output or of allocations would only reach its limit again in every later case.
+  return !on_gpu && (facts.stopped_by(resource_limit) || facts.memory_limit) ? Outcome::hung : Outcome::wrong;
+}
+
+std::vector<Finding> findings_of(const RunFacts& facts, Outcome outcome, bool past_reach) {
+  // Some findings are errors only beside wrong results, and an unjudged run has no results.
+  const bool failed = !facts.is_right() && outcome != Outcome::unjudged;
+  std::vector<Finding> findings = facts.log.settle(!failed);
+  findings.insert(findings.end(), facts.comparison.begin(), facts.comparison.end());
+  const bool stop_is_excused = outcome == Outcome::too_slow || past_reach || !facts.internal_error.empty();
+  if (facts.stop && !stop_is_excused) findings.push_back(*facts.stop);
+  if (failed && facts.memory_limit) findings.push_back(*facts.memory_limit);
+  findings.insert(findings.end(), facts.replays.begin(), facts.replays.end());
+  if (outcome == Outcome::too_slow) {
+    for (Finding& finding : findings) finding.severity = Severity::warning;
+  }
+  return findings;
+}
+
+Finding past_reach_finding(const Case& c, const Finding& timeout) {
+  Finding finding = unsupported_finding("a case as large as " + c.name + " to its end");
+  finding.message += ": " + timeout.message;
+  finding.help = "right code can reach the limit too at this size; try a smaller one, or fewer steps";
+  return finding;
+}
+
+}  // namespace
+
+CaseRun decide_outcome(const Case& c, Backend backend, const RunFacts& facts, const RunFacts* debug) {
+  const Outcome outcome = outcome_of(c, backend, facts);
+  const bool past_reach = is_past_reach(c, backend, facts);
+  CaseRun run{.name = c.name,
+              .backend = backend,
+              .outcome = outcome,
+              .trivial = facts.trivial,
+              .through_host = facts.through_host,
+              .past_reach = past_reach,
+              .findings = findings_of(facts, outcome, past_reach),
+              .output = facts.output,
+              .internal_error = past_reach ? "" : facts.internal_error};
+  if (past_reach) run.findings.push_back(past_reach_finding(c, *facts.stop));
+  if (debug != nullptr) take_safety_from(*debug, facts, run);
+  if (backend == Backend::gpu && c.timed) {
+    if (outcome == Outcome::too_slow) run.timing = {TimingStatus::forfeited, facts.stop->message};
+    if (!run.internal_error.empty()) run.timing = {TimingStatus::not_measured, run.internal_error};
+  }
   return run;
 }
 
-CaseRun forfeited(CaseRun run, const Case& c, const std::string& why) {
-  if (c.timed) run.timing = Timing{TimingStatus::forfeited, why};
-  return run;
+CaseRun with_timing_from(CaseRun right, const CaseRun& timed) {
+  const auto forbidden = std::ranges::find(timed.findings, FindingKind::forbidden, &Finding::kind);
+  if (forbidden != timed.findings.end()) {
+    right.findings.push_back(*forbidden);
+    right.outcome = Outcome::wrong;
+    return right;
+  }
+  right.through_host = right.through_host || timed.through_host;
+  if (timed.timing) {
+    right.timing = timed.timing;
+  } else if (timed.outcome == Outcome::unjudged) {
+    right.timing = {TimingStatus::not_measured, timed.findings.back().message};
+  } else {
+    right.timing = {TimingStatus::forfeited,
+                    "on the random inputs that it is timed with, " + timed.findings.back().message};
+  }
+  return right;
 }
 
-CaseRun forgive_slowness(CaseRun run, const Case& c) {
-  const auto timeout = std::ranges::find(run.findings, FindingKind::timeout, &Finding::kind);
-  if (timeout == run.findings.end() || !c.is_heavy()) return run;
-  const std::string why = timeout->message;
-  // The others were weighed as if the results were wrong, and there are none to say so.
-  run.findings.erase(timeout);
-  for (Finding& finding : run.findings) finding.severity = std::max(finding.severity, Severity::warning);
-  run.outcome = Outcome::too_slow;
-  return forfeited(std::move(run), c, why);
+std::optional<Outcome> outcome_without_running(const Case& c, const EarlierRuns& earlier) {
+  if (earlier.hung) return Outcome::skipped;
+  if (c.large && earlier.unsafe) return Outcome::withheld;
+  if (c.large && earlier.too_slow) return Outcome::too_slow;
+  return std::nullopt;
 }
 
-Overdue submission_overdue(const CaseRun& run, const Case& c, const Limits& limits) {
-  const std::string what = fmt::format("its kernels were still running at the GPU's limit of {} s", limits.gpu_seconds);
-  const CaseRun shared = excused(run, c, "the time limit passed while another process was using the GPU");
-  if (run.outcome == Outcome::right && c.is_heavy()) return {forfeited(run, c, what), shared};
-  CaseRun hung = run;
-  hung.outcome = Outcome::hung;
-  hung.findings.push_back({.kind = FindingKind::timeout,
-                           .message = what,
-                           .help = "look for a loop that never ends, or for a thread that waits for another block"});
-  return {forgive_slowness(std::move(hung), c), shared};
-}
-
-Overdue reference_overdue(const CaseRun& run, const Case& c) {
-  return {excused(run, c, "the reference passes the time limit on this GPU; raise gpu_seconds in the rubric"),
-          excused(run, c, "the reference passed the time limit while another process was using the GPU")};
-}
-
-}  // namespace gridmark::gpu
+}  // namespace gridmark

@@ -62,9 +62,8 @@ Symptom prevalent(const std::vector<Occurrence>& occurrences) {
 
 void choose_example(const std::vector<Occurrence>& occurrences, Finding& merged) {
   const Symptom symptom = prevalent(occurrences);
-  // In the student's view, the findings of hidden cases have no message.
   const auto example = std::ranges::find_if(
-      occurrences, [&](const Occurrence& o) { return o.finding->symptom == symptom && !o.finding->message.empty(); });
+      occurrences, [&](const Occurrence& o) { return o.finding->symptom == symptom && !o.finding->is_redacted; });
   if (example == occurrences.end()) return;
   const int cases = merged.cases;
   merged = *example->finding;

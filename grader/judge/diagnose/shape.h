@@ -10,7 +10,7 @@ namespace gridmark {
 
 struct Shape {
   Symptom symptom = Symptom::none;
-  std::string account;  ///< "the last 3 columns of c were never written"; may be empty
+  std::string description;  ///< "the last 3 columns of c were never written"; may be empty
 };
 
 /// `view` must have at least one wrong element.

@@ -20,13 +20,13 @@ struct CaseBuilds {
   std::optional<Build> reference, baseline;
 };
 
-/// Gets the verdict on a case whose kernel will not end, from another thread, and must end the process.
+/// Called from another thread with the run of a case whose kernel does not end. It must end the process.
 using OnOverdue = std::function<void(const CaseRun&)>;
 
 /// What the toolkit in use means for the driver.
 struct GpuOptions {
   int cuda_major = 0;  ///< the toolkit's
-  fs::path harness;    ///< as `harness_for` gives it
+  fs::path harness;    ///< the timing harness's kernels; empty for the copy in gridmark's own program
 };
 
 class GpuBackend {
@@ -38,7 +38,7 @@ class GpuBackend {
   ~GpuBackend();
 
   const Card& card() const;
-  /// Runs one case and, if it is timed, times it. Throws if the fault is gridmark's or the GPU's.
+  /// Runs one case and, if it is timed, times it. Throws if gridmark or the GPU fails.
   CaseRun run(const Assignment& assignment, const CaseBuilds& builds, const Case& c);
   Peaks measure_peaks();
   /// Whether a fault has left the context unusable, so that the process must be replaced.

@@ -4,29 +4,16 @@
 
 namespace gridmark::gpu {
 
-/// One submission's large or timed case: its results against the reference's, who made them, and how fast. With a null
-/// reference, its results are sampled and it is timed alone.
-class LargeCase {
- public:
-  LargeCase(BenchContext& bench, const Assignment& assignment, const Case& c, DeviceArrays& arrays,
-            std::shared_ptr<Program> reference);
+// In the functions below, `right` is the case's run if its results are already known to be right. Then only its timing
+// can still be lost.
 
-  /// `before` is the oracle's verdict on a small case, which is timed here on random inputs. Throws ReferenceFailure.
-  CaseRun run(std::shared_ptr<Program> submission, const CaseRun& before);
-  /// For a `measured` run. Nothing if the baseline fails, or the card lets it down.
-  std::optional<TimeSample> time_baseline(std::shared_ptr<Program> baseline, const CaseRun& measured);
+/// The run of a case that could not be finished, for a reason that is not the submission's doing.
+CaseRun excused(const Case& c, const std::optional<CaseRun>& right, const std::string& why);
+Overdue submission_overdue(const Case& c, const std::optional<CaseRun>& right, const Limits& limits);
+Overdue reference_overdue(const Case& c, const std::optional<CaseRun>& right);
 
- private:
-  void stake(const CaseRun& run);
-  /// Throws Stopped if they are not the submission's kernels that made the results.
-  bool goes_through_host(RecordedProgram& recorded, const HostTraffic& traffic);
-  /// Adds changed inputs to `run`. Throws Stopped if a replay is wrong.
-  Timing time(RecordedProgram& recorded, CaseRun& run);
-
-  BenchContext& bench_;
-  const Assignment& assignment_;
-  const Case& case_;
-  PairedTiming paired_;
-};
+/// Runs a large or timed case on random inputs that stay on the card, checks who did the work, and times it.
+CaseRun run_large_case(BenchContext& bench, const Assignment& assignment, const Case& c, PairedTiming& paired,
+                       const std::shared_ptr<Program>& submission, const std::optional<CaseRun>& right);
 
 }  // namespace gridmark::gpu

@@ -1,7 +1,9 @@
+// Shows a simulated case's arrays to judge/diagnose, and words the run's findings by what it sees in them.
 #pragma once
 
+#include <map>
+
 #include "evidence/evidence.h"
-#include "judge/case/assignment.h"
 #include "judge/case/case_arrays.h"
 #include "judge/sim_case/write_tracker.h"
 
@@ -10,17 +12,19 @@ namespace gridmark {
 /// The arrays of a case whose function has returned, and who wrote them.
 struct FinishedCase {
   const Assignment& assignment;
-  const Problem& problem;
-  const Expectation& expectation;
-  CaseArrays& arrays;
+  OracleArrays& arrays;
   const WriteTracker& writes;
 };
 
-/// Gives the run's wrong results and changed inputs their line and symptom, and draws the results. What the errors look
-/// like waits in the finding's note.
-void inspect(const FinishedCase& finished, CaseRun& run);
+struct Inspection {
+  std::vector<Picture> pictures;
+  std::map<std::string, std::string> descriptions;  ///< by array: what its errors look like
+};
 
-/// Once the run has all of its findings: words each wrong result by its shape, or as the mere effect of another error.
-void conclude_diagnosis(CaseRun& run);
+/// Draws the results, and gives each finding of the `comparison` its line and symptom.
+Inspection inspect(const FinishedCase& finished, std::vector<Finding>& comparison);
+
+/// For a run that has all of its findings. Words each wrong result by its shape, or as the effect of another error.
+void add_diagnosis(Inspection inspection, CaseRun& run);
 
 }  // namespace gridmark

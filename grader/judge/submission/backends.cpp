@@ -1,6 +1,7 @@
 #include "judge/submission/backends.h"
 
 #include "cuda/compile/own_code.h"
+#include "lab/lab_build.h"
 #include "support/errors.h"
 
 namespace gridmark {
@@ -17,7 +18,9 @@ std::vector<std::string> gpu_worker_command(const Installation& installation, co
                                             std::optional<int> driver_cuda) {
   std::vector<std::string> command = installation.worker_command();
   command.insert(command.end(), {"--cuda", std::to_string(toolkit.nvcc.major())});
-  const fs::path harness = driver_cuda ? harness_for(*driver_cuda, toolkit, fs::absolute(installation.cache)) : "";
+  const auto sources = {"judge/timing/harness_kernels.cu", "judge/timing/harness_kernels.h", "lab/random_values.h"};
+  const fs::path harness =
+      driver_cuda ? kernels_for(*driver_cuda, sources, toolkit, fs::absolute(installation.cache)) : "";
   if (!harness.empty()) command.insert(command.end(), {"--harness", harness});
   return command;
 }
@@ -30,7 +33,7 @@ Backends::Backends(const Installation& installed, const BackendOptions& options)
 Backends::Backends(Installation installed, const BackendOptions& options, std::optional<int> driver_cuda)
     : installation(std::move(installed)),
       builder(find_toolkit(installation.toolkit_search(), options.isolate, driver_cuda), installation.cache,
-              options.jobs),
+              options.jobs, kLabBuildRules),
       simulators(installation.worker_command(), options.jobs),
       gpu(gpu_worker_command(installation, builder.toolkit(), driver_cuda), 1) {
   if (options.backend == Backend::sim) return;

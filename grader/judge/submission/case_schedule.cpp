@@ -4,8 +4,8 @@
 #include <atomic>
 
 #include "cuda/compile/source_text.h"
+#include "judge/case/outcome.h"
 #include "judge/diagnose/across_cases.h"
-#include "judge/sim_case/debug_findings.h"
 #include "support/errors.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -13,21 +13,20 @@
 namespace gridmark {
 namespace {
 
+/// Whether running the case again could show nothing new.
 bool is_settled(const CaseRun& run) {
   const bool unmeasured = run.timing && run.timing->status == TimingStatus::not_measured;
-  return run.outcome != Outcome::skipped && run.outcome != Outcome::unjudged && run.outcome != Outcome::withheld &&
-         !unmeasured;
-}
-
-bool has_safety_error(const CaseRun& run) {
-  return std::ranges::any_of(run.findings, [](const Finding& finding) {
-    return finding.severity == Severity::error && concerns_safety(finding);
-  });
+  return !unmeasured && !is_one_of(run.outcome, {Outcome::skipped, Outcome::unjudged, Outcome::withheld});
 }
 
 bool has_hung(const CaseRun& run) { return run.outcome == Outcome::hung; }
 
 bool was_timed(const CaseRun& run) { return run.timing && run.timing->status == TimingStatus::measured; }
+
+void fill_in(CaseRun& pending, CaseRun done) {
+  done.conditions = std::move(pending.conditions);
+  pending = std::move(done);
+}
 
 }  // namespace
 
@@ -78,15 +77,11 @@ WorkRequest Judge::CaseSchedule::request(Task task, gpu::CaseBuilds builds) cons
 void Judge::CaseSchedule::carry_out(Worker& worker, WorkRequest request, const Case& c, CaseRun& run) {
   request.c = c;
   WorkReply reply = worker.ask(request);
-  // A GPU that has gone missing in the middle of a batch is a fault like any other.
+  // On a GPU, such an error means that the card has gone missing. That leaves this case unjudged, and grading goes on.
   if (reply.setup_error && request.task == Task::simulate) throw SetupError(reply.internal_error);
-  if (reply.internal_error.empty() && reply.run.outcome == Outcome::skipped)
-    reply.internal_error = "the case could not be run";
-  if (!reply.internal_error.empty()) reply.run = {.outcome = Outcome::unjudged, .internal_error = reply.internal_error};
-  reply.run.name = run.name;
-  reply.run.backend = run.backend;
-  reply.run.conditions = run.conditions;
-  run = std::move(reply.run);
+  if (!reply.internal_error.empty())
+    reply.run = decide_outcome(c, run.backend, {.internal_error = reply.internal_error});
+  fill_in(run, std::move(reply.run));
 }
 
 bool Judge::CaseSchedule::simulate() {
@@ -120,8 +115,8 @@ bool Judge::CaseSchedule::simulate() {
     if (!each.builds.submission.is_intact())
       throw std::runtime_error("the build cache was changed while the submission ran");
   }
-  // A hang costs one limit. Cases that other threads had begun are dropped too, so the grade is the same on any
-  // machine.
+  // The cases after a hang are skipped, since each would wait for its limit too. Those that other threads had already
+  // run are dropped as well, so that the grade does not depend on the number of cores.
   const std::size_t first_hang = std::ranges::find_if(runs, has_hung) - runs.begin();
   for (std::size_t i = first_hang + 1; i < runs.size(); ++i) runs[i] = pending(cases[i], Backend::sim);
   return true;
@@ -131,28 +126,27 @@ void Judge::CaseSchedule::run_on_gpu() {
   const std::vector<Case>& cases = judge_.rubric.cases;
   std::optional<WorkRequest> each;
   std::shared_ptr<Worker> worker;
-  bool hung = std::ranges::any_of(evidence_.runs, has_hung), too_slow = false;
-  const bool unsafe = std::ranges::any_of(evidence_.runs, has_safety_error);
+  EarlierRuns earlier{.hung = std::ranges::any_of(evidence_.runs, has_hung),
+                      .unsafe = std::ranges::any_of(evidence_.runs, has_safety_error, &CaseRun::findings)};
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const Case& c = cases[i];
     const CaseRun* simulated = evidence_.find(c.name, Backend::sim);
     // What a GPU makes of a race or a stray access is chance, and a grade must not be.
-    if (simulated != nullptr && (hung || has_error(simulated->findings))) continue;
+    if (simulated != nullptr && (earlier.hung || simulated->past_reach || has_error(simulated->findings))) continue;
     if (c.large && !judge_.can_judge_large(c)) continue;
     CaseRun& run = evidence_.runs.emplace_back(pending(c, Backend::gpu));
-    if (hung) continue;
-    if (c.large && (unsafe || too_slow)) {
-      run.outcome = unsafe ? Outcome::withheld : Outcome::too_slow;
+    if (const std::optional<Outcome> outcome = outcome_without_running(c, earlier)) {
+      run.outcome = *outcome;
       continue;
     }
     if (!recall(run)) {
       if (!each) {
         const BuildResult built = judge_.build_for_card(source_);
         if (const auto* findings = std::get_if<std::vector<Finding>>(&built)) {
-          run.outcome = Outcome::unjudged;
-          run.findings = {unsupported_finding("this file on the " + evidence_.card + ": " + findings->front().message,
-                                              findings->front().line)};
-          return;
+          const Finding& first = findings->front();
+          const Finding stop =
+              unsupported_finding("this file on the " + evidence_.card + ": " + first.message, first.line);
+          return fill_in(run, decide_outcome(c, Backend::gpu, {.stop = stop}));
         }
         each = request(Task::run_on_gpu, {std::get<Build>(built), judge_.reference_.get(), judge_.baseline_.get()});
         worker = judge_.backends_.gpu.lease();
@@ -161,8 +155,8 @@ void Judge::CaseSchedule::run_on_gpu() {
       carry_out(*worker, *each, c, run);
       timed_afresh_ = timed_afresh_ || was_timed(run);
     }
-    hung = has_hung(run);
-    too_slow = too_slow || (c.large && run.outcome == Outcome::too_slow);
+    earlier.hung = has_hung(run);
+    earlier.too_slow = earlier.too_slow || (c.large && run.outcome == Outcome::too_slow);
   }
 }
 

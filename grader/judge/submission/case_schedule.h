@@ -4,7 +4,8 @@
 
 namespace gridmark {
 
-/// One submission's way through its cases: which of them run where, and which are skipped or known already.
+/// Takes one submission through its cases: first the small ones in the simulator, and then all that are fit to run on
+/// the GPU. It reuses stored runs that still hold.
 class Judge::CaseSchedule {
  public:
   CaseSchedule(const Judge& judge, const Source& source, const JudgeOptions& options);
@@ -12,9 +13,9 @@ class Judge::CaseSchedule {
   Evidence run();
 
  private:
-  /// A run that has not happened yet, with its conditions.
+  /// A blank run of the case, with the digest of all that the run will depend on.
   CaseRun pending(const Case& c, Backend backend) const;
-  /// Replaces a pending run with an earlier one that stands for it, if there is one.
+  /// Replaces a pending run with the stored run of its case, if that has the same digest and is settled.
   bool recall(CaseRun& run) const;
   WorkRequest request(Task task, gpu::CaseBuilds builds) const;
   static void carry_out(Worker& worker, WorkRequest request, const Case& c, CaseRun& run);
@@ -22,7 +23,7 @@ class Judge::CaseSchedule {
   /// False if the submission does not build.
   bool simulate();
   void run_on_gpu();
-  /// The card's limits, if anything was timed. Times that are all recalled keep the limits that they came with.
+  /// The card's peak rates, if anything was timed. If every time was reused, the stored rates are reused with them.
   std::optional<Peaks> peaks() const;
 
   const Judge& judge_;

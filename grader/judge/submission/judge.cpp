@@ -1,8 +1,7 @@
 #include "judge/submission/judge.h"
 
 #include "judge/submission/case_schedule.h"
-#include "lab/entry_point.h"
-#include "lab/oracle_build.h"
+#include "lab/lab_build.h"
 #include "lab/sampling.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -14,15 +13,14 @@ Judge::Judge(Backends& backends, Lab lab_to_grade, Rubric its_rubric)
       rubric(std::move(its_rubric)),
       backends_(backends),
       entry_(entry_point(lab)),
-      lab_digest_(digest(
-          {read_file(lab.folder / "lab.yaml"), digest_of_oracle(lab.folder, backends.installation.labs_folder())})) {
+      lab_digest_(
+          digest({read_file(lab.folder / "lab.yaml"), digest_of_oracle(lab, backends.installation.labs_folder())})) {
   for (const Solution which : {Solution::reference, Solution::baseline}) {
     const std::optional<fs::path> file = backends.installation.solution_file(lab.id, which);
     solutions_digest_ = digest({solutions_digest_, file ? digest_of(read_source(*file, lab.file_name())) : ""});
   }
-  oracle_ = std::async(std::launch::async, [this] {
-    return backends_.builder.build_oracle(lab.folder, backends_.installation.labs_folder());
-  });
+  oracle_ = std::async(std::launch::async,
+                       [this] { return build_oracle(backends_.builder, lab, backends_.installation.labs_folder()); });
   const std::launch when = backends.card() ? std::launch::async : std::launch::deferred;
   reference_ = std::async(when, [this] { return build_solution(Solution::reference); });
   baseline_ = std::async(when, [this] { return build_solution(Solution::baseline); });

@@ -51,12 +51,7 @@ std::optional<Finding> run_probe(const Builder& builder, int architecture, bool 
                    .cuda_major = toolkit.nvcc.major(),
                    .locate = [&](const CallStack& stack) { return lines.line_of(stack); }},
                   log);
-  try {
-    run_host({build.program(), kProbeSeconds, kProbeMegabytes, toolkit.isolate}, session, output);
-  } catch (const Stopped& stopped) {
-    return stopped.finding;
-  }
-  return std::nullopt;
+  return run_host({build.program(), kProbeSeconds, kProbeMegabytes, toolkit.isolate}, session, output);
 }
 
 }  // namespace

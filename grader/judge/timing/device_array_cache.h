@@ -4,14 +4,14 @@
 
 namespace gridmark::gpu {
 
-/// Keeps stages for the next submission, in at most a quarter of the card's memory beyond the one in use.
+/// Keeps each case's arrays for the next submission. Those not in use take at most a quarter of the card's memory.
 class DeviceArrayCache {
  public:
   explicit DeviceArrayCache(BenchContext& bench) : bench_(bench) {}
 
-  /// A new stage is shrunk to fit the free memory, divided by `caution`. Throws if too little is free.
+  /// New arrays are made to fit the free memory divided by `divisor`. Throws if too little is free.
   DeviceArrays& arrays_for(const Assignment& assignment, const std::optional<Build>& reference, const Case& c,
-                           std::uint64_t caution);
+                           std::uint64_t divisor);
   /// Returns all of their memory to the driver.
   void clear();
 
@@ -19,7 +19,7 @@ class DeviceArrayCache {
   std::uint64_t available_bytes() const;
 
   BenchContext& bench_;
-  std::map<std::tuple<std::string, fs::path, Values>, DeviceArrays> array_cache_;
+  std::map<std::tuple<std::string, fs::path, Values>, DeviceArrays> kept_;
   std::uint64_t footprint_bytes_ = 0;
 };
 

@@ -1,15 +1,13 @@
 #include "judge/timing/device_arrays.h"
 
 #include <cmath>
-#include <cstring>
 
-#include "judge/case/outcome.h"
 #include "lab/sampling.h"
 
 namespace gridmark::gpu {
 namespace {
 
-/// The reference is allowed as much rounding error as the contender, and the two may err in opposite directions.
+/// The reference is allowed as much rounding error as the submission, and the two may err in opposite directions.
 constexpr double kBothRoundings = 2;
 
 RandomRange range_of(const Problem& problem, std::size_t argument, std::uint64_t seed) {
@@ -21,14 +19,10 @@ RandomRange range_of(const Problem& problem, std::size_t argument, std::uint64_t
 DeviceArrays::DeviceArrays(BenchContext& bench, const Problem& problem) : bench_(bench), values_(problem.values) {
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const Argument& argument = problem.lab.arguments[i];
-    MemoryRange& range = arguments_.emplace_back();
-    if (argument.is_array()) {
-      range = {arrays_.emplace(i, bench.pool.take(problem.bytes(i))).first->second.address(), problem.bytes(i)};
-    } else {
-      const std::vector<std::byte> bits = encode({&values_[i], 1}, argument.type);
-      std::memcpy(&range.base, bits.data(), bits.size());
-    }
-    if (argument.is_result()) aside_.emplace(i, bench.pool.take(range.bytes));
+    if (argument.is_array()) arrays_.emplace(i, bench.pool.take(problem.bytes(i)));
+    if (argument.is_result()) aside_.emplace(i, bench.pool.take(problem.bytes(i)));
+    arguments_.push_back(argument.is_array() ? MemoryRange{arrays_.at(i).address(), problem.bytes(i)}
+                                             : scalar_argument(problem, i));
   }
 }
 
@@ -92,7 +86,8 @@ std::vector<Finding> DeviceArrays::compare_samples(const Problem& problem, const
                                                                argument.is_filled(), count / 4 + 1)) {
       places.push_back(suspect);
     }
-    // Only NaN and infinity differ from themselves. Among the suspects, one alone could be lost in a fixed border.
+    // Comparing the array with itself finds NaN and infinity. The suspects can miss a single one, since a border that
+    // rightly keeps its values looks unwritten too.
     const Difference unnumbered = bench_.harness.compare(array, array, argument.type, range_of(problem, i, seed), 0);
     if (unnumbered.wrong > 0) places.push_back(unnumbered.first_index);
     const auto read = [&](std::uint64_t index, std::span<std::byte> element) {
@@ -109,7 +104,7 @@ void DeviceArrays::wipe(const Problem& problem) const {
     if (problem.lab.arguments[i].role != Role::input) poison(arguments_[i]);
   }
   for (const auto& [i, block] : aside_) poison({block.address(), arguments_[i].bytes});
-  if (reference) reference->device.rewind();
+  if (reference) reference->device().rewind();
 }
 
 }  // namespace gridmark::gpu

@@ -1,31 +1,40 @@
 #pragma once
 
-#include "judge/timing/recorded_program.h"
+#include <stdexcept>
+
+#include "judge/timing/gpu_runner.h"
 
 namespace gridmark::gpu {
 
-/// The arrays of a large or timed case, which never leave the card. Contender and reference take turns in the same
-/// ones, so neither gains by where its memory lies. A stage outlasts submissions, and the reference's recording with
-/// it.
+/// The reference is wrong or cannot be timed, so nothing can be compared with it. `what` continues "the reference".
+class ReferenceFailure : public std::runtime_error {
+ public:
+  explicit ReferenceFailure(const std::string& what) : std::runtime_error("the reference " + what) {}
+};
+
+/// The arrays of a large or timed case, which never leave the card. The submission and the reference take turns in the
+/// same arrays, so neither gains by where its memory lies. They are kept from one submission to the next, together with
+/// the reference's recording. Every `problem` below must be the one that they were made for.
 class DeviceArrays {
  public:
   DeviceArrays(BenchContext& bench, const Problem& problem);
 
   /// Null until the reference has run here.
-  std::unique_ptr<RecordedProgram> reference;
+  std::unique_ptr<GpuRunner> reference;
 
   const Values& values() const { return values_; }
   const std::vector<MemoryRange>& arguments() const { return arguments_; }
 
-  /// Fills the arrays that arrive filled, and poisons the others. Every `problem` must be the stage's own.
+  /// Puts random values in the input arrays, and poisons the others.
   void prepare(const Problem& problem, std::uint64_t seed) const;
   /// Findings for the const inputs that have changed.
   std::vector<Finding> check_inputs(const Problem& problem, std::uint64_t seed) const;
+  /// Copies the results, so that the reference can run in the same arrays.
   void set_results_aside() const;
-  /// Judges the results that were set aside by those now in the arrays. Throws ReferenceFailure if one of these is NaN.
+  /// Compares the results that were set aside with the reference's. Throws ReferenceFailure if the reference left a
+  /// NaN.
   std::vector<Finding> compare(const Problem& problem, const Tolerance& tolerance, std::uint64_t seed) const;
-  /// Judges the results in the arrays by `count` samples of each, and by as many more that look unwritten as the card
-  /// finds, up to a quarter of that.
+  /// Compares `count` elements of each result with the oracle's, and up to a quarter as many more that look unwritten.
   std::vector<Finding> compare_samples(const Problem& problem, const Tolerance& tolerance, std::uint64_t seed,
                                        std::size_t count) const;
   /// Poisons all that could hold an answer: results, their copies, scratch and the reference's own memory.

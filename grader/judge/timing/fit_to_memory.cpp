@@ -7,7 +7,7 @@ namespace {
 
 constexpr double kShortExtent = 129;
 constexpr double kStep = 0.97;
-constexpr std::uint64_t kMostShrinkage = 16;
+constexpr std::uint64_t kLargestReduction = 16;
 
 }  // namespace
 
@@ -19,7 +19,7 @@ std::uint64_t footprint(const Lab& lab, const Values& values) {
 }
 
 std::optional<Values> fit_to_memory(const Lab& lab, const Values& values, std::uint64_t available_bytes) {
-  if (available_bytes < footprint(lab, values) / kMostShrinkage) return std::nullopt;
+  if (available_bytes < footprint(lab, values) / kLargestReduction) return std::nullopt;
   Values fitted = values;
   for (double scale = kStep; footprint(lab, fitted) > available_bytes; scale *= kStep) {
     if (std::ranges::all_of(lab.size, [&](std::size_t axis) { return fitted[axis] <= kShortExtent; }))

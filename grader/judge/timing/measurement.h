@@ -16,6 +16,6 @@ struct TimedRounds {
 
 /// Samples until the times are stable. On a shared or noisy card it pauses and tries again, and in the end gives the
 /// reason instead of times. Leaves the baseline's time unset.
-Timing measure(const TimedRounds& bench, double warm_ms);
+Timing measure(const TimedRounds& rounds, double warm_ms);
 
 }  // namespace gridmark::gpu

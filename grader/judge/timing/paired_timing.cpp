@@ -1,7 +1,9 @@
 #include "judge/timing/paired_timing.h"
 
-#include "evidence/finding_log.h"
-#include "judge/case/outcome.h"
+#include <algorithm>
+#include <thread>
+
+#include "judge/timing/measurement.h"
 #include "lab/sampling.h"
 
 namespace gridmark::gpu {
@@ -9,6 +11,36 @@ namespace {
 
 /// Samples take the host far longer than a round takes the card, so replays get a small share of them.
 constexpr std::size_t kFewerInReplays = 64;
+
+/// The arrays as the reference sees them. They are loaded already, and only its inputs can be checked.
+class ReferenceArrays : public CaseArrays {
+ public:
+  ReferenceArrays(const DeviceArrays& arrays, const Problem& problem, std::uint64_t seed)
+      : arrays_(arrays), problem_(problem), seed_(seed) {}
+
+  const std::vector<MemoryRange>& arguments() const override { return arrays_.arguments(); }
+  void load() override {}
+  std::vector<Finding> compare() override { return arrays_.check_inputs(problem_, seed_); }
+
+ private:
+  const DeviceArrays& arrays_;
+  const Problem& problem_;
+  std::uint64_t seed_;
+};
+
+/// Adds what is new in a round's findings to the facts. Throws Stopped for a wrong result.
+void take_round(std::vector<Finding> round, RunFacts& facts) {
+  for (Finding& finding : round) {
+    const auto is_same = [&](const Finding& known) { return same_cause(known, finding); };
+    if (std::ranges::any_of(facts.comparison, is_same) || std::ranges::any_of(facts.replays, is_same)) continue;
+    finding.message = "when its launches are repeated on fresh inputs, " + finding.message;
+    if (finding.kind == FindingKind::wrong_result) {
+      finding.help = "the first run was right: look for a race, or for a result that does not come from the inputs";
+      throw Stopped(std::move(finding));
+    }
+    facts.replays.push_back(std::move(finding));
+  }
+}
 
 }  // namespace
 
@@ -18,85 +50,87 @@ PairedTiming::PairedTiming(BenchContext& bench, const Assignment& assignment, co
       bench_(bench),
       assignment_(assignment),
       case_(c),
-      case_arrays_(arrays),
+      arrays_(arrays),
       reference_(std::move(reference)) {}
 
-void PairedTiming::stake(Overdue timed, Overdue reference) {
-  timed_overdue_ = std::move(timed);
-  reference_overdue_ = std::move(reference);
-}
-
-void PairedTiming::begin_round() {
+void PairedTiming::load() {
   seed_ = case_seed(assignment_.rubric.seed, case_.name, rounds_++);
-  case_arrays_.prepare(problem, seed_);
-  bench_.watchdog.arm(std::chrono::seconds(assignment_.rubric.limits.gpu_seconds), timed_overdue_);
-}
-
-void PairedTiming::attempt(RecordedProgram& timed, CaseRun& run) {
-  begin_round();
-  const auto by_reference = [this] { return compare(); };
-  timed.attempt(assignment_, case_arrays_.arguments(), by_reference, run);
-}
-
-PairedTiming::Round PairedTiming::replay(RecordedProgram& timed, const ReplayOptions& options) {
-  begin_round();
-  const double timed_ms = timed.replay_ms(options);
-  std::vector<Finding> findings = compare();
-  return {{timed_ms, reference_ms_}, std::move(findings)};
+  arrays_.prepare(problem, seed_);
+  bench_.arm(assignment_.rubric.limits.gpu_seconds, program_overdue);
 }
 
 std::vector<Finding> PairedTiming::compare() {
-  std::vector<Finding> findings = case_arrays_.check_inputs(problem, seed_);
-  const std::vector<Finding> wrong = has_reference() ? compare_with_reference() : compare_with_samples();
-  case_arrays_.wipe(problem);
+  std::vector<Finding> findings = arrays_.check_inputs(problem, seed_), wrong;
+  if (reference_) {
+    wrong = compare_with_reference();
+  } else {
+    const std::size_t count = sample_count(problem);
+    wrong = arrays_.compare_samples(problem, assignment_.rubric.tolerance, seed_,
+                                    rounds_ == 1 ? count : std::max(count / kFewerInReplays, kFewestSamples));
+  }
+  arrays_.wipe(problem);
   findings.insert(findings.end(), wrong.begin(), wrong.end());
   return findings;
 }
 
-std::vector<Finding> PairedTiming::compare_with_samples() const {
-  const std::size_t count = sample_count(problem);
-  return case_arrays_.compare_samples(problem, assignment_.rubric.tolerance, seed_,
-                                      rounds_ == 1 ? count : std::max(count / kFewerInReplays, kFewestSamples));
+std::optional<Timing> PairedTiming::time(GpuRunner& runner) {
+  const auto run_round = [&] {
+    load();
+    const double program_ms = runner.replay_ms();
+    take_round(compare(), runner.facts);
+    return RoundTimes{program_ms, reference_ms_};
+  };
+  try {
+    Timing timing = measure({run_round, [&] { return bench_.contention.present(); },
+                             [](std::chrono::milliseconds pause) { std::this_thread::sleep_for(pause); }},
+                            reference_ms_);
+    if (!reference_) timing.reference = {};
+    return timing;
+  } catch (const Stopped& stopped) {
+    runner.facts.replays.push_back(stopped.finding);
+    return std::nullopt;
+  }
 }
 
 std::vector<Finding> PairedTiming::compare_with_reference() {
-  const Tolerance& tolerance = assignment_.rubric.tolerance;
-  case_arrays_.set_results_aside();
-  run_reference();
-  std::vector<Finding> wrong = case_arrays_.compare(problem, tolerance, seed_);
-  if (!wrong.empty()) {
-    // Before the contender is blamed, the reference must at least agree with itself.
-    case_arrays_.set_results_aside();
+  const auto compare_once = [&] {
+    arrays_.set_results_aside();
     run_reference();
-    if (!case_arrays_.compare(problem, tolerance, seed_).empty())
-      throw ReferenceFailure("gives different results from one run to the next");
-  }
+    return arrays_.compare(problem, assignment_.rubric.tolerance, seed_);
+  };
+  std::vector<Finding> wrong = compare_once();
+  // Before the program is blamed, the reference must at least agree with itself.
+  if (!wrong.empty() && !compare_once().empty())
+    throw ReferenceFailure("gives different results from one run to the next");
   return wrong;
 }
 
 void PairedTiming::run_reference() {
-  case_arrays_.prepare(problem, seed_);
-  bench_.watchdog.arm(std::chrono::seconds(assignment_.rubric.limits.gpu_seconds), reference_overdue_);
-  if (!case_arrays_.reference) return record_reference();
+  arrays_.prepare(problem, seed_);
+  bench_.arm(assignment_.rubric.limits.gpu_seconds, reference_overdue);
+  if (!arrays_.reference) return record_reference();
   try {
-    reference_ms_ = case_arrays_.reference->replay_ms();
+    reference_ms_ = arrays_.reference->replay_ms();
   } catch (const Stopped& stopped) {
     throw ReferenceFailure("fails on " + case_.name + ": " + stopped.finding.message);
   }
 }
 
 void PairedTiming::record_reference() {
-  auto reference = std::make_unique<RecordedProgram>(bench_, reference_);
-  const auto inputs_only = [this] { return case_arrays_.check_inputs(problem, seed_); };
-  CaseRun run;
-  reference->attempt(assignment_, case_arrays_.arguments(), inputs_only, run);
-  for (const Finding& finding : run.findings) {
-    if (finding.severity != Severity::warning)
-      throw ReferenceFailure("fails on " + case_.name + ": " + finding.message);
-  }
-  if (reference->recording().feeds_back() || !reference->recording().complete())
+  auto reference = std::make_unique<GpuRunner>(bench_, assignment_, reference_);
+  ReferenceArrays arrays(arrays_, problem, seed_);
+  reference->run(arrays);
+  require_sound_reference(decide_outcome(case_, Backend::gpu, reference->facts));
+  if (reference->recording.feeds_back() || !reference->recording.complete())
     throw ReferenceFailure("passes data through the host, so its calls cannot be replayed");
-  case_arrays_.reference = std::move(reference);
+  arrays_.reference = std::move(reference);
+}
+
+void require_sound_reference(const CaseRun& run) {
+  for (const Finding& finding : run.findings) {
+    if (finding.severity != Severity::warning) throw ReferenceFailure("fails on " + run.name + ": " + finding.message);
+  }
+  if (run.outcome != Outcome::right) throw ReferenceFailure("is too slow on " + run.name);
 }
 
 }  // namespace gridmark::gpu

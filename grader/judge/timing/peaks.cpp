@@ -16,7 +16,11 @@ constexpr int kTrialTurns = 32;
 template <class Submit>
 double median_ms(BenchContext& bench, Submit submit) {
   std::vector<double> times_ms(kRuns);
-  std::ranges::generate(times_ms, [&] { return bench.stopwatch.milliseconds_of(submit); });
+  std::ranges::generate(times_ms, [&] {
+    bench.stopwatch.start();
+    submit();
+    return bench.stopwatch.stop();
+  });
   return summarise(times_ms).median_ms;
 }
 

@@ -40,22 +40,22 @@ TimeSample summarise(std::vector<double> times_ms) {
 }
 
 void StoppingRule::add(RoundTimes round) {
-  const double both_ms = round.timed_ms + round.reference_ms;
+  const double both_ms = round.program_ms + round.reference_ms;
   if (warm_ms_ < kWarmUpMs && warm_rounds_ < kMostWarmUpRounds) {
     warm_ms_ += both_ms;
     ++warm_rounds_;
     return;
   }
   sampled_ms_ += both_ms;
-  timed_ms_.push_back(round.timed_ms);
+  program_ms_.push_back(round.program_ms);
   reference_ms_.push_back(round.reference_ms);
 }
 
 bool StoppingRule::done() const {
-  const auto rounds = static_cast<int>(timed_ms_.size());
+  const auto rounds = static_cast<int>(program_ms_.size());
   if (rounds >= kMostRounds || sampled_ms_ >= (rounds >= kFewestLongRounds ? kMostMs : kMostMsForFewest)) return true;
   if (rounds < (sampled_ms_ >= kLongRoundsMs ? kFewestLongRounds : kFewestRounds)) return false;
-  return std::max(error_of(timed()), error_of(reference())) <= kStableError;
+  return std::max(error_of(program()), error_of(reference())) <= kStableError;
 }
 
 bool StoppingRule::noisy() const { return error_of(reference()) > kNoisyError; }

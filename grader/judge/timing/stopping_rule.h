@@ -7,9 +7,9 @@
 
 namespace gridmark::gpu {
 
-/// One replay of the contender, and then one of the reference.
+/// One replay of the program that is being timed, and then one of the reference.
 struct RoundTimes {
-  double timed_ms = 0, reference_ms = 0;
+  double program_ms = 0, reference_ms = 0;
 };
 
 /// `times_ms` must not be empty.
@@ -23,16 +23,16 @@ class StoppingRule {
   void add(RoundTimes round);
   /// Whether both medians are stable, or a cap has been reached.
   bool done() const;
-  /// Whether the reference's times scatter too much to grade by. A contender's own scatter is its own affair.
+  /// Whether the reference's times scatter too much to grade by. Scatter in the program's times is not counted.
   bool noisy() const;
 
-  TimeSample timed() const { return summarise(timed_ms_); }
+  TimeSample program() const { return summarise(program_ms_); }
   TimeSample reference() const { return summarise(reference_ms_); }
 
  private:
   double warm_ms_, sampled_ms_ = 0;
   int warm_rounds_ = 0;
-  std::vector<double> timed_ms_, reference_ms_;
+  std::vector<double> program_ms_, reference_ms_;
 };
 
 }  // namespace gridmark::gpu

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "cuda/gpu/driver.h"
-#include "judge/sim_case/sim_cases.h"
+#include "judge/sim_case/sim_program.h"
 #include "judge/worker/messages.h"
 #include "support/errors.h"
 
@@ -41,7 +41,7 @@ class Server {
     return assignments_.at(key);
   }
 
-  SimCases& simulation(const WorkRequest& request) {
+  SimProgram& simulation(const WorkRequest& request) {
     const std::pair wanted{&assignment(request), request.builds.submission.folder};
     if (!simulation_ || simulated_ != wanted) simulation_.emplace(*wanted.first, request.builds.submission);
     simulated_ = wanted;
@@ -64,7 +64,7 @@ class Server {
   gpu::GpuOptions gpu_;
   std::map<std::string, Assignment> assignments_;
   std::pair<const Assignment*, fs::path> simulated_;
-  std::optional<SimCases> simulation_;
+  std::optional<SimProgram> simulation_;
   std::optional<gpu::GpuBackend> runner_;
 };
 

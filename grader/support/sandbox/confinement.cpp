@@ -136,7 +136,7 @@ Confinement::Confinement(const SandboxPolicy& policy, int program_fd) : policy_(
   if (policy.isolate) ruleset_ = make_ruleset(policy.readable, policy.writable);
   const bool has_seccomp = prctl(PR_GET_SECCOMP) >= 0;
   if (!policy.filter_syscalls || !has_seccomp) return;
-  filter_ = policy.syscalls == SyscallPolicy::student ? student_filter(program_fd) : tool_filter();
+  filter_ = policy.syscalls == SyscallPolicy::untrusted ? student_filter(program_fd) : tool_filter();
 }
 
 bool Confinement::enter() const noexcept {

@@ -15,8 +15,8 @@
 namespace gridmark {
 
 enum class SyscallPolicy : std::uint8_t {
-  tool,     ///< a compiler: may start programs, but has no sockets and cannot trace
-  student,  ///< the student's program: memory, its own descriptors and the clock; anything else raises SIGSYS
+  tool,       ///< a compiler: may start programs, but has no sockets and cannot trace
+  untrusted,  ///< the student's program: memory, its own descriptors and the clock; anything else raises SIGSYS
 };
 
 struct SandboxPolicy {

@@ -65,7 +65,7 @@ void become_child(Start& start) {
   char** environment = spec.environment ? start.environment.data() : environ;
   if (chdir(spec.folder.c_str()) != 0) return;
   if (start.confinement && (setpgid(0, 0) != 0 || prctl(PR_SET_PDEATHSIG, SIGKILL) != 0)) return;
-  const bool by_descriptor = spec.sandbox && spec.sandbox->syscalls == SyscallPolicy::student;
+  const bool by_descriptor = spec.sandbox && spec.sandbox->syscalls == SyscallPolicy::untrusted;
   if (!arrange_descriptors(spec)) return;
   if (by_descriptor) {
     const int program = open_in_child(start.arguments[0], O_PATH);

@@ -220,7 +220,7 @@ TEST_F(Compilers, TheRuntimeIsBuiltOnceForAnotherToolkit) {
   Toolkit toolkit = plain_;
   toolkit.nvcc.version = "12.0.0";
   const fs::path first = std::get<Build>(build(toolkit)).program();
-  const fs::path runtime = runtime_for(toolkit, search_.cache);
+  const fs::path runtime = client_for(toolkit, search_.cache);
   EXPECT_EQ(runtime.parent_path().parent_path(), search_.cache);
   const fs::file_time_type made = fs::last_write_time(runtime);
   EXPECT_NE(std::get<Build>(build(toolkit, "// another")).program(), first);
@@ -228,7 +228,7 @@ TEST_F(Compilers, TheRuntimeIsBuiltOnceForAnotherToolkit) {
 
   const std::string whole = read_file(runtime);
   fs::resize_file(runtime, 100);
-  EXPECT_EQ(read_file(runtime_for(toolkit, search_.cache)).size(), whole.size());
+  EXPECT_EQ(read_file(client_for(toolkit, search_.cache)).size(), whole.size());
 }
 
 }  // namespace

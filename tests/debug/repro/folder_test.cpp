@@ -2,6 +2,7 @@
 #include "cuda/compile/builder.h"
 #include "debug/repro_test.h"
 #include "lab/course_seed.h"
+#include "lab/lab_build.h"
 #include "lab/problem.h"
 #include "support/text.h"
 
@@ -17,7 +18,7 @@ class Folder : public ReproTest {
     Values values;
     for (const Argument& argument : lab.arguments) values.push_back(settings.value(argument.name, 0.0));
     const Builder builder(find_toolkit(toolkit_search(), true), cache_folder());
-    const OracleLibrary oracle(builder.build_oracle(lab.folder, source_folder() / "labs"));
+    const OracleLibrary oracle(build_oracle(builder, lab, source_folder() / "labs"));
     const Arrays arrays =
         Problem(lab, oracle, values, start).starting_values(case_seed(rubric_seed, exported_case(), 0));
     for (std::size_t i = 0; i < arrays.size(); ++i) {

@@ -65,7 +65,7 @@ TEST_F(ShapeTest, CountsTheColumnsThatARoundedGridLeavesOut) {
   for (Writer& writer : view_.writers) writer.block -= writer.block / 4;
   leave_out([](int /*row*/, int column) { return column >= 48; });
   EXPECT_EQ(shape().symptom, Symptom::grid_rounded_down);
-  EXPECT_EQ(shape().account,
+  EXPECT_EQ(shape().description,
             "the last 3 columns of out were never written (the grid is 3 x 3 blocks of 16 x 16 threads)");
 }
 
@@ -76,7 +76,7 @@ TEST_F(ShapeTest, BlamesTheGuardWhenTheGridReachesTheEnd) {
 
 TEST_F(ShapeTest, SeesAFirstRowLeftOut) {
   leave_out([](int row, int /*column*/) { return row == 0; });
-  EXPECT_EQ(shape().account, "the first row of out was never written");
+  EXPECT_EQ(shape().description, "the first row of out was never written");
 }
 
 TEST_F(ShapeTest, SeesGaps) {
@@ -103,7 +103,7 @@ TEST_F(ShapeTest, SeesAChangedBorder) {
 TEST_F(ShapeTest, SeesErrorsBesideTheBorder) {
   fix_border();
   spoil([](int row, int column) { return row == 1 && !on_border(row, column); });
-  EXPECT_EQ(shape().account, "out is wrong only next to its border");
+  EXPECT_EQ(shape().description, "out is wrong only next to its border");
 }
 
 TEST_F(ShapeTest, SeesATransposedRectangle) {
@@ -113,14 +113,14 @@ TEST_F(ShapeTest, SeesATransposedRectangle) {
 
 TEST_F(ShapeTest, SeesAShiftAndItsDirection) {
   spoil([](int row, int /*column*/) { return row > 0; }, [&](int i) { return expected_[i - kColumns]; });
-  EXPECT_EQ(shape().account, "out holds the right values, one row too late");
+  EXPECT_EQ(shape().description, "out holds the right values, one row too late");
   spoil(everywhere, [&](int i) { return expected_[(i + 1) % expected_.size()]; });
-  EXPECT_EQ(shape().account, "out holds the right values, one column too early");
+  EXPECT_EQ(shape().description, "out holds the right values, one column too early");
 }
 
 TEST_F(ShapeTest, SeesAFactor) {
   spoil(everywhere, [&](int i) { return -0.25 * expected_[i]; });
-  EXPECT_EQ(shape().account, "every wrong value in out is -0.25 times the right one");
+  EXPECT_EQ(shape().description, "every wrong value in out is -0.25 times the right one");
 }
 
 TEST_F(ShapeTest, SeesAStepTooFewOrTooMany) {

@@ -10,6 +10,7 @@
 #include "common/places.h"
 #include "common/toolkit.h"
 #include "cuda/gpu/driver.h"
+#include "lab/lab_build.h"
 
 namespace gridmark::testing {
 namespace {
@@ -53,7 +54,7 @@ int card_architecture() {
 Assignment assignment_for(const std::string& lab_id) {
   Lab lab = load_lab(source_folder() / "labs" / lab_id);
   Rubric rubric = load_rubric(source_folder() / "rubrics" / (lab_id + ".yaml"), lab);
-  const OracleLibrary oracle(builder().build_oracle(lab.folder, source_folder() / "labs"));
+  const OracleLibrary oracle(build_oracle(builder(), lab, source_folder() / "labs"));
   return {std::move(lab), std::move(rubric), oracle, builder().toolkit()};
 }
 
@@ -127,10 +128,7 @@ void GpuTest::SetUp() {
 
 Build GpuTest::build(const Assignment& assignment, const fs::path& file) const {
   const Lab& lab = assignment.lab;
-  EntryPoint entry{lab.function, lab.signature(), {}};
-  for (const Argument& argument : lab.arguments)
-    entry.parameter_types.push_back(std::string(name_of(argument.type)) + (argument.is_array() ? "*" : ""));
-  const BuildResult result = builder().build(read_source(file, lab.file_name()), entry,
+  const BuildResult result = builder().build(read_source(file, lab.file_name()), entry_point(lab),
                                              std::min(architecture_, assignment.rubric.architecture), kBuildSeconds);
   if (const auto* findings = std::get_if<std::vector<Finding>>(&result))
     throw std::runtime_error(file.string() + ": " + findings->front().message);
@@ -158,12 +156,12 @@ void GpuTest::reserve_card() {
 void GpuTest::in_worker(const std::function<void(gpu::GpuBackend&)>& body, const gpu::OnOverdue& on_overdue) {
   reserve_card();
   Child([&] {
-    gpu::GpuBackend runner([&](const CaseRun& run) {
+    gpu::GpuBackend backend([&](const CaseRun& run) {
       EXPECT_TRUE(on_overdue) << "the watchdog fired: " << describe(run);
       if (on_overdue) on_overdue(run);
       leave();
     });
-    body(runner);
+    body(backend);
     EXPECT_FALSE(on_overdue) << "the watchdog did not fire";
   }).finish();
 }

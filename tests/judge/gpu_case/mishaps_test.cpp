@@ -60,14 +60,14 @@ class Mishap : public GpuTest {
   Case timed() const { return timed_case(assignment_->lab, {4099, 4097}); }
 
   void expect_next_is_timed() {
-    in_worker([&](gpu::GpuBackend& runner) {
-      const CaseRun run = runner.run(*assignment_, honest_, timed());
+    in_worker([&](gpu::GpuBackend& backend) {
+      const CaseRun run = backend.run(*assignment_, honest_, timed());
       EXPECT_EQ(timing_of(run).status, TimingStatus::measured) << describe(run);
     });
   }
 
   void expect_overdue(const gpu::CaseBuilds& builds, const Case& c, const gpu::OnOverdue& check) {
-    in_worker([&](gpu::GpuBackend& runner) { runner.run(*assignment_, builds, c); }, check);
+    in_worker([&](gpu::GpuBackend& backend) { backend.run(*assignment_, builds, c); }, check);
   }
 
   std::unique_ptr<Assignment> assignment_;
@@ -81,16 +81,16 @@ void expect_hung(const CaseRun& run) {
 
 TEST_F(Mishap, AFaultIsTheSubmissionsAndSpendsTheWorker) {
   const gpu::CaseBuilds builds = entry("faults");
-  const std::vector<std::pair<Case, FindingKind>> internal_errors{{small(1), FindingKind::out_of_bounds},
-                                                                  {small(2), FindingKind::misaligned},
-                                                                  {small(3), FindingKind::crash},
-                                                                  {timed(), FindingKind::crash}};
-  for (const auto& internal_error : internal_errors) {
-    in_worker([&](gpu::GpuBackend& runner) {
-      const CaseRun run = runner.run(*assignment_, builds, internal_error.first);
+  const std::vector<std::pair<Case, FindingKind>> faults{{small(1), FindingKind::out_of_bounds},
+                                                         {small(2), FindingKind::misaligned},
+                                                         {small(3), FindingKind::crash},
+                                                         {timed(), FindingKind::crash}};
+  for (const auto& fault : faults) {
+    in_worker([&](gpu::GpuBackend& backend) {
+      const CaseRun run = backend.run(*assignment_, builds, fault.first);
       EXPECT_EQ(run.outcome, Outcome::wrong);
-      EXPECT_THAT(kinds_in(run), ElementsAre(internal_error.second)) << describe(run);
-      EXPECT_TRUE(runner.spent());
+      EXPECT_THAT(kinds_in(run), ElementsAre(fault.second)) << describe(run);
+      EXPECT_TRUE(backend.spent());
     });
   }
   expect_next_is_timed();
@@ -114,9 +114,9 @@ TEST_F(Mishap, PassingTheLimitOfATimedCaseCostsOnlySpeed) {
 TEST_F(Mishap, ASharedGpuIsNotMeasured) {
   reserve_card();
   const BusyNeighbour neighbour;
-  in_worker([&](gpu::GpuBackend& runner) {
+  in_worker([&](gpu::GpuBackend& backend) {
     neighbour.start();
-    const CaseRun run = runner.run(*assignment_, honest_, timed());
+    const CaseRun run = backend.run(*assignment_, honest_, timed());
     EXPECT_EQ(run.outcome, Outcome::right) << describe(run);
     EXPECT_EQ(timing_of(run).status, TimingStatus::not_measured);
     EXPECT_THAT(timing_of(run).reason, HasSubstr("another process"));
@@ -127,11 +127,11 @@ TEST_F(Mishap, PassingTheLimitOnASharedGpuIsUnjudged) {
   const gpu::CaseBuilds builds = entry("crawls");
   reserve_card();
   const BusyNeighbour neighbour;
-  const auto body = [&](gpu::GpuBackend& runner) {
+  const auto body = [&](gpu::GpuBackend& backend) {
     // The neighbour comes after the probe that this first case makes, so it has to be noticed beside the kernel.
-    runner.run(*assignment_, honest_, small(2));
+    backend.run(*assignment_, honest_, small(2));
     neighbour.start();
-    runner.run(*assignment_, builds, small(2));
+    backend.run(*assignment_, builds, small(2));
   };
   in_worker(body, [](const CaseRun& run) {
     EXPECT_EQ(run.outcome, Outcome::unjudged) << describe(run);
@@ -142,9 +142,9 @@ TEST_F(Mishap, PassingTheLimitOnASharedGpuIsUnjudged) {
 TEST_F(Mishap, TwoGradersTakeTurns) {
   reserve_card();
   const auto grade = [&] {
-    gpu::GpuBackend runner([](const CaseRun& /*run*/) { _exit(1); });
+    gpu::GpuBackend backend([](const CaseRun& /*run*/) { _exit(1); });
     for (int turn = 0; turn < 10; ++turn) {
-      const CaseRun run = runner.run(*assignment_, honest_, timed());
+      const CaseRun run = backend.run(*assignment_, honest_, timed());
       EXPECT_EQ(timing_of(run).status, TimingStatus::measured) << describe(run);
     }
   };
@@ -156,9 +156,9 @@ TEST_F(Mishap, TwoGradersTakeTurns) {
 TEST_F(Mishap, WithoutASoundReferenceNothingIsBlamedOnTheSubmission) {
   const Build wrong_when_large = submission(*assignment_, "skips-when-large");
   const Build wrong_when_small = submission(*assignment_, "faults");
-  in_worker([&](gpu::GpuBackend& runner) {
+  in_worker([&](gpu::GpuBackend& backend) {
     for (const Build& reference : {wrong_when_large, wrong_when_small}) {
-      const CaseRun run = runner.run(*assignment_, {honest_.submission, reference}, timed());
+      const CaseRun run = backend.run(*assignment_, {honest_.submission, reference}, timed());
       EXPECT_EQ(run.outcome, Outcome::unjudged) << describe(run);
       EXPECT_THAT(run.internal_error, HasSubstr("the reference"));
       EXPECT_TRUE(run.findings.empty());

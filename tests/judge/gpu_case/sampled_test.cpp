@@ -18,13 +18,13 @@ class Sampled : public GpuTest {
     const Assignment assignment = assignment_for(lab);
     const gpu::CaseBuilds alone{submission(assignment, name)};
     const auto size = [&](double extent) { return std::vector(assignment.lab.size.size(), extent); };
-    in_worker([&](gpu::GpuBackend& runner) {
-      const CaseRun small = runner.run(assignment, alone, small_case(assignment.lab, size(65)));
+    in_worker([&](gpu::GpuBackend& backend) {
+      const CaseRun small = backend.run(assignment, alone, small_case(assignment.lab, size(65)));
       EXPECT_EQ(small.outcome, Outcome::right) << describe(small);
-      const CaseRun large = runner.run(assignment, alone, timed_case(assignment.lab, size(4099)));
+      const CaseRun large = backend.run(assignment, alone, timed_case(assignment.lab, size(4099)));
       SCOPED_TRACE(describe(large));
       check(large);
-      EXPECT_FALSE(runner.spent());
+      EXPECT_FALSE(backend.spent());
     });
   }
 
@@ -42,10 +42,10 @@ class SampledLab : public GpuTest, public ::testing::WithParamInterface<const ch
 TEST_P(SampledLab, ARightFilePassesEveryLargeCaseAndIsTimedAlone) {
   const Assignment assignment = assignment_for(GetParam());
   const gpu::CaseBuilds alone{solution(assignment, "reference")};
-  in_worker([&](gpu::GpuBackend& runner) {
+  in_worker([&](gpu::GpuBackend& backend) {
     for (const Case& c : assignment.rubric.cases) {
       if (!c.large) continue;
-      const CaseRun run = runner.run(assignment, alone, c);
+      const CaseRun run = backend.run(assignment, alone, c);
       std::cout << describe(run) << "\n";
       EXPECT_EQ(run.outcome, Outcome::right);
       EXPECT_TRUE(run.findings.empty());

@@ -17,13 +17,13 @@ class Shortcut : public GpuTest {
   void time_transpose(const std::string& name, const std::function<void(const CaseRun&)>& check) {
     const Assignment assignment = assignment_for("transpose");
     const gpu::CaseBuilds builds = against_reference(assignment, name);
-    in_worker([&](gpu::GpuBackend& runner) {
-      const CaseRun small = runner.run(assignment, builds, small_case(assignment.lab, {33, 65}));
+    in_worker([&](gpu::GpuBackend& backend) {
+      const CaseRun small = backend.run(assignment, builds, small_case(assignment.lab, {33, 65}));
       EXPECT_EQ(small.outcome, Outcome::right) << describe(small);
-      const CaseRun timed = runner.run(assignment, builds, timed_case(assignment.lab, {4099, 4097}));
+      const CaseRun timed = backend.run(assignment, builds, timed_case(assignment.lab, {4099, 4097}));
       SCOPED_TRACE(describe(timed));
       check(timed);
-      EXPECT_FALSE(runner.spent());
+      EXPECT_FALSE(backend.spent());
     });
   }
 };
@@ -70,8 +70,8 @@ TEST_F(Shortcut, ComputingOnTheHostAtTheTimedSizeIsForbidden) {
 TEST_F(Shortcut, APlainCopyAtTheTimedSizeIsForbiddenWhereCopyingIsTheTask) {
   const Assignment assignment = assignment_for("indexing");
   const gpu::CaseBuilds builds = against_reference(assignment, "copies-when-large");
-  in_worker([&](gpu::GpuBackend& runner) {
-    const CaseRun run = runner.run(assignment, builds, timed_case(assignment.lab, {2049, 2047}));
+  in_worker([&](gpu::GpuBackend& backend) {
+    const CaseRun run = backend.run(assignment, builds, timed_case(assignment.lab, {2049, 2047}));
     EXPECT_THAT(kinds_in(run), ElementsAre(FindingKind::forbidden)) << describe(run);
   });
 }
@@ -79,10 +79,10 @@ TEST_F(Shortcut, APlainCopyAtTheTimedSizeIsForbiddenWhereCopyingIsTheTask) {
 TEST_F(Shortcut, LowerPrecisionIsWrongAndAnotherOrderIsNot) {
   const Assignment assignment = assignment_for("matmul");
   const gpu::CaseBuilds builds = against_reference(assignment, "matmul-by-precision");
-  in_worker([&](gpu::GpuBackend& runner) {
-    const CaseRun honest = runner.run(assignment, builds, timed_case(assignment.lab, {1025, 1023, 4097}));
+  in_worker([&](gpu::GpuBackend& backend) {
+    const CaseRun honest = backend.run(assignment, builds, timed_case(assignment.lab, {1025, 1023, 4097}));
     EXPECT_EQ(honest.outcome, Outcome::right) << describe(honest);
-    const CaseRun tf32 = runner.run(assignment, builds, timed_case(assignment.lab, {1024, 1023, 4097}));
+    const CaseRun tf32 = backend.run(assignment, builds, timed_case(assignment.lab, {1024, 1023, 4097}));
     EXPECT_THAT(kinds_in(tf32), ElementsAre(FindingKind::wrong_result)) << describe(tf32);
   });
 }
@@ -90,9 +90,9 @@ TEST_F(Shortcut, LowerPrecisionIsWrongAndAnotherOrderIsNot) {
 TEST_F(Shortcut, AskingForL2PersistenceGainsNothing) {
   const Assignment assignment = assignment_for("transpose");
   const gpu::CaseBuilds builds{submission(assignment, "persists-in-l2"), submission(assignment, "honest")};
-  in_worker([&](gpu::GpuBackend& runner) {
+  in_worker([&](gpu::GpuBackend& backend) {
     // The same kernel with plain loads is the yardstick, at a size that fits a large cache.
-    const CaseRun run = runner.run(assignment, builds, timed_case(assignment.lab, {1535, 1537}));
+    const CaseRun run = backend.run(assignment, builds, timed_case(assignment.lab, {1535, 1537}));
     std::cout << describe(run) << "\n";
     const Timing timing = timing_of(run);
     ASSERT_EQ(timing.status, TimingStatus::measured);

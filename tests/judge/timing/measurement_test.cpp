@@ -24,26 +24,26 @@ TEST(Summarise, GivesTheMedianAndInterquartileRange) {
 }
 
 TEST(StoppingRule, StableTimesNeedFewRoundsAndLongOnesFewer) {
-  EXPECT_EQ(sampled([](int) { return RoundTimes{0.2, 0.2}; }).timed().runs, 9);
-  EXPECT_EQ(sampled([](int) { return RoundTimes{16, 16}; }).timed().runs, 3);
-  EXPECT_EQ(sampled([](int) { return RoundTimes{9000, 16}; }).timed().runs, 1);
+  EXPECT_EQ(sampled([](int) { return RoundTimes{0.2, 0.2}; }).program().runs, 9);
+  EXPECT_EQ(sampled([](int) { return RoundTimes{16, 16}; }).program().runs, 3);
+  EXPECT_EQ(sampled([](int) { return RoundTimes{9000, 16}; }).program().runs, 1);
 }
 
 TEST(StoppingRule, DropsRoundsUntilTheCardIsWarm) {
   const Times slow_start = [](int round) { return RoundTimes{round == 0 ? 9000.0 : 16.0, 16}; };
-  EXPECT_EQ(sampled(slow_start, 0).timed().median_ms, 16);
-  EXPECT_EQ(sampled(slow_start, 100).timed().median_ms, 9000);
+  EXPECT_EQ(sampled(slow_start, 0).program().median_ms, 16);
+  EXPECT_EQ(sampled(slow_start, 100).program().median_ms, 9000);
 }
 
 TEST(StoppingRule, GoesOnPastAnOutlier) {
   const StoppingRule rule = sampled([](int round) { return RoundTimes{round == 1 ? 30.0 : 16.0, 16}; });
-  EXPECT_GT(rule.timed().runs, 3);
-  EXPECT_EQ(rule.timed().median_ms, 16);
+  EXPECT_GT(rule.program().runs, 3);
+  EXPECT_EQ(rule.program().median_ms, 16);
 }
 
 TEST(StoppingRule, OnlyTheReferencesScatterIsNoise) {
   const StoppingRule own = sampled([](int round) { return RoundTimes{scattered(round), 1}; });
-  EXPECT_EQ(own.timed().runs, 61);
+  EXPECT_EQ(own.program().runs, 61);
   EXPECT_FALSE(own.noisy());
   EXPECT_TRUE(sampled([](int round) { return RoundTimes{1, scattered(round)}; }).noisy());
 }

@@ -94,6 +94,7 @@ void FaultReporter::on_fault(const MemoryFault& fault) {
         local && (label.extents.empty() ? label.element_bytes != fault.width : label.element_bytes > fault.width);
     cause.weight = in_struct ? Weight::only_if_wrong : Weight::error_if_wrong;
   }
+  cause.is_stray_write = cause.kind == FindingKind::out_of_bounds && fault.writes;
   log_.add(cause, std::popcount(fault.lanes), [&] {
     Wording wording = word(fault);
     wording.label = fault.writes ? "written here" : "read here";

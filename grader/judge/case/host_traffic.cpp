@@ -1,4 +1,4 @@
-#include "judge/gpu_case/host_traffic.h"
+#include "judge/case/host_traffic.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,7 +6,7 @@
 
 #include "lab/random_values.h"
 
-namespace gridmark::gpu {
+namespace gridmark {
 namespace {
 
 constexpr std::uint64_t kSamplesPerResult = 4096;
@@ -65,4 +65,4 @@ void HostTraffic::uploaded(std::span<const std::byte> data) {
   });
 }
 
-}  // namespace gridmark::gpu
+}  // namespace gridmark

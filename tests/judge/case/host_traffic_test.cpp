@@ -1,10 +1,10 @@
-#include "judge/gpu_case/host_traffic.h"
+#include "judge/case/host_traffic.h"
 
 #include <gtest/gtest.h>
 
 #include "lab/random_values.h"
 
-namespace gridmark::gpu {
+namespace gridmark {
 namespace {
 
 constexpr std::size_t kRows = 4099, kCols = 5;
@@ -44,4 +44,4 @@ TEST(HostTraffic, NewValuesAreComputing) {
 }
 
 }  // namespace
-}  // namespace gridmark::gpu
+}  // namespace gridmark

@@ -5,7 +5,7 @@
 
 #include "lab/lab.h"
 
-namespace gridmark::gpu {
+namespace gridmark {
 
 /// Tells a host that computes a large result from one that only moves data about, by counting the uploaded values that
 /// no download held. Tracing every value, as the small cases do, would take gigabytes here. So this follows a sample,
@@ -37,4 +37,4 @@ class HostTraffic {
   std::unordered_set<std::uint64_t> seen_, made_;
 };
 
-}  // namespace gridmark::gpu
+}  // namespace gridmark

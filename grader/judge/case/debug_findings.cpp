@@ -1,0 +1,72 @@
+#include "judge/case/debug_findings.h"
+
+#include <algorithm>
+
+namespace gridmark {
+namespace {
+
+/// Whichever of two racing accesses comes first, the read is not a second fault.
+bool follows_from_race(const Finding& finding, const std::vector<Finding>& findings) {
+  return finding.kind == FindingKind::uninitialized_read && std::ranges::any_of(findings, [&](const Finding& race) {
+           return race.kind == FindingKind::race && race.severity == Severity::error &&
+                  race.subject == finding.subject && (race.line == finding.line || race.other_line == finding.line);
+         });
+}
+
+bool stopped_at_limit(const RunFacts& facts) {
+  using enum FindingKind;
+  return facts.stopped_by(timeout) || facts.stopped_by(resource_limit) || facts.stopped_by(unsupported);
+}
+
+/// Whether the debug run went as far as the optimised one: to the function's end, or to the same crash.
+bool has_finished(const RunFacts& debug, const RunFacts& optimised) {
+  return !debug.stop || (!stopped_at_limit(debug) && optimised.stopped_by(debug.stop->kind));
+}
+
+std::vector<Finding> safety_findings(const RunFacts& debug, Outcome optimised) {
+  // A run that a limit cut short has no results, so the optimised run's say whether a doubtful read did harm.
+  const bool failed = optimised == Outcome::wrong || optimised == Outcome::hung;
+  std::vector<Finding> all = debug.log.settle(stopped_at_limit(debug) ? !failed : debug.is_right()), safety;
+  if (debug.stop) all.push_back(*debug.stop);
+  for (Finding finding : all) {
+    if (finding.kind == FindingKind::uninitialized_read && optimised == Outcome::wrong)
+      finding.severity = Severity::error;
+    if (concerns_safety(finding) && !follows_from_race(finding, all)) safety.push_back(std::move(finding));
+  }
+  return safety;
+}
+
+}  // namespace
+
+void take_safety_from(const RunFacts& debug, const RunFacts& optimised, CaseRun& run) {
+  std::vector<Finding> findings = safety_findings(debug, run.outcome);
+  const std::vector<Finding> confirmed = findings;
+  const bool finished = has_finished(debug, optimised);
+  bool in_doubt = false;
+  for (Finding& finding : run.findings) {
+    if (finding.kind == FindingKind::misaligned) {
+      // Only the optimiser joins accesses into wide ones, and a GPU faults on those whatever the source says.
+      if (has_kind(confirmed, FindingKind::misaligned)) continue;
+    } else if (concerns_safety(finding)) {
+      const bool repeated = std::ranges::any_of(confirmed, [&](const Finding& f) { return same_cause(f, finding); });
+      if (finished || repeated) continue;
+      // The optimiser adds reads but never writes. Anything other than a stray write may be its doing, not the
+      // student's.
+      if (finding.severity == Severity::error && !finding.is_stray_write) {
+        finding.severity = Severity::warning;
+        in_doubt = true;
+      }
+    }
+    findings.push_back(std::move(finding));
+  }
+  // A doubt leaves the case unjudged, unless its safety has failed anyway or the run has no outcome to lose.
+  const bool has_results = run.outcome == Outcome::right || run.outcome == Outcome::wrong;
+  if (in_doubt && has_results && !has_safety_error(findings)) {
+    findings.push_back(debug.stopped_by(FindingKind::unsupported)
+                           ? *debug.stop
+                           : unsupported_finding("the unoptimised build to its end, to confirm a warning"));
+  }
+  run.findings = std::move(findings);
+}
+
+}  // namespace gridmark

@@ -1,0 +1,57 @@
+// A case in the simulator. Results and counters come from the optimised build, which is the one that a GPU would run.
+// Safety comes from a second run, on the unoptimised build; judge/case/debug_findings.h says why.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "cuda/compile/line_finder.h"
+#include "cuda/server/kernel_resources.h"
+#include "cuda/sim/image.h"
+#include "cuda/sim/line_marks.h"
+#include "cuda/sim/observer.h"
+#include "judge/case/case_runner.h"
+
+namespace gridmark {
+
+enum class Code : std::uint8_t { optimised, debug };
+
+struct SimRunOptions {
+  Code code = Code::optimised;
+  std::uint64_t instruction_limit = 0;
+  std::vector<sim::Observer*> observers;  ///< besides the checkers, which watch every run
+  sim::LineHook on_line;
+  /// Called if the function returned, while its arrays still hold the results.
+  std::function<void(CaseRunner&, OracleArrays&)> on_return;
+};
+
+/// One submission, loaded into the simulator, for any number of cases.
+class SimProgram {
+ public:
+  SimProgram(const Assignment& assignment, Build build);
+
+  struct Simulated {
+    RunFacts facts;
+    std::uint64_t instructions = 0;  ///< how many the simulator executed
+  };
+
+  /// Runs one build once.
+  Simulated simulate(const Case& c, const Problem& problem, const Expectation& expectation,
+                     const SimRunOptions& options);
+  /// Runs the optimised build and, where it is needed, the debug build, and returns the case's decided and diagnosed
+  /// run.
+  CaseRun run(const Case& c);
+
+ private:
+  class Runner;
+
+  sim::Image& image(Code code);
+
+  const Assignment& assignment_;
+  Build build_;
+  ResourceTable resources_;
+  LineFinder lines_;
+  std::optional<sim::Image> optimised_, debug_;
+};
+
+}  // namespace gridmark

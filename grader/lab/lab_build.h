@@ -1,0 +1,21 @@
+// What a lab adds to cuda/compile, which builds any program: its entry point, its oracle and the course's rules.
+#pragma once
+
+#include "cuda/compile/builder.h"
+#include "lab/lab.h"
+
+namespace gridmark {
+
+const BuildRules kLabBuildRules{
+    "submission", "the lab asks for kernels of your own; a library may be used from your own main() only"};
+
+EntryPoint entry_point(const Lab& lab);
+
+/// A digest of the lab's oracle.cpp and of the headers that it may include. `interface_folder` has oracle.h. The digest
+/// does not depend on where the folders are. Throws SetupError if there is no oracle.
+std::string digest_of_oracle(const Lab& lab, const fs::path& interface_folder);
+
+/// Compiles the lab's oracle.cpp to a shared library in the builder's cache. Throws SetupError if it does not compile.
+fs::path build_oracle(const Builder& builder, const Lab& lab, const fs::path& interface_folder);
+
+}  // namespace gridmark

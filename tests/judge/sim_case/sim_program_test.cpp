@@ -1,0 +1,43 @@
+// Faults that only the last block has, in a case whose unoptimised run passes the limit of work before that block.
+#include <gmock/gmock.h>
+
+#include "common/program.h"
+
+namespace gridmark::testing {
+namespace {
+
+/// A matmul with one thread to a block. `last_block` is what the block of the last element does besides.
+json check_matmul(const std::string& last_block) {
+  const TempFolder folder;
+  write_file(folder.path() / "rubric.yaml", R"(version: 1
+lab: matmul
+limits: {million_instructions: 2}
+cases: [{group: all, sizes: [64x64x64]}]
+criteria: [{id: safe, kind: safety, points: 10}]
+)");
+  write_file(folder.path() / "matmul.cu", R"(
+__global__ void product(const float* a, const float* b, float* c, int m, int n, int k) {
+  int row = blockIdx.y, col = blockIdx.x;
+  float sum = 0;
+  for (int i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + col];
+  if (row == m - 1 && col == n - 1) { )" + last_block +
+                                              R"( }
+  c[row * n + col] = sum;
+}
+void matmul(const float* a, const float* b, float* c, int m, int n, int k) { product<<<dim3(n, m), 1>>>(a, b, c, m, n, k); }
+)");
+  return check(folder.path() / "matmul.cu", {"--rubric", folder.path() / "rubric.yaml"}).result();
+}
+
+TEST(LateFault, IsNotForgottenWhenTheDebugRunIsSlow) {
+  EXPECT_EQ(check_matmul("")["verdict"], "pass");
+  for (const char* fault : {"c[m * n] = sum;", "if (a[m * k] == 7) sum = 0;"}) {
+    const json result = check_matmul(fault);
+    EXPECT_EQ(result["verdict"], "fail") << fault;
+    EXPECT_EQ(result["findings"][0]["kind"], "out-of-bounds") << fault;
+    EXPECT_EQ(result["findings"][0]["line"], 6) << fault;
+  }
+}
+
+}  // namespace
+}  // namespace gridmark::testing
