@@ -23,7 +23,7 @@ std::ptrdiff_t reports_to_stdout(const CheckOptions& options) {
   return std::ranges::count(std::array{options.json, options.html, options.gradescope, options.junit}, "-");
 }
 
-/// These go to students by way of another system, so `result` must be the student's view.
+/// Students read these reports in another system, so `result` must be the student's view.
 void deliver_to_autograders(Console& console, const CheckOptions& options, const Result& result, const Source& source) {
   if (!options.gradescope.empty()) {
     console.deliver(options.gradescope,
@@ -74,7 +74,7 @@ ExitCode run_check(const Context& context, const CheckOptions& options) {
   try {
     return exit_code_of(check(context, options));
   } catch (const std::exception& error) {
-    // An autograder that finds no file tells the student nothing.
+    // Without a report file, the other system would show the student nothing at all.
     deliver_to_autograders(context.console, options, {.lab = options.lab, .internal_errors = {error.what()}},
                            {options.file});
     throw;

@@ -47,7 +47,7 @@ struct HandoutOptions : LabOptions {
   bool solutions = false;
 };
 
-/// Which failure: a run and a student in it, or a result of `check --json` and its file.
+/// Names a failure: a run folder and a student in it, or a result of `check --json` and its source file.
 struct FailureOptions : LabOptions, MachineOptions {
   std::string run, student, case_name;
   bool no_sandbox = false;

@@ -11,10 +11,11 @@ namespace gridmark {
 /// The lab that `--lab` names, that the file is named for, or that `--rubric` is for. Throws SetupError.
 std::string lab_of_submission(const Installation& installation, const LabOptions& options, const fs::path& file);
 
-/// From a file, a folder, an archive or a notebook. It has a source unless it is too large. Throws SetupError.
+/// Reads a file, a folder, an archive or a notebook. The match has a source unless that is too large. Throws
+/// SetupError.
 FileMatch read_submission(const fs::path& path, const Lab& lab, const Installation& installation);
 
-/// Shows its progress on the console.
+/// Gathers the evidence, and shows the progress on the console.
 Evidence judge_submission(Console& console, const Judge& judge, const FileMatch& pick, int jobs);
 
 ExitCode exit_code_of(Verdict verdict);

@@ -3,7 +3,7 @@
 #include "cli/choices.h"
 #include "course/handout/student_rubric.h"
 #include "judge/submission/judge.h"
-#include "score/rubric_validation.h"
+#include "report/rubric_validation.h"
 #include "score/score.h"
 #include "support/parallel.h"
 #include "support/text.h"

@@ -9,7 +9,7 @@ struct Card {
   int architecture = 0;  ///< 90 for sm_90
 };
 
-/// The most that a card was measured to do.
+/// The highest rates that were measured on a card.
 struct Peaks {
   double copy_gb_s = 0;  ///< reads plus writes, of a large device-to-device copy with a cold L2
   double fp32_gflop_s = 0, fp64_gflop_s = 0;

@@ -8,8 +8,8 @@ namespace gridmark {
 /// One direction of global memory traffic. A request is one instruction of one warp.
 struct Traffic {
   std::uint64_t requests = 0;
-  std::uint64_t sectors = 0;       ///< distinct 32-byte sectors, request by request
-  std::uint64_t bytes = 0;         ///< asked for, thread by thread
+  std::uint64_t sectors = 0;       ///< distinct 32-byte sectors, counted for each request
+  std::uint64_t bytes = 0;         ///< summed over the threads
   std::uint64_t unique_bytes = 0;  ///< the same, but threads of a request that share an address count once
 
   Traffic& operator+=(const Traffic& other) {
@@ -40,11 +40,11 @@ struct SharedTraffic {
 struct Counters {
   Traffic global_loads, global_stores;
   SharedTraffic shared_loads, shared_stores;
-  std::uint64_t texture_fetches = 0;  ///< thread by thread
+  std::uint64_t texture_fetches = 0;  ///< counted for each thread
   std::uint64_t texture_bytes = 0;
-  std::uint64_t shuffles = 0;            ///< thread by thread
-  std::uint64_t divergent_branches = 0;  ///< warp by warp
-  std::uint64_t barriers = 0;            ///< block by block
+  std::uint64_t shuffles = 0;            ///< counted for each thread
+  std::uint64_t divergent_branches = 0;  ///< counted for each warp
+  std::uint64_t barriers = 0;            ///< counted for each block
   std::uint64_t launches = 0;            ///< on the kernel's first line
 
   Counters& operator+=(const Counters& other) {
@@ -62,7 +62,7 @@ struct Counters {
   }
 };
 
-/// By line of the student's file. Line 0 holds what has no line.
+/// By line of the source file. Line 0 holds what has no line.
 using LineCounters = std::map<int, Counters>;
 
 inline Counters total(const LineCounters& lines) {

@@ -1,5 +1,5 @@
-// Evidence is what running a submission showed, with no points attached. judge/ gathers it.
-// Scoring is a pure function of it and a rubric.
+// Evidence is what running a submission showed, with no points attached. judge/ gathers it, and score/ turns it and a
+// rubric into a Result.
 #pragma once
 
 #include <optional>
@@ -25,7 +25,7 @@ enum class Outcome : std::uint8_t {
   too_slow,  ///< past the time limit of a large case, which costs only speed points
   skipped,   ///< not run, because the file did not build or an earlier case hung
   unjudged,  ///< gridmark failed, or cannot run this code
-  withheld,  ///< a large case of a file with a race or a stray access, whose outcome on a GPU would be chance
+  withheld,  ///< a large case, not run because the file has a race or a stray access
 };
 
 constexpr auto enum_names(Outcome /*tag*/) {
@@ -40,8 +40,8 @@ struct TimeSample {
 
 enum class TimingStatus : std::uint8_t {
   measured,
-  forfeited,     ///< the submission made itself unmeasurable
-  not_measured,  ///< the GPU or the reference did
+  forfeited,     ///< not timed, by the submission's doing; this costs its speed points
+  not_measured,  ///< not timed, because of the GPU or the reference; this costs nothing
 };
 
 constexpr auto enum_names(TimingStatus /*tag*/) {
@@ -50,7 +50,7 @@ constexpr auto enum_names(TimingStatus /*tag*/) {
 
 struct Timing {
   TimingStatus status = TimingStatus::not_measured;
-  std::string reason;  ///< unless measured
+  std::string reason;  ///< why it was not timed
   TimeSample submission, reference, baseline;
 };
 
@@ -61,7 +61,7 @@ struct CaseRun {
   Outcome outcome = Outcome::skipped;
   bool trivial = false;       ///< doing nothing gives the right result, as when transposing 1 x 1 in place
   bool through_host = false;  ///< data went from the device to the host and back
-  bool past_reach = false;    ///< it passed a limit at a size that the limits do not allow for; see Case::beyond_limits
+  bool past_reach = false;    ///< it passed a limit in a case that is `beyond_limits`
   std::vector<Finding> findings;
   std::optional<LineCounters> counters;
   std::optional<Timing> timing;
@@ -78,7 +78,7 @@ struct Evidence {
   std::string toolkit;
   std::string card;                     ///< empty without a GPU
   bool has_reference = false;           ///< without it, nothing is timed
-  std::set<std::string> sampled_cases;  ///< without it, the only large cases that a GPU runs
+  std::set<std::string> sampled_cases;  ///< the large cases that a GPU runs if there is no reference
   std::string conditions;               ///< a digest of the source and all else that its build depends on
   std::vector<Finding> build_findings;
   std::vector<CaseRun> runs;

@@ -5,7 +5,8 @@
 namespace gridmark {
 
 bool same_cause(const Finding& a, const Finding& b) {
-  // The line of these is only that of the first bad element, which changes with the size.
+  // These two kinds take their line from the first bad element, which changes with the size, so their lines are
+  // ignored.
   const bool any_line = a.kind == FindingKind::wrong_result || a.kind == FindingKind::input_modified;
   return a.kind == b.kind && a.subject == b.subject &&
          (any_line || std::minmax(a.line, a.other_line) == std::minmax(b.line, b.other_line));

@@ -53,13 +53,13 @@ enum class Symptom : std::uint8_t {
   grid_rounded_down,
   grid_too_small,
   grid_swapped,
-  halo_counted,     ///< the grid would do if halo threads wrote too
+  halo_counted,     ///< the grid would be large enough if halo threads wrote too
   guard_too_tight,  ///< the grid reaches the end, but its threads do not write there
   only_diagonal,
   head_unwritten,
   gaps_unwritten,
   border_changed,
-  beside_border,  ///< only the outermost of the interior
+  beside_border,  ///< only the elements next to the border are wrong
   on_seams,
   in_last_tiles,
   transposed,
@@ -88,7 +88,7 @@ constexpr bool is_telling(Symptom symptom) {
 struct Finding {
   FindingKind kind = FindingKind::wrong_result;
   Severity severity = Severity::error;
-  int line = 0;                    ///< in the student's file; 0 if there is none
+  int line = 0;                    ///< in the source file; 0 if there is none
   int other_line = 0;              ///< the other access of a race, or the other barrier
   std::string subject;             ///< the array, kernel or call concerned
   std::string message;             ///< what happened: lower case, no full stop

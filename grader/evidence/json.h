@@ -38,7 +38,7 @@ struct adl_serializer<std::optional<T>, void> {
 
 namespace gridmark {
 
-/// In base 64.
+/// A Raster is stored in base 64.
 void to_json(nlohmann::json& value, const Raster& raster);
 void from_json(const nlohmann::json& value, Raster& raster);
 

@@ -17,7 +17,7 @@ constexpr auto enum_names(Solution /*tag*/) {
   return std::to_array<std::string_view>({"stub", "baseline", "reference", "tuned"});
 }
 
-/// Where gridmark's own files are. All of them are found from the program's place.
+/// Where gridmark's own files are, and which labs there are. All paths are found from that of the program.
 struct Installation {
   fs::path program;
   fs::path cache;
@@ -42,11 +42,11 @@ struct Installation {
   /// The shipped labs, and the interface of every oracle.
   fs::path labs_folder() const { return data() / "labs"; }
 
-  /// The course's folder if it has this lab, and else `data()`. A lab's solutions never come from the other.
+  /// The folder that a lab and its solutions come from: the course's if it has this lab, and else `data()`.
   fs::path home_of(const std::string& lab) const;
   /// A course may have a rubric of its own for a shipped lab.
   fs::path rubric_file(const std::string& lab) const;
-  /// Nothing if this installation leaves it out.
+  /// Nothing if this installation lacks that solution.
   std::optional<fs::path> solution_file(const std::string& lab, Solution which) const;
 
   /// All of a lab's files, by their path in a course's folder.

@@ -15,7 +15,7 @@ struct BackendScope {
   bool runs(const Case& c) const { return !c.large || timed || sampled_cases.contains(c.name); }
 };
 
-/// The points that can be earned there, without extra credit and without the staff's own.
+/// The points that can be earned on such a back end, without extra credit and without the points that the staff award.
 double maximum_score(const Rubric& rubric, const BackendScope& scope);
 
 }  // namespace gridmark

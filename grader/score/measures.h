@@ -10,7 +10,7 @@ double measure_of(Measure measure, const Counters& counters, const Lab& lab, con
 /// A speed measure of one timed case.
 double measure_of(Measure measure, const Timing& timing);
 
-/// From 0 to 1.
+/// The share of the requirement's points that the value earns, from 0 to 1.
 double credit_for(const Requirement& requirement, double value);
 
 /// What follows the number in a sentence: "global loads per point".

@@ -29,7 +29,7 @@ struct CaseResult {
   std::string name;
   bool hidden = false;
   Verdict status = Verdict::skipped;
-  bool right = false;  ///< its results are; it may still fail, as for a race
+  bool right = false;  ///< its results are right; it may still fail, as for a race
   bool trivial = false, through_host = false;
   std::optional<Outcome> in_simulator, on_gpu;
   std::optional<LineCounters> counters;
@@ -60,8 +60,8 @@ struct CriterionResult {
   CriterionKind kind = CriterionKind::correctness;
   CriterionStatus status = CriterionStatus::not_measured;
   double points = 0;
-  double worth = 0;            ///< if it was measured, that of the cases that were judged
-  double unjudged_points = 0;  ///< that of the cases that were not
+  double worth = 0;            ///< the points that its judged cases are worth
+  double unjudged_points = 0;  ///< the points that its other cases are worth
   bool extra = false;
   std::string detail;  ///< what decided it, in a phrase
   std::string hint;    ///< set if it was measured, and fell short
@@ -77,12 +77,12 @@ struct Result {
   Verdict verdict = Verdict::unjudged;
   std::optional<double> score;  ///< nothing if unjudged
   double max_score = 0;
-  double unjudged_points = 0;  ///< of a failed file's cases that gridmark could not run; not part of the maximum
+  double unjudged_points = 0;  ///< for a failed file, what its unjudged cases are worth; not part of the maximum
   std::vector<CaseResult> cases;
   std::vector<std::string> cases_not_run;  ///< those that need a GPU and the reference, where either is missing
   std::vector<CriterionResult> criteria;
-  std::vector<Finding> findings;             ///< the first is the one to fix first
-  std::vector<std::string> internal_errors;  ///< gridmark's own
+  std::vector<Finding> findings;  ///< the first is the one to fix first
+  std::vector<std::string> internal_errors;
   int architecture = 0;
   std::optional<std::uint64_t> seed;  ///< the rubric's; nothing where it is not the student's to know
   Tolerance tolerance;

@@ -28,7 +28,7 @@ void add_build_findings(const std::vector<Finding>& findings, std::vector<Findin
   merged.insert(merged.end(), warning, findings.end());
 }
 
-/// One finding for each cause, from the smallest case in which it is gravest and its message may be shown.
+/// One finding for each cause. It is taken from the smallest case in which it is most severe, preferring visible cases.
 std::vector<Finding> merge_findings(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
   std::vector<Finding> merged;
   for (const Case& c : rubric.cases) {

@@ -4,7 +4,8 @@
 
 namespace gridmark {
 
-/// A pure function: new weights or thresholds need no new run.
+/// Turns evidence into a verdict and points. It is a pure function, so a change of weights or thresholds reruns
+/// nothing.
 Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence);
 
 }  // namespace gridmark

@@ -32,7 +32,7 @@ void redact(CaseRun& run) {
     run.findings.push_back({.kind = kind, .severity = severity, .is_redacted = true});
 }
 
-/// Each hidden case gets a number for a name. Returns those names.
+/// Renames each hidden case to "hidden" and a number, redacts its runs, and returns the new names.
 std::set<std::string> hide_cases(Rubric& rubric, Evidence& evidence) {
   std::set<std::string> aliases;
   for (Case& c : rubric.cases) {
@@ -85,7 +85,7 @@ Result score_for_student(const Lab& lab, Rubric rubric, Evidence evidence) {
     if (!c.hidden) continue;
     c.counters.reset();
     c.settings.clear();
-    c.timing.reset();  // with the share of the card's limit, a time gives the size
+    c.timing.reset();  // a time and a share of the card's peak rate would reveal the size
   }
   for (CriterionResult& criterion : result.criteria) {
     if (std::erase_if(criterion.measurements, [&](const Measurement& m) { return hidden.contains(m.case_name); }) > 0)

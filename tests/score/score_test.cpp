@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "score/rubric_validation.h"
+#include "report/rubric_validation.h"
 
 namespace gridmark {
 namespace {

@@ -17,7 +17,7 @@
 namespace gridmark {
 namespace {
 
-/// Part of every cache key. Change it with the flags, or with what a build's folder holds.
+/// Part of every cache key. Change it whenever the compilers' flags or the files in a build's folder change.
 constexpr std::string_view kRecipe = "4";
 constexpr int kTrustedSeconds = 120;
 
@@ -30,7 +30,7 @@ std::string entry_caller(const EntryPoint& entry) {
                      entry.signature, entry.name, fmt::join(arguments, ", "));
 }
 
-/// The runtime stands in for these, as `__wrap_` and the name.
+/// The linker sends calls of these functions to cuda/client, which defines each as `__wrap_` and its name.
 constexpr std::array kWrapped{"main",
                               "abort",
                               "pthread_create",
@@ -132,7 +132,7 @@ BuildResult Builder::build(const Source& source, const EntryPoint& entry, int ar
     throw;
   }
   if (!findings.empty()) {
-    // An error that is on none of the program's lines may be the machine's, and so may any under a low limit.
+    // An error on none of the program's lines may be the machine's fault. So may any error under a low inherited limit.
     if (findings[0].line == 0 || findings[0].kind == FindingKind::forbidden ||
         !inherited_limits(toolkit_.policy(cache_, cpu_seconds)).any().empty()) {
       prove_toolchain(architecture);

@@ -10,7 +10,7 @@
 
 namespace gridmark {
 
-/// A folder of the cache that holds one compiled submission.
+/// A folder of the cache that holds one compiled program.
 struct Build {
   fs::path folder;
   std::string source_name;
@@ -23,7 +23,7 @@ struct Build {
   fs::path cubin(int card) const { return folder / ("sm_" + std::to_string(card) + ".cubin"); }
 
   std::array<fs::path, 4> products() const { return {program(), optimised_ptx(), debug_ptx(), resource_report()}; }
-  /// Whether the cache holds all of them as they were made.
+  /// Whether the cache holds all of the products, undamaged.
   bool is_intact() const;
 };
 
@@ -33,13 +33,13 @@ using BuildResult = std::variant<Build, std::vector<Finding>>;
 /// Any number of threads and processes may share a cache.
 class Builder {
  public:
-  /// A submission is compiled twice. With one core to use, the two take turns, which halves the memory that they need.
+  /// A source is compiled twice. With one core, the two compilers run in turn, which halves the memory that they need.
   Builder(Toolkit toolkit, const fs::path& cache, int cores = 2, BuildRules rules = {});
 
   const Toolkit& toolkit() const { return toolkit_; }
   const fs::path& cache() const { return cache_; }
 
-  /// Findings if the submission is at fault. If the machine is, it throws instead.
+  /// Returns findings if the source is at fault, and throws if the machine is.
   BuildResult build(const Source& source, const EntryPoint& entry, int architecture, int cpu_seconds) const;
   /// Makes `build.cubin(card)` for a card at least as new as the build. If this toolkit is older than the card, it
   /// makes nothing, and the driver compiles the PTX.
@@ -48,7 +48,7 @@ class Builder {
   void prove_toolchain(int architecture) const;
 
  private:
-  /// Leaves the products in `build.folder`. Returns what the submission did wrong.
+  /// Leaves the products in `build.folder`. Returns the source's errors, if it has any.
   std::vector<Finding> make(const Build& build, const Source& source, const EntryPoint& entry, int cpu_seconds) const;
 
   Toolkit toolkit_;

@@ -9,8 +9,9 @@
 namespace gridmark {
 namespace {
 
-/// An empty file whose name has the digest. Two processes that build at once may make programs that differ in a few
-/// bytes, and each then has its own. The digest covers the entry's place, so another entry's file does not pass.
+/// The digest is stored as the name of an empty file. Two processes that build at once may make programs that differ in
+/// a few bytes, and each then leaves its own digest. The digest covers the entry's path, so a file from another entry
+/// fails it.
 fs::path digest_marker(const fs::path& file, const fs::path& content) {
   const fs::path place = file.parent_path().filename() / file.filename();
   return file.string() + "." + digest({place.native(), digest_of_file(content)});
@@ -21,7 +22,7 @@ fs::path digest_marker(const fs::path& file, const fs::path& content) {
 fs::path made_cache(const fs::path& folder) {
   fs::path cache = fs::absolute(folder);
   std::error_code error;
-  // It holds compiled references, so it is private.
+  // The cache holds compiled solutions, so only its owner may read it.
   if (fs::create_directories(cache, error)) fs::permissions(cache, fs::perms::owner_all, error);
   if (error) {
     throw SetupError(

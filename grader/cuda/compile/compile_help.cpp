@@ -24,7 +24,7 @@ constexpr const char* kSharedSize =
 constexpr const char* kBuiltIns =
     "the built-in variables are threadIdx, blockIdx, blockDim and gridDim, each with .x, .y and .z";
 
-/// The first that fits is taken.
+/// The first remedy that matches a message is used.
 constexpr auto kRemedies = std::to_array<Remedy>({
     {"texture is not a template", "", kTextureObjects},
     {"cudaBindTexture", "", kTextureObjects},

@@ -4,7 +4,7 @@
 
 namespace gridmark {
 
-/// How to go about one of nvcc's error messages.
+/// Advice on how to fix the error that one of nvcc's messages reports.
 const char* compile_help(std::string_view message);
 
 }  // namespace gridmark

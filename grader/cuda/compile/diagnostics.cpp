@@ -24,7 +24,7 @@ bool is_vendor_library(std::string_view name) {
       name, {"cublas", "cufft", "curand", "cusparse", "cusolver", "cudnn", "cutensor", "nccl", "npp", "cblas_"});
 }
 
-/// NVIDIA's wheels have only the compiler's own headers, and an old g++ lacks the newest of the standard's.
+/// NVIDIA's wheels have only the compiler's own headers, and an old g++ lacks the newest standard headers.
 bool is_missing_from_some_toolkits(std::string_view header) {
   constexpr std::array kStandard{"barrier",  "bit",        "compare",    "concepts",        "execution",
                                  "expected", "format",     "latch",      "memory_resource", "numbers",
@@ -36,7 +36,7 @@ bool is_missing_from_some_toolkits(std::string_view header) {
                           "nvJitLink", "nvml", "nvrtc", "nvtx", "nvToolsExt", "thrust/", "cub/", "cuda/"});
 }
 
-/// The line number in `name(12)` or `name:12`, if `place` has the student's file in it.
+/// The line number in `name(12)` or `name:12` if `place` names the source file, and else 0.
 int line_in(const std::string& place, const Source& source) {
   const std::size_t at = place.rfind(source.name);
   const std::size_t number = at + source.name.size() + 1;
@@ -77,7 +77,7 @@ void add_new(std::vector<Finding>& findings, Finding finding) {
 }  // namespace
 
 std::vector<Finding> compiler_findings(const std::string& output, const Source& source, const BuildRules& rules) {
-  // Compilers on Windows read it, so its author may have seen no error.
+  // Compilers on Windows accept UTF-16, so the file's author may have seen no error.
   if (starts_with_any(source.text, {"\xff\xfe", "\xfe\xff"})) {
     return {{.kind = FindingKind::compile_error,
              .message = "the file is saved as UTF-16, which nvcc cannot read on Linux",

@@ -21,7 +21,7 @@ struct BuildRules {
   std::optional<std::string> library_ban;  ///< if set, a call into a vendor library is forbidden, with this as the help
 };
 
-/// The errors in what nvcc printed, first one first.
+/// The errors in what nvcc printed, in their order.
 std::vector<Finding> compiler_findings(const std::string& output, const Source& source, const BuildRules& rules = {});
 
 /// The errors in what the linker printed.

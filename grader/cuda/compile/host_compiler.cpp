@@ -32,7 +32,7 @@ fs::path named_compiler(const fs::path& named, const std::vector<fs::path>& fold
   return found;
 }
 
-/// The plain name comes first, then the names that distributions and conda give to other versions, newest first.
+/// The names to try: plain `g++`, and then those that distributions and conda give to other versions, newest first.
 std::vector<fs::path> compilers_in(const Nvcc& nvcc, const std::vector<fs::path>& folders) {
   std::vector<std::string> names{"g++"};
   for (int major = nvcc.newest_gcc; major >= kOldestGcc; --major) names.push_back(fmt::format("g++-{}", major));

@@ -15,8 +15,8 @@ struct HostCompiler {
   int glibc_minor = 0;  ///< of the C library that it builds for
 };
 
-/// `named` is as in NVCC_CCBIN: a program, the name of one in `folders`, or the folder of a g++. If it is empty, this
-/// takes the first g++ that `nvcc` accepts. Throws SetupError, with the remedy.
+/// `named` is the value of NVCC_CCBIN: a path, the name of a program in `folders`, or a folder with a g++. If it is
+/// empty, this takes the first g++ that `nvcc` accepts. Throws SetupError, with the remedy.
 HostCompiler choose_host_compiler(const Nvcc& nvcc, const fs::path& named, const std::vector<fs::path>& folders);
 
 /// Every CUDA from 12.0 on accepts g++ 12, and conda's comes with a static C library of its own.

@@ -19,7 +19,7 @@ int LineFinder::line_of(const CallStack& stack) {
   const auto [entry, fresh] = known_.try_emplace(stack, 0);
   if (!fresh) return entry->second;
 
-  // The program is the student's, so even the tool that reads it runs confined.
+  // The program is untrusted, so even the tool that reads it runs confined.
   std::vector<std::string> command{toolkit_.tool("addr2line"), "--inlines", "--basenames", "-e", build_.program()};
   for (const std::uint32_t address : stack) {
     if (address != 0) command.push_back(fmt::format("{:x}", address - 1));

@@ -7,12 +7,12 @@
 
 namespace gridmark {
 
-/// Turns return addresses in a built program into a line of the student's file.
+/// Turns return addresses in a built program into a line of its source file.
 class LineFinder {
  public:
   LineFinder(Toolkit toolkit, Build build) : toolkit_(std::move(toolkit)), build_(std::move(build)) {}
 
-  /// The innermost frame that is in that file, or 0.
+  /// The line of the innermost frame that is in the source file, or 0.
   int line_of(const CallStack& stack);
 
  private:

@@ -8,7 +8,8 @@
 namespace gridmark {
 namespace {
 
-/// The real one has its profile beside it. Anything else is a wrapper, and is asked what it starts.
+/// The real nvcc has nvcc.profile beside it. Any other is a wrapper script, which is run to learn where the real one
+/// is.
 fs::path unwrapped_nvcc(const fs::path& found) {
   fs::path nvcc = fs::canonical(found);
   if (fs::exists(nvcc.parent_path() / "nvcc.profile")) return nvcc;
@@ -18,7 +19,7 @@ fs::path unwrapped_nvcc(const fs::path& found) {
   return fs::canonical(folder / "nvcc");
 }
 
-/// NVIDIA's installer and wheels, conda, and Debian each have a place of their own.
+/// NVIDIA's installer and wheels, conda, and Debian each put the headers in a different place.
 fs::path headers_of(const fs::path& nvcc) {
   const fs::path top = nvcc.parent_path().parent_path();
   std::vector<fs::path> folders = files_matching(top, "targets/*/include");

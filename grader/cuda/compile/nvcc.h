@@ -9,7 +9,7 @@ namespace gridmark {
 
 constexpr int kOldestCuda = 12, kNewestCuda = 13;
 
-/// A fault of the set-up that another nvcc may cure.
+/// A problem with one nvcc, after which the search goes on to the next.
 class UnusableNvcc : public SetupError {
  public:
   using SetupError::SetupError;

@@ -5,11 +5,12 @@
 
 namespace gridmark {
 
-/// Where such an nvcc may be: beside gridmark, in the cache, or among the packages of the Python on PATH.
+/// The places where the wheels' nvcc may be: beside gridmark, in the cache, or among the packages of the Python on
+/// PATH.
 std::vector<fs::path> nvcc_wheel_folders(const ToolkitSearch& search);
 
-/// Whether the cache has what `fetch_nvcc` left, with every file. Clusters purge files that were not read lately, and a
-/// header that has gone would look like a student's mistake.
+/// Whether the cache still has every file that `fetch_nvcc` installed. Clusters purge files that were not read lately,
+/// and a missing header would look like a mistake in the program.
 bool has_fetched_nvcc(const fs::path& cache);
 
 /// Has pip install the pinned wheels into the cache. Throws SetupError.

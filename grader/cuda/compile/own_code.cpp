@@ -25,7 +25,7 @@ std::string digest_of_files(const fs::path& folder, std::initializer_list<const 
   return sum;
 }
 
-/// Unless the cache has `product`, runs the command that `prepare` returns for a scratch folder, to make it.
+/// Compiles `product` unless the cache has it. `prepare` is given a scratch folder, and returns the compiler's command.
 fs::path compiled_once(fs::path product, const std::function<std::vector<std::string>(const fs::path&)>& prepare) {
   static std::mutex compiling;
   const std::lock_guard lock(compiling);

@@ -17,7 +17,7 @@ bool is_inside(const fs::path& relative) {
   return !relative.empty() && relative.is_relative() && *relative.begin() != "..";
 }
 
-/// The paths that a text includes in quotes, if it lies in the folder `from`.
+/// The paths that a text includes in quotes. `from` is the text's own folder.
 std::vector<fs::path> included_by(const std::string& text, const fs::path& from) {
   std::vector<fs::path> headers;
   for (const std::string& line : split(text, '\n')) {

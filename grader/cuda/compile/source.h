@@ -11,7 +11,7 @@ namespace gridmark {
 
 constexpr std::uintmax_t kLargestSourceBytes = 1 << 20;
 
-/// A submission's text, and the headers of its own that it includes.
+/// A program's text, and the headers of its own that it includes.
 struct Source {
   std::string name;  ///< what the file is called while it is compiled
   std::string text;
@@ -20,13 +20,13 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
-/// Of its text and its headers, but not its name.
+/// Covers the text and the headers, but not the file's name.
 std::string digest_of(const Source& source);
 
-/// Those that it includes in quotes from its own folder or below, and does not have. They may be the toolkit's.
+/// The headers that the source includes in quotes, from its own folder or below, but lacks. They may be the toolkit's.
 std::set<fs::path> missing_headers(const Source& source);
 
-/// What is said of a submission past the limit of size.
+/// The finding for a source that is past the limit of size.
 Finding source_too_large();
 
 /// Takes only headers that lie in the file's own folder or below it. Throws Stopped past the limit of size.

@@ -9,7 +9,7 @@
 
 namespace gridmark {
 
-/// Without its comments, white space and byte order mark.
+/// The text without its comments, white space and byte order mark.
 std::string bare_code(std::string_view text);
 
 /// In Shift-JIS, Big5 and GBK the last byte of a character can be that of a backslash. At the end of a // comment, nvcc

@@ -47,7 +47,7 @@ std::optional<Finding> passed_limit(const Completed& failed, const SandboxPolicy
                    .message = fmt::format("compiling takes more than the limit of {} s", policy.cpu_seconds),
                    .help = "unroll less, or instantiate fewer templates"};
   }
-  // The limit is on addresses, so the memory in use stops a little short of it.
+  // The limit is on address space, so the memory in use stops a little short of it.
   if (status.peak_bytes >= policy.memory_bytes / 4 * 3 || largest_file_bytes(folder) >= policy.file_bytes) {
     return Finding{.kind = FindingKind::resource_limit,
                    .message = "compiling needs more than the limit of memory or disk",

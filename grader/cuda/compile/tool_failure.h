@@ -1,5 +1,5 @@
-// Whose doing it is that a compiler failed. That is read from how it ended and from what it used, never from its words,
-// which quote the student's own names.
+// Decides whether a compiler's failure is the source's doing or the machine's. That is read from how the compiler ended
+// and what it used. Its messages would mislead, because they quote names from the source.
 #pragma once
 
 #include <optional>
@@ -14,7 +14,7 @@ namespace gridmark {
 /// refused its input. Throws std::runtime_error if the machine may be the cause.
 std::optional<Finding> passed_limit(const Completed& failed, const SandboxPolicy& policy, const fs::path& folder);
 
-/// A failure that nothing ties to the submission.
+/// A failure that nothing ties to the source.
 class UnexplainedFailure : public std::runtime_error {
  public:
   UnexplainedFailure(const std::string& what, std::string output)
@@ -25,8 +25,8 @@ class UnexplainedFailure : public std::runtime_error {
 
 UnexplainedFailure unexplained_failure(const Completed& failed, const SandboxPolicy& policy);
 
-/// The cause and its remedy, if `output` is that of a known fault of a machine's compilers. This does read words, so
-/// the output must come from a file of gridmark's own.
+/// The cause and its remedy, if `output` shows a known problem with a machine's compilers. This does read the messages,
+/// so they must come from compiling a file of gridmark's own.
 std::optional<std::string> toolchain_fault(const Toolkit& toolkit, const std::string& output);
 
 }  // namespace gridmark

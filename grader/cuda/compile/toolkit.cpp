@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::uint64_t kToolMemoryBytes = std::uint64_t{6} << 30;
 constexpr std::uint64_t kToolFileBytes = 256 << 20;
-/// The limit on processor time is the one that counts; the clock only ends a tool that is stuck.
+/// The limit that counts is on processor time. The wall clock, at this many times that, only ends a tool that is stuck.
 constexpr int kClockPatience = 10;
 
 fs::path prefix_of(const fs::path& program) { return fs::canonical(program).parent_path().parent_path(); }
@@ -23,7 +23,8 @@ std::vector<fs::path> tool_folders(const Toolkit& toolkit) {
   return {toolkit.nvcc.program.parent_path(), toolkit.host.program.parent_path(), "/usr/bin", "/bin"};
 }
 
-/// Never a whole prefix: `share`, `src`, `etc` and `local` may hold files that the program must not read.
+/// What the compilers may read. It is never a whole prefix, since `share`, `src`, `etc` and `local` may hold private
+/// files.
 std::vector<fs::path> readable_paths(const Toolkit& toolkit) {
   std::vector<fs::path> paths{"/etc/ld.so.cache", "/dev/urandom"};
   for (const fs::path& prefix : {fs::path("/"), fs::path("/usr"), prefix_of(toolkit.nvcc.program),

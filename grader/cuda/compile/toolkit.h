@@ -10,8 +10,8 @@ namespace gridmark {
 
 /// gridmark's own files that a toolkit compiles or links.
 struct OwnFiles {
-  fs::path sources;          ///< the folder `grader` of gridmark's source
-  fs::path runtime_library;  ///< the thin runtime, as gridmark's own build compiled it
+  fs::path sources;          ///< the folder that has cuda/ in it
+  fs::path runtime_library;  ///< cuda/client, as gridmark's own build compiled it
 
   /// Headers that let a toolkit work with a glibc that is newer than itself.
   fs::path new_glibc() const { return sources / "cuda/compile/new_glibc"; }

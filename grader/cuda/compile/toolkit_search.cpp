@@ -31,7 +31,7 @@ fs::path named_nvcc(const CompilerSettings& settings) {
 std::vector<fs::path> installed_folders(const ToolkitSearch& search) {
   std::vector<fs::path> folders = folders_of(search.settings.search_path);
   if (search.settings.cuda_home.is_absolute()) folders.push_back(search.settings.cuda_home / "bin");
-  // The nvcc of gridmark's own build may be nowhere else. A package names none.
+  // The nvcc that built gridmark may be in none of the other places. A packaged gridmark records no such path.
   if (const fs::path own = GRIDMARK_BUILD_NVCC; !own.empty()) folders.push_back(own.parent_path());
   folders.emplace_back("/usr/local/cuda/bin");
   for (const fs::path& folder : files_matching("/usr/local", "cuda-*/bin")) folders.push_back(folder);

@@ -17,8 +17,8 @@ struct CompilerSettings {
 struct ToolkitSearch {
   CompilerSettings settings;
   OwnFiles own;
-  fs::path prefix;  ///< gridmark's own, into which pip may have put NVIDIA's wheels too
-  fs::path cache;   ///< into which `fetch_nvcc` puts them
+  fs::path prefix;  ///< where gridmark is installed; pip may have put NVIDIA's wheels there too
+  fs::path cache;   ///< where `fetch_nvcc` puts the wheels
 };
 
 /// The nvcc that the settings name. If they name none, the first that works, from PATH, the toolkit's usual places, and

@@ -44,7 +44,7 @@ CardLock::CardLock(const fs::path& folder, const std::string& card_id, std::chro
 
 CardLock::Turn CardLock::take() {
   const auto deadline = Clock::now() + (gave_up_ ? std::chrono::milliseconds(0) : patience_);
-  // Whoever waits for the card holds the queue, so a busy holder cannot take the card straight back.
+  // A waiting process holds a second lock, the queue, so that a busy holder cannot take the card straight back.
   const Turn next_in_line(lock_by(queue_, deadline));
   const int locked = lock_by(card_, deadline);
   gave_up_ = locked < 0 || !next_in_line.held();

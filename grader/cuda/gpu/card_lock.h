@@ -9,8 +9,8 @@ namespace gridmark::gpu {
 
 /// Gives one gridmark process at a time the use of a card, whoever runs it. The system releases it if its holder dies.
 ///
-/// Any user can hold the lock for ever, or spoil its file, so it is a courtesy and never a reason to stop: a process
-/// that cannot get it goes on without, and the probe for a shared GPU guards its timings.
+/// Any user could hold the lock for ever or spoil its file. So a process that cannot get the lock goes on without it,
+/// and relies on the probe for a shared GPU to guard its timings.
 class CardLock {
  public:
   class Turn {
@@ -28,7 +28,8 @@ class CardLock {
 
   CardLock(const fs::path& folder, const std::string& card_id, std::chrono::milliseconds patience);
 
-  /// Waits up to the patience. Once that has run out, it waits no more until it has found the lock free again.
+  /// Waits for the lock, at most as long as the patience. After one such wait has failed, later calls do not wait until
+  /// the lock has been found free again.
   [[nodiscard]] Turn take();
 
  private:

@@ -7,7 +7,7 @@
 
 namespace gridmark::gpu {
 
-/// The driver prints for kernels on this process's own stdout and stderr. While one of these lives, both go to a
+/// The driver writes what kernels print to this process's stdout and stderr. While a DeviceOutput exists, both go to a
 /// buffer instead, and what does not fit is dropped.
 class DeviceOutput {
  public:

@@ -26,7 +26,7 @@ class NoGpu : public SetupError {
 
 class DriverLibrary {
  public:
-  /// Both throw SetupError.
+  /// The constructor throws SetupError if there is no driver.
   DriverLibrary();
   void* find(const char* symbol) const;
 
@@ -62,7 +62,7 @@ class Entry<CUresult(Arguments...)> {
   const char* symbol_;
 };
 
-/// Owns one of the driver's handles. Releasing cannot usefully fail: after a fault, everything does.
+/// Owns one of the driver's handles. Errors in releasing it are ignored, since every call fails after a kernel's fault.
 template <class T>
 class Owned {
  public:

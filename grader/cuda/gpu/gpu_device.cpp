@@ -60,14 +60,14 @@ GpuDevice::GpuDevice(const Context& context, MemoryPool& pool, Watchdog& watchdo
       program_(std::move(program)),
       textures_(driver_, pool),
       streams_(driver_) {
-  // Unguarded, so that a fault from before this program ran is never taken for its own.
+  // These calls are not `guarded`, so that a fault from before this program ran is never blamed on it.
   program_->reset_variables();
   driver_.synchronize();
 }
 
 GpuDevice::~GpuDevice() {
   settle();
-  // The driver keeps the local memory of the hungriest kernel so far, for every thread that the card can hold.
+  // The driver keeps as much local memory as any kernel so far has needed, for every thread that the card can hold.
   if (grew_stack_) driver_.set_limit.unchecked(CU_LIMIT_STACK_SIZE, kDefaultStackBytes);
 }
 
@@ -82,7 +82,7 @@ Address GpuDevice::variable(const std::string& symbol) {
 
 Address GpuDevice::allocate(std::uint64_t bytes, ArrayLabel /*label*/) {
   return guarded([&] {
-    // A replay may share it between its two lives as well, because a free is recorded as a wait for the device.
+    // A freed block is reused. That is safe in a replay too, because a free is recorded as a wait for the device.
     if (const auto fit = freed_.lower_bound(bytes); fit != freed_.end()) {
       const Address address = freed_.extract(fit).mapped();
       pool_.poison(blocks_.at(address));
@@ -146,7 +146,7 @@ CudaError GpuDevice::launch(const call::Launch& launch, std::span<std::byte> par
   try {
     program_->launch(launch, parameters, streams_.enter(launch.stream));
   } catch (const DriverError& error) {
-    // Memory that others hold is not the program's fault; local arrays that even the empty card could not hold are.
+    // Running out of memory is the program's doing only if even an empty card could not hold its local arrays.
     if (error.result != CUDA_ERROR_OUT_OF_MEMORY || local_bytes * context_.resident_threads() < info().memory_bytes)
       throw;
     return CudaError::memory_allocation;

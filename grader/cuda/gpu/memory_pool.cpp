@@ -8,7 +8,7 @@
 namespace gridmark::gpu {
 namespace {
 
-/// Eight sizes to each doubling, so that near sizes share memory.
+/// Rounds up to one of eight sizes between two powers of two, so that similar requests can reuse a block.
 std::uint64_t size_class(std::uint64_t bytes) {
   const std::uint64_t step = std::max(kAllocationAlignment, std::bit_floor(bytes) / 8);
   return std::max(step, (bytes + step - 1) / step * step);
@@ -30,7 +30,7 @@ Owned<CUdeviceptr> MemoryPool::allocate(std::uint64_t bytes) {
     idle_bytes_ -= bytes;
     return std::move(idle.mapped());
   }
-  // The driver promises less alignment than the labs do.
+  // The driver promises less alignment than kAllocationAlignment.
   const std::uint64_t padded = bytes + kAllocationAlignment;
   CUdeviceptr address = 0;
   if (driver_.allocate.unchecked(&address, padded) != CUDA_SUCCESS) {

@@ -8,7 +8,8 @@ namespace gridmark::gpu {
 
 class MemoryPool;
 
-/// Device memory, aligned to kAllocationAlignment. It is wiped as it goes back to its pool, since it may hold answers.
+/// Device memory, aligned to kAllocationAlignment. It is wiped when it returns to its pool, so no other program can
+/// read it.
 class Block {
  public:
   Block(MemoryPool& pool, Owned<CUdeviceptr> memory, std::uint64_t bytes)
@@ -28,14 +29,14 @@ class Block {
   std::uint64_t bytes_;
 };
 
-/// Keeps allocations for the next case, because the driver takes longer over one than most kernels run.
+/// Keeps freed allocations for reuse, because the driver takes longer to allocate than most kernels take to run.
 class MemoryPool {
  public:
   explicit MemoryPool(const Context& context);
 
   /// The memory comes poisoned.
   Block take(std::uint64_t bytes);
-  /// Done on return. It neither waits for a submission's streams nor orders them.
+  /// The block is poisoned when this returns. This neither waits for a program's streams nor orders them.
   void poison(const Block& block) const;
 
   std::uint64_t idle_bytes() const { return idle_bytes_; }

@@ -32,7 +32,8 @@ Program::Program(const Context& context, Build build)
   for (const ptx::Variable& variable : module_.variables) {
     if (variable.space <= ptx::Space::constant) remember(variable);
   }
-  // Loading one later would wait for running kernels, and keep the watchdog's probe out of the driver meanwhile.
+  // All kernels are loaded now. Loading one later would wait for running kernels, and block the watchdog's probe
+  // meanwhile.
   for (std::size_t i = 0; i < module_.functions.size(); ++i) {
     if (module_.functions[i].is_kernel) kernels_[i] = load_kernel(module_.functions[i].name);
   }

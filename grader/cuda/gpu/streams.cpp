@@ -3,13 +3,13 @@
 namespace gridmark::gpu {
 namespace {
 
-/// Clear of the small numbers that CUDA gives to its built-in streams.
+/// Above the small numbers that CUDA gives to its built-in streams.
 constexpr Handle kFirstHandle = 0x100;
 
 }  // namespace
 
 Handle Streams::create(const call::CreateStream& stream) {
-  stand_in();  // now, so that making it is not timed
+  stand_in();  // made now, so that making it is not timed
   streams_.push_back(driver_.new_stream(stream.non_blocking != 0 ? CU_STREAM_NON_BLOCKING : CU_STREAM_DEFAULT));
   return kFirstHandle + streams_.size() - 1;
 }

@@ -11,9 +11,9 @@ namespace gridmark::gpu {
 
 /// One program's streams and events. Their handles are numbers, so that no pointer of ours reaches the program.
 ///
-/// While a replay is timed, the host must not wait: the card would stand idle for as long as the host takes to wake,
-/// which depends on the machine's load. A stream then stands in for the host. It waits for what the host would have,
-/// and whatever is submitted later waits for it.
+/// While a replay is timed, the host must not wait: the card would stand idle until the host wakes, which depends on
+/// the machine's load. An extra stream, the stand-in, then takes the host's place. It waits for whatever the host would
+/// have waited for, and all that is submitted later waits for the stand-in.
 class Streams {
  public:
   explicit Streams(const Driver& driver) : driver_(driver) {}
@@ -50,7 +50,7 @@ class Streams {
   std::optional<StandIn> stand_in_;
   bool forked_ = false;
   std::set<Handle> unawaited_;  ///< streams with work that the stand-in has not waited for
-  std::set<Handle> caught_up_;  ///< streams that follow all that it has waited for
+  std::set<Handle> caught_up_;  ///< streams that already wait for all that the stand-in has waited for
 };
 
 }  // namespace gridmark::gpu

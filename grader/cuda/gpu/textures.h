@@ -7,18 +7,18 @@
 
 namespace gridmark::gpu {
 
-/// One program's CUDA arrays, and its texture and surface objects. All of them last until this goes.
+/// One program's CUDA arrays, and its texture and surface objects. None is released before this object is.
 class Textures {
  public:
   Textures(const Driver& driver, MemoryPool& pool) : driver_(driver), pool_(pool) {}
 
-  /// The array comes poisoned. It is a freed one, if one has the same shape.
+  /// The array comes poisoned. A freed array of the same shape is reused.
   Handle create(const call::AllocateArray& array);
   Handle create(const call::CreateTexture& texture);
   Handle create(const call::CreateSurface& surface);
   void free(Handle array);
 
-  /// Any copy that is more than one run of bytes. `host` is the host's side, if it has one, densely packed.
+  /// For a copy that is not one contiguous range. `host` is the host's side, if it has one, densely packed.
   void copy(const call::Copy& copy, std::span<std::byte> host, CUstream stream) const;
   void poison_arrays();
 

@@ -1,5 +1,6 @@
-// The executor runs a student's host program against a Device. The Session in between checks every call as the CUDA
-// runtime would, so a Device sees only valid ones, and both back ends refuse the same things.
+// The server carries out the CUDA calls of a host program on a Device, which is the simulator or a GPU. The Session
+// between the two checks every call as the CUDA runtime would. So a Device sees only valid calls, and both kinds refuse
+// the same things.
 #pragma once
 
 #include <cstddef>

@@ -6,8 +6,8 @@
 
 namespace gridmark {
 
-/// What a signal that ended the student's process means. `detail` is as in call::Signalled, if the process lived to
-/// say.
+/// The finding for a signal that ended the program's process. `detail` is as in call::Signalled, if the process could
+/// send that. `caller` is as in SessionOptions.
 Stopped host_death(int signal, std::optional<std::uint64_t> detail, bool at_device_memory, const std::string& caller);
 
 }  // namespace gridmark

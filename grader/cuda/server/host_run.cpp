@@ -14,7 +14,7 @@
 namespace gridmark {
 namespace {
 
-/// The limit on processor time ends a busy program. It may sleep for this many times as long.
+/// The limit on processor time ends a busy program. A sleeping one is ended after this many times as long.
 constexpr int kPatience = 4;
 /// Each time that the server has waited this long, it looks whether the program is asleep.
 constexpr std::chrono::milliseconds kSleepSample(50);
@@ -44,7 +44,7 @@ class HostLink {
     return true;
   }
 
-  /// A program that has gone is noticed by the next read.
+  /// If the program has ended, this does nothing; the next read notices.
   void write(std::span<const std::byte> bytes) {
     while (!bytes.empty()) {
       const ssize_t sent = send(channel_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
@@ -110,7 +110,7 @@ bool is_self_inflicted(int signal) {
   return std::ranges::count(kSignals, signal) > 0;
 }
 
-/// The program's end of the channel closed without a last message.
+/// Throws the reason why the program closed its channel without a last message.
 [[noreturn]] void explain_silence(Process& process, const HostProgram& program, bool started,
                                   const std::string& caller) {
   const ExitStatus status = process.stop(std::chrono::seconds(1));

@@ -46,7 +46,7 @@ class ValueTracer {
     return value;
   }
 
-  /// A value may have been in several places; the right one is followed by the same values as it is here.
+  /// A value may have been downloaded from several places. The right place is the one where the same values follow it.
   std::optional<std::size_t> origin(std::span<const std::byte> upload, std::size_t index,
                                     std::optional<std::size_t> last) const {
     const auto run_from = [&](std::size_t place) {

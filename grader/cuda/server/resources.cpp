@@ -13,7 +13,7 @@ namespace {
 
 using Wide = unsigned __int128;
 
-/// Allocations, textures, streams and events made in one case, freed or not.
+/// The limit on the allocations, textures, streams and events that one run makes, freed or not.
 constexpr std::uint64_t kMostObjects = 100000;
 constexpr std::uint64_t kLargestExtent = std::uint64_t{1} << 40;
 

@@ -13,7 +13,7 @@ class Resources {
  public:
   Resources(Device& device, std::uint64_t memory_limit_mb) : device_(device), limit_mb_(memory_limit_mb) {}
 
-  /// Memory that the program may use but does not own: the lab's arrays, and device variables.
+  /// Adds memory that the program may use but does not own: the entry function's arrays, and device variables.
   void lend(MemoryRange range);
 
   Address create(const call::Allocate& allocation);
@@ -46,7 +46,7 @@ class Resources {
   }
   void count_object();
   void reserve(std::uint64_t bytes);
-  /// How many bytes of its allocation start at `address`.
+  /// How many bytes there are from `address` to the end of its allocation.
   std::uint64_t room_at(Address address, const char* what) const;
   const call::AllocateArray& array_of(Handle handle) const;
   void check_object(call::Object object, Handle handle) const;

@@ -189,7 +189,7 @@ void Session::set_shared_limit(const call::SetSharedLimit& limit) {
 void Session::free(const call::Free& allocation, const Message& message) {
   submit(call::Synchronize{call::Scope::device, 0});
   if (!resources_.is_lent(allocation.address)) return resources_.release(allocation);
-  // A real cudaFree would succeed, and the caller would find out later. The arrays stay, so the results can be judged.
+  // A real cudaFree would succeed, and the caller would fail later. Here the array stays, so that it can still be read.
   log_.add({FindingKind::api_error, Weight::error_if_wrong, options_.locate(message.header.stack), 0, "cudaFree"}, 1,
            [] {
              return Wording{"cudaFree is given one of the caller's arrays",

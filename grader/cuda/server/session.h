@@ -19,7 +19,7 @@ struct SessionOptions {
   std::uint64_t call_limit = 0;
   int cuda_major = 13;
   Locator locate;
-  int architecture = 0;  ///< the one that the program is written for; what that allows is no error on a smaller card
+  int architecture = 0;                ///< the program's target; what that allows is no error on a smaller card
   std::string caller = "the program";  ///< whose entry function and arrays they are, in messages
   /// Given each kernel's name before its first launch. It may throw Stopped to forbid the kernel.
   std::function<void(const std::string&)> vet_kernel;

@@ -6,7 +6,8 @@
 
 namespace gridmark {
 
-/// The card that a rubric's architecture stands for, as 80 does for sm_80. Nothing if no rubric may name it.
+/// The simulated card of an architecture, such as 80 for sm_80. Nothing if gridmark does not simulate that
+/// architecture.
 std::optional<DeviceInfo> simulated_card(int architecture);
 
 }  // namespace gridmark

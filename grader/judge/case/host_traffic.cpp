@@ -56,7 +56,7 @@ void HostTraffic::downloaded(std::span<const std::byte> data) {
 }
 
 void HostTraffic::uploaded(std::span<const std::byte> data) {
-  // Before the first download the host knows no input; once the table is full, we no longer know what it knows.
+  // Before the first download, the host has seen no input. Once the table is full, later downloads are not recorded.
   if (seen_.empty() || seen_.size() >= kMostKeys) return;
   for_each_sample(data, [&](const Sample& sample) {
     if (computes() || seen_.contains(sample.with_left) || seen_.contains(sample.with_right)) return;

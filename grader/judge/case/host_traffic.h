@@ -7,9 +7,9 @@
 
 namespace gridmark {
 
-/// Tells a host that computes a large result from one that only moves data about, by counting the uploaded values that
-/// no download held. Tracing every value, as the small cases do, would take gigabytes here. So this follows a sample,
-/// chosen by value: the same values are picked on the way down and on the way up, wherever they lie.
+/// Tells whether the host computes a large result or only moves data about, by counting the uploaded values that were
+/// in no download. Tracing every value, as small cases do, would take gigabytes. So this follows a sample that is
+/// chosen by a hash of the value, which picks the same values in downloads and uploads, wherever they lie.
 class HostTraffic {
  public:
   /// `result_elements` is the size of the smallest result.
@@ -18,8 +18,8 @@ class HostTraffic {
   void downloaded(std::span<const std::byte> data);
   void uploaded(std::span<const std::byte> data);
 
-  /// Whether the host made a good part of a result. Where the work is to rearrange, a value counts as made if it has
-  /// lost both of its neighbours.
+  /// Whether the host made more than a quarter of a result. If the lab's work is to rearrange values, a value counts as
+  /// made when it is uploaded beside neither of the neighbours that it had in the download.
   bool computes() const { return made_.size() * one_in_ * 4 > result_elements_; }
 
  private:

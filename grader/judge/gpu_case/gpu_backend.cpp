@@ -10,12 +10,13 @@ namespace {
 
 /// Not the user's own temporary folder: every user of the card must find the same lock.
 constexpr const char* kLockFolder = "/tmp";
-/// Longer than any one case of another process takes.
+/// How long to wait for the card. It is longer than any one case of another process takes.
 constexpr std::chrono::minutes kLockPatience(5);
 
 }  // namespace
 
-/// Everything that touches the card does so in a turn, because even making a context disturbs another's timing.
+/// Everything that touches the card holds the card's lock, because even making a context disturbs another process's
+/// timing.
 struct GpuBackend::State {
   State(OnOverdue on_overdue, const GpuOptions& options)
       : device(driver.first_device(options.harness.empty() ? std::max(options.cuda_major, CUDA_VERSION / 1000)

@@ -36,7 +36,7 @@ void WriteTracker::on_access(const sim::Access& access) {
   if (!access.writes || access.region->space != ptx::Space::global) return;
   Writer* words = words_of(*access.region);
   current_.line = access.line;
-  // Inactive lanes repeat an active one.
+  // The offsets of inactive lanes repeat that of an active lane, so all can be used.
   for (std::uint32_t part = 0; part < access.width; part += kWordBytes) {
     for (const std::uint32_t offset : access.offsets) words[(offset + part) / kWordBytes] = current_;
   }

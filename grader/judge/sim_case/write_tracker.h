@@ -7,7 +7,7 @@
 
 namespace gridmark {
 
-/// Remembers which block and line last stored each word of global memory. A copy passes that on.
+/// Remembers which block and line last stored each word of global memory. A copied word keeps its writer.
 class WriteTracker : public sim::Observer {
  public:
   void on_launch(const sim::Launch& launch) override;
@@ -16,7 +16,7 @@ class WriteTracker : public sim::Observer {
   void on_transfer(const sim::Region& region, sim::u64 offset, sim::u64 bytes, const std::byte* stored) override;
 
   const std::vector<LaunchShape>& launches() const { return launches_; }
-  /// One for each element of an allocation.
+  /// The last writer of each element of an allocation.
   std::vector<Writer> writers(MemoryRange array, std::size_t element_bytes) const;
 
  private:

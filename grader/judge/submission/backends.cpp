@@ -7,7 +7,7 @@
 namespace gridmark {
 namespace {
 
-/// A worker asks, so that this process never loads the driver.
+/// The newest CUDA that the driver serves. A worker finds that out, so that this process never loads the driver.
 std::optional<int> cuda_of_driver(const Installation& installation, const BackendOptions& options) {
   if (options.backend == Backend::sim) return std::nullopt;
   const WorkReply reply = Worker(installation.worker_command()).ask({.task = Task::describe_driver});

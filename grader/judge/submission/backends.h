@@ -11,17 +11,17 @@
 namespace gridmark {
 
 struct BackendOptions {
-  std::optional<Backend> backend;  ///< nothing: the GPU where there is one
+  std::optional<Backend> backend;  ///< if it is not set, the GPU is used where there is one
   int jobs = 1;
   bool isolate = true;
-  /// Told why a GPU that is present cannot be used. Without it, that is an error.
+  /// Called with the reason why a GPU that is present cannot be used. If it is not set, such a GPU is an error.
   std::function<void(const std::string&)> on_unusable_gpu;
 };
 
 /// What this machine has to grade with: a compiler, simulator workers, and perhaps a GPU worker. Threads may share it.
 class Backends {
  public:
-  /// Throws SetupError if the toolkit is missing, or the GPU that was asked for, or if a GPU cannot be used.
+  /// Throws SetupError if the toolkit is missing, if a GPU was asked for and is missing, or if a GPU cannot be used.
   Backends(const Installation& installation, const BackendOptions& options);
 
   const Installation installation;
@@ -32,7 +32,7 @@ class Backends {
   const std::optional<Card>& card() const { return card_; }
   /// Why the GPU is not used, if one was looked for.
   const std::string& gpu_obstacle() const { return gpu_obstacle_; }
-  /// The card's limits, measured on first use; nothing if that fails. The caller must not hold the GPU's worker.
+  /// The card's peak rates, measured on first use; nothing if that fails. The caller must not hold the GPU's worker.
   const std::optional<Peaks>& peaks();
 
  private:

@@ -93,7 +93,7 @@ bool Judge::CaseSchedule::simulate() {
     const bool after_hang = std::ranges::any_of(runs, has_hung);
     if (!recall(runs.emplace_back(pending(cases[i], Backend::sim))) && !after_hang) due.push_back(i);
   }
-  // With no case to simulate, this is still where the errors of a build are found.
+  // With no case to simulate, the file is still built here, to find its errors.
   if (!due.empty() || runs.empty()) {
     options_.progress("compiling", 0, 0);
     BuildResult built = judge_.build(source_, judge_.rubric.architecture);
@@ -131,7 +131,8 @@ void Judge::CaseSchedule::run_on_gpu() {
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const Case& c = cases[i];
     const CaseRun* simulated = evidence_.find(c.name, Backend::sim);
-    // What a GPU makes of a race or a stray access is chance, and a grade must not be.
+    // A case with an error in the simulator does not run on the GPU, where a race would make the grade depend on
+    // chance.
     if (simulated != nullptr && (earlier.hung || simulated->past_reach || has_error(simulated->findings))) continue;
     if (c.large && !judge_.can_judge_large(c)) continue;
     CaseRun& run = evidence_.runs.emplace_back(pending(c, Backend::gpu));

@@ -8,21 +8,21 @@
 
 namespace gridmark {
 
-/// Told what is being done, and how many of that stage's steps are done. It may be called from several threads.
+/// Called with what is being done, and how many of its steps are done. It may be called from several threads.
 using Progress = std::function<void(std::string_view stage, std::size_t done, std::size_t total)>;
 
 struct JudgeOptions {
   int threads = 1;
-  /// Evidence from before. What it shows under the same conditions is not found out again.
+  /// Stored evidence. A run in it that was made under the same conditions is reused.
   const Evidence* earlier = nullptr;
   Progress progress = [](std::string_view, std::size_t, std::size_t) {};
-  /// For evidence that will be stored: a digest of this gridmark, since no other's evidence stands for its own.
+  /// A digest of this gridmark's program. Stored evidence is reused only by the program that made it.
   std::string engine;
-  /// Why a failure to build may not be the student's doing. With it, one is unjudged.
+  /// Why a failure to build may not be the student's doing. If it is set, a file that does not build is unjudged.
   std::string build_doubt;
 };
 
-/// One lab under one rubric. Threads may share it.
+/// Judges submissions to one lab under one rubric. Threads may share it.
 class Judge {
  public:
   /// Starts to build the oracle and, for a GPU, the reference and the baseline.
@@ -31,11 +31,11 @@ class Judge {
   const Lab lab;
   const Rubric rubric;
 
-  /// Throws only SetupError. Any other fault of gridmark's is recorded in the evidence.
+  /// Throws only SetupError. Any other exception is recorded in the evidence, as an internal error.
   Evidence gather_evidence(const Source& source, const JudgeOptions& options = {}) const;
-  /// For a submission that is refused before it is built.
+  /// The evidence for a submission that fails before it is built.
   Evidence refuse(const Finding& why) const;
-  /// For one that cannot be judged, through no fault of its own.
+  /// The evidence for a submission that cannot be judged, for a reason that is not the student's doing.
   Evidence give_up(const std::string& why) const;
   /// Whether a GPU's results on this large case can be judged, by the reference or by samples of the oracle.
   bool can_judge_large(const Case& c) const;
@@ -47,7 +47,7 @@ class Judge {
 
   Evidence blank_evidence() const;
   BuildResult build(const Source& source, int architecture) const;
-  /// The card's own build, where it is older than the rubric's architecture.
+  /// Builds for the rubric's architecture, or for the card's if that is older, and assembles the build for the card.
   BuildResult build_for_card(const Source& source) const;
   std::optional<Build> build_solution(Solution which) const;
 

@@ -57,7 +57,7 @@ std::optional<Finding> run_probe(const Builder& builder, int architecture, bool 
 }  // namespace
 
 void prove_a_run(const Builder& builder, int architecture) {
-  // The probe may come from the cache, so the compilers are tried apart from it.
+  // The probe's build may come from the cache, so the compilers are tested separately.
   builder.prove_toolchain(architecture);
   builder.toolkit().tool("addr2line");
   if (const std::optional<Finding> stop = run_probe(builder, architecture, false)) {

@@ -17,7 +17,8 @@ class ContentionProbe {
   bool present();
   /// Probes only if the last answer is old.
   void keep_informed();
-  /// For when a kernel of ours is overdue. If it leaves the probe no room to run, the last answer stands.
+  /// For use while a kernel of ours is overdue. If that kernel leaves the probe no room to run, this gives the last
+  /// answer.
   bool present_beside_kernel();
 
  private:

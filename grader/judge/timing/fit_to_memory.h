@@ -10,8 +10,8 @@ namespace gridmark::gpu {
 /// for each of the submission and the reference to allocate.
 std::uint64_t footprint(const Lab& lab, const Values& values);
 
-/// `values` if their footprint fits. If not, the long extents shrink together, to odd ones; short extents are the point
-/// of a thin case, and stay. Nothing if what fits would be too small to stand for the case.
+/// Returns `values` if their footprint fits. If not, the long extents are scaled down together, to odd numbers. Short
+/// extents stay, since a thin case exists to test them. Nothing if the size that fits is too small to replace the case.
 std::optional<Values> fit_to_memory(const Lab& lab, const Values& values, std::uint64_t available_bytes);
 
 }  // namespace gridmark::gpu

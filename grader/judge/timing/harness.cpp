@@ -17,7 +17,7 @@ extern "C" __attribute__((visibility("hidden"))) const char gridmark_harness_fat
 namespace gridmark::gpu {
 namespace {
 
-/// The cache does not evict in strict order of use, so reading its own size would leave some of it.
+/// The cache does not evict strictly in order of use, so the flush reads this many times its size.
 constexpr std::uint64_t kFlushedCacheSizes = 3;
 constexpr std::uint64_t kGatePatienceNs = 10'000'000;
 /// Several of the driver's time slices, which are about 2 ms.
@@ -73,7 +73,7 @@ Harness::ByType Harness::find_by_type(const std::string& name) const {
   return functions;
 }
 
-/// With as many threads as the card holds.
+/// Launches the kernel with as many threads as the card holds.
 template <class... Arguments>
 void Harness::launch_wide(CUfunction kernel, Arguments... arguments) const {
   std::array<void*, sizeof...(Arguments)> pointers{&arguments...};

@@ -10,14 +10,14 @@
 
 namespace gridmark::gpu {
 
-/// Launches gridmark's own kernels, on the default stream unless it says otherwise.
+/// Launches gridmark's own kernels, which fill, compare and time arrays on the card. Most run on the default stream.
 class Harness {
  public:
   /// With no `kernels`, it loads those in gridmark's own program.
   Harness(const Context& context, MemoryPool& pool, const fs::path& kernels = {});
 
   void fill(Address array, ElementType type, RandomRange range) const;
-  /// If `expected` is 0, the array should hold `range` itself. Leaves `starting` unset.
+  /// If `expected` is 0, the array is compared with the random values of `range`. Leaves the result's `starting` unset.
   Difference compare(Address actual, Address expected, ElementType type, RandomRange range, double largest) const;
   /// Up to `count` indices, spread over the array, of elements that look unwritten: poison, NaN or, if it arrived
   /// `filled`, the value that `range` put there.
@@ -25,13 +25,14 @@ class Harness {
                                       unsigned count) const;
   void read(std::span<std::byte> into, Address from) const;
 
-  /// Leaves the L2 cache full of clean lines that nobody wants.
+  /// Fills the L2 cache with clean lines that no kernel will read.
   void flush_l2() const;
-  /// Holds the stream up until `open_gate`. It opens by itself after some milliseconds, so a call may block behind it.
+  /// Blocks the stream until `open_gate`. The gate also opens by itself after some milliseconds, so that a call which
+  /// waits for the stream cannot deadlock.
   void close_gate();
   void open_gate();
-  /// Whether another process is taking turns on the card. Any one thread at a time may ask, also beside a running
-  /// kernel; the answer then waits for a multiprocessor to have room.
+  /// Whether another process is running kernels on the card. One thread at a time may call this. While a kernel of ours
+  /// runs, the call waits until a multiprocessor has room for the probe.
   bool card_is_shared() const;
   /// Launches floating-point work, and returns how many operations it is.
   double multiply_add(ElementType type, int turns) const;

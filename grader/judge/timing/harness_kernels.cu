@@ -74,7 +74,8 @@ __device__ void suspects(const T* array, const RandomRange& range, int filled, u
   }
 }
 
-/// Independent chains, so that the arithmetic units never wait. The store keeps them alive, and never happens.
+/// The chains are independent, so the arithmetic units never wait. The store never runs; it keeps the compiler from
+/// removing them.
 template <class T>
 __device__ void multiply_add(int turns, T* never) {
   constexpr int kChains = 8;
@@ -127,7 +128,7 @@ __global__ void suspects_double(const double* array, RandomRange range, int fill
 __global__ void multiply_add_float(int turns, float* never) { multiply_add(turns, never); }
 __global__ void multiply_add_double(int turns, double* never) { multiply_add(turns, never); }
 
-/// The store keeps the loads alive. It never happens while the buffer holds poison.
+/// The store keeps the compiler from removing the loads. It never runs, because the buffer holds poison.
 __global__ void read_all(uint4* buffer, std::uint64_t count) {
   unsigned bits = ~0U;
   for (std::uint64_t i = first_index(); i < count; i += stride()) {

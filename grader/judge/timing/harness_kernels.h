@@ -14,10 +14,10 @@ struct RandomRange {
   std::uint64_t seed, first_position, count;
 };
 
-/// What a stretch of an array keeps if it has no suspect. Any other value holds an index in its low 32 bits.
+/// The pick of a stretch of an array that has no suspect. Any other pick holds an index in its low 32 bits.
 constexpr unsigned long long kNoSuspect = ~0ULL;
 
-/// In host memory that the card can reach.
+/// Shared by the host and the kernels, in host memory that the card can reach.
 struct Mailbox {
   std::uint64_t opened_gates = 0;
   std::uint64_t lost_ns = 0;

@@ -15,7 +15,7 @@ constexpr double kLongRoundsMs = 60;
 
 constexpr int kMostRounds = 61;
 constexpr double kMostMs = 2000;
-/// One round is all that is spent on something this slow.
+/// A program whose first rounds take this long gets no more of them.
 constexpr double kMostMsForFewest = 6000;
 
 constexpr double kStableError = 0.0025;

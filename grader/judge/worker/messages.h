@@ -32,8 +32,8 @@ struct WorkReply {
   Peaks peaks;
   int driver_cuda = 0;         ///< the newest major version that the driver serves
   std::string internal_error;  ///< set if the task failed, which is never the submission's doing
-  bool setup_error = false;    ///< the fault is one that no retry will cure
-  bool no_gpu = false;         ///< the fault is that there is none, as opposed to one that cannot be used
+  bool setup_error = false;    ///< no retry will cure the error
+  bool no_gpu = false;         ///< the error is that there is no GPU, not that one cannot be used
   bool last = false;           ///< the worker ends after this reply
 };
 
@@ -43,9 +43,9 @@ bool send_reply(int fd, const WorkReply& reply);
 std::optional<WorkRequest> receive_request(int fd);
 std::optional<WorkReply> receive_reply(int fd);
 
-/// Equal for equal values.
+/// A digest of the whole specification.
 std::string fingerprint(const AssignmentSpec& assignment);
-/// Equal if a run of one case, under one rubric, stands for a run of the other.
+/// A digest of all that a run of the case depends on in the rubric.
 std::string fingerprint(const Rubric& rubric, const Case& c);
 
 }  // namespace gridmark

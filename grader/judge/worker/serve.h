@@ -4,7 +4,8 @@
 
 namespace gridmark {
 
-/// The life of a worker process: answers requests on `fd` until the other end closes, or its GPU context is spent.
+/// The main loop of a worker process. It answers requests on `fd` until the other end closes or a fault ends its GPU
+/// context.
 void serve(int fd, const gpu::GpuOptions& gpu);
 
 }  // namespace gridmark

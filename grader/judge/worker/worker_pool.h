@@ -1,5 +1,5 @@
-// Cases run in worker processes, so that a fault of the simulator, the driver or the card costs a retry and not the
-// batch.
+// Cases run in worker processes, so that a crash of the simulator, the driver or the card costs one retry and does not
+// end the grading of a class.
 #pragma once
 
 #include <condition_variable>
@@ -17,7 +17,7 @@ class Worker {
   /// `command` starts a process that calls `serve(kChannelFd)`.
   explicit Worker(std::vector<std::string> command) : command_(std::move(command)) {}
 
-  /// Tries a failed request again in a fresh process. The reply's `fault` is set if that fails too.
+  /// Tries a failed request again in a fresh process. The reply's `internal_error` is set if that fails too.
   WorkReply ask(const WorkRequest& request);
 
  private:

@@ -1,4 +1,4 @@
-// A lab's own solutions, used as a yardstick: for its rubric before release, and for the card.
+// The checks of `gridmark validate`: a rubric is tested on the lab's own solutions before students get it.
 #pragma once
 
 #include "score/result.h"
@@ -18,8 +18,8 @@ struct Proof {
 
 constexpr auto enum_names(Proof::State /*tag*/) { return std::to_array<std::string_view>({"ok", "FAILED", "skipped"}); }
 
-/// Whether the rubric tells these solutions apart as it should. `baseline_has_technique` is the lab's own word that the
-/// plain solution already uses all that it teaches.
+/// Whether the rubric tells these solutions apart as it should. `baseline_has_technique` comes from lab.yaml, and says
+/// that even the baseline uses the technique that the lab teaches.
 std::vector<Proof> validate(const SolutionResults& results, bool baseline_has_technique);
 
 }  // namespace gridmark

@@ -1,4 +1,4 @@
-#include "score/rubric_validation.h"
+#include "report/rubric_validation.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +11,7 @@ namespace {
 
 /// How far a ratio to the reference may move from one grading to the next, at the least.
 constexpr double kLeastNoise = 0.02;
-/// A threshold is safe if the yardstick clears it by this many times the noise.
+/// A threshold is safe if the lab's solution clears it by this many times the noise.
 constexpr double kMargins = 2;
 
 Proof::State state_of(bool holds) { return holds ? Proof::State::ok : Proof::State::failed; }
