@@ -43,7 +43,7 @@ class Session {
   std::uint64_t payload_limit() const;
   bool passed_memory_limit() const { return resources_.passed_memory_limit(); }
   const std::string& caller() const { return options_.caller; }
-  Recording take_recording() { return std::move(recording_); }
+  Recording& recording() { return recording_; }
 
  private:
   struct Kernel {

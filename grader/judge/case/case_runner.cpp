@@ -40,7 +40,7 @@ void CaseRunner::run(CaseArrays& arrays) {
   facts.stop = run_host({build_.program(), limits.host_seconds, limits.host_memory_mb, assignment_.toolkit.isolate},
                         session, output_);
   facts.output = (output_.text() + stop_watching()).substr(0, limits.kept_output_bytes);
-  recording = session.take_recording();
+  recording = std::move(session.recording());
   if (session.passed_memory_limit()) {
     facts.memory_limit = {
         .kind = FindingKind::resource_limit,

@@ -7,10 +7,10 @@
 namespace gridmark {
 namespace {
 
-constexpr std::size_t kRows = 4099, kCols = 5;
+constexpr std::size_t kResultRows = 4099, kCols = 5;
 
 std::vector<float> inputs() {
-  std::vector<float> values(kRows * kCols);
+  std::vector<float> values(kResultRows * kCols);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = random_float(1, i);
   return values;
 }
@@ -24,15 +24,15 @@ bool computes(Work work, const std::vector<float>& uploaded) {
 }
 
 TEST(HostTraffic, PaddingIsNotComputing) {
-  std::vector<float> padded(kRows * 128, -3.5F);
-  for (std::size_t i = 0; i < kRows * kCols; ++i) padded[i / kCols * 128 + i % kCols] = random_float(1, i);
+  std::vector<float> padded(kResultRows * 128, -3.5F);
+  for (std::size_t i = 0; i < kResultRows * kCols; ++i) padded[i / kCols * 128 + i % kCols] = random_float(1, i);
   EXPECT_FALSE(computes(Work::arithmetic, padded));
   EXPECT_FALSE(computes(Work::rearranging, padded));
 }
 
 TEST(HostTraffic, ReorderingIsComputingOnlyWhereItIsTheTask) {
-  std::vector<float> transposed(kRows * kCols);
-  for (std::size_t i = 0; i < transposed.size(); ++i) transposed[i % kCols * kRows + i / kCols] = random_float(1, i);
+  std::vector<float> transposed(kResultRows * kCols);
+  for (std::size_t i = 0; i < transposed.size(); ++i) transposed[i % kCols * kResultRows + i / kCols] = random_float(1, i);
   EXPECT_FALSE(computes(Work::arithmetic, transposed));
   EXPECT_TRUE(computes(Work::rearranging, transposed));
 }
