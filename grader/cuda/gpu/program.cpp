@@ -30,7 +30,7 @@ Program::Program(const Context& context, Build build)
       prints_(calls(module_, "vprintf") || calls(module_, "__assertfail")),
       loaded_(load(context, build_, module_)) {
   for (const ptx::Variable& variable : module_.variables) {
-    if (variable.space <= ptx::Space::constant) remember(variable);
+    if (is_one_of(variable.space, {ptx::Space::global, ptx::Space::constant})) remember(variable);
   }
   // All kernels are loaded now. Loading one later would wait for running kernels, and block the watchdog's probe
   // meanwhile.

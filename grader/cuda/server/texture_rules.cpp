@@ -11,7 +11,8 @@ namespace {
 
 void check_format(const TexelFormat& format) {
   const auto is_1_2_or_4 = [](std::uint32_t count) { return count == 1 || count == 2 || count == 4; };
-  if (!is_1_2_or_4(format.channels) || !is_1_2_or_4(format.channel_bytes) || format.kind > ChannelKind::floating ||
+  if (!is_1_2_or_4(format.channels) || !is_1_2_or_4(format.channel_bytes) ||
+      !is_one_of(format.kind, {ChannelKind::signed_integer, ChannelKind::unsigned_integer, ChannelKind::floating}) ||
       (format.kind == ChannelKind::floating && format.channel_bytes == 1)) {
     throw Refusal(CudaError::invalid_channel_descriptor, "a texel must be 1, 2 or 4 equal channels of 8, 16 or 32 bits",
                   "fill in the channel description, as with cudaCreateChannelDesc<float>()");
