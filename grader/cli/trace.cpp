@@ -10,6 +10,7 @@
 #include "debug/trace/thread_trace.h"
 #include "lab/case_values.h"
 #include "lab/single_case.h"
+#include "score/score.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -57,7 +58,9 @@ TracedCase case_of_file(const Installation& installation, const TraceOptions& op
 
 std::string findings_text(std::vector<Finding> findings) {
   if (findings.empty()) return "\nthis run has no findings\n";
-  std::ranges::stable_sort(findings, {}, [](const Finding& f) { return std::pair(f.severity, f.kind); });
+  std::ranges::stable_sort(findings, {}, [](const Finding& f) {
+    return std::pair(rank_in(kMostSevereFirst, f.severity), rank_in(kFixOrder, f.kind));
+  });
   std::string text = "\nthe findings of this run, in all threads:\n";
   for (std::size_t i = 0; i < std::min(findings.size(), kMostFindings); ++i)
     text += "  " + finding_line(findings[i]) + "\n";

@@ -82,7 +82,7 @@ struct LatePolicy {
   double percent_per_day = 0, most_percent = 100;
   int grace_minutes = 0;
   std::optional<TimeZone> zone;    ///< the course's time zone
-  std::optional<int> assume_days;  ///< how late work counts as if the LMS says that it is late, but not by how much
+  std::optional<int> assume_days;  ///< the days to count for work that is marked late but has no known time
 };
 
 /// What students are told about a hidden case: only whether it passed, also the kinds of its errors, or everything.

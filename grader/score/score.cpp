@@ -9,16 +9,6 @@
 namespace gridmark {
 namespace {
 
-constexpr std::array kMostSevereFirst{Severity::error, Severity::unjudged, Severity::warning};
-/// The order in which findings are best fixed: causes before their effects.
-constexpr auto kFixOrder = [] {
-  using enum FindingKind;
-  return std::array{compile_error, missing_entry,      forbidden,    launch_error,       api_error,      out_of_bounds,
-                    misaligned,    barrier_divergence, race,         uninitialized_read, input_modified, crash,
-                    timeout,       resource_limit,     wrong_result, unsupported};
-}();
-static_assert(kFixOrder.size() == enum_names(FindingKind{}).size());
-
 /// The build's errors go first and its warnings last. The first error also quotes a warning, which may be its cause.
 void add_build_findings(const std::vector<Finding>& findings, std::vector<Finding>& merged) {
   const auto warning = std::ranges::find(findings, Severity::warning, &Finding::severity);

@@ -52,8 +52,9 @@ struct Region {
   ZeroedArray<std::byte> bytes;
   /// 1 for each byte that holds a value; the others read as poison. The flags may be stale while `unwritten` is 0.
   ZeroedArray<u8> written;
-  u64 unwritten;  ///< how many bytes hold no value
-  u32 id = 0;     ///< a small index under which checkers keep their own state
+  u64 unwritten;           ///< how many bytes hold no value
+  u32 id = 0;              ///< a small index under which checkers keep their own state
+  bool allocated = false;  ///< global memory from SimDevice::allocate, and not a variable
   bool freed = false;
   bool dynamic = false;   ///< shared memory whose size the launch gives
   bool reserved = false;  ///< the toolkit's own shared memory, which starts zeroed; only its atomics are checked

@@ -56,7 +56,9 @@ KernelInfo SimDevice::kernel(std::size_t index) {
 Address SimDevice::variable(const std::string& symbol) { return image_.address_of(symbol).value(); }
 
 Address SimDevice::allocate(u64 bytes, ArrayLabel label) {
-  return add_region(ptx::Space::global, bytes, std::move(label)).base;
+  Region& region = add_region(ptx::Space::global, bytes, std::move(label));
+  region.allocated = true;
+  return region.base;
 }
 
 Handle SimDevice::create(const call::AllocateArray& array) {

@@ -14,24 +14,22 @@ namespace {
 /// RaceFinder keeps one read and one write for each warp, and a block has at most 32 warps.
 constexpr std::size_t kMostAccessesPerWord = 72;
 
+MemoryKind memory_of(const sim::Region* region) {
+  if (region == nullptr) return MemoryKind::nowhere;
+  if (region->space == ptx::Space::shared) return MemoryKind::shared;
+  return region->allocated ? MemoryKind::allocation : MemoryKind::other;
+}
+
 /// The base of the observers that look for a finding's site.
 class SiteFinder : public sim::Observer {
  public:
-  SiteFinder(const Lab& lab, const Finding& finding) : lab_(lab), finding_(finding) {}
+  explicit SiteFinder(const Finding& finding) : finding_(finding) {}
 
   void on_launch(const sim::Launch& /*launch*/) override { ++launches_; }
 
   std::optional<FaultSite> site;
 
  protected:
-  MemoryKind memory_of(const sim::Region* region) const {
-    if (region == nullptr) return MemoryKind::nowhere;
-    if (region->space == ptx::Space::shared) return MemoryKind::shared;
-    const std::string& name = region->label.name;
-    const bool allocated = name.starts_with("allocation #") || lab_.find_argument(name);
-    return region->space == ptx::Space::global && allocated ? MemoryKind::allocation : MemoryKind::other;
-  }
-
   FaultSite site_of(const sim::Warp& warp, unsigned lane, const sim::Region* region) const {
     return {.launch = launches_,
             .thread = sim::coordinates(warp.thread(lane), warp.launch->block),
@@ -39,7 +37,6 @@ class SiteFinder : public sim::Observer {
             .memory = memory_of(region)};
   }
 
-  const Lab& lab_;
   const Finding& finding_;
   int launches_ = 0;
 };
@@ -79,7 +76,7 @@ class FaultFinder : public SiteFinder {
 /// with no barrier between them. If the race is an error, a write counts only if it changes the value.
 class RaceFinder : public SiteFinder {
  public:
-  RaceFinder(const Lab& lab, const Finding& finding) : SiteFinder(lab, finding), values_(lab) {}
+  RaceFinder(const Lab& lab, const Finding& finding) : SiteFinder(finding), values_(lab) {}
 
   void on_launch(const sim::Launch& launch) override {
     SiteFinder::on_launch(launch);
@@ -151,8 +148,7 @@ class RaceFinder : public SiteFinder {
 /// Finds the last thread to write one element of a result.
 class LastWriterFinder : public SiteFinder {
  public:
-  LastWriterFinder(const Lab& lab, const Finding& finding, std::uint64_t offset)
-      : SiteFinder(lab, finding), offset_(offset) {}
+  LastWriterFinder(const Finding& finding, std::uint64_t offset) : SiteFinder(finding), offset_(offset) {}
 
   void on_access(const sim::Access& access) override {
     const sim::Region& region = *access.region;
@@ -182,7 +178,7 @@ std::optional<FaultSite> worst_element(DebugRun& debug, const Lab& lab, const Ca
     largest = error;
     worst = i;
   }
-  LastWriterFinder writes(lab, finding, worst * bytes_of(array.type));
+  LastWriterFinder writes(finding, worst * bytes_of(array.type));
   debug.run(c, writes);
   FaultSite site = writes.site.value_or(FaultSite{.memory = MemoryKind::allocation});
   site.element = element_name(array.name, extents_of(array, c.sim_values), worst);
@@ -204,7 +200,7 @@ std::optional<FaultSite> find_fault_site(DebugRun& debug, const Lab& lab, const 
     return races.site;
   }
   if (finding.kind == FindingKind::wrong_result) return worst_element(debug, lab, c, finding);
-  FaultFinder faults(lab, finding);
+  FaultFinder faults(finding);
   debug.run(c, faults);
   return faults.site;
 }

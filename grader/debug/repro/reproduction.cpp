@@ -5,6 +5,7 @@
 #include "debug/repro/reduce.h"
 #include "debug/repro/sanitizer.h"
 #include "debug/repro/single_case_judge.h"
+#include "score/score.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -23,8 +24,7 @@ bool is_limit(FindingKind kind) { return kind == FindingKind::timeout || kind ==
 /// Whether `now` has the cause of `before`, and is at least as severe. Findings about a limit match by kind alone,
 /// because a limit is reached on whichever line happens to be running.
 bool recurs(const Finding& before, const Finding& now) {
-  const bool as_severe =
-      now.severity == before.severity || now.severity == Severity::error || before.severity == Severity::warning;
+  const bool as_severe = rank_in(kMostSevereFirst, now.severity) <= rank_in(kMostSevereFirst, before.severity);
   return as_severe && (is_limit(before.kind) ? now.kind == before.kind : same_cause(before, now));
 }
 
@@ -195,8 +195,9 @@ class Reproducer {
     const std::optional<Finding> again = find_again(start.finding, result);
     if (!again || !find_again(first_, result)) return std::nullopt;
     const bool new_cause = std::ranges::any_of(result.findings, [&](const Finding& finding) {
-      return finding.severity == Severity::error && (finding.kind < again->kind || is_limit(finding.kind)) &&
-             !error_of_kind(finding.kind, start.result);
+      const bool could_cause_it =
+          rank_in(kFixOrder, finding.kind) < rank_in(kFixOrder, again->kind) || is_limit(finding.kind);
+      return finding.severity == Severity::error && could_cause_it && !error_of_kind(finding.kind, start.result);
     });
     if (new_cause) return std::nullopt;
     Occurrence seen = occurrence(c, result, *again);
