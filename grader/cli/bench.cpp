@@ -5,7 +5,7 @@
 #include "cli/choices.h"
 #include "cli/output_guard.h"
 #include "judge/submission/judge.h"
-#include "lab/single_case.h"
+#include "lab/case_values.h"
 #include "report/benchmark.h"
 #include "score/score.h"
 #include "support/errors.h"

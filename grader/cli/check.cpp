@@ -8,7 +8,6 @@
 #include "cli/submission.h"
 #include "course/handout/student_rubric.h"
 #include "report/autograder_formats.h"
-#include "report/not_checked.h"
 #include "report/result_json.h"
 #include "report/result_page.h"
 #include "report/terminal.h"

@@ -128,4 +128,7 @@ ExitCode run_fetch_nvcc(const Context& context);
 ExitCode run_validate(const Context& context, const ValidateOptions& options);
 ExitCode run_bench(const Context& context, const BenchOptions& options);
 
+/// Parses the arguments and runs their command.
+ExitCode run_command_line(Context context, int count, const char* const* arguments);
+
 }  // namespace gridmark

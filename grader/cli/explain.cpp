@@ -1,5 +1,6 @@
 // The explanations are data, in report/explanations/. Each kind of finding has a folder with text.md, whose first line
-// is a summary, and with two examples, wrong.cu and right.cu. All examples solve the one lab in explanations/course/.
+// is a summary, and wrong.cu. That is shown beside the kind's own right.cu or, if it has none, beside the plain
+// explanations/right.cu. All examples solve the one lab in explanations/course/.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -59,7 +60,8 @@ std::string list_of_kinds(const fs::path& folder) {
 std::string explanation_of(const std::string& kind, const fs::path& folder) {
   std::string text = kind + ": ";
   for (const std::string& line : lines_of(folder / kind / "text.md")) text += line + "\n";
-  const Lines wrong = lines_of(folder / kind / "wrong.cu"), right = lines_of(folder / kind / "right.cu");
+  const Lines wrong = lines_of(folder / kind / "wrong.cu");
+  const Lines right = lines_of((fs::exists(folder / kind / "right.cu") ? folder / kind : folder) / "right.cu");
   const Lab lab = lab_of_examples(folder);
   text += fmt::format("\nThe task: {}. Lines that differ are marked with >.\n", lower_case(lab.title));
   text += "\nWrong:\n" + listing(wrong, right, wrong.size());

@@ -7,7 +7,7 @@
 #include "course/handout/kit.h"
 #include "course/handout/student_rubric.h"
 #include "lab/course_seed.h"
-#include "score/maximum.h"
+#include "score/score.h"
 #include "support/errors.h"
 
 namespace gridmark {

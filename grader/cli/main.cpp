@@ -2,7 +2,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "cli/command_line.h"
+#include "cli/commands.h"
 #include "support/errors.h"
 
 namespace gridmark {

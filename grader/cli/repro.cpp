@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "cli/choices.h"
-#include "cli/student_code.h"
+#include "cli/submission.h"
 #include "course/batch/build_gradebook.h"
 #include "debug/repro/folder.h"
 #include "debug/repro/summary.h"

@@ -6,7 +6,7 @@
 #include "cli/choices.h"
 #include "cli/output_guard.h"
 #include "cli/submission.h"
-#include "lab/single_case.h"
+#include "lab/case_values.h"
 #include "report/result_page.h"
 #include "report/terminal.h"
 #include "score/score.h"

@@ -6,6 +6,7 @@
 #include "cli/choices.h"
 #include "course/intake/intake.h"
 #include "evidence/finding_log.h"
+#include "report/result_json.h"
 #include "support/errors.h"
 
 namespace gridmark {
@@ -46,6 +47,17 @@ Evidence judge_submission(Console& console, const Judge& judge, const FileMatch&
 ExitCode exit_code_of(Verdict verdict) {
   if (verdict == Verdict::unjudged) return ExitCode::unjudged;
   return verdict == Verdict::pass ? ExitCode::done : ExitCode::failed;
+}
+
+Source read_student_source(const Installation& installation, const fs::path& file, const Lab& lab) {
+  const FileMatch pick = read_submission(file, lab, installation);
+  if (!pick.source) throw SetupError(file.string() + ": " + source_too_large().message);
+  return *pick.source;
+}
+
+SavedResult read_saved_result(const Installation& installation, const LabOptions& options, const fs::path& result) {
+  const Lab lab = installation.lab(options.lab.empty() ? read_result(result, ResultOrigin::foreign).lab : options.lab);
+  return read_foreign_result(result, lab, load_rubric(chosen_rubric(installation, options, lab.id), lab));
 }
 
 }  // namespace gridmark

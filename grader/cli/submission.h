@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "course/intake/attempt_files.h"
+#include "debug/repro/saved_result.h"
 #include "judge/submission/judge.h"
 #include "score/result.h"
 
@@ -19,5 +20,11 @@ FileMatch read_submission(const fs::path& path, const Lab& lab, const Installati
 Evidence judge_submission(Console& console, const Judge& judge, const FileMatch& pick, int jobs);
 
 ExitCode exit_code_of(Verdict verdict);
+
+/// Throws SetupError, also for a file past the limit of size.
+Source read_student_source(const Installation& installation, const fs::path& file, const Lab& lab);
+
+/// From a result of `check --json`, under the limits of the rubric that `options` choose. It has no source yet.
+SavedResult read_saved_result(const Installation& installation, const LabOptions& options, const fs::path& result);
 
 }  // namespace gridmark

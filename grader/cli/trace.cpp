@@ -3,13 +3,11 @@
 #include <algorithm>
 
 #include "cli/choices.h"
-#include "cli/student_code.h"
 #include "cli/submission.h"
 #include "debug/repro/folder.h"
 #include "debug/trace/element_trace.h"
 #include "debug/trace/thread_trace.h"
 #include "lab/case_values.h"
-#include "lab/single_case.h"
 #include "score/score.h"
 #include "support/errors.h"
 #include "support/text.h"

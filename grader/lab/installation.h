@@ -37,8 +37,8 @@ struct Installation {
     return {compilers, {source() / "grader", runtime_library()}, prefix(), cache};
   }
   fs::path explanations() const { return source() / "grader/report/explanations"; }
-  /// The lab that `new-lab` copies. It has solutions, so students' kits leave it out.
-  fs::path starter_course() const { return source() / "grader/lab/starter_course"; }
+  /// The lab that `new-lab` copies.
+  fs::path starter_course() const { return labs_folder() / "starter_course"; }
   /// The shipped labs, and the interface of every oracle.
   fs::path labs_folder() const { return data() / "labs"; }
 

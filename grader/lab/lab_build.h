@@ -1,8 +1,11 @@
-// What a lab adds to cuda/compile, which builds any program: its entry point, its oracle and the course's rules.
+// What a lab adds to cuda/compile, which builds any program: its entry point, its oracle and its rules.
 #pragma once
 
 #include "cuda/compile/builder.h"
+#include "cuda/compile/toolkit.h"
 #include "lab/lab.h"
+#include "lab/problem.h"
+#include "lab/rubric.h"
 
 namespace gridmark {
 
@@ -17,5 +20,13 @@ std::string digest_of_oracle(const Lab& lab, const fs::path& interface_folder);
 
 /// Compiles the lab's oracle.cpp to a shared library in the builder's cache. Throws SetupError if it does not compile.
 fs::path build_oracle(const Builder& builder, const Lab& lab, const fs::path& interface_folder);
+
+/// A lab and its rubric, with what it takes to run their cases.
+struct Assignment {
+  Lab lab;
+  Rubric rubric;
+  OracleLibrary oracle;
+  Toolkit toolkit;
+};
 
 }  // namespace gridmark

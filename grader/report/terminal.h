@@ -20,4 +20,9 @@ std::string findings_report(const Result& result, const std::string& file_name, 
 std::string terminal_report(const Result& result, const std::string& file_name, const std::string& source,
                             TerminalStyle style);
 
+/// A line that says what this check could not judge, and what it takes to judge that. Empty if it judged everything.
+/// `staff_cases` is the number of hidden cases that were left out of the rubric, if it comes from a handout.
+std::string what_remains(const Rubric& rubric, std::optional<int> staff_cases, const Evidence& evidence,
+                         const Result& result);
+
 }  // namespace gridmark

@@ -7,7 +7,7 @@
 
 #include "evidence/evidence.h"
 #include "lab/rubric.h"
-#include "score/workload.h"
+#include "score/measures.h"
 
 namespace gridmark {
 

@@ -4,7 +4,7 @@
 
 #include "judge/diagnose/across_cases.h"
 #include "score/criterion.h"
-#include "score/maximum.h"
+#include "score/result.h"
 
 namespace gridmark {
 namespace {
@@ -173,6 +173,16 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
   result.unjudged_points = in_hundredths(left_out);
   result.score = in_hundredths(points);
   return result;
+}
+
+double maximum_score(const Rubric& rubric, const BackendScope& scope) {
+  double points = 0;
+  for (const Criterion& criterion : rubric.criteria) {
+    if (criterion.extra || (criterion.kind == CriterionKind::speed && !scope.timed)) continue;
+    if (std::ranges::any_of(criterion.cases, [&](std::size_t i) { return scope.runs(rubric.cases[i]); }))
+      points += criterion.points;
+  }
+  return in_hundredths(points);
 }
 
 }  // namespace gridmark

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <set>
+#include <string>
+
+#include "lab/rubric.h"
 #include "score/result.h"
 
 namespace gridmark {
@@ -17,5 +21,16 @@ static_assert(kFixOrder.size() == enum_names(FindingKind{}).size());
 /// Turns evidence into a verdict and points. It is a pure function, so a change of weights or thresholds reruns
 /// nothing.
 Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence);
+
+/// What a back end can judge, whatever the submission.
+struct BackendScope {
+  bool timed = false;                   ///< it has a GPU and the reference, so it runs every case and measures speed
+  std::set<std::string> sampled_cases;  ///< otherwise, the large cases that it runs
+
+  bool runs(const Case& c) const { return !c.large || timed || sampled_cases.contains(c.name); }
+};
+
+/// The points that can be earned on such a back end, without extra credit and without the points that the staff award.
+double maximum_score(const Rubric& rubric, const BackendScope& scope);
 
 }  // namespace gridmark

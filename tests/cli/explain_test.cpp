@@ -9,8 +9,12 @@ namespace {
 
 fs::path explanations() { return source_folder() / "grader/report/explanations"; }
 
+fs::path file_of(const std::string& kind, const char* file) {
+  return fs::exists(explanations() / kind / file) ? explanations() / kind / file : explanations() / file;
+}
+
 Ran check_example(const std::string& kind, const char* file) {
-  return check(explanations() / kind / file, {"--lab", "reverse", "--course", explanations() / "course"});
+  return check(file_of(kind, file), {"--lab", "reverse", "--course", explanations() / "course"});
 }
 
 std::string summary_of(const std::string& kind) { return split(read_file(explanations() / kind / "text.md"), '\n')[0]; }
@@ -37,7 +41,7 @@ TEST_P(Explained, ShowsTheTextAndEveryLineOfEitherExample) {
   EXPECT_EQ(ran.code, 0);
   EXPECT_THAT(ran.output, HasSubstr("\n  > "));
   for (const char* file : {"text.md", "wrong.cu", "right.cu"}) {
-    for (const std::string& line : split(read_file(explanations() / GetParam() / file), '\n'))
+    for (const std::string& line : split(read_file(file_of(GetParam(), file)), '\n'))
       EXPECT_THAT(ran.output, HasSubstr(line));
   }
 }

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "common/places.h"
-#include "lab/single_case.h"
+#include "lab/case_values.h"
 #include "support/errors.h"
 #include "support/sandbox/process.h"
 

@@ -41,7 +41,7 @@ def choices_offered(rubric: Any) -> set[str]:
 
 class Schema(unittest.TestCase):
     def test_accepts_every_shipped_rubric(self) -> None:
-        files = [*ROOT.glob("rubrics/*.yaml"), *ROOT.glob("grader/lab/starter_course/rubrics/*.yaml")]
+        files = [*ROOT.glob("rubrics/*.yaml"), *ROOT.glob("labs/starter_course/rubrics/*.yaml")]
         self.assertGreater(len(files), 8)
         for file in files:
             jsonschema.validate(yaml.safe_load(file.read_text()), SCHEMA)

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "common/places.h"
-#include "lab/single_case.h"
+#include "lab/case_values.h"
 
 namespace gridmark::testing {
 namespace {

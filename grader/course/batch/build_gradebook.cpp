@@ -10,7 +10,7 @@
 #include "course/roster/groups.h"
 #include "course/roster/names.h"
 #include "course/run_folder/roster_history.h"
-#include "score/maximum.h"
+#include "score/score.h"
 #include "support/errors.h"
 #include "support/parallel.h"
 #include "support/text.h"

@@ -30,8 +30,6 @@ Package engine(const Installation& installation) {
   pack(package, kit.program, installation.program);
   pack(package, kit.runtime_library(), installation.runtime_library());
   pack(package, kit.source(), installation.source());
-  std::erase_if(package,
-                [&](const auto& file) { return file.first.native().starts_with(kit.starter_course().native()); });
   pack(package, kit.licences(), installation.licences());
   for (const fs::directory_entry& file : fs::directory_iterator(installation.labs_folder())) {
     if (file.path().extension() == ".h") pack(package, kit.labs_folder() / file.path().filename(), file.path());

@@ -9,7 +9,7 @@
 
 #include "cuda/compile/cache_entry.h"
 #include "cuda/compile/own_code.h"
-#include "cuda/compile/source_text.h"
+#include "cuda/compile/source.h"
 #include "cuda/compile/tool_failure.h"
 #include "support/errors.h"
 #include "support/text.h"

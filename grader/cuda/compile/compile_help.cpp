@@ -1,4 +1,4 @@
-#include "cuda/compile/compile_help.h"
+#include "cuda/compile/diagnostics.h"
 
 #include <algorithm>
 #include <array>

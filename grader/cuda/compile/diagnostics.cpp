@@ -5,7 +5,6 @@
 #include <cctype>
 #include <cstdlib>
 
-#include "cuda/compile/compile_help.h"
 #include "support/regex.h"
 #include "support/text.h"
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "cuda/compile/source.h"
@@ -29,5 +30,8 @@ std::vector<Finding> linker_findings(const std::string& output, const Source& so
                                      const BuildRules& rules);
 
 Finding missing_entry(const Source& source, const EntryPoint& entry);
+
+/// Advice on how to fix the error that one of nvcc's messages reports.
+const char* compile_help(std::string_view message);
 
 }  // namespace gridmark

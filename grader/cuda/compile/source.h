@@ -3,6 +3,8 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "evidence/finding.h"
 #include "support/files.h"
@@ -31,5 +33,15 @@ Finding source_too_large();
 
 /// Takes only headers that lie in the file's own folder or below it. Throws Stopped past the limit of size.
 Source read_source(const fs::path& file, const std::string& name);
+
+/// The text without its comments, white space and byte order mark.
+std::string bare_code(std::string_view text);
+
+/// In Shift-JIS, Big5 and GBK the last byte of a character can be that of a backslash. At the end of a // comment, nvcc
+/// would take it for one and swallow the next line, so that byte is replaced.
+std::string with_comments_ended(std::string text);
+
+/// A warning for each // comment that ends in a real backslash, and so swallows a line of code.
+std::vector<Finding> swallowed_lines(const Source& source);
 
 }  // namespace gridmark

@@ -3,11 +3,13 @@
 
 #include <cuda.h>
 
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
 #include "support/errors.h"
+#include "support/files.h"
 
 namespace gridmark::gpu {
 
@@ -148,5 +150,12 @@ struct Driver {
   Owned<CUevent> new_event(unsigned flags) const;
   Owned<CUmodule> new_module(const void* image) const;
 };
+
+/// The step at which the search for a card failed.
+enum class Absence : std::uint8_t { no_library, stub_library, no_device };
+
+/// Throws NoGpu if this machine or job has no GPU, and another SetupError if it has one that is wrongly set up. Either
+/// names the cause. The device files and the kernel's lists are looked for under `root`.
+[[noreturn]] void explain_absence(Absence absence, const fs::path& root = "/");
 
 }  // namespace gridmark::gpu

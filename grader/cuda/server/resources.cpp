@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "cuda/server/refusal.h"
-#include "cuda/server/texture_rules.h"
+#include "cuda/server/call_rules.h"
 #include "support/overloaded.h"
 
 namespace gridmark {

@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "cuda/server/host_death.h"
-#include "cuda/server/launch_rules.h"
-#include "cuda/server/refusal.h"
+#include "cuda/server/call_rules.h"
+#include "cuda/server/host_run.h"
 #include "cuda/server/simulated_card.h"
 #include "support/errors.h"
 #include "support/overloaded.h"

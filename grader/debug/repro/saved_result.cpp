@@ -6,7 +6,6 @@
 
 #include "cuda/server/simulated_card.h"
 #include "lab/case_values.h"
-#include "lab/single_case.h"
 #include "report/result_json.h"
 #include "support/errors.h"
 

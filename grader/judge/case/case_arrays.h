@@ -4,7 +4,7 @@
 
 #include "cuda/server/device.h"
 #include "evidence/finding.h"
-#include "judge/case/assignment.h"
+#include "lab/lab_build.h"
 
 namespace gridmark {
 

@@ -5,9 +5,9 @@
 #include "cuda/compile/builder.h"
 #include "cuda/server/printed_output.h"
 #include "cuda/server/session.h"
-#include "judge/case/assignment.h"
 #include "judge/case/case_arrays.h"
 #include "judge/case/outcome.h"
+#include "lab/lab_build.h"
 
 namespace gridmark {
 

@@ -1,4 +1,4 @@
-#include "judge/diagnose/advice.h"
+#include "judge/diagnose/shape.h"
 
 namespace gridmark {
 

@@ -1,6 +1,6 @@
 // Diagnosis guesses the cause of a wrong result from where its wrong elements lie. After a simulated run, one result
-// array is described as a ResultView. `shape_of` (shape.h) names the pattern of its errors as a Symptom, `advice_for`
-// (advice.h) gives help for that symptom, and `draw` (drawing.h) makes pictures. across_cases.h compares the cases.
+// array is described as a ResultView. In shape.h, `shape_of` names the pattern of its errors as a Symptom, and
+// `advice_for` gives help for that symptom. drawing.h makes pictures. across_cases.h compares the cases.
 #pragma once
 
 #include <array>

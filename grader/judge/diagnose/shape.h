@@ -19,4 +19,7 @@ Shape shape_of(const ResultView& view, const AdjacentSteps& adjacent);
 /// The part of `shape_of` that explains elements which were never written. Nothing if there are no such elements.
 std::optional<Shape> coverage_shape(const ResultView& view);
 
+/// A hint for the student, or null if the symptom has none. Hints mention no sizes, so they give no hidden case away.
+const char* advice_for(Symptom symptom);
+
 }  // namespace gridmark

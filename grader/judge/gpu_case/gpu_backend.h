@@ -6,10 +6,10 @@
 #include <memory>
 #include <optional>
 
-#include "cuda/compile/builder.h"
-#include "evidence/card.h"
+#include "cuda/gpu/card_lock.h"
+#include "cuda/gpu/driver.h"
 #include "evidence/evidence.h"
-#include "judge/case/assignment.h"
+#include "lab/lab_build.h"
 
 namespace gridmark::gpu {
 
@@ -23,18 +23,19 @@ struct CaseBuilds {
 /// Called from another thread with the run of a case whose kernel does not end. It must end the process.
 using OnOverdue = std::function<void(const CaseRun&)>;
 
-/// What the toolkit in use means for the driver.
 struct GpuOptions {
   int cuda_major = 0;  ///< the toolkit's
   fs::path harness;    ///< the timing harness's kernels; empty for the copy in gridmark's own program
 };
 
+struct BenchContext;
+class GpuCases;
+
+/// Whatever touches the card holds the card's lock, because even making a context disturbs another process's timing.
 class GpuBackend {
  public:
   /// Throws SetupError, saying what is missing, if there is no usable GPU.
   explicit GpuBackend(OnOverdue on_overdue, const GpuOptions& options = {});
-  GpuBackend(const GpuBackend&) = delete;
-  GpuBackend& operator=(const GpuBackend&) = delete;
   ~GpuBackend();
 
   const Card& card() const;
@@ -42,11 +43,17 @@ class GpuBackend {
   CaseRun run(const Assignment& assignment, const CaseBuilds& builds, const Case& c);
   Peaks measure_peaks();
   /// Whether a fault has left the context unusable, so that the process must be replaced.
-  bool spent() const;
+  bool spent() const { return spent_; }
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  auto with_card(auto work);
+
+  Driver driver_;
+  CUdevice device_;
+  CardLock lock_;
+  std::unique_ptr<BenchContext> bench_;
+  std::unique_ptr<GpuCases> cases_;
+  bool spent_ = false;
 };
 
 }  // namespace gridmark::gpu

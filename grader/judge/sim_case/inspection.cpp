@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "judge/diagnose/advice.h"
 #include "judge/diagnose/drawing.h"
 #include "judge/diagnose/shape.h"
 #include "lab/comparison.h"

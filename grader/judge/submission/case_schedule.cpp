@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "cuda/compile/source_text.h"
+#include "cuda/compile/source.h"
 #include "judge/case/outcome.h"
 #include "judge/diagnose/across_cases.h"
 #include "support/errors.h"

@@ -39,4 +39,7 @@ struct BenchContext {
   Watchdog watchdog;
 };
 
+/// Times a large copy and pure arithmetic, to find the card's highest rates.
+Peaks measure_peaks(BenchContext& bench);
+
 }  // namespace gridmark::gpu

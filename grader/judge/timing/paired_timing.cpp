@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "judge/timing/measurement.h"
+#include "judge/timing/stopping_rule.h"
 #include "lab/sampling.h"
 
 namespace gridmark::gpu {

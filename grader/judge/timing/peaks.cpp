@@ -1,4 +1,4 @@
-#include "judge/timing/peaks.h"
+#include "judge/timing/bench_context.h"
 
 #include <algorithm>
 

@@ -1,5 +1,7 @@
 #include "judge/timing/stopping_rule.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -30,6 +32,29 @@ double quantile(const std::vector<double>& sorted, double share) {
 /// About the relative standard error of the median.
 double error_of(const TimeSample& sample) { return sample.spread / std::sqrt(sample.runs); }
 
+using namespace std::chrono_literals;
+
+constexpr double kMsBetweenProbes = 100;
+
+Timing measure_once(const TimedRounds& rounds, double warm_ms) {
+  const auto shared = [] { return Timing{TimingStatus::not_measured, "another process is using the GPU"}; };
+  if (rounds.is_shared()) return shared();
+  StoppingRule rule(warm_ms);
+  for (double unprobed_ms = 0; !rule.done();) {
+    const RoundTimes round = rounds.run_round();
+    rule.add(round);
+    unprobed_ms += round.program_ms + round.reference_ms;
+    if (unprobed_ms < kMsBetweenProbes && !rule.done()) continue;
+    if (rounds.is_shared()) return shared();
+    unprobed_ms = 0;
+  }
+  if (rule.noisy()) {
+    return {TimingStatus::not_measured,
+            fmt::format("the GPU is noisy: the reference's times spread by {:.0f}%", 100 * rule.reference().spread)};
+  }
+  return {TimingStatus::measured, {}, rule.program(), rule.reference()};
+}
+
 }  // namespace
 
 TimeSample summarise(std::vector<double> times_ms) {
@@ -59,5 +84,15 @@ bool StoppingRule::done() const {
 }
 
 bool StoppingRule::noisy() const { return error_of(reference()) > kNoisyError; }
+
+Timing measure(const TimedRounds& rounds, double warm_ms) {
+  Timing timing = measure_once(rounds, warm_ms);
+  for (const std::chrono::milliseconds pause : {200ms, 800ms}) {
+    if (timing.status == TimingStatus::measured) break;
+    rounds.pause(pause);
+    timing = measure_once(rounds, 0);
+  }
+  return timing;
+}
 
 }  // namespace gridmark::gpu

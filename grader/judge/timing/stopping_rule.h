@@ -1,6 +1,8 @@
-// The warm-up and the stopping rule, as a pure function of the times so far.
+// Decides how many rounds to time: the warm-up, when the medians are stable, and when to try again on a busy card.
 #pragma once
 
+#include <chrono>
+#include <functional>
 #include <vector>
 
 #include "evidence/evidence.h"
@@ -34,5 +36,16 @@ class StoppingRule {
   int warm_rounds_ = 0;
   std::vector<double> program_ms_, reference_ms_;
 };
+
+/// What a measurement needs of the card.
+struct TimedRounds {
+  std::function<RoundTimes()> run_round;
+  std::function<bool()> is_shared;
+  std::function<void(std::chrono::milliseconds)> pause;
+};
+
+/// Samples until the times are stable. On a shared or noisy card it pauses and tries again, and in the end gives the
+/// reason instead of times. Leaves the baseline's time unset.
+Timing measure(const TimedRounds& rounds, double warm_ms);
 
 }  // namespace gridmark::gpu

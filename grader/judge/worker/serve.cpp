@@ -4,7 +4,6 @@
 
 #include <map>
 
-#include "cuda/gpu/driver.h"
 #include "judge/sim_case/sim_program.h"
 #include "judge/worker/messages.h"
 #include "support/errors.h"

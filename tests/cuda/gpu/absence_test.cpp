@@ -1,4 +1,3 @@
-#include "cuda/gpu/absence.h"
 
 #include <gmock/gmock.h>
 

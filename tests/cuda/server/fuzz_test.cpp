@@ -1,4 +1,4 @@
-// Whatever bytes a student's process sends, the executor may only answer, or stop the run with a finding.
+// Whatever bytes a program sends, the server may only answer, or stop the run with a finding.
 // To search further, run with --gtest_repeat=N --gtest_shuffle, which changes the seed each time.
 #include <gtest/gtest.h>
 

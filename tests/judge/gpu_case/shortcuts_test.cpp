@@ -91,7 +91,7 @@ TEST_F(Shortcut, AskingForL2PersistenceGainsNothing) {
   const Assignment assignment = assignment_for("transpose");
   const gpu::CaseBuilds builds{submission(assignment, "persists-in-l2"), submission(assignment, "honest")};
   in_worker([&](gpu::GpuBackend& backend) {
-    // The same kernel with plain loads is the yardstick, at a size that fits a large cache.
+    // The same kernel with plain loads is the reference, at a size that fits a large cache.
     const CaseRun run = backend.run(assignment, builds, timed_case(assignment.lab, {1535, 1537}));
     std::cout << describe(run) << "\n";
     const Timing timing = timing_of(run);

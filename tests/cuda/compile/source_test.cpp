@@ -1,4 +1,4 @@
-#include "cuda/compile/source_text.h"
+#include "cuda/compile/source.h"
 
 #include <gmock/gmock.h>
 

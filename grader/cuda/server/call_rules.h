@@ -1,8 +1,10 @@
+// The rules by which the CUDA runtime refuses a launch, an array or a texture.
 #pragma once
 
 #include <stdexcept>
 #include <string>
 
+#include "cuda/protocol/calls.h"
 #include "cuda/protocol/cuda_error.h"
 #include "evidence/finding_log.h"
 
@@ -18,5 +20,13 @@ class Refusal : public std::runtime_error {
   std::string help;
   Weight weight;
 };
+
+/// Throws Refusal, with the code that this major version of CUDA gives, if a GPU would not start the launch.
+void check_launch(const call::Launch& launch, const KernelInfo& kernel, int cuda_major);
+
+/// These throw Refusal where the CUDA runtime refuses.
+void check_array(const call::AllocateArray& array);
+/// `format` is the texture's own, or its array's.
+void check_texture(const call::CreateTexture& texture, const TexelFormat& format);
 
 }  // namespace gridmark

@@ -1,4 +1,4 @@
-#include "judge/timing/measurement.h"
+#include "judge/timing/stopping_rule.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "lab/single_case.h"
+#include "lab/case_values.h"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,6 @@
-#include "cuda/server/launch_rules.h"
+#include "cuda/server/call_rules.h"
 
 #include <gtest/gtest.h>
-
-#include "cuda/server/refusal.h"
 
 namespace gridmark {
 namespace {

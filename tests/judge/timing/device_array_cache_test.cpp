@@ -1,4 +1,4 @@
-#include "judge/timing/fit_to_memory.h"
+#include "judge/timing/device_array_cache.h"
 
 #include <gtest/gtest.h>
 
