@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <list>
 
-#include "cli/choices.h"
+#include "cli/common_options.h"
 #include "cli/output_guard.h"
 #include "judge/submission/judge.h"
 #include "lab/case_values.h"

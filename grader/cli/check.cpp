@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "cli/choices.h"
 #include "cli/output_guard.h"
 #include "cli/save_watcher.h"
-#include "cli/submission.h"
+#include "cli/common_options.h"
 #include "course/handout/student_rubric.h"
 #include "report/autograder_formats.h"
 #include "report/result_json.h"
@@ -31,15 +30,15 @@ void deliver_to_autograders(Console& console, const CheckOptions& options, const
   if (!options.junit.empty()) console.deliver(options.junit, junit_xml(result));
 }
 
-Verdict report(Console& console, const CheckOptions& options, const Judge& judge, const FileMatch& pick) {
+Verdict report(Console& console, const CheckOptions& options, const Judge& judge, const FileMatch& match) {
   const Lab& lab = judge.lab;
   const Rubric& rubric = judge.rubric;
-  const Source source = pick.source.value_or(Source{lab.file_name()});
-  const Evidence evidence = judge_submission(console, judge, pick, options.jobs);
+  const Source source = match.source.value_or(Source{lab.file_name()});
+  const Evidence evidence = judge_submission(console, judge, match, options.jobs);
   const Result result = score(lab, rubric, evidence);
 
   if (reports_to_stdout(options) == 0) {
-    console.print(terminal_report(result, pick.origin, source.text, {console.colour(), options.all}) +
+    console.print(terminal_report(result, match.origin, source.text, {console.colour(), options.all}) +
                   what_remains(rubric, staff_cases_of(rubric.file), evidence, result));
   }
   if (!options.json.empty()) console.deliver(options.json, result_json(result));

@@ -5,7 +5,7 @@
 #include "cli/completion.h"
 #include "course/lms/sheet.h"
 #include "course/run_folder/run_folder.h"
-#include "judge/worker/serve.h"
+#include "judge/worker/worker_pool.h"
 #include "support/parallel.h"
 
 namespace gridmark {

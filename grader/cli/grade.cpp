@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/choices.h"
+#include "cli/common_options.h"
 #include "course/batch/grade_class.h"
 #include "report/phrases.h"
 #include "support/text.h"

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cli/choices.h"
+#include "cli/common_options.h"
 #include "cli/output_guard.h"
 #include "course/batch/course_secret.h"
 #include "course/handout/gradescope_autograder.h"

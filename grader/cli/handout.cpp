@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cli/choices.h"
+#include "cli/common_options.h"
 #include "course/handout/handout.h"
 #include "course/handout/student_rubric.h"
 #include "support/errors.h"

@@ -3,8 +3,7 @@
 
 #include <algorithm>
 
-#include "cli/choices.h"
-#include "cli/submission.h"
+#include "cli/common_options.h"
 #include "course/batch/build_gradebook.h"
 #include "debug/repro/folder.h"
 #include "debug/repro/summary.h"

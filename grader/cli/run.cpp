@@ -3,9 +3,8 @@
 
 #include <algorithm>
 
-#include "cli/choices.h"
 #include "cli/output_guard.h"
-#include "cli/submission.h"
+#include "cli/common_options.h"
 #include "lab/case_values.h"
 #include "report/result_page.h"
 #include "report/terminal.h"
@@ -60,7 +59,7 @@ ExitCode run_one_case(const Context& context, const RunOptions& options) {
   const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
   Case c = single_case(lab, rubric, options.size, options.steps, options.settings);
   c.beyond_limits = c.large || !limits_allow_for(c, lab, rubric);
-  const FileMatch pick = read_submission(options.file, lab, installation);
+  const FileMatch match = read_submission(options.file, lab, installation);
   Backends backends(installation, trusting_backends(console, options.backend, options.jobs));
 
   if (c.large && !backends.card()) {
@@ -72,20 +71,20 @@ ExitCode run_one_case(const Context& context, const RunOptions& options) {
     throw SetupError(
         fmt::format("{} is too much work for the simulator, and for the lab's oracle; ask for less", c.name));
   }
-  Evidence evidence = judge_submission(console, judge, pick, options.jobs);
+  Evidence evidence = judge_submission(console, judge, match, options.jobs);
   // A case that is too much work for the simulator after all gets a second chance on the GPU alone.
   const bool past_simulator = !c.large && !evidence.runs.empty() && evidence.runs.front().past_reach;
   if (past_simulator && backends.card() && !has_error(evidence.runs.front().findings) && judge.can_judge_large(c)) {
     c.large = true;
-    evidence = judge_submission(console, Judge(backends, lab, narrowed_to(c, rubric)), pick, options.jobs);
+    evidence = judge_submission(console, Judge(backends, lab, narrowed_to(c, rubric)), match, options.jobs);
   }
 
   Result result = score(lab, narrowed_to(c, rubric), evidence);
   result.score.reset();
-  const std::string source = pick.source ? pick.source->text : "";
+  const std::string source = match.source ? match.source->text : "";
   if (options.html != "-") {
     if (!result.cases.empty()) console.print(printed_text(result.cases.front()));
-    console.print(terminal_report(result, pick.origin, source, {console.colour(), true}) +
+    console.print(terminal_report(result, match.origin, source, {console.colour(), true}) +
                   outcome_text(result, c, evidence));
   }
   if (!options.html.empty()) console.deliver(options.html, result_page(result, lab.file_name(), source));

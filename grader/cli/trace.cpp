@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/choices.h"
-#include "cli/submission.h"
+#include "cli/common_options.h"
 #include "debug/repro/folder.h"
 #include "debug/trace/element_trace.h"
 #include "debug/trace/thread_trace.h"

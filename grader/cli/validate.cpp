@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cli/choices.h"
+#include "cli/common_options.h"
 #include "course/handout/student_rubric.h"
 #include "judge/submission/judge.h"
 #include "report/rubric_validation.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cuda/compile/toolkit_search.h"
+#include "cuda/compile/toolkit.h"
 #include "lab/rubric.h"
 
 namespace gridmark {

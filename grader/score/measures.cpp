@@ -17,27 +17,27 @@ double waste(const Traffic& traffic) { return ratio(kSectorBytes * traffic.secto
 }  // namespace
 
 double measure_of(Measure measure, const Counters& counters, const Lab& lab, const Case& c) {
-  const double points = lab.work_items(c.sim_values);
+  const double items = lab.work_items(c.sim_values);
   const double element = bytes_of(std::ranges::find_if(lab.arguments, &Argument::is_result)->type);
   const double fetched = counters.texture_bytes / element, loads = counters.global_loads.bytes / element + fetched;
   SharedTraffic shared = counters.shared_loads;
   shared += counters.shared_stores;
   switch (measure) {
-    case Measure::loads_per_point: return loads / points;
-    case Measure::stores_per_point: return counters.global_stores.bytes / element / points;
+    case Measure::loads_per_point: return loads / items;
+    case Measure::stores_per_point: return counters.global_stores.bytes / element / items;
     case Measure::load_waste: return waste(counters.global_loads);
     case Measure::store_waste: return waste(counters.global_stores);
     case Measure::bank_conflicts: return ratio(shared.wavefronts, shared.wavefronts - shared.conflicts, 1);
     case Measure::texture_share: return ratio(fetched, loads, 0);
-    case Measure::on_chip_reads_per_point: return (counters.shared_loads.bytes / element + counters.shuffles) / points;
+    case Measure::on_chip_reads_per_point: return (counters.shared_loads.bytes / element + counters.shuffles) / items;
     case Measure::launches: return counters.launches;
     default: throw std::logic_error("a speed measure has no counter");
   }
 }
 
 double measure_of(Measure measure, const Timing& timing) {
-  const TimeSample& yardstick = measure == Measure::speedup_over_reference ? timing.reference : timing.baseline;
-  return ratio(yardstick.median_ms, timing.submission.median_ms, 0);
+  const TimeSample& other = measure == Measure::speedup_over_reference ? timing.reference : timing.baseline;
+  return ratio(other.median_ms, timing.submission.median_ms, 0);
 }
 
 double credit_for(const Requirement& requirement, double value) {

@@ -84,7 +84,7 @@ std::optional<Moment> make_moment(int year, int month, int day, int hour, int mi
 }
 
 std::optional<Moment> parse_moment(const std::string& text) {
-  static const Pattern kMoment(
+  static const Regex kMoment(
       R"((\d{4})-(\d\d)-(\d\d)(?:[ T](\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?)? ?(?:(Z|UTC)|([+-])(\d\d):?(\d\d))?)");
   const auto parts = kMoment.match(text);
   if (!parts) return std::nullopt;
@@ -101,7 +101,7 @@ std::optional<Moment> parse_moment(const std::string& text) {
 
 std::optional<Moment> parse_written_time(const std::string& text) {
   if (const std::optional<Moment> plain = parse_moment(text)) return plain;
-  static const Pattern kWritten(R"((.*)[ ,](\d\d?)[:_.h]?(\d\d)(?::(\d\d))? ?(?:([ap])\.? ?m\.?|uhr)? ?)");
+  static const Regex kWritten(R"((.*)[ ,](\d\d?)[:_.h]?(\d\d)(?::(\d\d))? ?(?:([ap])\.? ?m\.?|uhr)? ?)");
   const auto parts = kWritten.match(replaced(replaced(lower_case(text), "\u202f", " "), "\u00a0", " "));
   const std::optional<CalendarDay> day = parts ? parse_day((*parts)[1]) : std::nullopt;
   if (!day) return std::nullopt;

@@ -10,13 +10,13 @@ constexpr std::size_t kLongestText = 1000;
 
 }  // namespace
 
-struct Pattern::Compiled {
+struct Regex::Compiled {
   std::regex expression;
 };
 
-Pattern::Pattern(const char* expression) : compiled_(std::make_shared<Compiled>(Compiled{std::regex(expression)})) {}
+Regex::Regex(const char* expression) : compiled_(std::make_shared<Compiled>(Compiled{std::regex(expression)})) {}
 
-std::optional<std::vector<std::string>> Pattern::match(const std::string& text) const {
+std::optional<std::vector<std::string>> Regex::match(const std::string& text) const {
   std::smatch groups;
   if (text.size() > kLongestText || !std::regex_match(text, groups, compiled_->expression)) return std::nullopt;
   return std::vector<std::string>(groups.begin(), groups.end());

@@ -15,7 +15,7 @@ struct TimeZone::Rules {
 TimeZone::TimeZone(const Rules& rules) : rules_(std::make_shared<Rules>(rules)) {}
 
 std::optional<TimeZone> TimeZone::named(const std::string& name) {
-  static const Pattern kName(R"(UTC|[A-Za-z]+(?:/[\w+-]+)+)");
+  static const Regex kName(R"(UTC|[A-Za-z]+(?:/[\w+-]+)+)");
   Rules rules;
   if (!kName.match(name) || !absl::LoadTimeZone(name, &rules.zone)) return std::nullopt;
   return TimeZone(rules);

@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "common/places.h"
-#include "cuda/compile/toolkit_search.h"
+#include "cuda/compile/toolkit.h"
 
 namespace gridmark::testing {
 

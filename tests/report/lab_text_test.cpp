@@ -87,7 +87,7 @@ TEST(LabText, KeepsWindowsLineEnds) {
 std::vector<std::string> shipped_labs() {
   std::vector<std::string> ids;
   for (const fs::directory_entry& entry : fs::directory_iterator(source_folder() / "labs")) {
-    if (entry.is_directory()) ids.push_back(entry.path().filename());
+    if (fs::exists(entry.path() / "lab.yaml")) ids.push_back(entry.path().filename());
   }
   std::ranges::sort(ids);
   return ids;

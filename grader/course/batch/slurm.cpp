@@ -39,7 +39,7 @@ std::string submit(const fs::path& folder, const SlurmOptions& options, const st
     arguments.insert(arguments.end(), more.begin(), more.end());
   const Completed run = run_to_end({.arguments = arguments, .folder = folder}, std::chrono::hours(1));
   if (run.status.code == 127) throw SetupError("--slurm needs sbatch on PATH; run this on the cluster's login node");
-  static const Pattern kJob(R"((\d+)(;.*)?)");
+  static const Regex kJob(R"((\d+)(;.*)?)");
   for (const std::string& line : split(run.output, '\n')) {
     if (const auto id = kJob.match(line); id && run.status.ok()) return (*id)[1];
   }

@@ -28,7 +28,7 @@ bool escapes(const fs::path& name) { return name.is_absolute() || std::ranges::c
 
 /// Without the "-1", " (2)" or "-<uuid>" that an LMS or a browser adds to a name that it has seen before.
 std::string original_stem(const fs::path& name) {
-  static const Pattern kRenamed(R"((.+?)(?:-\d+| ?\(\d+\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})*)");
+  static const Regex kRenamed(R"((.+?)(?:-\d+| ?\(\d+\)|-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})*)");
   const auto parts = kRenamed.match(name.stem());
   return parts ? (*parts)[1] : name.stem().string();
 }

@@ -17,7 +17,7 @@ struct AttemptName {
 
 /// Splits at the first "_attempt_", because any later one is part of the student's own name for the file.
 std::optional<AttemptName> split_name(const std::string& name) {
-  static const Pattern kName(R"((.*?_.+?)_attempt_(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)(?:_([^]+)|\.txt))");
+  static const Regex kName(R"((.*?_.+?)_attempt_(\d{4}-\d\d-\d\d)-(\d\d)-(\d\d)-(\d\d)(?:_([^]+)|\.txt))");
   const auto parts = contains(name, "_attempt_") ? kName.match(name) : std::nullopt;
   if (!parts) return std::nullopt;
   const std::vector<std::string>& p = *parts;
@@ -26,7 +26,7 @@ std::optional<AttemptName> split_name(const std::string& name) {
 
 /// Reads a receipt's first line, "Name: Sample A (sa1)". Later lines may be the student's own text.
 std::optional<Person> person_in(const std::string& receipt, const std::string& head) {
-  static const Pattern kFirstLine(R"([^:]*: *(.*?) *\(([^()]+)\)\s*)");
+  static const Regex kFirstLine(R"([^:]*: *(.*?) *\(([^()]+)\)\s*)");
   const auto parts = kFirstLine.match(without_byte_order_mark(receipt.substr(0, receipt.find('\n'))));
   if (!parts || !head.ends_with("_" + (*parts)[2])) return std::nullopt;
   return Person{composed((*parts)[1]), {{IdKind::login, (*parts)[2]}}};

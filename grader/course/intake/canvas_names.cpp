@@ -85,7 +85,7 @@ std::optional<std::size_t> confirmed_reading(const std::vector<Person>& readings
 }
 
 Placements place_canvas(const FolderListing& listing, const std::vector<Person>& roster) {
-  static const Pattern kAnonymous(R"((LATE_)?anon_([A-Za-z0-9]+)_(\d{1,19})_([^]+))");
+  static const Regex kAnonymous(R"((LATE_)?anon_([A-Za-z0-9]+)_(\d{1,19})_([^]+))");
   Placements placements;
   std::map<std::string, std::vector<Placement>> named;
   std::set<std::string> certain;

@@ -49,7 +49,7 @@ Person d2l_person(const std::string& text) {
 }  // namespace
 
 std::optional<Placement> place_d2l(const std::string& name, bool is_folder) {
-  static const Pattern kNumbers(R"((\d+)-\d+)"), kDated(R"((?:.*\D)?\d{4}(?:\D.*)?[ ,]\d\d?[:_.h]?\d\d\D*)");
+  static const Regex kNumbers(R"((\d+)-\d+)"), kDated(R"((?:.*\D)?\d{4}(?:\D.*)?[ ,]\d\d?[:_.h]?\d\d\D*)");
   const std::vector<std::string> parts = d2l_parts(name);
   const auto numbers = kNumbers.match(parts[0]);
   // A folder's name ends with the date. In a file's, the student's own name for the file follows it.

@@ -5,8 +5,8 @@
 namespace gridmark {
 
 std::optional<Placement> place_moodle(const std::string& name, bool /*is_folder*/) {
-  static const Pattern kName(R"(([^]*?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)(?:_([^]*))?)");
-  static const Pattern kAnonymous(R"(Participant|Participante|Partecipante|Teilnehmer.{0,3}|Deelnemer)");
+  static const Regex kName(R"(([^]*?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext)(?:_([^]*))?)");
+  static const Regex kAnonymous(R"(Participant|Participante|Partecipante|Teilnehmer.{0,3}|Deelnemer)");
   const auto parts = kName.match(name);
   if (!parts) return std::nullopt;
   const std::string who = composed((*parts)[1]), number = (*parts)[2];

@@ -71,9 +71,9 @@ std::size_t start_of_magic(const std::string& text) {
 }
 
 void add_cell(const std::string& text, int number, NotebookFiles& notebook) {
-  static const Pattern kWrite(R"(%%(?:writefile|file)\s+(-a\s+|--append\s+)?["']?(.*?)["']?(\s+-a|\s+--append)?\s*)");
-  static const Pattern kNamed(R"(%%cu(?:da|da_group_save)?\s(?:.*\s)?(?:-n|--name)[\s=]+["']?([^\s"']+).*\s*)");
-  static const Pattern kProgram(R"(%%cu(?:da)?(?:\s.*)?\s*)");
+  static const Regex kWrite(R"(%%(?:writefile|file)\s+(-a\s+|--append\s+)?["']?(.*?)["']?(\s+-a|\s+--append)?\s*)");
+  static const Regex kNamed(R"(%%cu(?:da|da_group_save)?\s(?:.*\s)?(?:-n|--name)[\s=]+["']?([^\s"']+).*\s*)");
+  static const Regex kProgram(R"(%%cu(?:da)?(?:\s.*)?\s*)");
   const std::size_t start = start_of_magic(text);
   const std::size_t end = std::min(text.find('\n', start), text.size());
   const std::string magic = text.substr(start, end - start), body = text.substr(std::min(end + 1, text.size()));

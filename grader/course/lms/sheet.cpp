@@ -16,14 +16,14 @@ namespace {
 /// A heading without Canvas's " (123)", D2L's " Points Grade <Numeric MaxPoints:10>" or Blackboard's
 /// " [Total Pts: 10 Score] |123".
 std::string title_of(const std::string& heading) {
-  static const Pattern kDecorated(R"((.*?)(?: \(\d+\)| [Pp]oints [Gg]rade(?: <.*>)?| ?(?:\[.*\] ?)?\|\d+)\s*)");
+  static const Regex kDecorated(R"((.*?)(?: \(\d+\)| [Pp]oints [Gg]rade(?: <.*>)?| ?(?:\[.*\] ?)?\|\d+)\s*)");
   const auto parts = kDecorated.match(heading);
   return parts ? (*parts)[1] : heading;
 }
 
 /// Canvas's totals and D2L's other kinds of column cannot take a score.
 bool takes_points(const std::string& heading) {
-  static const Pattern kOther(
+  static const Regex kOther(
       R"(.*(?:(?:Current|Final) (?:Score|Grade|Points)|Text Grade|Scheme Symbol|Subtotal|Numerator|Denominator).*)");
   return !kOther.match(heading);
 }
@@ -164,14 +164,14 @@ void Sheet::prepare_d2l(const ColumnName& name) {
   if (!table.column({"endoflineindicator"})) table.insert_column(table.header.size(), "End-of-Line Indicator", "#");
   choose_column(name, name.titles.front() + " Points Grade", *table.column({"endoflineindicator"}));
   keep_only({"orgdefinedid", "username", "endoflineindicator"});
-  static const Pattern kMaximum(R"(.*MaxPoints:([\d.]+).*)");
+  static const Regex kMaximum(R"(.*MaxPoints:([\d.]+).*)");
   if (const auto parts = kMaximum.match(heading())) maximum_ = parse_number((*parts)[1]);
 }
 
 void Sheet::prepare_other(const ColumnName& name) {
   const Table& table = roster_.table;
   choose_column(name, name.titles.front(), table.header.size());
-  static const Pattern kBlackboard(R"(.*\|\d+\s*)"), kMaximum(R"(.*\[[^\]]*:[^\]\d]*([\d.,]+) *([^\]]*)\].*)");
+  static const Regex kBlackboard(R"(.*\|\d+\s*)"), kMaximum(R"(.*\[[^\]]*:[^\]\d]*([\d.,]+) *([^\]]*)\].*)");
   const auto is_blackboards = [](const std::string& text) { return kBlackboard.match(text).has_value(); };
   // Unless the sheet is Blackboard's, its system is unknown, and so the upload keeps every column.
   if (!table.column({"username"}) || std::ranges::none_of(table.header, is_blackboards)) return;
@@ -189,7 +189,7 @@ void Sheet::prepare_other(const ColumnName& name) {
 std::string Sheet::title() const { return title_of(trimmed(heading())); }
 
 std::string Sheet::number() const {
-  static const Pattern kNumbered(R"(.*(?: \(|\|)(\d+)\)?\s*)");
+  static const Regex kNumbered(R"(.*(?: \(|\|)(\d+)\)?\s*)");
   const auto parts = kNumbered.match(heading());
   return parts ? (*parts)[1] : "";
 }

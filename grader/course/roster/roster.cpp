@@ -66,7 +66,7 @@ std::vector<std::pair<std::size_t, IdKind>> id_columns(const Table& table, std::
 
 /// Adds the participant's id both as a download has it and as the sheet shows it, which the staff may type.
 void add_participant(const std::string& cell, Person& person) {
-  static const Pattern kParticipant(R"(\D*(\d+))");
+  static const Regex kParticipant(R"(\D*(\d+))");
   const auto number = kParticipant.match(cell);
   if (!number) return;
   person.add_id(IdKind::moodle, "Participant " + (*number)[1]);

@@ -151,9 +151,9 @@ Table read_table(const fs::path& file, const std::function<bool(const Table&)>& 
 }
 
 std::optional<double> parse_number(std::string text) {
-  static const Pattern kNumber(R"([+-]?(\d{1,9}(\.\d*|,\d\d?)?|\.\d+)([eE][+-]?0?\d)?)");
+  static const Regex kNumber(R"([+-]?(\d{1,9}(\.\d*|,\d\d?)?|\.\d+)([eE][+-]?0?\d)?)");
   // With both marks, the first can only set off the thousands.
-  static const Pattern kGrouped(R"([+-]?\d{1,3}(?:(?:,\d{3})+\.|(?:\.\d{3})+,)\d\d?)");
+  static const Regex kGrouped(R"([+-]?\d{1,3}(?:(?:,\d{3})+\.|(?:\.\d{3})+,)\d\d?)");
   text = trimmed(text);
   if (kGrouped.match(text)) std::erase(text, char{text[text.find_first_of(",.")]});
   if (!kNumber.match(text)) return std::nullopt;

@@ -21,7 +21,7 @@ std::optional<std::size_t> submitted_column(const Table& table) {
                                        "dernieremodificationtravailremis", "ultimamodificacionentrega"})) {
     return known;
   }
-  static const Pattern kBracketed(R"((.+)\(\D+\) *)");
+  static const Regex kBracketed(R"((.+)\(\D+\) *)");
   std::map<std::string, std::size_t> first;
   for (std::size_t i = 0; i < table.header.size(); ++i) {
     const auto parts =
@@ -33,10 +33,10 @@ std::optional<std::size_t> submitted_column(const Table& table) {
 
 /// A status reads as "Submitted for grading - 2 days late", and its only date is that of an extension.
 void read_status(const std::string& status, WorksheetEntry& entry) {
-  static const Pattern kUnsubmitted(
+  static const Regex kUnsubmitted(
       "(?:nosubmission|draft|reopened|keineabgabe|entwurf|pasdetravail|brouillon|sinentrega|borrador).*");
   entry.is_unsubmitted = kUnsubmitted.match(plain_letters(status)).has_value();
-  static const Pattern kHasClock(R"(.*\d[:.]\d\d.*)");
+  static const Regex kHasClock(R"(.*\d[:.]\d\d.*)");
   for (const std::string& part : split(replaced(status, " - ", "\n"), '\n')) {
     const std::string words = plain_letters(part);
     const bool says_late = words.ends_with("late") || words.ends_with("zuspat") || words.starts_with("enretard");
@@ -56,8 +56,8 @@ bool has_worksheet_header(const Table& table) {
 std::optional<std::size_t> participant_column(const Table& table) {
   if (const auto known = identifier_heading(table)) return known;
   if (table.rows.empty()) return std::nullopt;
-  static const Pattern kAnyWord(R"([^\d@]*[^\d@ _#-]{3} ?\d+)"), kKnownWord(R"((?:Participant|Teilnehmer)\D*\d+)");
-  const Pattern& pattern = has_worksheet_header(table) ? kAnyWord : kKnownWord;
+  static const Regex kAnyWord(R"([^\d@]*[^\d@ _#-]{3} ?\d+)"), kKnownWord(R"((?:Participant|Teilnehmer)\D*\d+)");
+  const Regex& pattern = has_worksheet_header(table) ? kAnyWord : kKnownWord;
   for (const std::size_t column : {table.column({"id"}).value_or(0), std::size_t{0}}) {
     const auto fits = [&](const Table::Row& row) { return pattern.match(Table::cell(row, column)).has_value(); };
     if (std::ranges::all_of(table.rows, fits)) return column;

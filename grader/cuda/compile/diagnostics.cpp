@@ -44,7 +44,7 @@ int line_in(const std::string& place, const Source& source) {
 }
 
 bool has_line_number(const std::string& place) {
-  static const Pattern kPlace(R"(.*(?:\(\d+\)|:\d+))");
+  static const Regex kPlace(R"(.*(?:\(\d+\)|:\d+))");
   return kPlace.match(place).has_value();
 }
 

@@ -1,7 +1,7 @@
 // NVIDIA publishes a whole nvcc as Python wheels, from CUDA 13 on. They need no root, and leave it off PATH.
 #pragma once
 
-#include "cuda/compile/toolkit_search.h"
+#include "cuda/compile/toolkit.h"
 
 namespace gridmark {
 

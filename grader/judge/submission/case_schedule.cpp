@@ -1,11 +1,10 @@
-#include "judge/submission/case_schedule.h"
-
 #include <algorithm>
 #include <atomic>
 
 #include "cuda/compile/source.h"
 #include "judge/case/outcome.h"
 #include "judge/diagnose/across_cases.h"
+#include "judge/submission/judge.h"
 #include "support/errors.h"
 #include "support/parallel.h"
 #include "support/text.h"
@@ -30,18 +29,48 @@ void fill_in(CaseRun& pending, CaseRun done) {
 
 }  // namespace
 
+/// Takes one submission through its cases: first the small ones in the simulator, and then all that are fit to run on
+/// the GPU. It reuses stored runs that still hold.
+class Judge::CaseSchedule {
+ public:
+  CaseSchedule(const Judge& judge, const Source& source, const JudgeOptions& options);
+
+  Evidence run();
+
+ private:
+  /// A blank run of the case, with the digest of all that the run will depend on.
+  CaseRun pending(const Case& c, Backend backend) const;
+  /// Replaces a pending run with the stored run of its case, if that has the same digest and is settled.
+  bool reuse(CaseRun& run) const;
+  WorkRequest request(Task task, gpu::CaseBuilds builds) const;
+  static void run_in_worker(Worker& worker, WorkRequest request, const Case& c, CaseRun& run);
+
+  /// False if the submission does not build.
+  bool simulate();
+  void run_on_gpu();
+  /// The card's peak rates, if anything was timed. If every time was reused, the stored rates are reused with them.
+  std::optional<Peaks> peaks() const;
+
+  const Judge& judge_;
+  const Source& source_;
+  const JudgeOptions& options_;
+  Evidence evidence_;
+  const Evidence* stored_ = nullptr;
+  bool timed_afresh_ = false;
+};
+
 Judge::CaseSchedule::CaseSchedule(const Judge& judge, const Source& source, const JudgeOptions& options)
     : judge_(judge), source_(source), options_(options), evidence_(judge.blank_evidence()) {
   const std::string settings =
       std::to_string(judge.rubric.architecture) + " " + std::to_string(judge.rubric.limits.compile_seconds);
   evidence_.conditions = digest(
       {options.engine, judge.backends_.builder.toolkit().identity, judge.lab_digest_, settings, digest_of(source)});
-  if (options.earlier != nullptr && options.earlier->conditions == evidence_.conditions) earlier_ = options.earlier;
+  if (options.stored != nullptr && options.stored->conditions == evidence_.conditions) stored_ = options.stored;
 }
 
 Evidence Judge::CaseSchedule::run() {
-  if (earlier_ != nullptr && has_error(earlier_->build_findings)) {
-    evidence_.build_findings = earlier_->build_findings;
+  if (stored_ != nullptr && has_error(stored_->build_findings)) {
+    evidence_.build_findings = stored_->build_findings;
   } else {
     if (simulate() && judge_.backends_.card()) {
       run_on_gpu();
@@ -61,8 +90,8 @@ CaseRun Judge::CaseSchedule::pending(const Case& c, Backend backend) const {
   return {.name = c.name, .backend = backend, .conditions = std::move(conditions)};
 }
 
-bool Judge::CaseSchedule::recall(CaseRun& run) const {
-  const CaseRun* known = earlier_ != nullptr ? earlier_->find(run.name, run.backend) : nullptr;
+bool Judge::CaseSchedule::reuse(CaseRun& run) const {
+  const CaseRun* known = stored_ != nullptr ? stored_->find(run.name, run.backend) : nullptr;
   if (known == nullptr || known->conditions != run.conditions || !is_settled(*known)) return false;
   run = *known;
   return true;
@@ -74,7 +103,7 @@ WorkRequest Judge::CaseSchedule::request(Task task, gpu::CaseBuilds builds) cons
           std::move(builds)};
 }
 
-void Judge::CaseSchedule::carry_out(Worker& worker, WorkRequest request, const Case& c, CaseRun& run) {
+void Judge::CaseSchedule::run_in_worker(Worker& worker, WorkRequest request, const Case& c, CaseRun& run) {
   request.c = c;
   WorkReply reply = worker.ask(request);
   // On a GPU, such an error means that the card has gone missing. That leaves this case unjudged, and grading goes on.
@@ -91,7 +120,7 @@ bool Judge::CaseSchedule::simulate() {
   std::vector<std::size_t> due;
   for (std::size_t i = 0; i < cases.size() && !cases[i].large; ++i) {
     const bool after_hang = std::ranges::any_of(runs, has_hung);
-    if (!recall(runs.emplace_back(pending(cases[i], Backend::sim))) && !after_hang) due.push_back(i);
+    if (!reuse(runs.emplace_back(pending(cases[i], Backend::sim))) && !after_hang) due.push_back(i);
   }
   // With no case to simulate, the file is still built here, to find its errors.
   if (!due.empty() || runs.empty()) {
@@ -107,7 +136,7 @@ bool Judge::CaseSchedule::simulate() {
     parallel_for(std::min<std::size_t>(options_.threads, due.size()), options_.threads, [&](std::size_t /*lane*/) {
       const std::shared_ptr<Worker> worker = judge_.backends_.simulators.lease();
       for (std::size_t turn = next++; turn < due.size(); turn = next++) {
-        carry_out(*worker, each, cases[due[turn]], runs[due[turn]]);
+        run_in_worker(*worker, each, cases[due[turn]], runs[due[turn]]);
         if (has_hung(runs[due[turn]])) next = due.size();
         options_.progress("simulating", ++done, due.size());
       }
@@ -140,7 +169,7 @@ void Judge::CaseSchedule::run_on_gpu() {
       run.outcome = *outcome;
       continue;
     }
-    if (!recall(run)) {
+    if (!reuse(run)) {
       if (!each) {
         const BuildResult built = judge_.build_for_card(source_);
         if (const auto* findings = std::get_if<std::vector<Finding>>(&built)) {
@@ -153,7 +182,7 @@ void Judge::CaseSchedule::run_on_gpu() {
         worker = judge_.backends_.gpu.lease();
       }
       options_.progress(c.timed ? "timing on the GPU" : "running on the GPU", i, cases.size());
-      carry_out(*worker, *each, c, run);
+      run_in_worker(*worker, *each, c, run);
       timed_afresh_ = timed_afresh_ || was_timed(run);
     }
     earlier.hung = has_hung(run);
@@ -163,7 +192,17 @@ void Judge::CaseSchedule::run_on_gpu() {
 
 std::optional<Peaks> Judge::CaseSchedule::peaks() const {
   if (timed_afresh_) return judge_.backends_.peaks();
-  return std::ranges::any_of(evidence_.runs, was_timed) ? earlier_->peaks : std::nullopt;
+  return std::ranges::any_of(evidence_.runs, was_timed) ? stored_->peaks : std::nullopt;
+}
+
+Evidence Judge::gather_evidence(const Source& source, const JudgeOptions& options) const {
+  try {
+    return CaseSchedule(*this, source, options).run();
+  } catch (const SetupError&) {
+    throw;
+  } catch (const std::exception& internal_error) {
+    return give_up(internal_error.what());
+  }
 }
 
 }  // namespace gridmark

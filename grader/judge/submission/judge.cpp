@@ -1,6 +1,5 @@
 #include "judge/submission/judge.h"
 
-#include "judge/submission/case_schedule.h"
 #include "lab/lab_build.h"
 #include "lab/sampling.h"
 #include "support/errors.h"
@@ -77,16 +76,6 @@ Evidence Judge::give_up(const std::string& why) const {
 bool Judge::can_judge_large(const Case& c) const {
   return backends_.installation.solution_file(lab.id, Solution::reference) ||
          sample_count({lab, OracleLibrary(oracle_.get()), c.values, {}}) > 0;
-}
-
-Evidence Judge::gather_evidence(const Source& source, const JudgeOptions& options) const {
-  try {
-    return CaseSchedule(*this, source, options).run();
-  } catch (const SetupError&) {
-    throw;
-  } catch (const std::exception& internal_error) {
-    return give_up(internal_error.what());
-  }
 }
 
 }  // namespace gridmark

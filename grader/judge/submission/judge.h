@@ -9,7 +9,7 @@
 namespace gridmark {
 
 /// Called with what is being done, and how many of its steps are done. It may be called from several threads.
-using Progress = std::function<void(std::string_view stage, std::size_t done, std::size_t total)>;
+using Progress = std::function<void(std::string_view activity, std::size_t done, std::size_t total)>;
 
 struct JudgeOptions {
   int threads = 1;
@@ -43,7 +43,7 @@ class Judge {
   std::set<std::string> sampled_cases() const;
 
  private:
-  class CaseSchedule;
+  class CaseSchedule;  ///< carries out `gather_evidence`; see case_schedule.cpp
 
   Evidence blank_evidence() const;
   BuildResult build(const Source& source, int architecture) const;

@@ -1,4 +1,4 @@
-#include "judge/worker/serve.h"
+#include "judge/worker/worker_pool.h"
 
 #include <unistd.h>
 
@@ -12,20 +12,20 @@ namespace gridmark {
 namespace {
 
 /// Keeps what is costly to make from one request to the next.
-class Server {
+class WorkerState {
  public:
-  Server(int fd, gpu::GpuOptions gpu) : fd_(fd), gpu_(std::move(gpu)) {}
+  WorkerState(int fd, gpu::GpuOptions gpu) : fd_(fd), gpu_(std::move(gpu)) {}
 
   WorkReply answer(const WorkRequest& request) {
     WorkReply reply;
     switch (request.task) {
-      case Task::simulate: reply.run = simulation(request).run(request.c); break;
-      case Task::run_on_gpu: reply.run = runner().run(assignment(request), request.builds, request.c); break;
+      case Task::simulate: reply.run = sim_program(request).run(request.c); break;
+      case Task::run_on_gpu: reply.run = gpu_backend().run(assignment(request), request.builds, request.c); break;
       case Task::describe_driver: reply.driver_cuda = gpu::DriverLibrary().version() / 1000; break;
-      case Task::describe_card: reply.card = runner().card(); break;
-      case Task::measure_peaks: reply.peaks = runner().measure_peaks(); break;
+      case Task::describe_card: reply.card = gpu_backend().card(); break;
+      case Task::measure_peaks: reply.peaks = gpu_backend().measure_peaks(); break;
     }
-    reply.last = runner_ && runner_->spent();
+    reply.last = gpu_backend_ && gpu_backend_->spent();
     return reply;
   }
 
@@ -40,41 +40,41 @@ class Server {
     return assignments_.at(key);
   }
 
-  SimProgram& simulation(const WorkRequest& request) {
+  SimProgram& sim_program(const WorkRequest& request) {
     const std::pair wanted{&assignment(request), request.builds.submission.folder};
-    if (!simulation_ || simulated_ != wanted) simulation_.emplace(*wanted.first, request.builds.submission);
+    if (!sim_program_ || simulated_ != wanted) sim_program_.emplace(*wanted.first, request.builds.submission);
     simulated_ = wanted;
-    return *simulation_;
+    return *sim_program_;
   }
 
-  gpu::GpuBackend& runner() {
-    if (!runner_) {
-      runner_.emplace(
+  gpu::GpuBackend& gpu_backend() {
+    if (!gpu_backend_) {
+      gpu_backend_.emplace(
           [fd = fd_](const CaseRun& run) {
             send_reply(fd, {.run = run, .last = true});
             _exit(0);
           },
           gpu_);
     }
-    return *runner_;
+    return *gpu_backend_;
   }
 
   int fd_;
   gpu::GpuOptions gpu_;
   std::map<std::string, Assignment> assignments_;
   std::pair<const Assignment*, fs::path> simulated_;
-  std::optional<SimProgram> simulation_;
-  std::optional<gpu::GpuBackend> runner_;
+  std::optional<SimProgram> sim_program_;
+  std::optional<gpu::GpuBackend> gpu_backend_;
 };
 
 }  // namespace
 
 void serve(int fd, const gpu::GpuOptions& gpu) {
-  Server server(fd, gpu);
+  WorkerState state(fd, gpu);
   while (const std::optional<WorkRequest> request = receive_request(fd)) {
     WorkReply reply;
     try {
-      reply = server.answer(*request);
+      reply = state.answer(*request);
     } catch (const gpu::NoGpu& error) {
       reply = {.internal_error = error.what(), .setup_error = true, .no_gpu = true, .last = true};
     } catch (const SetupError& error) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 
+#include "judge/gpu_case/gpu_backend.h"
 #include "judge/worker/messages.h"
 #include "support/sandbox/process.h"
 
@@ -41,5 +42,9 @@ class WorkerPool {
   std::mutex mutex_;
   std::condition_variable returned_;
 };
+
+/// The main loop of a worker process. It answers requests on `fd` until the other end closes or a fault ends its GPU
+/// context.
+void serve(int fd, const gpu::GpuOptions& gpu);
 
 }  // namespace gridmark

@@ -1,4 +1,4 @@
-// What the commands that take one submission share.
+// Turns the options that several commands share into a lab, a rubric, back ends and a submission.
 #pragma once
 
 #include "cli/commands.h"
@@ -9,6 +9,17 @@
 
 namespace gridmark {
 
+/// The lab that `--lab` names, or else the one that `--rubric` is for. Empty if there is neither.
+std::string chosen_lab(const LabOptions& options);
+/// The chosen lab, or every lab if none is chosen.
+std::vector<std::string> chosen_labs(const Installation& installation, const LabOptions& options);
+fs::path chosen_rubric(const Installation& installation, const LabOptions& options, const std::string& lab);
+
+/// For the user's own code. If this system cannot confine it, this prints a note and goes on without the sandbox.
+BackendOptions trusting_backends(Console& console, std::optional<Backend> backend, int jobs);
+/// Throws SetupError where the kernel cannot confine students' code, unless the user has chosen to go without.
+BackendOptions confining_backends(const MachineOptions& machine, bool no_sandbox);
+
 /// The lab that `--lab` names, that the file is named for, or that `--rubric` is for. Throws SetupError.
 std::string lab_of_submission(const Installation& installation, const LabOptions& options, const fs::path& file);
 
@@ -17,7 +28,7 @@ std::string lab_of_submission(const Installation& installation, const LabOptions
 FileMatch read_submission(const fs::path& path, const Lab& lab, const Installation& installation);
 
 /// Gathers the evidence, and shows the progress on the console.
-Evidence judge_submission(Console& console, const Judge& judge, const FileMatch& pick, int jobs);
+Evidence judge_submission(Console& console, const Judge& judge, const FileMatch& match, int jobs);
 
 ExitCode exit_code_of(Verdict verdict);
 
