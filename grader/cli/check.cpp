@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "cli/common_options.h"
 #include "cli/output_guard.h"
 #include "cli/save_watcher.h"
-#include "cli/common_options.h"
 #include "course/handout/student_rubric.h"
 #include "report/autograder_formats.h"
 #include "report/result_json.h"

@@ -68,7 +68,8 @@ Evidence judge_submission(Console& console, const Judge& judge, const FileMatch&
   const Progress progress = [&](std::string_view activity, std::size_t done, std::size_t total) {
     console.status(total == 0 ? std::string(activity) : fmt::format("{}: {} of {}", activity, done, total));
   };
-  return judge.gather_evidence(*match.source, {.threads = jobs, .progress = progress, .build_doubt = match.build_doubt});
+  return judge.gather_evidence(*match.source,
+                               {.threads = jobs, .progress = progress, .build_doubt = match.build_doubt});
 }
 
 ExitCode exit_code_of(Verdict verdict) {

@@ -5,7 +5,6 @@
 #include <iostream>
 
 #include "support/errors.h"
-#include "support/files.h"
 #include "support/text.h"
 
 namespace gridmark {

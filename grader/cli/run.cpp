@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "cli/output_guard.h"
 #include "cli/common_options.h"
+#include "cli/output_guard.h"
 #include "lab/case_values.h"
 #include "report/result_page.h"
 #include "report/terminal.h"

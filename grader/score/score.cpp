@@ -4,7 +4,6 @@
 
 #include "judge/diagnose/across_cases.h"
 #include "score/criterion.h"
-#include "score/result.h"
 
 namespace gridmark {
 namespace {

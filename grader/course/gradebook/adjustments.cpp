@@ -8,7 +8,6 @@
 
 #include "course/roster/names.h"
 #include "course/roster/table.h"
-#include "support/datetime.h"
 #include "support/errors.h"
 #include "support/text.h"
 

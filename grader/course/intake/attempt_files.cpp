@@ -7,7 +7,6 @@
 #include "course/intake/headers.h"
 #include "course/intake/notebook.h"
 #include "course/roster/names.h"
-#include "cuda/compile/source.h"
 #include "evidence/finding_log.h"
 #include "support/regex.h"
 #include "support/text.h"

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "course/roster/names.h"
-#include "support/datetime.h"
 #include "support/regex.h"
 #include "support/text.h"
 

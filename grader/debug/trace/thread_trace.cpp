@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "cuda/sim/thread_names.h"
 #include "debug/trace/query.h"
 #include "support/errors.h"

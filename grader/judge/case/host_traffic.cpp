@@ -1,6 +1,5 @@
 #include "judge/case/host_traffic.h"
 
-#include <algorithm>
 #include <bit>
 #include <cstring>
 
