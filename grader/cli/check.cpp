@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <thread>
 
 #include "cli/common_options.h"
 #include "cli/output_guard.h"
-#include "cli/save_watcher.h"
 #include "course/handout/student_rubric.h"
 #include "report/autograder_formats.h"
 #include "report/result_json.h"
@@ -47,21 +47,53 @@ Verdict report(Console& console, const CheckOptions& options, const Judge& judge
   return result.verdict;
 }
 
+/// A submission as it was at one moment.
+struct Snapshot {
+  std::optional<fs::file_time_type> written;  ///< unset for a folder, whose time a new report also changes
+  FileMatch match;
+
+  Snapshot(const fs::path& path, const Lab& lab, const Installation& installation) {
+    std::error_code missing;  // `read_submission` reports a missing file
+    if (!fs::is_directory(path, missing)) written = fs::last_write_time(path, missing);
+    match = read_submission(path, lab, installation);
+  }
+  bool operator==(const Snapshot& other) const {
+    return written == other.written && match.source == other.match.source;
+  }
+};
+
+/// Returns once the submission differs from `checked` and has stopped changing, and keeps waiting while it is
+/// unreadable. It polls, since inotify misses changes on network drives, in folders shared with a VM, and by editors
+/// that save by renaming.
+Snapshot wait_for_save(const Snapshot& checked, const fs::path& path, const Lab& lab,
+                       const Installation& installation) {
+  for (std::optional<Snapshot> before;;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(150));
+    try {
+      Snapshot now(path, lab, installation);
+      if (now == before && now != checked) return now;
+      before = std::move(now);
+    } catch (const std::runtime_error&) {
+      before.reset();
+    }
+  }
+}
+
 Verdict check(const Context& context, const CheckOptions& options) {
   const Installation& installation = context.installation;
   Console& console = context.console;
   if (reports_to_stdout(options) > 1) throw SetupError("only one report can go to stdout");
   const Lab lab = installation.lab(lab_of_submission(installation, options, options.file));
   const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
-  SaveWatcher watcher(options.file, [&] { return read_submission(options.file, lab, installation); });
+  Snapshot snapshot(options.file, lab, installation);
 
   Backends backends(installation, trusting_backends(console, options.backend, options.jobs));
   const Judge judge(backends, lab, rubric);
   while (true) {
-    const Verdict verdict = report(console, options, judge, watcher.current());
+    const Verdict verdict = report(console, options, judge, snapshot.match);
     if (!options.watch) return verdict;
     console.note(fmt::format("\nwatching {}: save it to check again, or press Ctrl-C to stop\n", options.file));
-    watcher.wait_for_save();
+    snapshot = wait_for_save(snapshot, options.file, lab, installation);
   }
 }
 

@@ -3,7 +3,7 @@
 // set of Regions. The observers in checks/ watch the run, find faults and races, and count traffic.
 #pragma once
 
-#include "cuda/server/kernel_resources.h"
+#include "cuda/server/simulated_card.h"
 #include "cuda/sim/image.h"
 #include "cuda/sim/kernel_runner.h"
 #include "cuda/sim/line_marks.h"

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "cuda/compile/line_finder.h"
-#include "cuda/server/kernel_resources.h"
+#include "cuda/server/simulated_card.h"
 #include "cuda/sim/image.h"
 #include "cuda/sim/line_marks.h"
 #include "cuda/sim/observer.h"
