@@ -58,7 +58,7 @@ ExitCode run_one_case(const Context& context, const RunOptions& options) {
   const Lab lab = installation.lab(lab_of_submission(installation, options, options.file));
   const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
   Case c = single_case(lab, rubric, options.size, options.steps, options.settings);
-  c.beyond_limits = c.large || !limits_allow_for(c, lab, rubric);
+  c.oversized = c.large || !limits_allow_for(c, lab, rubric);
   const FileMatch match = read_submission(options.file, lab, installation);
   Backends backends(installation, trusting_backends(console, options.backend, options.jobs));
 
@@ -73,7 +73,7 @@ ExitCode run_one_case(const Context& context, const RunOptions& options) {
   }
   Evidence evidence = judge_submission(console, judge, match, options.jobs);
   // A case that is too much work for the simulator after all gets a second chance on the GPU alone.
-  const bool past_simulator = !c.large && !evidence.runs.empty() && evidence.runs.front().past_reach;
+  const bool past_simulator = !c.large && !evidence.runs.empty() && evidence.runs.front().oversized_timeout;
   if (past_simulator && backends.card() && !has_error(evidence.runs.front().findings) && judge.can_judge_large(c)) {
     c.large = true;
     evidence = judge_submission(console, Judge(backends, lab, narrowed_to(c, rubric)), match, options.jobs);

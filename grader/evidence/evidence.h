@@ -59,9 +59,9 @@ struct CaseRun {
   std::string name;
   Backend backend = Backend::sim;
   Outcome outcome = Outcome::skipped;
-  bool trivial = false;       ///< doing nothing gives the right result, as when transposing 1 x 1 in place
-  bool through_host = false;  ///< data went from the device to the host and back
-  bool past_reach = false;    ///< it passed a limit in a case that is `beyond_limits`
+  bool trivial = false;            ///< doing nothing gives the right result, as when transposing 1 x 1 in place
+  bool through_host = false;       ///< data went from the device to the host and back
+  bool oversized_timeout = false;  ///< it exceeded a limit in an `oversized` case
   std::vector<Finding> findings;
   std::optional<LineCounters> counters;
   std::optional<Timing> timing;

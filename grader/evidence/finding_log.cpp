@@ -5,24 +5,25 @@
 namespace gridmark {
 
 namespace {
-constexpr std::array kGravestFirst{Weight::error, Weight::error_if_wrong, Weight::only_if_wrong, Weight::warning};
-/// The limit is for each kind and weight, so that a flood of one sort of finding cannot crowd out another.
+constexpr std::array kGravestFirst{SeverityRule::error, SeverityRule::error_if_wrong, SeverityRule::only_if_wrong,
+                                   SeverityRule::warning};
+/// The limit is for each kind and rule, so that a flood of one sort of finding cannot crowd out another.
 constexpr std::size_t kMostCauses = 24;
 }  // namespace
 
 Finding* FindingLog::record(const Cause& cause, std::uint64_t count) {
   std::size_t alike = 0;
-  for (auto& [finding, weight] : entries_) {
+  for (auto& [finding, rule] : entries_) {
     if (finding.kind != cause.kind) continue;
-    alike += weight == cause.weight ? 1 : 0;
+    alike += rule == cause.rule ? 1 : 0;
     if (std::minmax(finding.line, finding.other_line) != std::minmax(cause.line, cause.other_line) ||
         finding.subject != cause.subject) {
       continue;
     }
     finding.count += count;
     finding.is_stray_write = finding.is_stray_write || cause.is_stray_write;
-    if (rank_in(kGravestFirst, cause.weight) >= rank_in(kGravestFirst, weight)) return nullptr;
-    weight = cause.weight;
+    if (rank_in(kGravestFirst, cause.rule) >= rank_in(kGravestFirst, rule)) return nullptr;
+    rule = cause.rule;
     finding.line = cause.line;
     finding.other_line = cause.other_line;
     return &finding;
@@ -34,16 +35,16 @@ Finding* FindingLog::record(const Cause& cause, std::uint64_t count) {
                        .subject = std::string(cause.subject),
                        .count = count,
                        .is_stray_write = cause.is_stray_write},
-                      cause.weight});
+                      cause.rule});
   return &entries_.back().finding;
 }
 
 std::vector<Finding> FindingLog::settle(bool results_right) const {
   std::vector<Finding> findings;
-  for (const auto& [finding, weight] : entries_) {
-    if (weight == Weight::only_if_wrong && results_right) continue;
+  for (const auto& [finding, rule] : entries_) {
+    if (rule == SeverityRule::only_if_wrong && results_right) continue;
     findings.push_back(finding);
-    if (weight == Weight::warning || (weight == Weight::error_if_wrong && results_right)) {
+    if (rule == SeverityRule::warning || (rule == SeverityRule::error_if_wrong && results_right)) {
       findings.back().severity = Severity::warning;
     }
   }

@@ -9,7 +9,7 @@
 namespace gridmark {
 
 /// How a finding's severity depends on the case's results, which are known only at the end.
-enum class Weight : std::uint8_t {
+enum class SeverityRule : std::uint8_t {
   error,
   error_if_wrong,  ///< a warning if the results are right
   only_if_wrong,   ///< left out if the results are right
@@ -18,7 +18,7 @@ enum class Weight : std::uint8_t {
 
 struct Cause {
   FindingKind kind;
-  Weight weight;
+  SeverityRule rule;
   int line = 0;
   int other_line = 0;
   std::string_view subject;
@@ -45,13 +45,13 @@ class FindingLog {
     }
   }
 
-  /// The findings, each with the severity that its weight gives it.
+  /// The findings, each with the severity that its rule gives it.
   std::vector<Finding> settle(bool results_right) const;
 
  private:
   struct Entry {
     Finding finding;
-    Weight weight;
+    SeverityRule rule;
   };
   Finding* record(const Cause& cause, std::uint64_t count);
 

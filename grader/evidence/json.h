@@ -66,7 +66,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, status, reason, submission, reference
 // Evidence that an earlier release stored lacks the newer fields.
 #define GRIDMARK_READ(name) \
   if (value.contains(#name)) value.at(#name).get_to(to.name);
-GRIDMARK_STORED(CaseRun, name, backend, outcome, trivial, through_host, past_reach, findings, counters, timing,
+GRIDMARK_STORED(CaseRun, name, backend, outcome, trivial, through_host, oversized_timeout, findings, counters, timing,
                 resized_to, output, conditions, pictures)
 
 GRIDMARK_STORED(Evidence, backend, toolkit, card, has_reference, sampled_cases, conditions, build_findings, runs, peaks)

@@ -35,7 +35,7 @@ void apply_course_seed(const std::string& secret, const Lab& lab, Rubric& rubric
   rubric.seed = derived_seed(secret, lab, rubric);
   for (std::size_t i = rubric.cases.size(); i-- > 0;) {
     const Case& c = rubric.cases[i];
-    if (!c.hidden || c.is_heavy() || c.counted || !c.start.empty()) continue;
+    if (!c.hidden || c.may_be_too_slow() || c.counted || !c.start.empty()) continue;
     Case variant = odd_sized_variant(c, lab, case_seed(rubric.seed, c.name, 0));
     if (std::ranges::count(rubric.cases, variant.name, &Case::name) > 0) continue;
     rubric.cases.insert(rubric.cases.begin() + static_cast<std::ptrdiff_t>(i), std::move(variant));

@@ -13,13 +13,13 @@ struct Case {
   Values sim_values;  ///< the values in the simulator, where the rubric may ask for fewer steps
   std::string start;  ///< the oracle's name for the starting values; empty for random ones
   bool hidden = false;
-  bool large = false;          ///< runs on a GPU only, and is compared with the reference
-  bool counted = false;        ///< a technique criterion reads its counters
-  bool timed = false;          ///< a speed criterion reads its time
-  bool beyond_limits = false;  ///< it is more work than the limits were set for, so passing one shows no hang
+  bool large = false;      ///< runs on a GPU only, and is compared with the reference
+  bool counted = false;    ///< a technique criterion reads its counters
+  bool timed = false;      ///< a speed criterion reads its time
+  bool oversized = false;  ///< more work than the limits were set for, so exceeding one proves no hang
 
   /// Whether exceeding this case's time limit on a GPU costs only speed points, instead of counting as a hang.
-  bool is_heavy() const { return large || timed || values != sim_values; }
+  bool may_be_too_slow() const { return large || timed || values != sim_values; }
 };
 
 struct Limits {

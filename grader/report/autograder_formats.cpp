@@ -71,11 +71,11 @@ std::string junit_xml(const Result& result) {
                                                    : "",
       explanation(result, ""));
   for (const CaseResult& c : result.cases) {
-    switch (c.status) {
+    switch (c.verdict) {
       case Verdict::pass: add(c.name, "", ""); break;
       case Verdict::fail: add(c.name, "failure", explanation(result, c.name)); break;
       case Verdict::unjudged: add(c.name, "error", explanation(result, c.name)); break;
-      default: add(c.name, "skipped", std::string(name_of(c.status)));
+      default: add(c.name, "skipped", std::string(name_of(c.verdict)));
     }
   }
   const auto count = [&](const char* element) {

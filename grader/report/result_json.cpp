@@ -57,7 +57,7 @@ Json settings_json(const std::vector<Setting>& settings, double Setting::*which)
 }
 
 Json case_json(const CaseResult& c) {
-  Json json{{"name", c.name}, {"status", c.status}};
+  Json json{{"name", c.name}, {"status", c.verdict}};
   if (c.hidden) json["hidden"] = true;
   if (!c.settings.empty()) json["settings"] = settings_json(c.settings, &Setting::value);
   if (std::ranges::any_of(c.settings, [](const Setting& setting) { return setting.value != setting.in_simulator; }))

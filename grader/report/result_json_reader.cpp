@@ -56,7 +56,7 @@ Timing timing_from(const Json& json) {
 CaseResult case_from(const Json& json) {
   CaseResult c{.name = value_at(json, "name"),
                .hidden = value_at<bool>(json, "hidden"),
-               .status = choice_at<Verdict>(json, "status"),
+               .verdict = choice_at<Verdict>(json, "status"),
                .resized_to = value_at(json, "resized_to"),
                .output = value_at(json, "output"),
                .start = value_at(json, "start")};

@@ -35,10 +35,10 @@ View criterion_view(const CriterionResult& criterion) {
 }
 
 View case_view(const CaseResult& c, const std::optional<Peaks>& peaks) {
-  View view{{"name", c.name},     {"resized_to", c.resized_to},
-            {"status", c.status}, {"in_simulator", c.in_simulator},
-            {"on_gpu", c.on_gpu}, {"timing", timing_text(c, peaks)},
-            {"output", c.output}, {"is_pictured", !c.pictures.empty()}};
+  View view{{"name", c.name},      {"resized_to", c.resized_to},
+            {"status", c.verdict}, {"in_simulator", c.in_simulator},
+            {"on_gpu", c.on_gpu},  {"timing", timing_text(c, peaks)},
+            {"output", c.output},  {"is_pictured", !c.pictures.empty()}};
   for (const Picture& picture : c.pictures) view["pictures"].push_back({{"figures", figure_views(picture)}});
   return view;
 }

@@ -39,7 +39,7 @@ Share least_met(const Criterion& criterion, const CaseResult& c, CriterionResult
 Share speed_share(const Criterion& criterion, const CaseResult& c, CriterionResult& result) {
   if (c.on_gpu == Outcome::too_slow) return {0, "past the time limit of " + c.name};
   if (c.on_gpu == Outcome::withheld) return {0, "timed only once there are no races or stray accesses"};
-  if (c.status == Verdict::unjudged) return {std::nullopt, c.name + " could not be judged", true};
+  if (c.verdict == Verdict::unjudged) return {std::nullopt, c.name + " could not be judged", true};
   if (!c.right) return {0, "needs right results on " + c.name};
   if (!c.timing) return {0, c.name + " is timed only once it has no errors"};
   const Timing& timing = *c.timing;
@@ -55,7 +55,7 @@ Share speed_share(const Criterion& criterion, const CaseResult& c, CriterionResu
 /// that it had already found still decides safety, and a run on the GPU still decides correctness.
 bool is_unjudged(CriterionKind kind, const CaseResult& c) {
   if (kind == CriterionKind::correctness && c.right) return false;
-  if (c.status == Verdict::unjudged) return true;
+  if (c.verdict == Verdict::unjudged) return true;
   const bool wrong_on_gpu = c.on_gpu && !c.right;
   return kind != CriterionKind::safety && c.in_simulator == Outcome::unjudged && !wrong_on_gpu;
 }
@@ -63,15 +63,15 @@ bool is_unjudged(CriterionKind kind, const CaseResult& c) {
 Share share_of(const Criterion& criterion, const Lab& lab, const Case& spec, const CaseResult& c,
                CriterionResult& result) {
   if (criterion.kind == CriterionKind::speed) return speed_share(criterion, c, result);
-  if (c.status == Verdict::too_slow) return {std::nullopt, "its cases were too slow to finish"};
+  if (c.verdict == Verdict::too_slow) return {std::nullopt, "its cases were too slow to finish"};
   if (c.on_gpu == Outcome::withheld)
     return {std::nullopt, "its cases run only once there are no races or stray accesses"};
   // A case that needs no work must not count, or an untouched stub would earn points.
-  if (c.trivial && (c.status == Verdict::pass || c.status == Verdict::unjudged))
+  if (c.trivial && (c.verdict == Verdict::pass || c.verdict == Verdict::unjudged))
     return {std::nullopt, "its cases ask for no work"};
   if (is_unjudged(criterion.kind, c)) return {std::nullopt, "its cases could not be judged", true};
   if (criterion.kind == CriterionKind::correctness) return {c.right && !c.trivial ? 1 : 0};
-  if (criterion.kind == CriterionKind::safety) return {c.status == Verdict::pass ? 1 : 0};
+  if (criterion.kind == CriterionKind::safety) return {c.verdict == Verdict::pass ? 1 : 0};
   if (!c.right || !c.counters) return {0, "needs right results on " + c.name};
   const Counters counters = total(*c.counters);
   return least_met(criterion, c, result, [&](Measure measure) { return measure_of(measure, counters, lab, spec); });
@@ -81,7 +81,7 @@ bool passes_only_trivial_cases(const Criterion& criterion, const std::vector<std
   bool any = false;
   for (const std::size_t index : criterion.cases) {
     if (!cases[index]) continue;
-    if (!cases[index]->trivial || cases[index]->status != Verdict::pass) return false;
+    if (!cases[index]->trivial || cases[index]->verdict != Verdict::pass) return false;
     any = true;
   }
   return any;

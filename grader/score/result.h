@@ -28,7 +28,7 @@ struct Setting {
 struct CaseResult {
   std::string name;
   bool hidden = false;
-  Verdict status = Verdict::skipped;
+  Verdict verdict = Verdict::skipped;
   bool right = false;  ///< its results are right; it may still fail, as for a race
   bool trivial = false, through_host = false;
   std::optional<Outcome> in_simulator, on_gpu;

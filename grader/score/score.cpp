@@ -85,13 +85,13 @@ CaseResult score_case(const Lab& lab, const Case& c, const Evidence& evidence) {
   const bool gpu_disagrees = result.on_gpu == Outcome::wrong || result.on_gpu == Outcome::hung;
   result.right = first == Outcome::right && !gpu_disagrees;
   if (error) {
-    result.status = Verdict::fail;
+    result.verdict = Verdict::fail;
   } else if (unsupported || (!first && !has_error(evidence.build_findings))) {
-    result.status = Verdict::unjudged;
+    result.verdict = Verdict::unjudged;
   } else if (first == Outcome::too_slow) {
-    result.status = Verdict::too_slow;
+    result.verdict = Verdict::too_slow;
   } else if (result.right) {
-    result.status = Verdict::pass;
+    result.verdict = Verdict::pass;
   }
   return result;
 }
@@ -104,7 +104,7 @@ void fail_unchecked_host_work(const Rubric& rubric, const Result& result,
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (!cases[i] || !cases[i]->right || (rubric.cases[i].start.empty() && !cases[i]->through_host)) continue;
     cases[i]->right = false;
-    cases[i]->status = Verdict::fail;
+    cases[i]->verdict = Verdict::fail;
   }
 }
 
@@ -125,7 +125,7 @@ Verdict verdict_of(const Result& result) {
   if (!result.internal_errors.empty()) return Verdict::unjudged;
   if (has_error(result.findings)) return Verdict::fail;
   const bool all_judged = std::ranges::all_of(
-      result.cases, [](const CaseResult& c) { return c.status == Verdict::pass || c.status == Verdict::too_slow; });
+      result.cases, [](const CaseResult& c) { return c.verdict == Verdict::pass || c.verdict == Verdict::too_slow; });
   return all_judged ? Verdict::pass : Verdict::unjudged;
 }
 

@@ -18,7 +18,7 @@ inline constexpr auto kFixOrder = [] {
 }();
 static_assert(kFixOrder.size() == enum_names(FindingKind{}).size());
 
-/// Turns evidence into a verdict and points. It is a pure function, so a change of weights or thresholds reruns
+/// Turns evidence into a verdict and points. It is a pure function, so a change of points or thresholds reruns
 /// nothing.
 Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence);
 

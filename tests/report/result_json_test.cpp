@@ -18,7 +18,7 @@ Result result_with_every_key() {
   Counters counters{.global_loads = {1, 2, 3, 4}, .shared_stores = {5, 6, 7, 8}, .launches = 9};
   const CaseResult timed{.name = "timed",
                          .hidden = true,
-                         .status = Verdict::too_slow,
+                         .verdict = Verdict::too_slow,
                          .in_simulator = Outcome::right,
                          .on_gpu = Outcome::too_slow,
                          .counters = LineCounters{{0, {}}, {12, counters}},

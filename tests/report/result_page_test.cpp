@@ -16,7 +16,7 @@ Result result_full_of_markup() {
   const Timing timing{.status = TimingStatus::measured, .submission = {2, 0.01, 9}};
   Result result{.lab = kMarkup, .toolkit = kMarkup, .card = kMarkup, .verdict = Verdict::fail, .score = 1};
   result.cases = {{.name = kMarkup,
-                   .status = Verdict::fail,
+                   .verdict = Verdict::fail,
                    .counters = LineCounters{{1, {.barriers = 2}}},
                    .timing = timing,
                    .resized_to = kMarkup,

@@ -5,7 +5,7 @@
 namespace gridmark {
 namespace {
 
-const CaseResult kPassed{.status = Verdict::pass, .right = true};
+const CaseResult kPassed{.verdict = Verdict::pass, .right = true};
 
 /// Judges ten points on these cases, of 100 floats each.
 double points_for(CriterionKind kind, const std::vector<Requirement>& requirements,

@@ -6,7 +6,8 @@
 
 namespace gridmark {
 
-/// The times in the download. If the staff's replacement equals an attempt of the student's, that attempt's apply.
+/// The times in the download. If the staff's replacement equals an attempt of the student's, that attempt's times are
+/// used.
 Arrival arrival_of(const CountedAttempt& counted, const Manifest& manifest, const std::string& lab);
 
 /// Adds a worksheet row's times to `arrival`. Returns false if the row shows a newer attempt than the counted one.

@@ -39,7 +39,7 @@ struct GroupRef {
   const PeopleList* list = nullptr;
   std::string key;
 
-  auto operator<=>(const GroupRef&) const = default;  // NOLINT(modernize-use-nullptr): it means the compiler's own 0
+  auto operator<=>(const GroupRef&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 struct Owner {
@@ -51,7 +51,7 @@ struct Owner {
 std::map<std::string, Owner> find_owners(const Manifest& manifest, const std::vector<const PeopleList*>& lists);
 
 /// Moodle numbers its participants anew in each assignment. If `list` has the numbers of one lab's download and not
-/// another's, this adds the missing numbers by matching unique names. Numbers that `settled` has are not given out.
+/// another's, this adds the missing numbers by matching unique names. It never reuses a number that is in `settled`.
 void add_participant_numbers(const Manifest& manifest, const std::vector<Person>& settled, std::vector<Person>& list);
 
 /// True for a title such as "Team 3" or "projectgroup1".

@@ -13,7 +13,7 @@ struct FirstError {
   FindingKind kind = FindingKind::wrong_result;
   std::string help;
 
-  auto operator<=>(const FirstError&) const = default;  // NOLINT(modernize-use-nullptr): it means the compiler's own 0
+  auto operator<=>(const FirstError&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 struct CaseMark {

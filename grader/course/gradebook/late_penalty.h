@@ -12,7 +12,7 @@ struct Arrival {
   bool marked_late = false;         ///< by the LMS
   std::optional<int> assumed_days;  ///< the days late that the mark means, in a run folder of version 1
   bool has_unread_extension = false;
-  std::optional<Moment> not_before;  ///< the time that the staff gave for an earlier file of the student's
+  std::optional<Moment> not_before;  ///< the time that the staff gave for the student's previous attempt
 };
 
 struct Lateness {

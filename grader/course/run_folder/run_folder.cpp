@@ -43,8 +43,8 @@ RawGrade raw_grade_of(const Result& result) {
     if (first.severity == Severity::error) grade.bug = FirstError{first.kind, first.help};
   }
   for (const CaseResult& c : result.cases) {
-    if (c.status == Verdict::pass || c.status == Verdict::fail)
-      grade.cases.push_back({c.name, c.status == Verdict::pass});
+    if (c.verdict == Verdict::pass || c.verdict == Verdict::fail)
+      grade.cases.push_back({c.name, c.verdict == Verdict::pass});
   }
   return grade;
 }

@@ -131,7 +131,7 @@ BuildResult Builder::build(const Source& source, const EntryPoint& entry, int ar
     throw;
   }
   if (!findings.empty()) {
-    // An error on none of the program's lines may be the machine's fault. So may any error under a low inherited limit.
+    // An error on none of the program's lines may be the machine's doing. So may any error under a low inherited limit.
     if (findings[0].line == 0 || findings[0].kind == FindingKind::forbidden ||
         !inherited_limits(toolkit_.policy(cache_, cpu_seconds)).any().empty()) {
       prove_toolchain(architecture);

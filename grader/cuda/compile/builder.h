@@ -39,7 +39,7 @@ class Builder {
   const Toolkit& toolkit() const { return toolkit_; }
   const fs::path& cache() const { return cache_; }
 
-  /// Returns findings if the source is at fault, and throws if the machine is.
+  /// Returns findings if the source is wrong, and throws if the machine is the cause.
   BuildResult build(const Source& source, const EntryPoint& entry, int architecture, int cpu_seconds) const;
   /// Makes `build.cubin(card)` for a card at least as new as the build. If this toolkit is older than the card, it
   /// makes nothing, and the driver compiles the PTX.

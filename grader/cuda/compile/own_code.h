@@ -1,5 +1,5 @@
-// Parts of gridmark depend on the user's compilers or driver. On a machine that the copy from gridmark's own build does
-// not fit, such a part is compiled once, into the cache. These functions throw SetupError.
+// Parts of gridmark depend on the user's compilers or driver. If the prebuilt copy of such a part is incompatible with
+// this machine, it is compiled once, into the cache. These functions throw SetupError.
 #pragma once
 
 #include "cuda/compile/toolkit.h"

@@ -8,8 +8,8 @@
 
 namespace gridmark::gpu {
 
-/// Enforces a limit on GPU time. A launch or a wait can block for ever and cannot be interrupted, so a thread of the
-/// watchdog's own calls a function that must end the process. Only time that passes while a Charge exists counts.
+/// Enforces a limit on GPU time. A launch or a wait can block for ever and cannot be interrupted, so a background
+/// thread calls `on_overdue`, which must end the process. Only time that passes while a Charge exists counts.
 class Watchdog {
  public:
   class Charge {

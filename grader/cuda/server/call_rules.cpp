@@ -49,7 +49,7 @@ void check_rows(const call::CreateTexture& texture) {
 void check_launch(const call::Launch& launch, const KernelInfo& kernel, int cuda_major) {
   const CudaError bad_shape = cuda_major >= 13 ? CudaError::invalid_value : CudaError::invalid_configuration;
   const auto refuse = [](CudaError error, const std::string& why, const char* help) {
-    throw Refusal(error, why, help, Weight::error);
+    throw Refusal(error, why, help, SeverityRule::error);
   };
   if (is_empty(launch.grid)) {
     throw Refusal(

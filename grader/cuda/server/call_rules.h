@@ -13,12 +13,13 @@ namespace gridmark {
 /// A call that the CUDA runtime would refuse. The program gets the error code and goes on.
 class Refusal : public std::runtime_error {
  public:
-  Refusal(CudaError error, const std::string& why, std::string help = {}, Weight weight = Weight::error_if_wrong)
-      : std::runtime_error(why), error(error), help(std::move(help)), weight(weight) {}
+  Refusal(CudaError error, const std::string& why, std::string help = {},
+          SeverityRule rule = SeverityRule::error_if_wrong)
+      : std::runtime_error(why), error(error), help(std::move(help)), rule(rule) {}
 
   CudaError error;
   std::string help;
-  Weight weight;
+  SeverityRule rule;
 };
 
 /// Throws Refusal, with the code that this major version of CUDA gives, if a GPU would not start the launch.

@@ -67,8 +67,8 @@ Response Session::handle(Message& message) {
     const bool known = launch != nullptr && kernels_.contains(launch->kernel);
     const std::string what =
         known ? "the launch of " + plain_name(module_.functions[launch->kernel].name) : message.function();
-    log_.add({launch != nullptr ? FindingKind::launch_error : FindingKind::api_error, refusal.weight, line(), 0, what},
-             1, [&] {
+    log_.add({launch != nullptr ? FindingKind::launch_error : FindingKind::api_error, refusal.rule, line(), 0, what}, 1,
+             [&] {
                return Wording{fmt::format("{} fails with {}: {}", what, error_text(refusal.error).name, refusal.what()),
                               refusal.help.empty() ? "check what every CUDA call returns" : refusal.help};
              });
@@ -189,8 +189,8 @@ void Session::free(const call::Free& allocation, const Message& message) {
   submit(call::Synchronize{call::Scope::device, 0});
   if (!resources_.is_lent(allocation.address)) return resources_.release(allocation);
   // A real cudaFree would succeed, and the caller would fail later. Here the array stays, so that it can still be read.
-  log_.add({FindingKind::api_error, Weight::error_if_wrong, options_.locate(message.header.stack), 0, "cudaFree"}, 1,
-           [] {
+  log_.add({FindingKind::api_error, SeverityRule::error_if_wrong, options_.locate(message.header.stack), 0, "cudaFree"},
+           1, [] {
              return Wording{"cudaFree is given one of the caller's arrays",
                             "free only what you allocated; after swapping pointers, check which is which"};
            });
@@ -222,7 +222,7 @@ void Session::launch(const call::Launch& launch, Message& message) {
 void Session::submit(const Command& command, std::span<std::byte> data) {
   resources_.check(command);
   const CudaError error = device_.submit(command, data);
-  if (error != CudaError::success) throw Refusal(error, "the GPU refuses it", {}, Weight::error);
+  if (error != CudaError::success) throw Refusal(error, "the GPU refuses it", {}, SeverityRule::error);
   recording_.add(command, data);
 }
 

@@ -52,7 +52,7 @@ const Case& default_case(const SavedResult& saved) {
   if (!saved.result.findings.empty()) return cases.front();
   for (const CaseResult& reported : saved.result.cases) {
     const auto c = std::ranges::find(cases, reported.name, &Case::name);
-    if (reported.status == Verdict::unjudged && c != cases.end()) return *c;
+    if (reported.verdict == Verdict::unjudged && c != cases.end()) return *c;
   }
   return *std::ranges::max_element(
       cases, {}, [&](const Case& c) { return c.large || c.hidden ? 0 : saved.lab.work_items(c.sim_values); });
@@ -246,7 +246,7 @@ ReproTarget choose_target(const SavedResult& saved, const std::string& case_name
   }
   if (case_name.empty()) {
     target.findings.resize(std::min<std::size_t>(target.findings.size(), 1));
-  } else if (was_run && reported->status == Verdict::fail) {
+  } else if (was_run && reported->verdict == Verdict::fail) {
     // A finding names only the smallest case that shows it, so any finding may be why this case failed.
     target.findings.insert(target.findings.end(), saved.result.findings.begin(), saved.result.findings.end());
   }

@@ -24,8 +24,9 @@ bool has_finished(const RunFacts& debug, const RunFacts& optimised) {
 }
 
 std::vector<Finding> safety_findings(const RunFacts& debug, Outcome optimised) {
-  // A run that a limit cut short has no results, so the optimised run's say whether a doubtful read did harm.
-  const bool failed = optimised == Outcome::wrong || optimised == Outcome::hung;
+  // A run that a limit cut short has no results, so the optimised run's results decide whether a finding did harm.
+  const bool failed =
+      is_one_of(optimised, {Outcome::wrong, Outcome::hung}) && !debug.stopped_by(FindingKind::unsupported);
   std::vector<Finding> all = debug.log.settle(stopped_at_limit(debug) ? !failed : debug.is_right()), safety;
   if (debug.stop) all.push_back(*debug.stop);
   for (Finding finding : all) {
@@ -48,18 +49,17 @@ void take_safety_from(const RunFacts& debug, const RunFacts& optimised, CaseRun&
       // Only the optimiser joins accesses into wide ones, and a GPU faults on those whatever the source says.
       if (has_kind(confirmed, FindingKind::misaligned)) continue;
     } else if (concerns_safety(finding)) {
-      const bool repeated = std::ranges::any_of(confirmed, [&](const Finding& f) { return same_cause(f, finding); });
-      if (finished || repeated) continue;
-      // The optimiser adds reads but never writes. Anything other than a stray write may be its doing, not the
-      // student's.
+      if (finished) continue;
+      // The optimiser adds reads but never writes, so any error other than a stray write may be the optimiser's doing.
       if (finding.severity == Severity::error && !finding.is_stray_write) {
         finding.severity = Severity::warning;
         in_doubt = true;
       }
+      if (std::ranges::any_of(confirmed, [&](const Finding& f) { return same_cause(f, finding); })) continue;
     }
     findings.push_back(std::move(finding));
   }
-  // A doubt leaves the case unjudged, unless its safety has failed anyway or the run has no outcome to lose.
+  // A doubt leaves the case unjudged, unless it has a safety error anyway or ended neither right nor wrong.
   const bool has_results = run.outcome == Outcome::right || run.outcome == Outcome::wrong;
   if (in_doubt && has_results && !has_safety_error(findings)) {
     findings.push_back(debug.stopped_by(FindingKind::unsupported)

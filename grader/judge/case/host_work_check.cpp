@@ -44,10 +44,11 @@ void check_host_work(CaseRunner& runner, CaseArrays& arrays, const Problem& prob
     arrays.load();
     try {
       recording.replay(runner.device(), options);
-      runner.device().synchronize();
     } catch (const Stopped&) {
+      if (is_large) throw;
       return false;
     }
+    runner.device().synchronize();
     return !has_kind(arrays.compare(), FindingKind::wrong_result);
   };
 

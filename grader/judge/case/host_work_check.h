@@ -7,9 +7,9 @@
 
 namespace gridmark {
 
-/// If the run was right, adds to its facts whether the host computed the result or only moved values about. It
+/// If the run was right, records in `runner.facts` whether the host computed the result or only moved values about. It
 /// overwrites the arrays. A large case passes the `traffic` that watched its copies, since it has too many values to
-/// trace.
+/// trace. There, a kernel that faults in a replay throws Stopped.
 void check_host_work(CaseRunner& runner, CaseArrays& arrays, const Problem& problem,
                      const HostTraffic* traffic = nullptr);
 

@@ -7,18 +7,18 @@
 namespace gridmark {
 namespace {
 
-/// `gridmark run` can ask for more work than the rubric's limits allow for. Passing a limit then shows no hang.
-bool is_past_reach(const Case& c, Backend backend, const RunFacts& facts) {
-  return c.beyond_limits && (backend == Backend::sim || c.large) && facts.stopped_by(FindingKind::timeout);
+/// `gridmark run` can ask for more work than the rubric's limits allow for. Exceeding a limit then proves no hang.
+bool is_oversized_timeout(const Case& c, Backend backend, const RunFacts& facts) {
+  return c.oversized && (backend == Backend::sim || c.large) && facts.stopped_by(FindingKind::timeout);
 }
 
 /// The rules, of which the first that applies decides.
 Outcome outcome_of(const Case& c, Backend backend, const RunFacts& facts) {
   using enum FindingKind;
   const bool on_gpu = backend == Backend::gpu;
-  if (is_past_reach(c, backend, facts) || !facts.internal_error.empty() || facts.stopped_by(unsupported))
+  if (is_oversized_timeout(c, backend, facts) || !facts.internal_error.empty() || facts.stopped_by(unsupported))
     return Outcome::unjudged;
-  if (facts.stopped_by(timeout)) return on_gpu && c.is_heavy() ? Outcome::too_slow : Outcome::hung;
+  if (facts.stopped_by(timeout)) return on_gpu && c.may_be_too_slow() ? Outcome::too_slow : Outcome::hung;
   if (facts.is_right()) {
     const bool replays_right =
         std::ranges::all_of(facts.replays, [](const Finding& f) { return f.kind == input_modified; });
@@ -28,12 +28,12 @@ Outcome outcome_of(const Case& c, Backend backend, const RunFacts& facts) {
   return !on_gpu && (facts.stopped_by(resource_limit) || facts.memory_limit) ? Outcome::hung : Outcome::wrong;
 }
 
-std::vector<Finding> findings_of(const RunFacts& facts, Outcome outcome, bool past_reach) {
+std::vector<Finding> findings_of(const RunFacts& facts, Outcome outcome, bool oversized_timeout) {
   // Some findings are errors only beside wrong results, and an unjudged run has no results.
   const bool failed = !facts.is_right() && outcome != Outcome::unjudged;
   std::vector<Finding> findings = facts.log.settle(!failed);
   findings.insert(findings.end(), facts.comparison.begin(), facts.comparison.end());
-  const bool stop_is_excused = outcome == Outcome::too_slow || past_reach || !facts.internal_error.empty();
+  const bool stop_is_excused = outcome == Outcome::too_slow || oversized_timeout || !facts.internal_error.empty();
   if (facts.stop && !stop_is_excused) findings.push_back(*facts.stop);
   if (failed && facts.memory_limit) findings.push_back(*facts.memory_limit);
   findings.insert(findings.end(), facts.replays.begin(), facts.replays.end());
@@ -43,7 +43,7 @@ std::vector<Finding> findings_of(const RunFacts& facts, Outcome outcome, bool pa
   return findings;
 }
 
-Finding past_reach_finding(const Case& c, const Finding& timeout) {
+Finding oversized_finding(const Case& c, const Finding& timeout) {
   Finding finding = unsupported_finding("a case as large as " + c.name + " to its end");
   finding.message += ": " + timeout.message;
   finding.help = "right code can reach the limit too at this size; try a smaller one, or fewer steps";
@@ -54,17 +54,17 @@ Finding past_reach_finding(const Case& c, const Finding& timeout) {
 
 CaseRun decide_outcome(const Case& c, Backend backend, const RunFacts& facts, const RunFacts* debug) {
   const Outcome outcome = outcome_of(c, backend, facts);
-  const bool past_reach = is_past_reach(c, backend, facts);
+  const bool oversized_timeout = is_oversized_timeout(c, backend, facts);
   CaseRun run{.name = c.name,
               .backend = backend,
               .outcome = outcome,
               .trivial = facts.trivial,
               .through_host = facts.through_host,
-              .past_reach = past_reach,
-              .findings = findings_of(facts, outcome, past_reach),
+              .oversized_timeout = oversized_timeout,
+              .findings = findings_of(facts, outcome, oversized_timeout),
               .output = facts.output,
-              .internal_error = past_reach ? "" : facts.internal_error};
-  if (past_reach) run.findings.push_back(past_reach_finding(c, *facts.stop));
+              .internal_error = oversized_timeout ? "" : facts.internal_error};
+  if (oversized_timeout) run.findings.push_back(oversized_finding(c, *facts.stop));
   if (debug != nullptr) take_safety_from(*debug, facts, run);
   if (backend == Backend::gpu && c.timed) {
     if (outcome == Outcome::too_slow) run.timing = {TimingStatus::forfeited, facts.stop->message};

@@ -39,7 +39,7 @@ CaseRun with_timing_from(CaseRun right, const CaseRun& timed);
 struct EarlierRuns {
   bool hung = false;
   bool unsafe = false;    ///< the simulator found an error of safety
-  bool too_slow = false;  ///< a large case passed its time limit
+  bool too_slow = false;  ///< a large case exceeded its time limit
 };
 
 /// The outcome of a case that earlier runs keep off the GPU. Nothing if it is to be run.

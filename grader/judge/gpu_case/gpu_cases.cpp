@@ -9,7 +9,7 @@ namespace {
 
 /// A case that runs out of memory is tried again at smaller sizes, down to the free memory divided by this.
 constexpr std::uint64_t kLargestDivisor = 8;
-/// Of the oracle's answers that are kept on the host.
+/// The size limit of the cache of the oracle's answers.
 constexpr std::uint64_t kMostAnswerBytes = 128 << 20;
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Shows a simulated case's arrays to judge/diagnose, and words the run's findings by what it sees in them.
+// Passes a simulated case's arrays to judge/diagnose, and rewrites each wrong result's message from the pattern it
+// finds.
 #pragma once
 
 #include <map>

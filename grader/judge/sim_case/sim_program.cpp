@@ -17,14 +17,14 @@ namespace {
 /// measures, or to confirm a finding of the optimised run.
 constexpr std::uint64_t kFewInstructions = 150000;
 constexpr double kFewWorkItems = 4096;
-/// To confirm a finding, the debug run may take this many times the optimised run's instructions, up to this many
-/// limits.
+/// To confirm a finding, the debug run may take kMostDebugSlowdown times the optimised run's instructions, but at most
+/// kMostDebugLimits times the rubric's limit.
 constexpr std::uint64_t kMostDebugSlowdown = 40, kMostDebugLimits = 10;
 
 /// How many instructions the debug run may take. 0 if the case needs no debug run.
 std::uint64_t debug_limit(const CaseRun& optimised, std::uint64_t instructions, double work_items,
                           std::uint64_t limit) {
-  const bool hung = optimised.outcome == Outcome::hung || optimised.past_reach;
+  const bool hung = optimised.outcome == Outcome::hung || optimised.oversized_timeout;
   const bool suspect = std::ranges::any_of(optimised.findings, concerns_safety);
   const bool small = instructions <= kFewInstructions || work_items <= kFewWorkItems;
   if (!suspect && (!small || (hung && instructions < limit))) return 0;
@@ -37,7 +37,7 @@ std::uint64_t debug_limit(const CaseRun& optimised, std::uint64_t instructions, 
 
 }  // namespace
 
-/// The simulator's side of a run. Every checker is a member here, and is listed in `start_watching`.
+/// The simulator's side of a run. Each observer that reports findings is a member, and is listed in `start_watching`.
 class SimProgram::Runner : public CaseRunner {
  public:
   Runner(SimProgram& program, const SimRunOptions& options)

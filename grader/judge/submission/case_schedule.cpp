@@ -162,7 +162,8 @@ void Judge::CaseSchedule::run_on_gpu() {
     const CaseRun* simulated = evidence_.find(c.name, Backend::sim);
     // A case with an error in the simulator does not run on the GPU, where a race would make the grade depend on
     // chance.
-    if (simulated != nullptr && (earlier.hung || simulated->past_reach || has_error(simulated->findings))) continue;
+    if (simulated != nullptr && (earlier.hung || simulated->oversized_timeout || has_error(simulated->findings)))
+      continue;
     if (c.large && !judge_.can_judge_large(c)) continue;
     CaseRun& run = evidence_.runs.emplace_back(pending(c, Backend::gpu));
     if (const std::optional<Outcome> outcome = outcome_without_running(c, earlier)) {

@@ -14,7 +14,7 @@ using Progress = std::function<void(std::string_view activity, std::size_t done,
 struct JudgeOptions {
   int threads = 1;
   /// Stored evidence. A run in it that was made under the same conditions is reused.
-  const Evidence* earlier = nullptr;
+  const Evidence* stored = nullptr;
   Progress progress = [](std::string_view, std::size_t, std::size_t) {};
   /// A digest of this gridmark's program. Stored evidence is reused only by the program that made it.
   std::string engine;

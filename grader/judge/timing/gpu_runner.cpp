@@ -39,7 +39,12 @@ std::string GpuRunner::stop_watching() {
 void GpuRunner::run_and_check(CaseArrays& arrays, const Problem& problem) {
   run(arrays);
   const std::unique_ptr<DeviceOutput> dropped = capture_output();
-  check_host_work(*this, arrays, problem, traffic_);
+  try {
+    check_host_work(*this, arrays, problem, traffic_);
+  } catch (const Stopped& fault) {
+    if (traffic_ == nullptr) throw;
+    facts.replays.push_back(fault.finding);
+  }
 }
 
 double GpuRunner::replay_ms() {

@@ -12,7 +12,7 @@ using enum FindingKind;
 
 struct Logged {
   FindingKind kind;
-  Weight weight = Weight::error;
+  SeverityRule rule = SeverityRule::error;
   int line = 1;
   bool is_stray_write = false;
 };
@@ -20,7 +20,7 @@ struct Logged {
 FindingLog log_of(const std::vector<Logged>& entries) {
   FindingLog log;
   for (const Logged& each : entries)
-    log.add({each.kind, each.weight, each.line, 0, "tile", each.is_stray_write}, 1, [] { return Wording(); });
+    log.add({each.kind, each.rule, each.line, 0, "tile", each.is_stray_write}, 1, [] { return Wording(); });
   return log;
 }
 
@@ -42,14 +42,15 @@ struct Row {
   const char* expected;
 };
 
-const Case kSmall, kLarge{.large = true}, kTimed{.large = true, .timed = true}, kBeyondLimits{.beyond_limits = true};
+const Case kSmall, kLarge{.large = true}, kTimed{.large = true, .timed = true}, kOversized{.oversized = true};
 const Finding kHang{timeout}, kCrash{crash}, kWrong{wrong_result}, kCannotRun = unsupported_finding("this");
-const Logged kDoubtfulRead{uninitialized_read, Weight::error_if_wrong};
+const Logged kDoubtfulRead{uninitialized_read, SeverityRule::error_if_wrong};
 const Logged kStrayWrite{.kind = out_of_bounds, .is_stray_write = true};
 
 TEST(Outcome, FollowsFromTheFacts) {
   constexpr Backend sim = Backend::sim, gpu = Backend::gpu;
-  const FindingLog doubtful = log_of({kDoubtfulRead}), padding = log_of({{uninitialized_read, Weight::only_if_wrong}});
+  const FindingLog doubtful = log_of({kDoubtfulRead}),
+                   padding = log_of({{uninitialized_read, SeverityRule::only_if_wrong}});
   const std::vector<Row> table{
       {"clean", kSmall, sim, {}, "right:"},
       {"wrong values", kSmall, sim, {.comparison = {kWrong}}, "wrong: wrong-result!"},
@@ -88,12 +89,12 @@ TEST(Outcome, FollowsFromTheFacts) {
       {"internal error", kTimed, gpu, {.internal_error = "lost"}, "unjudged: (not-measured)"},
       {"limit passed in gridmark's own copy", kSmall, sim, {.stop = kHang, .internal_error = "lost"}, "unjudged:"},
       {"limit passed beyond the limits",
-       kBeyondLimits,
+       kOversized,
        sim,
        {.stop = kHang, .log = doubtful},
        "unjudged: uninitialized-read unsupported?"},
-      {"GPU hang where the simulator finished", kBeyondLimits, gpu, {.stop = kHang}, "hung: timeout!"},
-      {"crash beyond the limits", kBeyondLimits, sim, {.stop = kCrash}, "wrong: crash!"},
+      {"GPU hang where the simulator finished", kOversized, gpu, {.stop = kHang}, "hung: timeout!"},
+      {"crash beyond the limits", kOversized, sim, {.stop = kCrash}, "wrong: crash!"},
   };
   for (const Row& row : table)
     EXPECT_EQ(summary(decide_outcome(row.c, row.backend, row.facts)), row.expected) << row.name;
@@ -122,11 +123,11 @@ TEST(Outcome, TakesSafetyFromTheDebugRunOnlyAsFarAsThatWent) {
       {"read that loses a race", {}, {.log = log_of({{race}, {uninitialized_read}})}, "right: race!"},
       {"read away from a race",
        {},
-       {.log = log_of({{race}, {uninitialized_read, Weight::error, 9}})},
+       {.log = log_of({{race}, {uninitialized_read, SeverityRule::error, 9}})},
        "right: race! uninitialized-read!"},
       {"read beside a harmless race",
        {},
-       {.log = log_of({{race, Weight::warning}, {uninitialized_read}})},
+       {.log = log_of({{race, SeverityRule::warning}, {uninitialized_read}})},
        "right: race uninitialized-read!"},
       {"doubtful read, wrong when optimised",
        {.comparison = {kWrong}},
@@ -143,6 +144,14 @@ TEST(Outcome, TakesSafetyFromTheDebugRunOnlyAsFarAsThatWent) {
       {"stray read", {.log = stray_read}, {.stop = kHang}, "right: out-of-bounds unsupported?"},
       {"race, unsupported", {.log = racy}, {.stop = kCannotRun}, "right: race unsupported?"},
       {"race, both hang", {.stop = kHang, .log = racy}, {.stop = kHang}, "hung: race timeout!"},
+      {"race, harmless so far",
+       {.log = racy},
+       {.stop = kHang, .log = log_of({{race, SeverityRule::warning}})},
+       "right: race unsupported?"},
+      {"padding read, unsupported",
+       {.comparison = {kWrong}},
+       {.stop = kCannotRun, .log = log_of({{uninitialized_read, SeverityRule::only_if_wrong}})},
+       "wrong: wrong-result!"},
       {"race confirmed in time", {.log = racy}, {.stop = kHang, .log = racy}, "right: race!"},
       {"race beside a confirmed fault",
        {.log = racy},

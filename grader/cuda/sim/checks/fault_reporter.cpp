@@ -80,7 +80,7 @@ Wording word(const MemoryFault& fault) {
 }  // namespace
 
 void FaultReporter::on_fault(const MemoryFault& fault) {
-  Cause cause{FindingKind::out_of_bounds, Weight::error, fault.line, 0, {}};
+  Cause cause{FindingKind::out_of_bounds, SeverityRule::error, fault.line, 0, {}};
   if (fault.region != nullptr) cause.subject = fault.region->label.name;
   if (fault.kind == FaultKind::misaligned) cause.kind = FindingKind::misaligned;
   if (fault.kind == FaultKind::unwritten && fault.region != nullptr) {
@@ -92,7 +92,7 @@ void FaultReporter::on_fault(const MemoryFault& fault) {
     // Copying a struct reads its padding.
     const bool in_struct =
         local && (label.extents.empty() ? label.element_bytes != fault.width : label.element_bytes > fault.width);
-    cause.weight = in_struct ? Weight::only_if_wrong : Weight::error_if_wrong;
+    cause.rule = in_struct ? SeverityRule::only_if_wrong : SeverityRule::error_if_wrong;
   }
   cause.is_stray_write = cause.kind == FindingKind::out_of_bounds && fault.writes;
   log_.add(cause, std::popcount(fault.lanes), [&] {
@@ -103,8 +103,8 @@ void FaultReporter::on_fault(const MemoryFault& fault) {
 }
 
 void FaultReporter::on_fault(const WarpFault& fault) {
-  const auto add = [&](FindingKind kind, Weight weight, std::string_view what, const char* help) {
-    log_.add({kind, weight, fault.line, 0, fault.name}, std::popcount(fault.lanes), [&] {
+  const auto add = [&](FindingKind kind, SeverityRule rule, std::string_view what, const char* help) {
+    log_.add({kind, rule, fault.line, 0, fault.name}, std::popcount(fault.lanes), [&] {
       const std::string variable = fault.name.empty() ? "a variable" : fmt::format("`{}`", fault.name);
       return Wording{
           describe_thread(*fault.warp, first_lane(fault.lanes)) + " " + fmt::format(fmt::runtime(what), variable),
@@ -113,18 +113,19 @@ void FaultReporter::on_fault(const WarpFault& fault) {
   };
   switch (fault.kind) {
     case WarpFaultKind::unwritten_variable:
-      return add(FindingKind::uninitialized_read, Weight::error_if_wrong, "uses {} before it has a value",
+      return add(FindingKind::uninitialized_read, SeverityRule::error_if_wrong, "uses {} before it has a value",
                  "give the variable a value where it is declared; a sum starts at zero");
     case WarpFaultKind::absent_lane:
-      return add(FindingKind::uninitialized_read, Weight::only_if_wrong,
+      return add(FindingKind::uninitialized_read, SeverityRule::only_if_wrong,
                  "shuffles from a lane that takes no part, and gets an undefined value",
                  "keep the whole warp in the shuffle, and let lanes without data bring a neutral value");
     case WarpFaultKind::members_missing:
-      return add(FindingKind::barrier_divergence, Weight::error,
+      return add(FindingKind::barrier_divergence, SeverityRule::error,
                  "is named in the mask of a warp-wide operation, but never gets there",
                  "every lane in the mask must make the same call: move it out of the branch, or narrow the mask");
     case WarpFaultKind::no_such_texture:
-      return add(FindingKind::out_of_bounds, Weight::error, "uses a texture or surface object that does not exist",
+      return add(FindingKind::out_of_bounds, SeverityRule::error,
+                 "uses a texture or surface object that does not exist",
                  "check what cudaCreateTextureObject returned, and destroy the object only after its last launch");
   }
 }
@@ -132,8 +133,8 @@ void FaultReporter::on_fault(const WarpFault& fault) {
 void FaultReporter::on_barrier(const Barrier& barrier) {
   if (barrier.exited == 0 && barrier.elsewhere == 0) return;
   const Launch& launch = *barrier.launch;
-  const Weight weight = barrier.elsewhere > 0 ? Weight::error : Weight::warning;
-  log_.add({FindingKind::barrier_divergence, weight, barrier.line, barrier.other_line, {}}, 1, [&] {
+  const SeverityRule rule = barrier.elsewhere > 0 ? SeverityRule::error : SeverityRule::warning;
+  log_.add({FindingKind::barrier_divergence, rule, barrier.line, barrier.other_line, {}}, 1, [&] {
     const std::string start =
         fmt::format("in block {}, this barrier is reached by {}", describe_position(launch.block_index, launch.grid),
                     counted(barrier.waiting, "thread"));

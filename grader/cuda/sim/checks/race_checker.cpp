@@ -12,7 +12,7 @@ bool holds(const Region& region, u32 offset, const std::byte* value, u32 count) 
 }
 
 Cause race_cause(int line, int earlier_line, bool harmless, const Region& region) {
-  return {FindingKind::race, harmless ? Weight::warning : Weight::error, line != 0 ? line : earlier_line,
+  return {FindingKind::race, harmless ? SeverityRule::warning : SeverityRule::error, line != 0 ? line : earlier_line,
           line != 0 ? earlier_line : 0, region.label.name};
 }
 
