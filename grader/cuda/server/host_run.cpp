@@ -117,12 +117,13 @@ bool is_self_inflicted(int signal) {
   if (status.signal == SIGKILL && status.cpu_seconds >= program.cpu_seconds)
     throw host_death(SIGXCPU, std::nullopt, false, caller);
   if (status.signal != 0 && !is_self_inflicted(status.signal))
-    throw std::runtime_error(fmt::format("the program's process was ended from outside, by signal {}", status.signal));
+    throw std::runtime_error(
+        fmt::format("{}'s process was ended from outside, by signal {}", program.name, status.signal));
   if (!started && status.signal == SIGSEGV) {
     throw Stopped(FindingKind::resource_limit, 0,
                   {"its static arrays are past the limit of host memory", "allocate what the size needs instead"});
   }
-  if (!started) throw std::runtime_error("the program's process did not start in its sandbox");
+  if (!started) throw std::runtime_error(program.name + "'s process did not start in its sandbox");
   if (status.signal != 0) throw host_death(status.signal, std::nullopt, false, caller);
   throw Stopped(
       FindingKind::crash, 0,
@@ -130,11 +131,11 @@ bool is_self_inflicted(int signal) {
 }
 
 /// Throws if the program may have ended as it did only because of a limit that gridmark inherited.
-void rule_out(const std::string& inherited_limit) {
+void rule_out(const HostProgram& program, const std::string& inherited_limit) {
   if (inherited_limit.empty()) return;
-  throw std::runtime_error(
-      "the program may have run into `" + inherited_limit +
-      "`, which gridmark inherited and is below the program's own limit; run it from a shell without that");
+  throw std::runtime_error(fmt::format(
+      "{} may have run into `{}`, which gridmark inherited and is below {}; run it from a shell without that",
+      program.name, inherited_limit, program.limit_name));
 }
 
 void serve(const HostProgram& program, const SandboxPolicy& policy, Session& session, PrintedOutput& output) {
@@ -206,12 +207,12 @@ std::optional<Finding> run_host(const HostProgram& program, Session& session, Pr
     serve(program, policy, session, output);
   } catch (const Stopped& stopped) {
     const FindingKind kind = stopped.finding.kind;
-    if (kind == FindingKind::timeout) rule_out(inherited.cpu);
-    if (kind == FindingKind::crash || kind == FindingKind::resource_limit) rule_out(inherited.memory);
-    if (kind == FindingKind::crash) rule_out(inherited.stack);
+    if (kind == FindingKind::timeout) rule_out(program, inherited.cpu);
+    if (kind == FindingKind::crash || kind == FindingKind::resource_limit) rule_out(program, inherited.memory);
+    if (kind == FindingKind::crash) rule_out(program, inherited.stack);
     return stopped.finding;
   }
-  if (session.was_refused_host_memory()) rule_out(inherited.memory);
+  if (session.was_refused_host_memory()) rule_out(program, inherited.memory);
   return std::nullopt;
 }
 

@@ -18,6 +18,7 @@ struct HostProgram {
   int cpu_seconds = 0;
   std::uint64_t memory_mb = 0;
   bool isolate = true, filter_syscalls = true;
+  std::string name = "the program", limit_name = "its own limit";  ///< for messages
 };
 
 /// Starts the program in its sandbox, and serves its calls until its entry function returns. If the program ends any

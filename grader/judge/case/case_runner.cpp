@@ -37,8 +37,10 @@ void CaseRunner::run(CaseArrays& arrays) {
                    .vet_kernel = forbid_library_kernel},
                   facts.log);
   start_watching();
-  facts.stop = run_host({build_.program(), limits.host_seconds, limits.host_memory_mb, assignment_.toolkit.isolate},
-                        session, output_);
+  const HostProgram program{
+      build_.program(), limits.host_seconds, limits.host_memory_mb, assignment_.toolkit.isolate, true,
+      "the submission", "the rubric's limit"};
+  facts.stop = run_host(program, session, output_);
   facts.output = (output_.text() + stop_watching()).substr(0, limits.kept_output_bytes);
   recording = std::move(session.recording());
   if (session.passed_memory_limit()) {
