@@ -32,7 +32,8 @@ TEST(HostTraffic, PaddingIsNotComputing) {
 
 TEST(HostTraffic, ReorderingIsComputingOnlyWhereItIsTheTask) {
   std::vector<float> transposed(kResultRows * kCols);
-  for (std::size_t i = 0; i < transposed.size(); ++i) transposed[i % kCols * kResultRows + i / kCols] = random_float(1, i);
+  for (std::size_t i = 0; i < transposed.size(); ++i)
+    transposed[i % kCols * kResultRows + i / kCols] = random_float(1, i);
   EXPECT_FALSE(computes(Work::arithmetic, transposed));
   EXPECT_TRUE(computes(Work::rearranging, transposed));
 }
