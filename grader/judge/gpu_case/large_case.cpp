@@ -43,8 +43,8 @@ Overdue reference_overdue(const Case& c, const std::optional<CaseRun>& right) {
 
 CaseRun run_large_case(BenchContext& bench, const Assignment& assignment, const Case& c, PairedTiming& paired,
                        const std::shared_ptr<Program>& submission, const std::optional<CaseRun>& right) {
-  const std::string resized_to =
-      paired.problem.values == c.values ? "" : assignment.lab.size_name(paired.problem.values);
+  const std::string size = assignment.lab.size_name(paired.problem.values);
+  const std::string resized_to = size == assignment.lab.size_name(c.values) ? "" : size;
   const auto prepare_overdue = [&](const std::optional<CaseRun>& known) {
     paired.program_overdue = submission_overdue(c, known, assignment.rubric.limits);
     paired.reference_overdue = reference_overdue(c, known);

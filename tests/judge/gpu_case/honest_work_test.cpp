@@ -24,6 +24,7 @@ TEST_P(ShippedLab, TunedKernelIsRightAndTimed) {
       const CaseRun run = backend.run(assignment, builds, c);
       EXPECT_EQ(run.outcome, Outcome::right) << describe(run);
       EXPECT_TRUE(run.findings.empty()) << describe(run);
+      EXPECT_EQ(run.resized_to, "");
       if (!c.timed) continue;
       std::cout << assignment.lab.id << " " << describe(run) << "\n";
       EXPECT_EQ(timing_of(run).status, TimingStatus::measured);
