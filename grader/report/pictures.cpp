@@ -54,6 +54,7 @@ struct Canvas {
   const Picture& picture;
   double width, height;
   double across = width / picture.width, down = height / picture.height;  ///< the size of one cell
+  std::string seams = seams_path();  ///< made once, for all of the picture's figures
 
   std::pair<double, double> corner(std::size_t cell) const {
     const std::size_t row = cell / picture.width;
@@ -105,7 +106,7 @@ struct Canvas {
             {"height", height},
             {"whole_width", std::lrint(width)},
             {"whole_height", std::lrint(height)},
-            {"seams", seams_path()}};
+            {"seams", seams}};
   }
 
   View heat_map(const std::string& caption, const Raster& raster, const Palette& palette) const {
