@@ -97,7 +97,8 @@ class BasicProblem {
     return given;
   }
 
-  static double magnitude_of(const Arrays& arrays) {
+  /// When GCC inlines this, it keeps `magnitude` on the stack, and the loop is several times slower.
+  [[gnu::noinline]] static double magnitude_of(const Arrays& arrays) {
     double magnitude = 1;
     for (const std::vector<double>& array : arrays) {
       for (const double value : array) magnitude = std::max(magnitude, std::fabs(value));
