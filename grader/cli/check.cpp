@@ -84,7 +84,7 @@ Verdict check(const Context& context, const CheckOptions& options) {
   Console& console = context.console;
   if (reports_to_stdout(options) > 1) throw SetupError("only one report can go to stdout");
   const Lab lab = installation.lab(lab_of_submission(installation, options, options.file));
-  const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
+  const Rubric rubric = load_rubric(installation.rubric_file(lab.id, options.rubric), lab);
   Snapshot snapshot(options.file, lab, installation);
 
   Backends backends(installation, trusting_backends(console, options.backend, options.jobs));

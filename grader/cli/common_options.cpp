@@ -19,10 +19,6 @@ std::vector<std::string> chosen_labs(const Installation& installation, const Lab
   return lab.empty() ? installation.lab_ids() : std::vector{lab};
 }
 
-fs::path chosen_rubric(const Installation& installation, const LabOptions& options, const std::string& lab) {
-  return options.rubric.empty() ? installation.rubric_file(lab) : fs::path(options.rubric);
-}
-
 BackendOptions trusting_backends(Console& console, std::optional<Backend> backend, int jobs) {
   const std::optional<std::string> obstacle = sandbox_obstacle();
   if (obstacle) console.note("note: running without a sandbox for files, because " + *obstacle);
@@ -85,7 +81,7 @@ Source read_student_source(const Installation& installation, const fs::path& fil
 
 SavedResult read_saved_result(const Installation& installation, const LabOptions& options, const fs::path& result) {
   const Lab lab = installation.lab(options.lab.empty() ? read_result(result, ResultOrigin::foreign).lab : options.lab);
-  return read_foreign_result(result, lab, load_rubric(chosen_rubric(installation, options, lab.id), lab));
+  return read_foreign_result(result, lab, load_rubric(installation.rubric_file(lab.id, options.rubric), lab));
 }
 
 }  // namespace gridmark

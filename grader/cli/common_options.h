@@ -13,7 +13,6 @@ namespace gridmark {
 std::string chosen_lab(const LabOptions& options);
 /// The chosen lab, or every lab if none is chosen.
 std::vector<std::string> chosen_labs(const Installation& installation, const LabOptions& options);
-fs::path chosen_rubric(const Installation& installation, const LabOptions& options, const std::string& lab);
 
 /// For the user's own code. If this system cannot confine it, this prints a note and goes on without the sandbox.
 BackendOptions trusting_backends(Console& console, std::optional<Backend> backend, int jobs);

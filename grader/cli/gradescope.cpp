@@ -16,8 +16,8 @@ ExitCode run_gradescope(const Context& context, const GradescopeOptions& options
   const Installation& installation = context.installation;
   if (chosen_lab(options).empty()) throw SetupError("say which lab, with `--lab ID`");
   const Lab lab = installation.lab(chosen_lab(options));
-  require_staff_rubric(installation, chosen_rubric(installation, options, lab.id), lab.id);
-  Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
+  require_staff_rubric(installation, installation.rubric_file(lab.id, options.rubric), lab.id);
+  Rubric rubric = load_rubric(installation.rubric_file(lab.id, options.rubric), lab);
   require_safe_outputs({options.out}, {rubric.file});
   const auto note = [&](const std::string& text) { context.console.note(text); };
   rubric.seed = private_seed(course_secret(installation, note), lab, rubric);

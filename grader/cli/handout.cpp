@@ -14,8 +14,8 @@ ExitCode run_handout(const Context& context, const HandoutOptions& options) {
   std::vector<AssignedLab> labs;
   for (const std::string& id : chosen_labs(installation, options)) {
     const Lab lab = installation.lab(id);
-    if (options.solutions) require_staff_rubric(installation, chosen_rubric(installation, options, id), id);
-    labs.push_back({lab, load_rubric(chosen_rubric(installation, options, id), lab)});
+    if (options.solutions) require_staff_rubric(installation, installation.rubric_file(id, options.rubric), id);
+    labs.push_back({lab, load_rubric(installation.rubric_file(id, options.rubric), lab)});
   }
   if (labs.empty()) throw SetupError("there are no labs in " + installation.labs_folder().string());
   write_package(handout(installation, labs, options.solutions), options.out);

@@ -57,7 +57,7 @@ SavedResult load_from_result_file(const Context& context, const ReproOptions& op
   const Installation& installation = context.installation;
   SavedResult saved = read_saved_result(installation, options, options.run);
   saved.source = read_student_source(installation, options.student, saved.lab);
-  const Rubric ours = load_rubric(chosen_rubric(installation, options, saved.lab.id), saved.lab);
+  const Rubric ours = load_rubric(installation.rubric_file(saved.lab.id, options.rubric), saved.lab);
   const Tolerance& theirs = saved.rubric.tolerance;
   if (theirs.largest != ours.tolerance.largest || theirs.rms != ours.tolerance.rms)
     context.console.note("note: the result has other tolerances than the rubric, and the rerun keeps to the result's");

@@ -56,7 +56,7 @@ ExitCode run_one_case(const Context& context, const RunOptions& options) {
   const Installation& installation = context.installation;
   Console& console = context.console;
   const Lab lab = installation.lab(lab_of_submission(installation, options, options.file));
-  const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
+  const Rubric rubric = load_rubric(installation.rubric_file(lab.id, options.rubric), lab);
   Case c = single_case(lab, rubric, options.size, options.steps, options.settings);
   c.oversized = c.large || !limits_allow_for(c, lab, rubric);
   const FileMatch match = read_submission(options.file, lab, installation);

@@ -48,7 +48,7 @@ TracedCase case_of_file(const Installation& installation, const TraceOptions& op
   if (options.size.empty())
     throw SetupError(options.target + " is not a folder that `repro` wrote; to trace a submission, add --size");
   const Lab lab = installation.lab(lab_of_submission(installation, options, options.target));
-  const Rubric rubric = load_rubric(chosen_rubric(installation, options, lab.id), lab);
+  const Rubric rubric = load_rubric(installation.rubric_file(lab.id, options.rubric), lab);
   return {lab, rubric, read_student_source(installation, options.target, lab),
           single_case(lab, rubric, options.size, options.steps, {})};
 }

@@ -16,8 +16,8 @@ ExitCode run_validate(const Context& context, const ValidateOptions& options) {
   bool failed = false;
   for (const std::string& id : chosen_labs(installation, options)) {
     const Lab lab = installation.lab(id);
-    require_staff_rubric(installation, chosen_rubric(installation, options, id), id);
-    const Judge judge(backends, lab, load_rubric(chosen_rubric(installation, options, id), lab));
+    require_staff_rubric(installation, installation.rubric_file(id, options.rubric), id);
+    const Judge judge(backends, lab, load_rubric(installation.rubric_file(id, options.rubric), lab));
     context.console.status("validating " + id);
     std::array<std::optional<Result>, enum_names(Solution{}).size()> results;
     parallel_for(results.size(), options.jobs, [&](std::size_t which) {

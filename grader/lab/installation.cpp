@@ -12,7 +12,8 @@ fs::path Installation::home_of(const std::string& lab) const {
   return !course.empty() && fs::exists(course / "labs" / lab / "lab.yaml") ? course : data();
 }
 
-fs::path Installation::rubric_file(const std::string& lab) const {
+fs::path Installation::rubric_file(const std::string& lab, const fs::path& chosen) const {
+  if (!chosen.empty()) return chosen;
   const fs::path file = fs::path("rubrics") / (lab + ".yaml");
   return (!course.empty() && fs::exists(course / file) ? course : home_of(lab)) / file;
 }

@@ -44,8 +44,8 @@ struct Installation {
 
   /// The folder that a lab and its solutions come from: the course's if it has this lab, and else `data()`.
   fs::path home_of(const std::string& lab) const;
-  /// A course may have a rubric of its own for a shipped lab.
-  fs::path rubric_file(const std::string& lab) const;
+  /// `chosen` if the user named one. Otherwise the course's own rubric for the lab, or else the shipped one.
+  fs::path rubric_file(const std::string& lab, const fs::path& chosen = {}) const;
   /// Nothing if this installation lacks that solution.
   std::optional<fs::path> solution_file(const std::string& lab, Solution which) const;
 

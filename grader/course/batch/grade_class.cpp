@@ -23,16 +23,12 @@ namespace {
 /// A thread that waits for the GPU leaves its core idle, so this many extra threads run when there is a GPU.
 constexpr int kThreadsInGpuQueue = 3;
 
-fs::path rubric_file_for(const Installation& installation, const GradeRequest& request, const std::string& lab) {
-  return request.rubric.empty() ? installation.rubric_file(lab) : fs::path(request.rubric);
-}
-
 /// Loads the labs, and reports a bad rubric or a misplaced run folder before anything is written.
 std::vector<LabWithStub> check_request(const Installation& installation, const GradeRequest& request) {
   std::vector<LabWithStub> labs;
   for (const std::string& id : request.labs) {
     labs.push_back(lab_with_stub(installation.lab(id), installation));
-    load_rubric(rubric_file_for(installation, request, id), labs.back().lab);
+    load_rubric(installation.rubric_file(id, request.rubric), labs.back().lab);
   }
   const fs::path out = fs::weakly_canonical(fs::absolute(request.run_folder)), from = fs::canonical(request.download);
   if (std::ranges::mismatch(from, out).in1 == from.end())
@@ -88,7 +84,7 @@ void keep_rubric(const Installation& installation, const GradeRequest& request, 
   // Without --rubric, a run folder keeps the rubric that --rubric last gave it.
   if (!request.rubric.empty()) manifest.own_rubrics.insert(lab);
   if (request.rubric.empty() && manifest.own_rubrics.contains(lab)) return;
-  const fs::path origin = fs::absolute(rubric_file_for(installation, request, lab));
+  const fs::path origin = fs::absolute(installation.rubric_file(lab, request.rubric));
   run.put(run.rubric_file(lab).lexically_relative(run.path()), read_file(origin));
   if (!is_record_of_a_run(origin)) manifest.rubric_origins[lab] = origin;
   manifest.labs.insert(lab);
@@ -110,7 +106,7 @@ void import_request(const Installation& installation, const GradeRequest& reques
                          : "any lab; if the files have other names or are untouched stubs, add `--lab ID`"));
   }
   for (const std::string& lab : imported.labs)
-    require_staff_rubric(installation, rubric_file_for(installation, request, lab), lab);
+    require_staff_rubric(installation, installation.rubric_file(lab, request.rubric), lab);
   if (!request.course_seed.empty()) manifest.course_seed = digest({request.course_seed});
   if (manifest.course_seed.empty() && manifest.course_secret.empty())
     manifest.course_secret = course_secret(installation, [&](const std::string& text) { observer.note(text); });
