@@ -23,6 +23,7 @@ struct StridedBytes {
 
   Address row(std::uint64_t y, std::uint64_t z) const { return base + z * slice_pitch + y * pitch; }
   Address end() const { return row(extent.height - 1, extent.depth - 1) + extent.width; }
+  std::uint64_t bytes() const { return extent.width * extent.height * extent.depth; }
 
   /// The first of the bytes that is at or after `address`.
   std::optional<Address> first_from(Address address) const {

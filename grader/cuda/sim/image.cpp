@@ -2,6 +2,7 @@
 
 #include "cuda/sim/address_map.h"
 #include "cuda/sim/decode/decode.h"
+#include "support/errors.h"
 #include "support/text.h"
 
 namespace gridmark::sim {
@@ -46,6 +47,23 @@ const Program& Image::program(std::size_t index) {
   const auto known = programs_.find(index);
   if (known != programs_.end()) return known->second;
   return programs_[index] = decode_kernel(*this, module_.functions.at(index));
+}
+
+const Unreached& Image::all_code() {
+  if (all_code_) return *all_code_;
+  Unreached code;
+  for (std::size_t index = 0; index < module_.functions.size(); ++index) {
+    const ptx::Function& function = module_.functions[index];
+    if (!function.is_kernel) continue;
+    code.kernels.insert(function.name);
+    try {
+      for (const Instruction& instruction : program(index).code) code.lines.insert(instruction.line);
+    } catch (const Unsupported&) {
+      code.lines.insert(function.line);  // too large to decode, which matters only if it is launched
+    }
+  }
+  code.lines.erase(0);
+  return all_code_.emplace(std::move(code));
 }
 
 }  // namespace gridmark::sim

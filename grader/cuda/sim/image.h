@@ -6,6 +6,7 @@
 #include "cuda/ptx/debug_info.h"
 #include "cuda/sim/decode/access_checks.h"
 #include "cuda/sim/program.h"
+#include "evidence/unreached.h"
 
 namespace gridmark::sim {
 
@@ -27,6 +28,8 @@ class Image {
 
   /// `index` is into the module's functions. Throws Unsupported if the kernel is too large to hold.
   const Program& program(std::size_t index);
+  /// Every kernel and every line of device code, as they are before anything has run.
+  const Unreached& all_code();
 
  private:
   ptx::Module module_;
@@ -35,6 +38,7 @@ class Image {
   std::vector<const ptx::Variable*> globals_;
   std::map<std::string, Address> addresses_;
   std::map<std::size_t, Program> programs_;
+  std::optional<Unreached> all_code_;
 };
 
 }  // namespace gridmark::sim

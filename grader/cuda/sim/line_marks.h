@@ -1,5 +1,5 @@
 // A trace needs to know each source line that runs. A test in the interpreter's loop would slow every run, so a trace
-// runs a copy of the program with an extra instruction, a mark, wherever a line begins.
+// runs a copy of the program with a probe, its mark, wherever a line begins.
 #pragma once
 
 #include "cuda/sim/program.h"
@@ -14,7 +14,7 @@ struct LineMark {
 /// Called before these lanes run a line. It may be called again on the same line, where paths part or meet.
 using LineHook = std::function<void(const Warp&, Mask, LineMark)>;
 
-/// Returns the copy, which refers to `program` and `hook`. Marks do not count towards the limit of instructions.
+/// Returns the copy, which refers to `program` and `hook`.
 Program mark_lines(const Program& program, const LineHook& hook);
 
 }  // namespace gridmark::sim

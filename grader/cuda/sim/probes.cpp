@@ -20,10 +20,8 @@ u32 ProbedProgram::new_flag() {
   return copy_.register_bytes - sizeof(Mask);
 }
 
-Instruction ProbedProgram::probe(u32 step, Action action) {
-  return {.run = run_probe,
-          .line = copy_.code[copy_.steps[step].begin].line,
-          .action = &copy_.actions.emplace_back(std::move(action))};
+Instruction ProbedProgram::probe_at(u32 pc, Action action) {
+  return {.run = run_probe, .line = copy_.code[pc].line, .action = &copy_.actions.emplace_back(std::move(action))};
 }
 
 Instruction ProbedProgram::guarded_probe(u32 step, Action action) {

@@ -5,7 +5,7 @@
 
 namespace gridmark::sim {
 
-/// Builds a copy of a Program with probes around some of its Steps. Probes do not count as executed instructions.
+/// Builds a copy of a Program with probes among its instructions. Probes do not count as executed instructions.
 class ProbedProgram {
  public:
   /// The copy refers to the actions of `program`.
@@ -13,12 +13,14 @@ class ProbedProgram {
 
   /// A new predicate in each warp's register file. It starts out false.
   u32 new_flag();
-  /// A probe that runs for the lanes that come to the Step, whatever its guard says.
-  Instruction probe(u32 step, Action action);
+  /// A probe that runs for the lanes that come to the instruction, whatever its guard says.
+  Instruction probe_at(u32 pc, Action action);
+  Instruction probe(u32 step, Action action) { return probe_at(copy_.steps[step].begin, std::move(action)); }
   /// A probe that runs only for the lanes in which the Step's guard holds.
   Instruction guarded_probe(u32 step, Action action);
-  /// Steps must be given in order.
-  void add_before(u32 step, const Instruction& probe) { before_.push_back({copy_.steps[step].begin, probe}); }
+  /// Probes must be added in the order of the code.
+  void add_at(u32 pc, const Instruction& probe) { before_.push_back({pc, probe}); }
+  void add_before(u32 step, const Instruction& probe) { add_at(copy_.steps[step].begin, probe); }
   void add_after(u32 step, const Instruction& probe) { after_.push_back({copy_.steps[step].end, probe}); }
 
   Program finish();

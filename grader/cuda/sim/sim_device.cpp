@@ -178,20 +178,9 @@ void SimDevice::launch(const call::Launch& launch, std::span<const std::byte> pa
 }
 
 Unreached SimDevice::unreached() {
-  Unreached unreached;
-  const std::vector<ptx::Function>& functions = image_.module().functions;
-  for (std::size_t kernel = 0; kernel < functions.size(); ++kernel) {
-    if (!functions[kernel].is_kernel) continue;
-    unreached.kernels.insert(functions[kernel].name);
-    try {
-      for (const Instruction& instruction : image_.program(kernel).code) unreached.lines.insert(instruction.line);
-    } catch (const Unsupported&) {
-      unreached.lines.insert(functions[kernel].line);  // too large to decode, which matters only if it is launched
-    }
-  }
-  unreached.lines.erase(0);
+  Unreached unreached = image_.all_code();
   for (const auto& [key, runner] : runners_) {
-    unreached.kernels.erase(functions[key.first].name);
+    unreached.kernels.erase(image_.module().functions[key.first].name);
     const std::vector<bool> reached = runner.launch().reached();
     for (std::size_t pc = 0; pc < reached.size(); ++pc) {
       if (reached[pc]) unreached.lines.erase(runner.launch().program.code[pc].line);

@@ -72,15 +72,11 @@ SharedContents patched_contents(SharedContents base, std::map<u32, Page> pages, 
 ByteMask BoxCopy::paste(u64 offset, Page& page) const {
   ByteMask replaced = 0;
   const u64 end = std::min(offset + kPageBytes, to.end());
-  for (u64 at = std::max(offset, to.offset); at < end;) {
-    const u64 z = (at - to.offset) / to.slice_pitch, y = (at - to.row(0, z)) / to.pitch, x = at - to.row(y, z);
-    if (y >= to.height || x >= to.width) {
-      at = y + 1 < to.height ? to.row(y + 1, z) : to.row(0, z + 1);
-      continue;
-    }
-    const u64 count = std::min(to.width - x, end - at);
-    replaced |= splice(page, at - offset, source->read(from.row(y, z) + x), 0, count);
-    at += count;
+  for (std::optional<u64> at = to.first_from(offset); at && *at < end;) {
+    const u64 z = (*at - to.base) / to.slice_pitch, y = (*at - to.row(0, z)) / to.pitch, x = *at - to.row(y, z);
+    const u64 count = std::min(to.extent.width - x, end - *at);
+    replaced |= splice(page, *at - offset, source->read(from.row(y, z) + x), 0, count);
+    at = to.first_from(*at + count);
   }
   return replaced;
 }
@@ -89,7 +85,7 @@ SharedContents copied_contents(SharedContents below, const BoxCopy& copy, u64 si
   const Contents& source = *copy.source;
   if (copy.to.bytes() == size) below = filled_contents({});
   // A page of narrow rows reads the source once for each of them.
-  const u64 rows = std::min(copy.to.height * copy.to.depth, 1 + kPageBytes / copy.to.pitch);
+  const u64 rows = std::min(copy.to.extent.height * copy.to.extent.depth, 1 + kPageBytes / copy.to.pitch);
   Contents copied{{}, below->all_written && source.all_written, below->has_unknown || source.has_unknown};
   copied.parts = below->parts + rows * source.parts;
   if (copied.parts > kMostParts) return unknown_contents();

@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "cuda/protocol/strided_bytes.h"
 #include "cuda/sim/lanes.h"
 
 namespace gridmark::sim {
@@ -23,19 +24,6 @@ constexpr ByteMask kWholePage = ~ByteMask{0};
 struct Page {
   std::array<std::byte, kPageBytes> bytes{};
   ByteMask written = 0, unknown = 0;
-};
-
-/// The bytes that one side of a copy covers in its array.
-struct Box {
-  u64 offset = 0, width = 0, height = 1, depth = 1;
-  u64 pitch = 0, slice_pitch = 0;
-
-  static Box dense(u64 width, u64 height = 1, u64 depth = 1) {
-    return {0, width, height, depth, width, width * height};
-  }
-  u64 row(u64 y, u64 z) const { return offset + z * slice_pitch + y * pitch; }
-  u64 end() const { return row(height - 1, depth - 1) + width; }
-  u64 bytes() const { return width * height * depth; }
 };
 
 /// A description of an array's bytes. It never changes, so copies share it.
@@ -60,10 +48,10 @@ SharedContents generated_contents(u32 element_bytes, Generator generate);
 /// `base`, but for these pages, which are given by their numbers.
 SharedContents patched_contents(SharedContents base, std::map<u32, Page> pages, bool all_written);
 
-/// A copy of the box `from` of `source` into the box `to` of some array.
+/// A copy of the box `from` of `source` into the box `to` of some array. Their addresses are offsets.
 struct BoxCopy {
   SharedContents source;
-  Box from, to;
+  StridedBytes from, to;
 
   /// Applies the copy to the bytes of the target array that start at `offset`. Returns the bytes that it replaced.
   ByteMask paste(u64 offset, Page& page) const;

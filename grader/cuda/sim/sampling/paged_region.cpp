@@ -96,8 +96,8 @@ Page PagedRegion::page(u32 number) const {
   return page;
 }
 
-std::vector<u32> PagedRegion::made_in(const Box& box) const {
-  const u64 first = box.offset / kPageBytes, last = (box.end() - 1) / kPageBytes;
+std::vector<u32> PagedRegion::made_in(const StridedBytes& box) const {
+  const u64 first = box.base / kPageBytes, last = (box.end() - 1) / kPageBytes;
   std::vector<u32> places;
   if (last - first < states_.size()) {
     for (u64 number = first; number <= last; ++number) {
@@ -111,7 +111,7 @@ std::vector<u32> PagedRegion::made_in(const Box& box) const {
   return places;
 }
 
-SharedContents PagedRegion::snapshot(const Box& box) const {
+SharedContents PagedRegion::snapshot(const StridedBytes& box) const {
   std::map<u32, Page> pages;
   for (const u32 place : made_in(box)) {
     if (states_[place].differs) pages.emplace(states_[place].number, page(states_[place].number));

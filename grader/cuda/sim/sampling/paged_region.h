@@ -36,7 +36,7 @@ class PagedRegion {
   void note_store(const Access& access, Mask unknown_lanes, u32 launch);
 
   /// What the region holds now, in at least the bytes of `box`.
-  SharedContents snapshot(const Box& box) const;
+  SharedContents snapshot(const StridedBytes& box) const;
   void apply(const BoxCopy& copy);
   /// Makes every byte unknown, except those that `launch` stored.
   void forget(std::optional<u32> launch);
@@ -65,7 +65,7 @@ class PagedRegion {
   void make(u32 number, PagingCost& cost);
   void put(PageState& state, const Page& page);
   /// The places in `states_` of the pages that have been made between the box's ends.
-  std::vector<u32> made_in(const Box& box) const;
+  std::vector<u32> made_in(const StridedBytes& box) const;
 
   SharedContents contents_;  ///< of the pages that have not been made
   ZeroedArray<u32> places_;  ///< for each page, one more than its place in `states_`; 0 if it has not been made

@@ -42,22 +42,22 @@ Address SampledDevice::allocate(u64 bytes, ArrayLabel label) {
 void SampledDevice::rewind() { throw std::logic_error("a sampled run cannot be replayed"); }
 
 void SampledDevice::load(Address allocation, SharedContents contents) {
-  const Box whole = Box::dense(memory(allocation).region.size);
+  const StridedBytes whole = StridedBytes::run(0, memory(allocation).region.size);
   memory(allocation).apply({std::move(contents), whole, whole});
 }
 
-Box SampledDevice::box_of(const call::CopyEnd& end, const Extent& bytes) const {
-  Box box = Box::dense(bytes.width, bytes.height, bytes.depth);
+StridedBytes SampledDevice::box_of(const call::CopyEnd& end, const Extent& bytes) const {
+  StridedBytes box{0, bytes, bytes.width, bytes.width * bytes.height};
   if (end.place == call::Place::host) return box;
-  box.offset = row(end, 0, 0).second;
-  if (box.height > 1) box.pitch = row(end, 1, 0).second - box.offset;
-  box.slice_pitch = box.depth > 1 ? row(end, 0, 1).second - box.offset : box.pitch * box.height;
+  box.base = row(end, 0, 0).second;
+  if (bytes.height > 1) box.pitch = row(end, 1, 0).second - box.base;
+  box.slice_pitch = bytes.depth > 1 ? row(end, 0, 1).second - box.base : box.pitch * bytes.height;
   return box;
 }
 
-void SampledDevice::show(PagedRegion& paged, const Box& box, const BoxCopy* copy) {
-  const u64 count = std::min(box.width, kShownBytes);
-  for (const u64 offset : std::set{box.offset, std::max(box.end() - count, std::min(box.offset + count, box.end()))}) {
+void SampledDevice::show(PagedRegion& paged, const StridedBytes& box, const BoxCopy* copy) {
+  const u64 count = std::min(box.extent.width, kShownBytes);
+  for (const u64 offset : std::set{box.base, std::max(box.end() - count, std::min(box.base + count, box.end()))}) {
     const u64 end = std::min(offset + count, box.end());
     if (offset == end) continue;
     if (copy == nullptr) {
@@ -86,11 +86,12 @@ void SampledDevice::write(PagedRegion& target, const BoxCopy& copy) {
   has_unknown_ = has_unknown_ || target.may_have_unknown();
 }
 
-void SampledDevice::download(const Contents& source, const Box& box, std::span<std::byte> host) {
+void SampledDevice::download(const Contents& source, const StridedBytes& box, std::span<std::byte> host) {
   if (host_bytes_ > kMostHostBytes) throw Unsupported("a copy of this much to the host");
   for (u64 done = 0; done < host.size();) {
-    const u64 x = done % box.width, rows = done / box.width, count = std::min<u64>(box.width - x, kPageBytes);
-    const Page page = source.read(box.row(rows % box.height, rows / box.height) + x);
+    const u64 x = done % box.extent.width, rows = done / box.extent.width,
+              count = std::min<u64>(box.extent.width - x, kPageBytes);
+    const Page page = source.read(box.row(rows % box.extent.height, rows / box.extent.height) + x);
     if ((page.unknown & low_bits(count)) != 0) throw Unsupported("host code that reads what unsampled blocks wrote");
     for (u64 at = 0; at < count; ++at)
       host[done++] = (page.written >> at & 1) != 0 ? page.bytes[at] : std::byte{kPoison};
@@ -111,7 +112,7 @@ void SampledDevice::copy(const call::Copy& copy, std::span<std::byte> host) {
 }
 
 void SampledDevice::fill(const call::Fill& fill) {
-  const Box box = box_of({call::Place::device, fill.address, fill.pitch, 0, {}}, {fill.width, fill.height, 1});
+  const StridedBytes box = box_of({call::Place::device, fill.address, fill.pitch, 0, {}}, {fill.width, fill.height, 1});
   write(memory(fill.address), {filled_contents(static_cast<std::byte>(fill.value)), box, box});
 }
 

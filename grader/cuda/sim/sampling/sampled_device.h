@@ -37,11 +37,11 @@ class SampledDevice : public SimDevice {
   void fill(const call::Fill& fill) override;
   void launch(const call::Launch& launch, std::span<const std::byte> parameters) override;
 
-  Box box_of(const call::CopyEnd& end, const Extent& bytes) const;
+  StridedBytes box_of(const call::CopyEnd& end, const Extent& bytes) const;
   /// Shows the observers the first and last bytes of a transfer. `copy` is null for a read.
-  void show(PagedRegion& paged, const Box& box, const BoxCopy* copy);
+  void show(PagedRegion& paged, const StridedBytes& box, const BoxCopy* copy);
   void write(PagedRegion& target, const BoxCopy& copy);
-  void download(const Contents& source, const Box& box, std::span<std::byte> host);
+  void download(const Contents& source, const StridedBytes& box, std::span<std::byte> host);
   void forget_skipped_blocks(const KernelEffects& effects, std::span<const std::byte> parameters, LaunchCover cover);
 
   Pager pager_;

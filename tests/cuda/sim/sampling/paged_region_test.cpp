@@ -41,23 +41,23 @@ struct ModelledRegion {
   }
 };
 
-Box random_box(std::mt19937& random, u64 width, u64 height, u64 depth) {
-  Box box{0, width, height, depth, width + random() % 9};
+StridedBytes random_box(std::mt19937& random, u64 width, u64 height, u64 depth) {
+  StridedBytes box{0, {width, height, depth}, width + random() % 9};
   box.slice_pitch = box.pitch * (height + random() % 2);
-  box.offset = random() % (kModelBytes - box.end() + 1);
+  box.base = random() % (kModelBytes - box.end() + 1);
   return box;
 }
 
 void copy_at_random(std::mt19937& random, const ModelledRegion& from, ModelledRegion& to) {
   const u64 width = 1 + random() % 90, height = 1 + random() % 3, depth = 1 + random() % 2;
   BoxCopy copy{nullptr, random_box(random, width, height, depth), random_box(random, width, height, depth)};
-  if (random() % 8 == 0) copy.from = copy.to = Box::dense(kModelBytes);
+  if (random() % 8 == 0) copy.from = copy.to = StridedBytes::run(0, kModelBytes);
   copy.source = from.paged.snapshot(copy.from);
   to.paged.apply(copy);
   const std::vector<int> source = from.model;
-  for (u64 row = 0; row < copy.to.height * copy.to.depth; ++row) {
-    const u64 y = row % copy.to.height, z = row / copy.to.height;
-    std::copy_n(&source[copy.from.row(y, z)], copy.to.width, &to.model[copy.to.row(y, z)]);
+  for (u64 row = 0; row < copy.to.extent.height * copy.to.extent.depth; ++row) {
+    const u64 y = row % copy.to.extent.height, z = row / copy.to.extent.height;
+    std::copy_n(&source[copy.from.row(y, z)], copy.to.extent.width, &to.model[copy.to.row(y, z)]);
   }
 }
 
@@ -69,7 +69,8 @@ TEST(PagedRegion, HoldsWhatAPlainArrayWould) {
     const auto generate = [](u64 first, std::span<std::byte> out) {
       for (std::size_t i = 0; i < out.size(); ++i) out[i] = static_cast<std::byte>((4 * first + i) % 251);
     };
-    regions[0].paged.apply({generated_contents(4, generate), Box::dense(kModelBytes), Box::dense(kModelBytes)});
+    regions[0].paged.apply(
+        {generated_contents(4, generate), StridedBytes::run(0, kModelBytes), StridedBytes::run(0, kModelBytes)});
     for (u32 offset = 0; offset < kModelBytes; ++offset) regions[0].model[offset] = static_cast<int>(offset % 251);
     for (u32 launch = 1; launch <= 12; ++launch) {
       ModelledRegion& target = regions[random() % 3];
