@@ -2,6 +2,7 @@
 // rubric into a Result.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -34,6 +35,9 @@ constexpr auto enum_names(Outcome /*tag*/) {
   return std::to_array<std::string_view>(
       {"right", "wrong", "hung", "too-slow", "skipped", "unjudged", "withheld", "sampled"});
 }
+
+/// Whether a run shows that the submission does not give the right results.
+inline bool is_wrong(std::optional<Outcome> outcome) { return outcome == Outcome::wrong || outcome == Outcome::hung; }
 
 struct TimeSample {
   double median_ms = 0;
@@ -107,11 +111,11 @@ struct Evidence {
     }
     return nullptr;
   }
-  /// The device code that no run in the simulator came to.
-  Unreached unreached() const {
+  /// The device code that none of the chosen runs in the simulator came to.
+  Unreached unreached(const std::function<bool(const CaseRun&)>& is_chosen) const {
     std::optional<Unreached> all;
     for (const CaseRun& run : runs) {
-      if (run.unreached) (all ? *all : all.emplace(*run.unreached)).intersect(*run.unreached);
+      if (run.unreached && is_chosen(run)) (all ? *all : all.emplace(*run.unreached)).intersect(*run.unreached);
     }
     return all.value_or(Unreached());
   }

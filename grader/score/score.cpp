@@ -97,8 +97,7 @@ CaseResult score_case(const Lab& lab, const Case& c, const Evidence& evidence, c
   result.runs_whole = scope.runs(c) || result.on_gpu;
   const bool gpu_alone = (c.large && result.runs_whole) || (result.in_simulator == Outcome::unjudged && result.on_gpu);
   const std::optional<Outcome> first = gpu_alone ? result.on_gpu : result.in_simulator;
-  const bool gpu_disagrees = result.on_gpu == Outcome::wrong || result.on_gpu == Outcome::hung;
-  result.right = first == Outcome::right && !gpu_disagrees && result.in_simulator != Outcome::wrong;
+  result.right = first == Outcome::right && !is_wrong(result.on_gpu) && result.in_simulator != Outcome::wrong;
   if (error) {
     result.verdict = Verdict::fail;
   } else if (unsupported || (!first && !has_error(evidence.build_findings))) {
@@ -188,7 +187,7 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
   for (const Case& c : rubric.cases) cases.push_back(score_case(lab, c, evidence, scope));
   fail_unchecked_host_work(rubric, result, cases);
   list_cases(rubric, cases, result);
-  result.lines_not_checked = evidence.unreached().lines;
+  result.lines_not_checked = evidence.unreached([](const CaseRun& /*run*/) { return true; }).lines;
   result.verdict = verdict_of(result);
 
   double points = 0, measured = 0, left_out = 0;

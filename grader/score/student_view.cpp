@@ -81,8 +81,7 @@ Result score_for_student(const Lab& lab, Rubric rubric, Evidence evidence) {
   const std::set<std::string> hidden = hide_cases(rubric, evidence);
   Result result = score(lab, rubric, evidence);
   result.seed.reset();
-  std::erase_if(evidence.runs, [&](const CaseRun& run) { return hidden.contains(run.name); });
-  result.lines_not_checked = evidence.unreached().lines;
+  result.lines_not_checked = evidence.unreached([&](const CaseRun& run) { return !hidden.contains(run.name); }).lines;
   std::erase_if(result.sampled_cases, [](const CaseResult& c) { return c.hidden; });
   for (CaseResult& c : result.cases) {
     if (!c.hidden) continue;

@@ -49,7 +49,6 @@ class Judge::CaseSchedule {
   bool simulate();
   /// Runs these cases in the simulator, several at once, until one hangs.
   void simulate_all(const WorkRequest& each, const std::vector<std::size_t>& due);
-  Unreached unchecked_by_small_cases() const;
   void run_on_gpu();
   /// The card's peak rates, if anything was timed. If every time was reused, the stored rates are reused with them.
   std::optional<Peaks> peaks() const;
@@ -131,14 +130,6 @@ void Judge::CaseSchedule::simulate_all(const WorkRequest& each, const std::vecto
   });
 }
 
-Unreached Judge::CaseSchedule::unchecked_by_small_cases() const {
-  Evidence small;
-  for (const CaseRun& run : evidence_.runs) {
-    if (!run.sample) small.runs.push_back({.unreached = run.unreached});
-  }
-  return small.unreached();
-}
-
 bool Judge::CaseSchedule::simulate() {
   // A case and its run in the simulator have the same index.
   const std::vector<Case>& cases = judge_.rubric.cases;
@@ -160,7 +151,7 @@ bool Judge::CaseSchedule::simulate() {
     }
     WorkRequest each = request(Task::simulate, {std::get<Build>(built)});
     simulate_all(each, small);
-    each.unchecked = unchecked_by_small_cases();
+    each.unchecked = evidence_.unreached([](const CaseRun& run) { return !run.sample; });
     if (std::ranges::none_of(runs, has_hung)) simulate_all(each, large);
     if (!each.builds.submission.is_intact())
       throw std::runtime_error("the build cache was changed while the submission ran");
