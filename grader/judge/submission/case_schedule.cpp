@@ -103,7 +103,8 @@ bool Judge::CaseSchedule::reuse(CaseRun& run) const {
 
 WorkRequest Judge::CaseSchedule::request(Task task, gpu::CaseBuilds builds) const {
   return {task,
-          {judge_.lab.folder, judge_.oracle_.get(), judge_.rubric, judge_.backends_.builder.toolkit()},
+          EncodedAssignment::of(
+              {judge_.lab.folder, judge_.oracle_.get(), judge_.rubric, judge_.backends_.builder.toolkit()}),
           std::move(builds)};
 }
 

@@ -26,6 +26,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostCompiler, program, prefix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, nvcc, host, identity, isolate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, folder, source_name, architecture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssignmentSpec, lab_folder, oracle_library, rubric, toolkit)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EncodedAssignment, bytes)
 namespace gpu {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseBuilds, submission, reference, baseline)
 }
@@ -74,12 +75,13 @@ std::optional<T> receive_value(int fd) {
 
 }  // namespace
 
+EncodedAssignment EncodedAssignment::of(const AssignmentSpec& spec) { return {encoded(spec)}; }
+AssignmentSpec EncodedAssignment::decode() const { return json::from_cbor(bytes).get<AssignmentSpec>(); }
+
 bool send_request(int fd, const WorkRequest& request) { return send_value(fd, request); }
 bool send_reply(int fd, const WorkReply& reply) { return send_value(fd, reply); }
 std::optional<WorkRequest> receive_request(int fd) { return receive_value<WorkRequest>(fd); }
 std::optional<WorkReply> receive_reply(int fd) { return receive_value<WorkReply>(fd); }
-
-std::string fingerprint(const AssignmentSpec& assignment) { return digest({encoded(assignment)}); }
 
 std::string fingerprint(const Rubric& rubric, const Case& c) {
   return digest({encoded({rubric.architecture, rubric.seed, rubric.tolerance, rubric.limits, c})});

@@ -17,11 +17,20 @@ struct AssignmentSpec {
   Toolkit toolkit;
 };
 
+/// A rubric's cases take longer to encode and decode than a small case takes to run. So requests carry their
+/// AssignmentSpec already encoded, and a worker decodes only one that it has not seen.
+struct EncodedAssignment {
+  std::string bytes;
+
+  static EncodedAssignment of(const AssignmentSpec& spec);
+  AssignmentSpec decode() const;
+};
+
 enum class Task : std::uint8_t { simulate, run_on_gpu, describe_driver, describe_card, measure_peaks };
 
 struct WorkRequest {
   Task task = Task::simulate;
-  AssignmentSpec assignment;
+  EncodedAssignment assignment;
   gpu::CaseBuilds builds;
   Case c;
   Unreached unchecked;  ///< for a large case in the simulator: the code that no small case ran
@@ -44,8 +53,6 @@ bool send_reply(int fd, const WorkReply& reply);
 std::optional<WorkRequest> receive_request(int fd);
 std::optional<WorkReply> receive_reply(int fd);
 
-/// A digest of the whole specification.
-std::string fingerprint(const AssignmentSpec& assignment);
 /// A digest of all that a run of the case depends on in the rubric.
 std::string fingerprint(const Rubric& rubric, const Case& c);
 

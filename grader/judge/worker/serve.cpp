@@ -34,9 +34,9 @@ class WorkerState {
 
  private:
   const Assignment& assignment(const WorkRequest& request) {
-    const AssignmentSpec& spec = request.assignment;
-    const std::string key = fingerprint(spec);
+    const std::string& key = request.assignment.bytes;
     if (!assignments_.contains(key)) {
+      const AssignmentSpec spec = request.assignment.decode();
       assignments_.emplace(
           key, Assignment{load_lab(spec.lab_folder), spec.rubric, OracleLibrary(spec.oracle_library), spec.toolkit});
     }

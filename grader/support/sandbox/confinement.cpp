@@ -132,11 +132,11 @@ std::optional<std::string> sandbox_obstacle() {
   return std::async(std::launch::async, try_confinement).get();
 }
 
-Confinement::Confinement(const SandboxPolicy& policy, int program_fd) : policy_(policy) {
+Confinement::Confinement(const SandboxPolicy& policy) : policy_(policy) {
   if (policy.isolate) ruleset_ = make_ruleset(policy.readable, policy.writable);
   const bool has_seccomp = prctl(PR_GET_SECCOMP) >= 0;
   if (!policy.filter_syscalls || !has_seccomp) return;
-  filter_ = policy.syscalls == SyscallPolicy::untrusted ? student_filter(program_fd) : tool_filter();
+  filter_ = policy.syscalls == SyscallPolicy::untrusted ? untrusted_filter() : tool_filter();
 }
 
 bool Confinement::enter() const noexcept {

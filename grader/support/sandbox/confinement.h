@@ -47,8 +47,7 @@ std::optional<std::string> sandbox_obstacle();
 /// A policy, compiled in the parent so that the child can enter it between clone and exec with system calls alone.
 class Confinement {
  public:
-  /// `program_fd` is the one descriptor that the `untrusted` policy lets execveat start.
-  Confinement(const SandboxPolicy& policy, int program_fd);
+  explicit Confinement(const SandboxPolicy& policy);
 
   /// Confines the calling process for good. Allocates nothing. On failure returns false, with errno set.
   bool enter() const noexcept;

@@ -14,12 +14,13 @@
 #include <cerrno>
 #include <csignal>
 
+#include "support/sandbox/syscall_filter.h"
 #include "support/sandbox/system_calls.h"
 
 namespace gridmark {
 namespace {
 
-constexpr int kProgramFd = kChannelFd + 1;
+static_assert(kProgramFd > kChannelFd);
 constexpr unsigned kCloseRangeOnExec = 1U << 2;
 constexpr std::size_t kOutputBytes = 256 << 10;
 
@@ -93,7 +94,7 @@ double seconds(timeval time) { return static_cast<double>(time.tv_sec) + static_
 Process::Process(const ProcessSpec& spec) : leads_group_(spec.sandbox.has_value()) {
   Start start{spec, c_strings(spec.arguments), {}, {}};
   if (spec.environment) start.environment = c_strings(*spec.environment);
-  if (spec.sandbox) start.confinement.emplace(*spec.sandbox, kProgramFd);
+  if (spec.sandbox) start.confinement.emplace(*spec.sandbox);
   std::vector<char> stack(64 << 10);
   pid_ = clone(child_main, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK | SIGCHLD, &start);
   if (pid_ > 0 && start.error == 0) return;

@@ -47,16 +47,14 @@ class Filter {
 
 scmp_arg_cmp argument_is(unsigned index, scmp_datum_t value) { return {index, SCMP_CMP_EQ, value, 0}; }
 
-}  // namespace
-
-std::vector<sock_filter> tool_filter() {
+std::vector<sock_filter> compile_tool_filter() {
   Filter filter(SCMP_ACT_ALLOW);
   filter.on({"socket", "ptrace", "process_vm_readv", "process_vm_writev", "io_uring_setup", "setsid", "setpgid"},
             SCMP_ACT_ERRNO(EPERM));
   return filter.compile();
 }
 
-std::vector<sock_filter> student_filter(int program_fd) {
+std::vector<sock_filter> compile_untrusted_filter() {
   Filter filter(SCMP_ACT_TRAP);
   filter.on({"read", "readv", "write", "writev", "close", "lseek", "fstat", "fsync"}, SCMP_ACT_ALLOW);
   filter.on({"brk", "mmap", "munmap", "mremap", "mprotect", "madvise", "futex", "getrandom"}, SCMP_ACT_ALLOW);
@@ -68,11 +66,23 @@ std::vector<sock_filter> student_filter(int program_fd) {
             SCMP_ACT_ALLOW);
   filter.on({"getpid", "gettid", "getuid", "geteuid", "getgid", "getegid", "getrlimit"}, SCMP_ACT_ALLOW);
   filter.on({"prlimit64"}, SCMP_ACT_ALLOW, {argument_is(0, 0), argument_is(2, 0)});
-  filter.on({"execveat"}, SCMP_ACT_ALLOW, {argument_is(0, program_fd)});
+  filter.on({"execveat"}, SCMP_ACT_ALLOW, {argument_is(0, kProgramFd)});
   // The C library makes these by itself (at start-up, for a stream's first output, in abort) and copes with a refusal.
   filter.on({"readlink", "readlinkat", "ioctl", "tgkill", "fcntl", "prctl"}, SCMP_ACT_ERRNO(EPERM));
   filter.on({"newfstatat"}, SCMP_ACT_ERRNO(EPERM), {argument_is(3, AT_EMPTY_PATH)});
   return filter.compile();
+}
+
+}  // namespace
+
+const std::vector<sock_filter>& tool_filter() {
+  static const std::vector<sock_filter> filter = compile_tool_filter();
+  return filter;
+}
+
+const std::vector<sock_filter>& untrusted_filter() {
+  static const std::vector<sock_filter> filter = compile_untrusted_filter();
+  return filter;
 }
 
 std::string syscall_name(int number) {

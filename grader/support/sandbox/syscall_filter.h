@@ -7,9 +7,12 @@
 
 namespace gridmark {
 
-/// The seccomp programs behind SyscallPolicy.
-std::vector<sock_filter> tool_filter();
-std::vector<sock_filter> student_filter(int program_fd);
+/// The one descriptor that the `untrusted` policy lets execveat start.
+constexpr int kProgramFd = 4;
+
+/// The seccomp programs behind SyscallPolicy. Each is compiled once.
+const std::vector<sock_filter>& tool_filter();
+const std::vector<sock_filter>& untrusted_filter();
 
 std::string syscall_name(int number);
 
