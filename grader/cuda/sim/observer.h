@@ -189,6 +189,8 @@ class Observer {
   virtual void on_texture(Handle /*texture*/) {}
   virtual void on_shuffle(Mask /*lanes*/, int /*line*/) {}
   virtual void on_divergence(int /*line*/) {}
+  /// A block has run unusually long, and was not proved endless. `executed` counts the whole run's instructions.
+  virtual void on_long_block(u64 /*executed*/) {}
   /// The guard or the selector of a Step holds in `holds`, of `lanes`. Only `probe_conditions` makes a program say so.
   virtual void on_condition(u32 /*step*/, Mask /*holds*/, Mask /*lanes*/) {}
   virtual void on_fault(const MemoryFault& /*fault*/) {}

@@ -46,7 +46,7 @@ void take_safety_from(const RunFacts& debug, const RunFacts& optimised, CaseRun&
   bool in_doubt = false;
   for (Finding& finding : run.findings) {
     // The optimiser may leave an endless loop no instruction that is on the loop's own line.
-    if (finding.is_proved_hang && debug.stop && debug.stop->is_proved_hang) finding = *debug.stop;
+    if (finding.is_proved_hang && debug.never_ends()) finding = *debug.stop;
     if (finding.kind == FindingKind::misaligned) {
       // Only the optimiser joins accesses into wide ones, and a GPU faults on those whatever the source says.
       if (has_kind(confirmed, FindingKind::misaligned)) continue;

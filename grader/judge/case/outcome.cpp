@@ -9,8 +9,8 @@ namespace {
 
 /// `gridmark run` can ask for more work than the rubric's limits allow for. Exceeding a limit then proves no hang.
 bool is_oversized_timeout(const Case& c, Backend backend, const RunFacts& facts) {
-  return c.oversized && (backend == Backend::sim) != c.large && facts.stop &&
-         facts.stop->kind == FindingKind::timeout && !facts.stop->is_proved_hang;
+  return c.oversized && (backend == Backend::sim) != c.large && facts.stopped_by(FindingKind::timeout) &&
+         !facts.never_ends();
 }
 
 /// In the simulator a large case runs only in part, so what cannot be run there is no reason to leave it unjudged.

@@ -25,6 +25,7 @@ struct RunFacts {
 
   /// Whether the function returned with right results. A changed input leaves the results right.
   bool is_right() const { return !stop && !has_kind(comparison, FindingKind::wrong_result); }
+  bool never_ends() const { return stop && stop->is_proved_hang; }
   bool stopped_by(FindingKind kind) const { return stop && stop->kind == kind; }
 };
 

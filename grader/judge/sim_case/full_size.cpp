@@ -11,6 +11,23 @@ constexpr std::uint64_t kLongestBlock = 4000000, kLongestCountedBlock = 24000000
 /// The unoptimised build runs this many blocks of each new kernel's first launches, to check code that is new.
 constexpr std::size_t kDebugBlocks = 6, kDebugLaunches = 8;
 constexpr std::uint64_t kDebugBlockSlowdown = 40;
+/// Enough for a block of the unoptimised build to be examined twice for an endless loop.
+constexpr std::uint64_t kLoopProofBlock = 2000000;
+
+/// The optimiser may turn an endless loop into a very long one, so the unoptimised build tries the first block that
+/// was too long to finish. Returns the finding if that never ends.
+std::optional<Finding> endless_loop(SimProgram& program, const Case& c, const Problem& problem,
+                                    const sim::SampleRecord& record) {
+  sim::SampleOptions sampling = sample_options(program.assignment().rubric, c);
+  const auto too_long = std::ranges::find_if(record.blocks, [&](const sim::BlockRun& block) {
+    return block.is_abandoned && block.cost > sampling.longest_block;
+  });
+  if (too_long == record.blocks.end()) return std::nullopt;
+  sampling.longest_block = kLoopProofBlock;
+  sampling.choose = only_blocks({*too_long});
+  const RunFacts debug = program.sample(c, problem, {Code::debug}, sampling).facts;
+  return debug.never_ends() ? debug.stop : std::nullopt;
+}
 
 }  // namespace
 
@@ -57,9 +74,9 @@ sim::BlockChoice only_blocks(std::vector<sim::BlockRun> blocks) {
 CaseRun run_at_full_size(SimProgram& program, const Case& c, const Unreached& unchecked) {
   const Assignment& assignment = program.assignment();
   const Problem problem(assignment.lab, assignment.oracle, c.values, {});
-  const SimProgram::Sampled optimised =
-      program.sample(c, problem, {.counts = true}, sample_options(assignment.rubric, c));
+  SimProgram::Sampled optimised = program.sample(c, problem, {.counts = true}, sample_options(assignment.rubric, c));
   const sim::SampleRecord& record = optimised.record;
+  if (std::optional<Finding> endless = endless_loop(program, c, problem, record)) optimised.facts.stop = endless;
 
   CaseRun run = decide_outcome(c, Backend::sim, optimised.facts);
   const bool suspect = std::ranges::any_of(run.findings, concerns_safety);

@@ -1,6 +1,7 @@
 #include "judge/sim_case/sim_program.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "cuda/sim/checks/fault_reporter.h"
 #include "cuda/sim/checks/line_counter.h"
@@ -24,15 +25,39 @@ constexpr std::uint64_t kUsualDebugSlowdown = 10;
 /// A large case that makes more CUDA calls than this is sampled only that far.
 constexpr std::uint64_t kMostSampledCalls = 40000;
 
+/// How many instructions the debug run may take to come to a loop that the optimised run reached in `instructions`.
+std::uint64_t limit_for_loop(std::uint64_t instructions, std::uint64_t limit) {
+  return std::min(kUsualDebugSlowdown * instructions, limit / 10);
+}
+
+/// The optimiser assumes that every loop ends, so it may turn one whose stride is zero into billions of iterations.
+/// At the first long block, this stops the run if the debug build, which keeps the loop as written, never ends.
+class EndlessLoopCheck : public sim::Observer {
+ public:
+  using DebugRun = std::function<RunFacts(std::uint64_t executed)>;
+
+  explicit EndlessLoopCheck(DebugRun run_debug) : run_debug_(std::move(run_debug)) {
+    set_interest({sim::SharedReads::none, false});
+  }
+
+  void on_long_block(std::uint64_t executed) override {
+    if (!run_debug_) return;
+    const RunFacts debug = std::exchange(run_debug_, nullptr)(executed);
+    if (debug.never_ends()) throw Stopped(*debug.stop);
+  }
+
+ private:
+  DebugRun run_debug_;
+};
+
 /// How many instructions the debug run may take. 0 if the case needs no debug run.
 std::uint64_t debug_limit(const CaseRun& optimised, std::uint64_t instructions, double work_items,
                           std::uint64_t limit) {
   const bool hung = optimised.outcome == Outcome::hung || optimised.oversized_timeout;
   const bool suspect = std::ranges::any_of(optimised.findings, concerns_safety);
   const bool small = instructions <= kFewInstructions || work_items <= kFewWorkItems;
-  // The debug run knows the line of an endless loop better, and may show its cause. It gets time to come as far.
-  if (std::ranges::any_of(optimised.findings, &Finding::is_proved_hang))
-    return std::min(kUsualDebugSlowdown * instructions, limit / 10);
+  // The debug run knows the line of an endless loop better, and may show its cause.
+  if (std::ranges::any_of(optimised.findings, &Finding::is_proved_hang)) return limit_for_loop(instructions, limit);
   if (!suspect && (!small || (hung && instructions < limit))) return 0;
   // A hang would only use up the limit a second time.
   if (hung) return limit / 10;
@@ -182,7 +207,10 @@ CaseRun SimProgram::run(const Case& c) {
 
   WriteTracker writes;
   Inspection inspection;
-  SimRunOptions options{.instruction_limit = limit, .observers = {&writes}, .counts = c.counted};
+  EndlessLoopCheck endless([&](std::uint64_t executed) {
+    return simulate(c, problem, expectation, {Code::debug, limit_for_loop(executed, limit)}).facts;
+  });
+  SimRunOptions options{.instruction_limit = limit, .observers = {&writes, &endless}, .counts = c.counted};
   options.on_return = [&](CaseRunner& runner, OracleArrays& arrays) {
     // A rubric with one case is that of `gridmark run`, whose user wants to see the pictures.
     const bool is_shown = c.counted || !c.start.empty() || rubric.cases.size() == 1;

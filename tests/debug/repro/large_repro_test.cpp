@@ -30,6 +30,19 @@ TEST_F(LargeRepro, NamesTheThreadThatStoresAWrongResult) {
   EXPECT_EQ(exported_case(), "8193x1");
 }
 
+TEST_F(LargeRepro, ShrinksAnEndlessLoopAndTracesIt) {
+  const std::string source = indexing_solution(
+      "__global__ void spin(double* out, int step) {\n  for (int i = 0; i < 8; i += step) out[0] = i * 0.5;\n}",
+      "if (rows > 64) spin<<<1, 1>>>(out, 64 / rows);");
+  const Ran ran = repro_result(result_of(source), place("indexing.cu"));
+  EXPECT_THAT(ran.output, HasSubstr("show it is 65x1 "));
+  EXPECT_EQ(exported()["findings"][0]["kind"], "timeout");
+  EXPECT_EQ(exported()["findings"][0]["line"], 2);
+  const Ran traced = gridmark({"trace", bug_});
+  EXPECT_THAT(traced.output, HasSubstr("error[timeout]"));
+  EXPECT_LT(traced.output.size(), 20000);
+}
+
 TEST_F(LargeRepro, FollowsAWarningOfASampleThatPassed) {
   const std::string source = indexing_solution("", "double* lost; if (rows > 64) cudaMalloc(&lost, 8);");
   const Ran ran = repro_result(result_of(source), place("indexing.cu"));

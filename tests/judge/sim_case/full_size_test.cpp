@@ -90,6 +90,10 @@ const std::vector<LargeFault> kLargeFaults{
      "big<<<grid, 256>>>(spare, out, n);",
      "1", "1.001", "wrong-result", 6},
     {"WrongInASecondLaunch", kBig + "if (I < n) out[I] = in[I] * $; }", kRunBigSecond, "1", "1.001", "wrong-result", 6},
+    {"ZeroStrideThatTheOptimiserDividesBy",
+     "__global__ void big(double* out, int step) {\ndouble sum = 0; for (int i = 0; i < 8; i += step) sum += 1; *out = "
+     "sum; }",
+     "big<<<1, 1>>>(spare, $ / rows); copy<<<grid, 256>>>(in, out, n);", "8192", "4096", "timeout", 6},
     {"GridTooTall", "", "copy<<<$, 256>>>(in, out, n);", "grid", "dim3(1, grid)", "launch-error", 11},
     {"ChangedInput", kBig + "if (I < n) out[I] = in[I];\nif (I == $) *(double*)in = 2; }", kRunBig, "-1", "0",
      "input-modified", 7},
@@ -141,6 +145,19 @@ TEST(FullSize, ReportsNothingThatDependsOnUnsampledBlocks) {
       {"__device__ int next;\n" + kBig +
            "__shared__ int at; if (threadIdx.x == 0) at = atomicAdd(&next, 256); __syncthreads();\n"
            "if (at + threadIdx.x < n) out[at + threadIdx.x] = in[at + threadIdx.x]; }",
+       kRunBig},
+      // A chain in which each block waits for the one with the ticket before its own.
+      {"__device__ int next, finished;\n" + kBig +
+           "__shared__ int turn; if (threadIdx.x == 0) { turn = atomicAdd(&next, 1);\n"
+           "while (atomicAdd(&finished, 0) != turn) {} __threadfence(); } __syncthreads();\n"
+           "int i = turn * 256 + threadIdx.x; if (i < n) out[i] = in[i]; __syncthreads();\n"
+           "if (threadIdx.x == 0) { __threadfence(); atomicAdd(&finished, 1); } }",
+       kRunBig},
+      // The same chain in the order of the blocks, so that a sampled block waits for one that never runs.
+      {"__device__ volatile int finished;\n" + kBig +
+           "if (threadIdx.x == 0) { while (finished != blockIdx.x) {} __threadfence(); } __syncthreads();\n"
+           "if (I < n) out[I] = in[I]; __syncthreads();\n"
+           "if (threadIdx.x == 0) { __threadfence(); finished = blockIdx.x + 1; } }",
        kRunBig},
       // Values that pass through a tile and a shuffle.
       {kBig + "__shared__ double s[256]; s[threadIdx.x] = I < n ? in[n - 1 - I] : 0; __syncthreads();\n"

@@ -1,4 +1,4 @@
-// Faults that only the last block has, in a case whose unoptimised run passes the limit of work before that block.
+// Faults that only one of the two builds shows in time.
 #include <gmock/gmock.h>
 
 #include "common/program.h"
@@ -37,6 +37,23 @@ TEST(LateFault, IsNotForgottenWhenTheDebugRunIsSlow) {
     EXPECT_EQ(result["findings"][0]["kind"], "out-of-bounds") << fault;
     EXPECT_EQ(result["findings"][0]["line"], 6) << fault;
   }
+}
+
+TEST(EndlessLoop, IsProvedWhereTheOptimiserMakesItOnlyLong) {
+  const auto check_stride = [](const std::string& stride) {
+    const TempFolder folder;
+    write_file(
+        folder.path() / "indexing.cu",
+        indexing_solution("__global__ void spin(double* out, int step) {\n"
+                          "double sum = 0; for (int i = 0; i < 2000000; i += step) sum += 1; *out = sum; }",
+                          "double* spare; cudaMalloc(&spare, 8); if (rows == 3 && cols == 5) spin<<<1, 1>>>(spare, " +
+                              stride + "); cudaFree(spare);"));
+    return check(folder.path() / "indexing.cu").result();
+  };
+  EXPECT_EQ(check_stride("1")["findings"], json::array());
+  const json finding = check_stride("0")["findings"][0];
+  EXPECT_THAT(finding["message"], ::testing::HasSubstr("never ends"));
+  EXPECT_EQ(finding["line"], 2);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ Worker mortal_worker(const fs::path& folder, int deaths) {
 }
 
 /// A request that a live worker answers without a compiler or a GPU.
-const WorkRequest kRequest{.assignment = {.lab_folder = "/no-such-lab"}};
+const WorkRequest kRequest{.assignment = EncodedAssignment::of({.lab_folder = "/no-such-lab"})};
 
 TEST(Worker, IsReplacedWhenItDies) {
   const TempFolder folder;

@@ -11,6 +11,7 @@ namespace {
 constexpr u64 kFirstExamination = 500000;
 constexpr u64 kExaminedFraction = 4;
 constexpr u64 kLongestExamination = 4000000;
+constexpr u64 kLongBlock = 1000000;
 
 bool is_branch(const Instruction& instruction) {
   return instruction.flow == Flow::jump && instruction.guard != kTrue.slot;
@@ -69,7 +70,10 @@ void HangDetector::examine(const BackwardJump& jump) {
   if (now > launch_.machine.instruction_limit)
     check_work(launch_, line_of(outermost_.contains(jump.loop) ? outermost_ : jump.loop));
   if (!thread_cycle_ || !block_cycle_) return begin_examination(jump);
-  if (now > examination_end_) return pause_until(now + (now - block_start_));
+  if (now > examination_end_) {
+    if (now - block_start_ > kLongBlock) launch_.machine.notify(&Observer::on_long_block, now);
+    return pause_until(now + (now - block_start_));
+  }
   if (jump.loop.contains(outermost_)) outermost_ = jump.loop;
 
   if (const std::optional<unsigned> lane = thread_cycle_->visit(jump)) report(jump.warp, *lane, jump.loop, false);
