@@ -41,10 +41,12 @@ std::string kind_and_severity(const Finding& finding) {
 ScenarioFile::ScenarioFile(const std::string& path)
     : lines_(split(read_file(source_folder() / "tests" / path), '\n')),
       build_([&] {
-        // The builder takes headers only from beside the file.
+        // The builder takes headers only from beside the file. Its own are in a folder of the same name.
         const TempFolder folder;
         for (const fs::path file : {path, std::string("cuda/sim/scenario.cuh")})
           fs::copy_file(source_folder() / "tests" / file, folder.path() / file.filename());
+        const fs::path headers = (source_folder() / "tests" / path).replace_extension();
+        if (fs::is_directory(headers)) fs::copy(headers, folder.path() / headers.filename());
         return build_file(folder.path() / fs::path(path).filename(),
                           {"run_scenario", "void run_scenario(int)", {"int"}});
       }()),

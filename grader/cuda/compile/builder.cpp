@@ -8,6 +8,7 @@
 
 #include "cuda/compile/cache_entry.h"
 #include "cuda/compile/own_code.h"
+#include "cuda/compile/preprocessed.h"
 #include "cuda/compile/source.h"
 #include "cuda/compile/tool_failure.h"
 #include "support/errors.h"
@@ -17,7 +18,7 @@ namespace gridmark {
 namespace {
 
 /// Part of every cache key. Change it whenever the compilers' flags or the files in a build's folder change.
-constexpr std::string_view kRecipe = "5";
+constexpr std::string_view kRecipe = "6";
 constexpr int kTrustedSeconds = 120;
 
 std::string entry_caller(const EntryPoint& entry) {
@@ -133,7 +134,7 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
   fs::rename(ptx, build.optimised_ptx());
   fs::rename(folder / ".out/debug.ptx", build.debug_ptx());
   write_file(build.resource_report(), compiled.output);
-  write_file(build.code(), without_comments_and_literals(source.text));
+  write_file(build.code(), own_lines(read_file(fs::path(ptx).replace_extension("cpp1.ii")), folder));
   return {};
 }
 

@@ -20,7 +20,7 @@ struct Build {
   fs::path optimised_ptx() const { return folder / "optimised.ptx"; }
   fs::path debug_ptx() const { return folder / "debug.ptx"; }
   fs::path resource_report() const { return folder / "ptxas.txt"; }
-  /// The source's text, as `without_comments_and_literals` gives it.
+  /// The source and its own headers after preprocessing, as `own_lines` gives them.
   fs::path code() const { return folder / "code.txt"; }
   fs::path cubin(int card) const { return folder / ("sm_" + std::to_string(card) + ".cubin"); }
 

@@ -137,14 +137,6 @@ std::string bare_code(std::string_view text) {
   return code;
 }
 
-std::string without_comments_and_literals(std::string_view text) {
-  std::string code;
-  for_each_piece(text, [&](std::string_view piece) {
-    code += piece.size() == 1 ? std::string(piece) : " " + std::string(std::ranges::count(piece, '\n'), '\n');
-  });
-  return code;
-}
-
 std::string with_comments_ended(std::string text) {
   for (const std::string_view comment : continued_comments(text)) {
     const bool after_lead_byte = static_cast<unsigned char>(comment[comment.size() - 2]) > 0x80;

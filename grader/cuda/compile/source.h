@@ -37,9 +37,6 @@ Source read_source(const fs::path& file, const std::string& name);
 /// The text without its comments, white space and byte order mark.
 std::string bare_code(std::string_view text);
 
-/// The text with a space for each comment, string and character literal. Every line keeps its number.
-std::string without_comments_and_literals(std::string_view text);
-
 /// In Shift-JIS, Big5 and GBK the last byte of a character can be that of a backslash. At the end of a // comment, nvcc
 /// would take it for one and swallow the next line, so that byte is replaced.
 std::string with_comments_ended(std::string text);

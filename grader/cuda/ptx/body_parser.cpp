@@ -89,6 +89,7 @@ class BodyParser {
         if (in_.accept("+")) in_.take_integer();
       }
     }
+    if (here[1] != 0) written_at_ = {static_cast<std::uint32_t>(here[0]), static_cast<std::uint32_t>(here[1])};
     const bool in_user_file = user_files_.contains(here[0]) && here[1] < kLineLimit;
     if (in_user_file && here[1] == 0) return;  // line 0 is code merged from several lines: keep the previous line
     // -G code does not say where a header's code was inlined, but the line of the call comes just before it.
@@ -178,7 +179,7 @@ class BodyParser {
   }
 
   void instruction_or_label() {
-    Instruction instruction{.line = line_};
+    Instruction instruction{.line = line_, .written_at = written_at_};
     if (in_.accept("@")) {
       instruction.guard_negated = in_.accept("!");
       const Operand guard = named(in_.take_word());
@@ -202,6 +203,7 @@ class BodyParser {
   std::map<std::string, Operand> branch_tables_;
   std::map<Location, int> lines_;
   int line_ = 0;
+  SourceLine written_at_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@ enum Attribute : std::uint16_t {
   kLocation = 2,
   kName = 3,
   kByteSize = 11,
+  kBitSize = 13,
   kUpperBound = 47,
   kOrigin = 49,
   kCount = 55,
@@ -116,7 +117,7 @@ void read_location(Reader in, std::uint64_t bytes, Entry& entry) {
 }
 
 void read_member_location(Reader in, std::uint64_t bytes, Entry& entry) {
-  entry.is_placed_member = entry.tag == kMember && bytes > 1 && in.fixed(1) == kOpPlus;
+  entry.is_placed_member = (entry.tag == kMember || entry.tag == kBaseClass) && bytes > 1 && in.fixed(1) == kOpPlus;
   if (entry.is_placed_member) entry.offset = in.varying();
 }
 
@@ -153,6 +154,7 @@ std::uint64_t read_number(Reader& in, std::uint64_t form) {
 
 Entry read_entry(Reader& in, const Abbreviation& abbreviation, const Section* location_lists) {
   Entry entry{.tag = abbreviation.tag};
+  bool is_bit_field = false;
   for (const auto& [attribute, form] : abbreviation.fields) {
     if (form == kString) {
       const std::string text = in.text();
@@ -173,7 +175,9 @@ Entry read_entry(Reader& in, const Abbreviation& abbreviation, const Section* lo
     if (attribute == kByteSize) entry.byte_size = number;
     if (attribute == kCount) entry.count = number;
     if (attribute == kUpperBound) entry.count = number + 1;
+    if (attribute == kBitSize) is_bit_field = true;
   }
+  if (is_bit_field) entry.is_placed_member = false;
   return entry;
 }
 
@@ -198,6 +202,7 @@ Entries read_entries(const Module& module) {
     if (code == 0) continue;
     if (!abbreviations.contains(code)) throw SyntaxError("unknown abbreviation in the debug data");
     Entry& entry = entries[at] = read_entry(in, abbreviations.at(code), section(".debug_loc"));
+    entry.function = entry.tag == kSubprogram ? at : parents.empty() ? 0 : parents.back()->function;
     if (entry.tag == kSubrange && !parents.empty()) parents.back()->extents.push_back(entry.count);
     if (entry.is_placed_member && !parents.empty()) parents.back()->members.push_back(at);
     if (abbreviations.at(code).has_children) parents.push_back(&entry);

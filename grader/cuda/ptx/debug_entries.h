@@ -15,6 +15,8 @@ enum Tag : std::uint16_t {
   kReference = 16,
   kStruct = 19,
   kTypedef = 22,
+  kUnion = 23,
+  kBaseClass = 28,
   kMemberPointer = 31,
   kSubrange = 33,
   kConst = 38,
@@ -27,10 +29,11 @@ enum Tag : std::uint16_t {
 
 struct Entry {
   std::uint64_t tag = 0, type = 0, origin = 0, byte_size = 0, count = 0, offset = 0;
+  std::uint64_t function = 0;  ///< the entry of the innermost function that it is, or is in
   std::string name, linkage_name, symbol;
   std::vector<std::string> registers;
   std::vector<std::uint64_t> extents;
-  bool is_placed_member = false;       ///< it is a member that is not static, and lies at `offset`
+  bool is_placed_member = false;       ///< it is a member or a base class, and starts at the byte `offset`
   std::vector<std::uint64_t> members;  ///< the entries of those
 };
 

@@ -5,20 +5,18 @@
 #include <string>
 #include <vector>
 
-#include "cuda/ptx/module.h"
+#include "cuda/ptx/debug_entries.h"
 
 namespace gridmark::ptx {
 
 /// An array of which a subscript can be out of bounds while the address stays inside its variable.
 struct SourceArray {
   std::string name;
-  std::uint64_t offset = 0;  ///< within its variable
-  std::uint64_t element_bytes = 0;
   std::vector<std::uint64_t> extents;  ///< outermost first
-  bool is_member = false;              ///< of a struct
-
   /// The first axis of a whole variable is left to the variable's own bounds, and behind a pointer it has no extent.
-  std::size_t first_bounded_axis() const { return is_member ? 0 : 1; }
+  bool has_open_end = false;
+
+  std::size_t first_bounded_axis() const { return has_open_end ? 1 : 0; }
 };
 
 /// A variable as the source declares it.
@@ -26,9 +24,8 @@ struct SourceVariable {
   std::string name;
   std::uint64_t offset = 0;  ///< within its PTX symbol
   std::uint64_t element_bytes = 0;
-  std::vector<std::uint64_t> extents;   ///< outermost first; empty for a scalar or a struct
-  std::vector<SourceArray> arrays;      ///< the variable itself, or its members
-  std::vector<SourceArray> pointed_to;  ///< if it is a pointer or a reference
+  std::vector<std::uint64_t> extents;  ///< outermost first; empty for a scalar or a struct
+  std::uint64_t type = 0;              ///< a key of DebugInfo::entries
 
   std::uint64_t bytes() const;
 };
@@ -39,8 +36,9 @@ struct DebugInfo {
   std::map<std::string, std::vector<SourceVariable>> in_memory;
   /// The source variable that a register holds, by function symbol and register name.
   std::map<std::pair<std::string, std::string>, std::string> in_registers;
-  /// The arrays that such a variable points to, if there are any.
-  std::map<std::pair<std::string, std::string>, std::vector<SourceArray>> pointed_to;
+  /// All the variables that it holds, since a reference shares the register of what it is bound to.
+  std::map<std::pair<std::string, std::string>, std::vector<SourceVariable>> sharing_registers;
+  dwarf::Entries entries;
 };
 
 /// Empty for a module without debug sections. Throws SyntaxError if they are malformed.

@@ -94,9 +94,10 @@ Module parse(std::string_view text, std::string_view source_name) {
       do in.take();
       while (in.accept(","));
     } else if (in.accept(".file")) {
-      in.take();
-      do in.take();
-      while (in.accept(","));
+      std::string& path = module.files[in.take_integer()];
+      path = in.take();
+      std::erase(path, '"');
+      while (in.accept(",")) in.take();
     } else if (in.accept(".section")) {
       const std::string name(in.take_word());
       module.sections[name] = parse_section(in);

@@ -49,13 +49,20 @@ struct Operand {
 /// Every line that an instruction carries is below this. Code on later lines counts as code from another file.
 constexpr std::uint64_t kLineLimit = 1 << 16;
 
+/// A line of any file that the compiler read.
+struct SourceLine {
+  std::uint32_t file = 0;  ///< a key of Module::files
+  std::uint32_t line = 0;
+};
+
 struct Instruction {
   std::string opcode;
   std::vector<std::string> modifiers;
   std::vector<Operand> operands;  ///< an indexed branch has its index, then a list of its labels
   int guard = -1;                 ///< a predicate register
   bool guard_negated = false;
-  int line = 0;  ///< in the user's file, through any inlining; 0 for code that comes from elsewhere
+  int line = 0;           ///< in the user's file, through any inlining; 0 for code that comes from elsewhere
+  SourceLine written_at;  ///< where its own text is, which may be in a header
 };
 
 struct Register {
@@ -106,6 +113,7 @@ struct Module {
   std::vector<Variable> variables;
   std::vector<Function> functions;  ///< those with a body
   std::map<std::string, Section> sections;
+  std::map<std::uint32_t, std::string> files;  ///< their paths, with the escapes of a string literal
 
   const Function* function(std::string_view name) const;
 };

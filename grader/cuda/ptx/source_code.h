@@ -1,34 +1,32 @@
 #pragma once
 
-#include <map>
-#include <string>
-#include <string_view>
-#include <vector>
+#include "cuda/ptx/access_path.h"
 
 namespace gridmark::ptx {
+
+/// One or more statements that follow each other in a file.
+struct Statements {
+  std::uint32_t file = 0, first_line = 0, last_line = 0;
+  std::set<AccessPath> paths;
+
+  bool cover(SourceLine at) const { return at.file == file && first_line <= at.line && at.line <= last_line; }
+};
 
 /// The C++ behind a module. PTX is the same for `tile[y][x]`, which must stay in its row, as for `(&tile[y][0])[x]`,
 /// which need not, so only the text tells them apart.
 class SourceCode {
  public:
-  /// `code` has no comments, and no string or character literals.
-  explicit SourceCode(std::string_view code);
+  /// The arguments are those of `source_tokens`. `code` must outlive this.
+  SourceCode(std::string_view code, const std::map<std::uint32_t, std::string>& files);
 
-  /// Whether the statements on a line name the array, and do so only with `rank` subscripts and without making a
-  /// pointer of the element.
-  bool only_subscripts(std::string_view array, std::size_t rank, int line) const;
+  /// The statements that touch a line, and any others on their lines. There are none in the toolkit's files.
+  Statements around(SourceLine at) const;
 
  private:
-  struct Statement {
-    int first_line, last_line;
-    std::string text;
-  };
-  void add_directive(std::string_view directive);
-  /// The statements on the line and the macros that they use. Empty if one of those macros may take an address.
-  std::string text_on(int line) const;
+  Statements touching(std::uint32_t file, std::uint32_t first_line, std::uint32_t last_line) const;
 
-  std::vector<Statement> statements_;
-  std::map<std::string, std::string, std::less<>> macros_;
+  std::vector<Statements> statements_;
+  std::multimap<std::pair<std::uint32_t, std::uint32_t>, std::size_t> by_line_;  ///< by file and line
 };
 
 }  // namespace gridmark::ptx

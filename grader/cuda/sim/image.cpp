@@ -1,5 +1,6 @@
 #include "cuda/sim/image.h"
 
+#include "cuda/ptx/source_code.h"
 #include "cuda/sim/address_map.h"
 #include "cuda/sim/decode/decode.h"
 #include "support/errors.h"
@@ -15,7 +16,7 @@ Image::Image(ptx::Module module, std::string_view code)
     globals_.push_back(&variable);
   }
   const bool is_optimised = !module_.sections.contains(".debug_info");
-  const ptx::SourceCode source(is_optimised ? "" : code);
+  const ptx::SourceCode source(is_optimised ? "" : code, module_.files);
   for (std::size_t i = 0; i < module_.functions.size(); ++i) {
     ptx::Function& function = module_.functions[i];
     addresses_[function.name] = function_address(i);

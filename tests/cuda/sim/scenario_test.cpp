@@ -9,8 +9,9 @@ namespace {
 
 std::vector<std::string> scenario_files() {
   std::vector<std::string> names;
-  for (const fs::directory_entry& file : fs::directory_iterator(source_folder() / "tests/cuda/sim/scenarios"))
-    names.push_back(file.path().stem());
+  for (const fs::directory_entry& file : fs::directory_iterator(source_folder() / "tests/cuda/sim/scenarios")) {
+    if (!file.is_directory()) names.push_back(file.path().stem());
+  }
   std::ranges::sort(names);
   return names;
 }

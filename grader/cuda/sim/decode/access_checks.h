@@ -5,8 +5,11 @@
 #include <variant>
 
 #include "cuda/ptx/debug_info.h"
-#include "cuda/ptx/source_code.h"
 #include "cuda/sim/observer.h"
+
+namespace gridmark::ptx {
+class SourceCode;
+}  // namespace gridmark::ptx
 
 namespace gridmark::sim {
 

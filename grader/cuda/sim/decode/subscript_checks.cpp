@@ -1,66 +1,19 @@
 // With -G, nvcc computes `&tile[y][x]` as `tile + y * row_bytes + x * element_bytes`, with one addition for each
-// subscript that is not 0. This file reads the subscripts back from those additions.
+// subscript or member that is not at 0. This file matches those additions with the paths in the statement's text.
 #include <algorithm>
 #include <optional>
 #include <utility>
 
+#include "cuda/ptx/source_code.h"
 #include "cuda/sim/decode/access_checks.h"
 #include "cuda/sim/decode/register_use.h"
+#include "cuda/sim/decode/subscript_match.h"
 
 namespace gridmark::sim {
 namespace {
 
-constexpr int kMostAdditions = 16;
-
-/// `index * stride`, and the constant that is added after it.
-struct Term {
-  ptx::Operand index;
-  ptx::Type type = ptx::Type::s64;
-  u64 stride = 1;
-  s64 constant = 0;
-};
-
-/// An address as `root + constant + terms`.
-struct AddressSum {
-  u32 root = 0;  ///< a register
-  s64 constant = 0;
-  std::vector<Term> terms;
-};
-
-/// The bytes between neighbours along each axis. Empty if the shape is of no use.
-std::vector<u64> strides_of(const ptx::SourceArray& array) {
-  std::vector<u64> strides(array.extents.size());
-  u64 stride = array.element_bytes;
-  for (std::size_t axis = strides.size(); axis-- > 0; stride *= array.extents[axis]) {
-    if (stride == 0 || stride > UINT32_MAX) return {};
-    strides[axis] = stride;
-  }
-  return strides;
-}
-
-/// Gives each axis its term, or its share of a constant. Returns nothing if the sum is not an element of this array.
-std::optional<SubscriptCheck> match_subscripts(const AddressSum& sum, const ptx::SourceArray& array) {
-  const std::vector<u64> strides = strides_of(array);
-  const u64 leading = sum.constant - array.offset;
-  if (strides.empty() || (array.is_member && leading >= strides[0] * array.extents[0])) return std::nullopt;
-  SubscriptCheck check{array, {}};
-  auto constant = static_cast<s64>(leading);
-  auto term = sum.terms.begin();
-  for (const u64 stride : strides) {
-    if (term != sum.terms.end() && term->stride == stride && constant == 0) {
-      check.subscripts.emplace_back(term->index, term->type);
-      constant = term++->constant;
-      continue;
-    }
-    const auto step = static_cast<s64>(stride);
-    const s64 index = constant / step - (constant % step < 0 ? 1 : 0);
-    check.subscripts.emplace_back(ptx::Operand{.kind = Kind::integer, .bits = static_cast<u64>(index)}, ptx::Type::s64);
-    constant -= index * step;
-  }
-  // What is left of the constant selects a member of the element.
-  if (term != sum.terms.end() || static_cast<u64>(constant) >= array.element_bytes) return std::nullopt;
-  return check;
-}
+constexpr int kMostAdditions = 32;
+constexpr int kMostPointers = 4;
 
 class SubscriptFinder {
  public:
@@ -71,27 +24,32 @@ class SubscriptFinder {
     }
   }
 
-  std::optional<AccessCheck> check_for(u32 index) const {
+  void add_checks(u32 index, std::vector<AccessCheck>& checks) {
     const ptx::Instruction& access = function_.body[index];
     const bool loads = access.opcode == "ld", is_parameter = has_modifier(access, {"param"});
-    if (!(loads || access.opcode == "st") || access.operands.size() != 2 || (loads && is_parameter)) return {};
+    if (!(loads || access.opcode == "st") || access.operands.size() != 2 || (loads && is_parameter)) return;
     // An element's address that is passed to a function goes to an atomic, or is a reference.
     const ptx::Operand address = is_parameter ? ptx::Operand{.kind = Kind::address, .items = {access.operands[1]}}
                                               : access.operands[loads ? 1 : 0];
-    if (address.kind != Kind::address || address.items.size() != 1) return {};
-    const std::optional<AddressSum> sum = sum_of(address, index);
-    if (!sum || sum->terms.empty()) return {};
-    for (const ptx::SourceArray& array : arrays_at(sum->root)) {
-      const u32 width = is_parameter ? 1 : access_width(access);
-      std::optional<SubscriptCheck> check = match_subscripts(*sum, array);
-      if (check && width <= array.element_bytes &&
-          source_.only_subscripts(array.name, array.extents.size(), access.line))
-        return AccessCheck{index, address, width, false, !loads && !is_parameter, std::move(*check)};
+    if (access.written_at.file != at_.file || access.written_at.line != at_.line) {
+      at_ = access.written_at;
+      statements_ = source_.around(at_);
     }
-    return {};
+    if (statements_.paths.empty()) return;
+    const u32 width = is_parameter ? 1 : access_width(access);
+    const std::optional<Readings> readings = readings_of(address, index, 0);
+    if (!readings) return;
+    for (SubscriptCheck& check : subscript_checks_for(readings->sum, readings->layouts, width))
+      checks.push_back({index, address, width, false, !loads && !is_parameter, std::move(check)});
   }
 
  private:
+  /// An address, and the layout of each path in the text that starts where it does.
+  struct Readings {
+    AddressSum sum;
+    std::vector<ptx::PathLayout> layouts;
+  };
+
   /// The instruction that gives a register its value, if only one does and it has this opcode and these modifiers.
   const ptx::Instruction* defined_by(const ptx::Operand& operand, std::string_view opcode, std::size_t operands,
                                      std::initializer_list<std::string_view> modifiers = {}) const {
@@ -132,35 +90,55 @@ class SubscriptFinder {
     return is_compilers_counter(term) ? std::nullopt : std::optional(term);
   }
 
-  /// Follows only additions on the access's own line. A pointer into the array that was made earlier ends the sum.
+  /// Follows the additions of the access's own statement. A pointer into the array that was made earlier ends the sum.
   std::optional<AddressSum> sum_of(const ptx::Operand& address, u32 access) const {
+    if (address.kind != Kind::address || address.items.size() != 1) return std::nullopt;
     AddressSum sum;
     u64 constant = address.bits;
     const ptx::Operand* base = address.items.data();
     for (int count = 0; count < kMostAdditions; ++count) {
       const ptx::Instruction* addition = defined_by(*base, "add", 3, {"s64"});
-      if (addition == nullptr || addition->line != function_.body[access].line || is_named(base->index)) break;
+      if (addition == nullptr) addition = defined_by(*base, "or", 3, {"b64"});
+      if (addition == nullptr || is_named(base->index)) break;
+      // The address of a member of a parameter is computed before the function's first statement.
+      const bool is_constant = addition->operands[2].kind == Kind::integer;
+      if (!statements_.cover(addition->written_at) && !(is_constant && is_in_prologue(*addition))) break;
       base = &addition->operands[1];
-      if (addition->operands[2].kind == Kind::integer) {
+      if (is_constant) {
         constant += addition->operands[2].bits;
         continue;
       }
       std::optional<Term> term = term_of(*addition, access);
-      if (!term) return std::nullopt;
+      if (!term || addition->opcode != "add") return std::nullopt;
       term->constant = static_cast<s32>(std::exchange(constant, 0));
       sum.terms.insert(sum.terms.begin(), *term);
     }
-    if (base->kind != Kind::reg) return std::nullopt;
-    sum.root = base->index;
+    sum.root = *base;
     sum.constant = static_cast<s32>(constant);
     return sum;
+  }
+
+  bool is_in_prologue(const ptx::Instruction& instruction) const {
+    const ptx::SourceLine start = function_.body[0].written_at;
+    return instruction.written_at.file == start.file && instruction.written_at.line == start.line;
   }
 
   std::pair<std::string, std::string> key_of(u32 reg) const { return {function_.name, function_.registers[reg].name}; }
   bool is_named(u32 reg) const { return debug_.in_registers.contains(key_of(reg)); }
 
-  /// The source variable at `base + offset`, where `base` is a symbol or a register that holds a symbol's address.
-  const ptx::SourceVariable* variable_at(const ptx::Operand* base, u64 offset) const {
+  /// The one source variable that holds the sum's start, if its root is a symbol's address. The sum becomes relative to
+  /// it.
+  const ptx::SourceVariable* variable_at(AddressSum& sum) const {
+    const ptx::Operand* base = &sum.root;
+    u64 offset = 0;
+    // The address of a local variable is that of its function's depot, plus a constant.
+    if (const auto* local = defined_by(*base, "add", 3, {"u64"});
+        local != nullptr && local->operands[2].kind == Kind::integer) {
+      base = &local->operands[1];
+      offset = local->operands[2].bits;
+    } else if (base->kind == Kind::reg && function_.registers[base->index].name == "%SP") {
+      offset = std::exchange(sum.constant, 0);
+    }
     for (int count = 0; count < kMostAdditions && base->kind == Kind::reg; ++count) {
       const ptx::Instruction* writer = defined_by(*base, "cvta", 2);
       if (writer == nullptr) writer = defined_by(*base, "cvt", 2, {"u64", "u32"});
@@ -171,32 +149,75 @@ class SubscriptFinder {
     const auto declared =
         debug_.in_memory.find(base->kind == Kind::variable ? function_.variables[base->index].name : base->name);
     if (declared == debug_.in_memory.end()) return nullptr;
-    const std::vector<ptx::SourceVariable>& variables = declared->second;
-    if (std::ranges::count(variables, offset + base->bits, &ptx::SourceVariable::offset) != 1) return nullptr;
-    return &*std::ranges::find(variables, offset + base->bits, &ptx::SourceVariable::offset);
+    offset += base->bits;
+    const auto holds = [&](const ptx::SourceVariable& variable) {
+      return offset - variable.offset < std::max<u64>(variable.bytes(), 1);
+    };
+    if (std::ranges::count_if(declared->second, holds) != 1) return nullptr;
+    const ptx::SourceVariable& variable = *std::ranges::find_if(declared->second, holds);
+    sum.constant += static_cast<s64>(offset - variable.offset);
+    return &variable;
   }
 
-  /// The declared arrays that the address in a register leads to.
-  std::vector<ptx::SourceArray> arrays_at(u32 reg) const {
-    if (const auto named = debug_.pointed_to.find(key_of(reg)); named != debug_.pointed_to.end()) return named->second;
-    if (is_named(reg)) return {};
-    const ptx::Operand root{.kind = Kind::reg, .index = reg};
-    if (const ptx::Instruction* load = defined_by(root, "ld", 2); load != nullptr && !load->operands[1].items.empty()) {
-      const ptx::SourceVariable* pointer = variable_at(load->operands[1].items.data(), load->operands[1].bits);
-      return pointer != nullptr ? pointer->pointed_to : std::vector<ptx::SourceArray>();
+  std::vector<ptx::PathRest> paths_from(const ptx::SourceVariable& variable) const {
+    std::vector<ptx::PathRest> paths;
+    for (const ptx::AccessPath& path : statements_.paths) {
+      if (const auto start = ptx::start_at(debug_.entries, variable, path)) paths.push_back(*start);
     }
-    // The address of a local variable is that of its function's depot, plus a constant.
-    const ptx::Instruction* local = defined_by(root, "add", 3, {"u64"});
-    const ptx::SourceVariable* variable = local != nullptr && local->operands[2].kind == Kind::integer
-                                              ? variable_at(&local->operands[1], local->operands[2].bits)
-                                              : variable_at(&root, 0);
-    return variable != nullptr ? variable->arrays : std::vector<ptx::SourceArray>();
+    return paths;
+  }
+
+  /// The paths that are at the pointer or reference which `root` holds.
+  std::vector<ptx::PathRest> paths_through(const ptx::Operand& root, int depth) const {
+    std::vector<ptx::PathRest> paths;
+    if (root.kind != Kind::reg) return paths;
+    if (const auto named = debug_.sharing_registers.find(key_of(root.index)); named != debug_.sharing_registers.end()) {
+      for (const ptx::SourceVariable& variable : named->second) {
+        for (const ptx::PathRest& path : paths_from(variable)) paths.push_back(path);
+      }
+      return paths;
+    }
+    const ptx::Instruction* load = defined_by(root, "ld", 2);
+    if (load == nullptr || !statements_.cover(load->written_at) || depth == kMostPointers) return paths;
+    const std::optional<Readings> pointer = readings_of(load->operands[1], load - function_.body.data(), depth + 1);
+    if (!pointer) return paths;
+    for (const ptx::PathLayout& layout : pointer->layouts) {
+      if (!is_within_bounds(pointer->sum, layout)) continue;
+      if (!layout.rest) return {};
+      paths.push_back(*layout.rest);
+    }
+    return paths;
+  }
+
+  /// Returns nothing if the text may reach this address in a way that no layout describes.
+  std::optional<Readings> readings_of(const ptx::Operand& address, u32 access, int depth) const {
+    const std::optional<AddressSum> sum = sum_of(address, access);
+    if (!sum) return std::nullopt;
+    Readings readings{*sum, {}};
+    const auto add = [&](std::optional<ptx::PathLayout> layout) {
+      if (layout) readings.layouts.push_back(std::move(*layout));
+      return layout.has_value();
+    };
+    for (const ptx::PathRest& path : paths_through(sum->root, depth)) {
+      if (!ptx::is_at_address(debug_.entries, path) || !add(ptx::layout_behind(debug_.entries, path)))
+        return std::nullopt;
+    }
+    if (const ptx::SourceVariable* variable = variable_at(readings.sum)) {
+      // A reference may be bound to a part of the variable, and share its register.
+      for (ptx::PathLayout& layout : readings.layouts) layout.offset += readings.sum.constant - sum->constant;
+      for (const ptx::PathRest& path : paths_from(*variable)) {
+        if (!add(ptx::layout_within(debug_.entries, path))) return std::nullopt;
+      }
+    }
+    return readings;
   }
 
   const ptx::Function& function_;
   const ptx::DebugInfo& debug_;
   const ptx::SourceCode& source_;
   std::vector<std::vector<u32>> writers_;  ///< for each register, the instructions that write it
+  ptx::SourceLine at_;
+  ptx::Statements statements_;  ///< those around `at_`
 };
 
 }  // namespace
@@ -204,11 +225,8 @@ class SubscriptFinder {
 std::vector<AccessCheck> find_subscript_checks(const ptx::Function& function, const ptx::DebugInfo& debug,
                                                const ptx::SourceCode& source) {
   std::vector<AccessCheck> checks;
-  if (function.line == 0) return checks;
-  const SubscriptFinder finder(function, debug, source);
-  for (u32 i = 0; i < function.body.size(); ++i) {
-    if (std::optional<AccessCheck> check = finder.check_for(i)) checks.push_back(std::move(*check));
-  }
+  SubscriptFinder finder(function, debug, source);
+  for (u32 i = 0; i < function.body.size(); ++i) finder.add_checks(i, checks);
   return checks;
 }
 
