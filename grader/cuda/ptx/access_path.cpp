@@ -23,7 +23,8 @@ class PathReader {
     const std::size_t end = start_of_parameters();
     for (std::size_t at = 0; at < end; ++at) {
       if (token(at).is_any({"sizeof", "decltype", "alignof"}) && token(at + 1).text == "(") at = partners_[at + 1];
-      if (token(at).is_name() && !token(at - 1).is_any({".", "->"}) && token(at + 1).text != "::")
+      // A name that is only compared or tested is no way into an array.
+      if (token(at).is_name() && !token(at - 1).is_any({".", "->"}) && !token(at + 1).is_any({"::", "==", "!=", "?"}))
         paths.insert(path_at(at));
     }
     return paths;
@@ -108,7 +109,7 @@ class PathReader {
       begin = open;
       end = add_steps(end + 1, path);
     }
-    // A subscript that a brace cuts short, as with a lambda in it, is not understood.
+    // A subscript with a lambda in it is cut short, and is not understood.
     path.escapes = escapes(begin, end) || token(end).text == "[";
     return path;
   }

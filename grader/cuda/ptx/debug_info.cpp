@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuda/ptx/debug_entries.h"
+#include "support/text.h"
 
 namespace gridmark::ptx {
 namespace {
@@ -26,6 +27,12 @@ void add_shape(const Entries& entries, std::uint64_t type, SourceVariable& varia
   }
 }
 
+/// A variable in a namespace has its symbol for a name.
+std::string written_name(const std::string& name) {
+  const std::string plain = name.starts_with("_Z") ? plain_name(name) : name;
+  return plain.substr(plain.rfind(':') + 1);
+}
+
 }  // namespace
 
 std::uint64_t SourceVariable::bytes() const {
@@ -43,7 +50,7 @@ DebugInfo read_debug_info(const Module& module) {
   for (const auto& [at, entry] : entries) {
     if (entry.tag != kVariable && entry.tag != kParameter) continue;
     const Entry& declared = declaration_of(entry);
-    SourceVariable variable{.name = declared.name, .offset = entry.offset, .type = declared.type};
+    SourceVariable variable{.name = written_name(declared.name), .offset = entry.offset, .type = declared.type};
     add_shape(entries, declared.type, variable);
     const std::string function =
         entries.contains(entry.function) ? declaration_of(entries.at(entry.function)).linkage_name : "";

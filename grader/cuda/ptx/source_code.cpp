@@ -8,15 +8,19 @@ namespace {
 constexpr std::size_t kMostStatementsTogether = 4096;
 
 /// The length of the first statement. The head of an `if` or a loop counts as one, and so does each part of a `for`.
-std::size_t statement_length(SourceTokens tokens, std::vector<bool>& open_heads) {
-  for (std::size_t at = 0; at < tokens.size(); ++at) {
-    if (tokens[at].at.file != tokens[0].at.file) return at;
-    if (tokens[at].is_any({";", "{", "}"})) return at + 1;
-    if (tokens[at].text == "(")
-      open_heads.push_back(at > 0 && tokens[at - 1].is_any({"if", "constexpr", "for", "while", "switch"}));
-    if (tokens[at].text != ")" || open_heads.empty()) continue;
-    const bool ends_head = open_heads.back();
-    open_heads.pop_back();
+/// `open` says, for each bracket that is not yet closed, whether it is that of such a head.
+std::size_t statement_length(SourceTokens tokens, std::vector<bool>& open) {
+  SourceToken previous;
+  for (std::size_t at = 0; at < tokens.size(); previous = tokens[at++]) {
+    const SourceToken& token = tokens[at];
+    if (token.at.file != tokens[0].at.file) return at;
+    // Within brackets, braces are those of a list unless they start a lambda's body.
+    if (token.text == ";" || (token.is_any({"{", "}"}) && open.empty()) || (token.text == "{" && previous.text == ")"))
+      return at + 1;
+    if (token.is_any({"(", "["})) open.push_back(previous.is_any({"if", "constexpr", "for", "while", "switch"}));
+    if (!token.is_any({")", "]"}) || open.empty()) continue;
+    const bool ends_head = open.back();
+    open.pop_back();
     if (ends_head) return at + 1;
   }
   return tokens.size();
@@ -27,9 +31,9 @@ std::size_t statement_length(SourceTokens tokens, std::vector<bool>& open_heads)
 SourceCode::SourceCode(std::string_view code, const std::map<std::uint32_t, std::string>& files) {
   const std::vector<SourceToken> tokens = source_tokens(code, files);
   SourceConstants constants;
-  std::vector<bool> open_heads;
+  std::vector<bool> open;
   for (SourceTokens rest = tokens; !rest.empty();) {
-    const SourceTokens statement = rest.first(statement_length(rest, open_heads));
+    const SourceTokens statement = rest.first(statement_length(rest, open));
     rest = rest.subspan(statement.size());
     std::set<std::uint32_t> lines;
     for (const SourceToken& token : statement) lines.insert(token.at.line);

@@ -46,7 +46,7 @@ std::size_t token_bytes(std::string_view code) {
   std::size_t end = 0;
   while (end < code.size() && (is_in_name(code[end]) || (is_number && (code[end] == '\'' || code[end] == '.')))) ++end;
   if (end > 0) return end;
-  return SourceToken{code.substr(0, 2), {}}.is_any({"->", "::", "&&", "--", "++", "=="}) ? 2 : 1;
+  return SourceToken{code.substr(0, 2), {}}.is_any({"->", "::", "&&", "--", "++", "==", "!="}) ? 2 : 1;
 }
 
 }  // namespace

@@ -60,10 +60,13 @@ class SubscriptFinder {
     return matches ? &writer : nullptr;
   }
 
-  /// nvcc clears or copies a whole array, as for `= {}`, in a flat loop whose 64-bit counter is no source variable.
+  /// nvcc clears or copies a whole array, as for `= {}`, in a flat loop whose counter is no source variable.
   bool is_compilers_counter(const Term& term) const {
     const ptx::Instruction* copy = defined_by(term.index, "mov", 2);
-    return term.type == ptx::Type::s64 && copy != nullptr && is_register_copy(*copy) && !is_named(term.index.index);
+    if (copy == nullptr || !is_register_copy(*copy) || is_named(term.index.index)) return false;
+    // The result of `?:` is such a copy too, but all its values are set before it.
+    const std::vector<u32>& writers = writers_[copy->operands[1].index];
+    return !writers.empty() && &function_.body[writers.back()] > copy;
   }
 
   /// Returns nothing if the index's register may have changed by the time of the access, or is not a subscript.
@@ -175,12 +178,12 @@ class SubscriptFinder {
       for (const ptx::SourceVariable& variable : named->second) {
         for (const ptx::PathRest& path : paths_from(variable)) paths.push_back(path);
       }
-      return paths;
     }
     const ptx::Instruction* load = defined_by(root, "ld", 2);
-    if (load == nullptr || !statements_.cover(load->written_at) || depth == kMostPointers) return paths;
+    if (load == nullptr || depth == kMostPointers) return paths;
+    if (!statements_.cover(load->written_at) && !has_modifier(*load, {"param"})) return paths;
     const std::optional<Readings> pointer = readings_of(load->operands[1], load - function_.body.data(), depth + 1);
-    if (!pointer) return paths;
+    if (!pointer) return {};
     for (const ptx::PathLayout& layout : pointer->layouts) {
       if (!is_within_bounds(pointer->sum, layout)) continue;
       if (!layout.rest) return {};

@@ -21,9 +21,6 @@ __device__ void clear(Array& array) {
   for (int i = 0; i < sizeof array / sizeof(int); ++i) reinterpret_cast<int*>(&array)[i] = 0;
 }
 
-template <class T, int kRows, int kColumns>
-__device__ T get(T (&rows)[kRows][kColumns], int y, int x) { return rows[y][x]; }  // expect -G: out-of-bounds
-
 __global__ void forms(int* out, int y, int x) {
   __shared__ Tile tile;
   __shared__ volatile int other[4][WIDTH];
@@ -53,6 +50,18 @@ __global__ void forms(int* out, int y, int x) {
   int* never = &tile[0][0] +
 #endif
   tile[y][x] = 1;                                       // expect -G: out-of-bounds
+}
+SCENARIO(each_form_past_its_row) { forms<<<1, 1>>>(unwritten(1), 1, 8); }
+
+SCENARIO(each_form_within_its_row) { forms<<<1, 1>>>(unwritten(1), 1, 7); }
+
+template <class T, int kRows, int kColumns>
+__device__ T get(T (&rows)[kRows][kColumns], int y, int x) { return rows[y][x]; }  // expect -G: out-of-bounds
+
+__global__ void references(int* out, int y, int x) {
+  __shared__ Tile tile;
+  int own[4][WIDTH] = {};
+  clear(tile);
   Row& row = tile[y];
   row[x] = 1;                                           // expect -G: out-of-bounds "row[8]"
   Tile* whole = &tile;
@@ -66,9 +75,52 @@ __global__ void forms(int* out, int y, int x) {
   Row* rows = own;
   rows[y][x] = 1;                                       // expect -G: out-of-bounds "rows[1][8]"
 }
-SCENARIO(each_form_past_its_row) { forms<<<1, 1>>>(unwritten(1), 1, 8); }
+SCENARIO(references_and_lambdas_past_a_row) { references<<<1, 1>>>(unwritten(1), 1, 8); }
 
-SCENARIO(each_form_within_its_row) { forms<<<1, 1>>>(unwritten(1), 1, 7); }
+SCENARIO(references_and_lambdas_within_it) { references<<<1, 1>>>(unwritten(1), 1, 7); }
+
+static __device__ double hidden[4][WIDTH];
+namespace {
+__constant__ short unnamed[4][WIDTH];
+}
+
+template <class T, int kColumns>
+struct Matrix {
+  T data[4][kColumns];
+  __device__ T get(int y, int x) const { return data[y][x]; }  // expect -G: out-of-bounds "data[1][8]"
+  __device__ __forceinline__ void set(int y, int x) { data[y][x] = 1; }  // expect -G: out-of-bounds "data[1][8]"
+};
+
+template <int kColumns>
+__global__ void declarations(int* out, const int (*__restrict__ given)[kColumns], int y, int x) {
+  extern __shared__ int dynamic[][kColumns];
+  __shared__ float2 pairs[2][2][kColumns];
+  __shared__ Matrix<int, kColumns> matrix;
+  clear(matrix);
+  dynamic[y][x] = 1;                                    // expect -G: out-of-bounds "dynamic[1][8]"
+  out[0] = given[y][x];                                 // expect -G: out-of-bounds "given[1][8]"
+  hidden[y][x] = 1;                                     // expect -G: out-of-bounds "hidden[1][8]"
+  out[0] = unnamed[y][x];                               // expect -G: out-of-bounds "unnamed[1][8]"
+  pairs[y & 1][0][x].y = 1;                             // expect -G: out-of-bounds "pairs[1][0][8]"
+  pairs[0][y][x] = {1, 2};                              // expect -G: out-of-bounds "pairs[0][1][8]"
+  pairs[0][y][x] = make_float2(1, 2);                   // expect -G: out-of-bounds "pairs[0][1][8]"
+  dynamic[y][y > 0 ? x : 0] = 1;                        // expect -G: out-of-bounds
+  dynamic[y][y > 0 ? size_t(x) : 0] = 1;                // expect -G: out-of-bounds
+  dynamic[y][min(x, 8)] = 1;                            // expect -G: out-of-bounds
+  for (int i = 0; i <= x; ++i) dynamic[0][i] = 1;       // expect -G: out-of-bounds
+  for (int i = 0; i <= x;) dynamic[0][i++] = 1;         // expect -G: out-of-bounds
+  out[0] = given != nullptr ? given[y][x] : 0;          // expect -G: out-of-bounds
+  out[0] = y > 1 ? 0
+         : y > 0 ? given[y][x]                          // expect -G: out-of-bounds
+                 : 0;
+  matrix.set(y, x);
+  out[0] = matrix.get(y, x);
+  given += y;
+  out[0] = given[0][x];                                 // expect -G: out-of-bounds "given[0][8]"
+}
+SCENARIO(each_declaration_past_its_row) { declarations<8><<<1, 1, 128>>>(unwritten(1), (Row*)zeros(32), 1, 8); }
+
+SCENARIO(each_declaration_within_it) { declarations<8><<<1, 1, 128>>>(unwritten(1), (Row*)zeros(32), 1, 7); }
 
 struct Counts {
   int values[4];
@@ -107,6 +159,9 @@ __device__ int sum_of(const int* begin, const int* end) {
   return sum;
 }
 
+__device__ int& element(Tile& rows, int y, int x) { return rows[y][x]; }
+__device__ int first_of(int2 pair) { return pair.x; }
+
 __global__ void lookalikes(int* out, int y, int i) {
   __shared__ __align__(16) Tile tile;
   int own[4][WIDTH] = {};
@@ -115,6 +170,10 @@ __global__ void lookalikes(int* out, int y, int i) {
   sum += FLAT(tile, i) + AT(tile, 0, y) + sizeof("tile[0][i]");
   sum += sum_of(&tile[y][0], &tile[y][WIDTH]) + sum_of(&(tile[y][0]), &AT(tile, y, WIDTH));
   sum += sum_of(tile[y], tile[y] + i);
+  sum += sum_of(&element(tile, y, 0), &element(tile, y, WIDTH));
+  sum += ((int*)tile)[first_of({i,
+                                0})] + tile[0][y];
+  memcpy(own, tile, sizeof tile), sum += own[0][y];
   sum += (&
           tile[y][0])
       [i];

@@ -94,6 +94,9 @@ struct Flags {
 struct Pair {
   int first[2], second[6];
 };
+struct Large {
+  int first[4], rest[200];
+};
 struct Outer {
   Pair pair;
   __device__ int* data() { return pair.first; }
@@ -104,7 +107,7 @@ struct Outer {
 struct Filled { int a[2] = {1, 2}; int b[2] = {3, 4}; int c = 5; };
 // clang-format on
 
-__global__ void neighbours(int* out, Packet* packet, int i, int x) {
+__global__ void neighbours(int* out, Packet* packet, Cell* given, int i, int x) {
   __shared__ Cell cells[3];
   __shared__ Views views[2];
   __shared__ Flags flags[2];
@@ -130,11 +133,17 @@ __global__ void neighbours(int* out, Packet* packet, int i, int x) {
   sum += recast.second[x] + cells[0].values[i];
   auto& [first, second] = outer.pair;
   sum += second[x] + outer.pair.first[i];
+  Pair& behind = *reinterpret_cast<Pair*>(packet);
+  sum += behind.second[x] + packet->data[i] + ((Pair*)given)->second[x] + given->values[i];
+  Pair& over = *reinterpret_cast<Pair*>(given);
+  sum += over.second[x] + given->values[i];
+  Large large = {}, copy = large, other = {{large.first[i] + copy.first[i]}};
+  sum += [=] { return other.first[i]; }();
   Filled filled[2];
   *out = sum + filled[i].b[i];
 }
 SCENARIO(members_beside_an_array) {
   int* out = unwritten(1);
-  neighbours<<<1, 1>>>(out, (Packet*)zeros(16), 1, 5);
+  neighbours<<<1, 1>>>(out, (Packet*)zeros(16), (Cell*)zeros(13), 1, 5);
   CHECK(at(out, 0) == 4);
 }
