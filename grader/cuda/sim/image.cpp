@@ -20,10 +20,10 @@ Image::Image(ptx::Module module, std::string_view code)
   for (std::size_t i = 0; i < module_.functions.size(); ++i) {
     ptx::Function& function = module_.functions[i];
     addresses_[function.name] = function_address(i);
-    insert_checks(
-        function,
-        is_optimised ? find_alignment_checks(function, module_) : find_subscript_checks(function, debug_, source),
-        checks_);
+    insert_checks(function,
+                  is_optimised ? find_alignment_checks(function, module_)
+                               : find_subscript_checks(function, module_, debug_, source),
+                  checks_);
     fuse_instructions(function);
   }
 }

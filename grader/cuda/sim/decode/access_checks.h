@@ -41,8 +41,8 @@ struct AccessCheck {
 constexpr std::string_view kCheckOpcode = "<check>";
 
 /// For code compiled with -G, which keeps the arithmetic of each subscript apart.
-std::vector<AccessCheck> find_subscript_checks(const ptx::Function& function, const ptx::DebugInfo& debug,
-                                               const ptx::SourceCode& source);
+std::vector<AccessCheck> find_subscript_checks(const ptx::Function& function, const ptx::Module& module,
+                                               const ptx::DebugInfo& debug, const ptx::SourceCode& source);
 /// For optimised code, whose arrays and alignments are those that a GPU gets.
 std::vector<AccessCheck> find_alignment_checks(const ptx::Function& kernel, const ptx::Module& module);
 

@@ -88,6 +88,7 @@ template <class T, int kColumns>
 struct Matrix {
   T data[4][kColumns];
   __device__ T get(int y, int x) const { return data[y][x]; }  // expect -G: out-of-bounds "data[1][8]"
+  __device__ T& operator()(int y, int x) { return data[y][x]; }  // expect -G: out-of-bounds "data[1][8]"
   __device__ __forceinline__ void set(int y, int x) { data[y][x] = 1; }  // expect -G: out-of-bounds "data[1][8]"
 };
 
@@ -115,6 +116,7 @@ __global__ void declarations(int* out, const int (*__restrict__ given)[kColumns]
                  : 0;
   matrix.set(y, x);
   out[0] = matrix.get(y, x);
+  matrix(y, x) += matrix(y, y);
   given += y;
   out[0] = given[0][x];                                 // expect -G: out-of-bounds "given[0][8]"
 }
