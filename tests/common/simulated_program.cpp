@@ -64,7 +64,7 @@ SimulatedRun SimulatedProgram::run(const std::vector<std::uint64_t>& integers, c
   SimulatedRun run;
   PrintedOutput output(limits.output_mb << 20, limits.output_mb);
   sim::FaultReporter faults(run.log);
-  sim::RaceChecker races(run.log);
+  sim::RaceChecker races(run.log, {}, limits.races);
   sim::LineCounter counter;
   sim::SimDevice device(loaded_->image, loaded_->resources, {kArchitecture, limits.instructions}, output);
   more_observers.insert(more_observers.end(), {&faults, &races, &counter});

@@ -6,12 +6,9 @@
 
 #include "common/places.h"
 #include "cuda/compile/builder.h"
+#include "cuda/sim/checks/race_budget.h"
 #include "evidence/counters.h"
 #include "evidence/finding_log.h"
-
-namespace gridmark::sim {
-class Observer;
-}
 
 namespace gridmark::testing {
 
@@ -34,6 +31,7 @@ struct RunLimits {
   int host_seconds = 20;
   bool isolate = true;
   std::optional<int> cuda_major;  ///< whose error codes to give, if not the toolkit's
+  sim::RaceBudget races;
 };
 
 /// Throws if the file does not build.

@@ -1,7 +1,6 @@
 #include "cuda/sim/checks/happens_before.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "cuda/sim/checks/unchanged.h"
 #include "cuda/sim/thread_names.h"
@@ -20,8 +19,7 @@ Handle stream_of_operation(const Command& command) {
 }  // namespace
 
 Time HappensBefore::tick() {
-  if (now_ == std::numeric_limits<Time>::max())
-    throw Stopped(unsupported_finding("a case with this many barriers and atomics"));
+  if (now_ >= budget_.ticks) throw Stopped(unsupported_finding("a case with this many barriers and atomics"));
   return ++now_;
 }
 

@@ -18,6 +18,9 @@ enum class Relation : u8 { same_warp, same_block, other_block, other_stream };
 
 class HappensBefore {
  public:
+  explicit HappensBefore(const RaceBudget& budget) : budget_(budget) {}
+
+  const RaceBudget& budget() const { return budget_; }
   void add_stream(Handle stream, bool non_blocking) { streams_.add_stream(stream, non_blocking); }
   void submit(const Command& command);
   void begin_launch(const Launch& launch);
@@ -73,6 +76,7 @@ class HappensBefore {
   u32 block_at(Time time) const;
   u32 current_block() const { return block_starts_.size() - 1; }
 
+  const RaceBudget budget_;
   StreamOrder streams_;
   Time now_ = 1;
   alignas(sizeof(Epochs)) Epochs epochs_, shared_epochs_;
@@ -80,7 +84,7 @@ class HappensBefore {
   std::vector<Time> block_starts_;  ///< of the current launch, in the order in which its blocks ran
   std::vector<Dim3> block_indices_;
   WarpClocks warp_clocks_;
-  ReleaseOrder releases_{warp_clocks_, epochs_};
+  ReleaseOrder releases_{warp_clocks_, epochs_, budget_};
   SignalLog signals_;
 };
 

@@ -5,8 +5,6 @@
 namespace gridmark::sim {
 namespace {
 
-constexpr std::size_t kMostEntries = 1 << 24;
-constexpr u64 kMostHistorySteps = 1000000000;
 /// How far into a list `prune` looks. Threads that wait for a flag take turns, so for them it looks past every warp.
 constexpr u32 kEntriesPruned = 6, kEntriesPrunedByPolls = 40;
 
@@ -25,12 +23,12 @@ int distance_from(Stamp now, Stamp earlier, const Epochs& epochs) {
 
 void History::spend(u64 steps) {
   steps_ += steps;
-  if (steps_ > kMostHistorySteps) stop_at_history_limit();
+  if (steps_ > order_.budget().history_steps) stop_at_history_limit();
 }
 
 u32 History::new_entry(Entry entry) {
   if (free_ == 0) {
-    if (entries_.size() == kMostEntries) stop_at_history_limit();
+    if (entries_.size() >= order_.budget().history_entries) stop_at_history_limit();
     entries_.push_back(entry);
     return entries_.size() - 1;
   }

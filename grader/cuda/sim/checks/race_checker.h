@@ -28,8 +28,9 @@ struct RacingPair {
 class RaceChecker : public Observer {
  public:
   /// `on_race` is told of every racing pair, whereas the log keeps the words of only the first.
-  explicit RaceChecker(FindingLog& log, std::function<void(const RacingPair&)> on_race = {})
-      : log_(log), on_race_(std::move(on_race)) {}
+  explicit RaceChecker(FindingLog& log, std::function<void(const RacingPair&)> on_race = {},
+                       const RaceBudget& budget = {})
+      : log_(log), on_race_(std::move(on_race)), order_(budget) {}
 
   void on_stream(Handle stream, bool non_blocking) override { order_.add_stream(stream, non_blocking); }
   void on_command(const Command& command) override { order_.submit(command); }

@@ -19,7 +19,8 @@ namespace gridmark::sim {
 
 class ReleaseOrder {
  public:
-  ReleaseOrder(const WarpClocks& warps, const Epochs& epochs) : warp_clocks_(warps), epochs_(epochs) {}
+  ReleaseOrder(const WarpClocks& warps, const Epochs& epochs, const RaceBudget& budget)
+      : warp_clocks_(warps), epochs_(epochs), clocks_(budget) {}
 
   void begin_launch();
   /// Blocks are numbered in the order in which they run.

@@ -13,8 +13,6 @@ struct ClockNode {
 
 namespace {
 
-constexpr u64 kMostClockBytes = u64{512} << 20;
-constexpr u64 kMostClockSteps = 500000000;
 /// A block has a key for each warp, and one more for what holds for all of them.
 constexpr u64 kKeysPerBlock = 64, kWholeBlockKey = kMaxBlockThreads / kLanes;
 
@@ -22,8 +20,6 @@ constexpr u64 kKeysPerBlock = 64, kWholeBlockKey = kMaxBlockThreads / kLanes;
 template <class Content>
 struct CountedNode : ClockNode {
   CountedNode(ClockNode head, Content held, u64& counter) : ClockNode(head), content(std::move(held)), total(counter) {
-    if (total > kMostClockBytes)
-      throw Stopped(unsupported_finding("a launch with this much synchronisation through memory"));
     total += sizeof(CountedNode);
   }
   CountedNode(const CountedNode&) = delete;
@@ -56,7 +52,13 @@ bool clock_covers(const VectorClock& clock, u32 block, u32 thread, Time time) {
                    time < time_of(clock.get(), first + kWholeBlockKey, 0));
 }
 
+void ClockFactory::check_budget() const {
+  if (bytes_ > budget_.clock_bytes || steps_ > budget_.clock_steps)
+    throw Stopped(unsupported_finding("a launch with this much synchronisation through memory"));
+}
+
 VectorClock ClockFactory::leaf(u64 key, const Lanes<Time>& times) {
+  check_budget();
   return std::make_shared<ClockLeaf>(ClockNode{key, 0}, times, bytes_);
 }
 
@@ -80,8 +82,8 @@ VectorClock ClockFactory::merge_leaves(const VectorClock& a, const VectorClock& 
 }
 
 VectorClock ClockFactory::merge(const VectorClock& a, const VectorClock& b) {
-  if (++steps_ > kMostClockSteps)
-    throw Stopped(unsupported_finding("a launch with this much synchronisation through memory"));
+  ++steps_;
+  check_budget();
   if (a->bit < b->bit) return merge(b, a);
   if (a->bit == 0 && a->key == b->key) return merge_leaves(a, b);
   if (a->bit == 0 || bits_above(b->key, a->bit) != a->key) {

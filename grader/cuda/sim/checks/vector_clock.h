@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "cuda/sim/checks/stamp.h"
+#include "cuda/sim/checks/race_budget.h"
 
 namespace gridmark::sim {
 
@@ -18,6 +18,8 @@ bool clock_covers(const VectorClock& clock, u32 block, u32 thread, Time time);
 /// Makes clocks, and must outlive them. Throws Stopped if they take too much memory or time.
 class ClockFactory {
  public:
+  explicit ClockFactory(const RaceBudget& budget) : budget_(budget) {}
+
   VectorClock of_warp(u32 block, u32 warp, const Lanes<Time>& times);
   VectorClock of_block(u32 block, Time time);
   VectorClock join(const VectorClock& a, const VectorClock& b) { return !a || a == b ? b : !b ? a : merge(a, b); }
@@ -29,6 +31,9 @@ class ClockFactory {
   VectorClock merge(const VectorClock& a, const VectorClock& b);
   VectorClock merge_leaves(const VectorClock& a, const VectorClock& b);
 
+  void check_budget() const;
+
+  const RaceBudget budget_;
   u64 bytes_ = 0, steps_ = 0;
 };
 

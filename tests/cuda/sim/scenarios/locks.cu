@@ -33,6 +33,36 @@ SCENARIO(many_locks_released_by_volatile_stores) {
   CHECK(at(bins, 17) == 80);
 }
 
+SCENARIO(a_lock_in_one_launch) { lock_each_bin<<<4, 100>>>(zeros(50), zeros(50)); }
+SCENARIO(a_lock_in_many_launches) {
+  for (int i = 0; i < 10; ++i) lock_each_bin<<<4, 100>>>(zeros(50), zeros(50));
+}
+
+// If the reader comes first, it leaves the data alone. So the writer has nothing to acquire.
+__global__ void publish_under_a_lock(int* lock, volatile int* is_ready, int* data) {
+  while (atomicCAS(lock, 0, 1) != 0) continue;
+  if (blockIdx.x == 0) {
+    data[0] = 7;
+    *is_ready = 1;
+  } else {
+    __threadfence();
+    if (*is_ready != 0) data[1] = data[0];
+  }
+  __threadfence();
+  atomicExch(lock, 0);
+}
+SCENARIO(a_holder_that_only_publishes_needs_no_acquire) {
+  publish_under_a_lock<<<2, 1>>>(zeros(1), zeros(1), zeros(2));
+}
+
+__global__ void count_holders(int* lock, int* count) {
+  while (atomicCAS(lock, 0, 1) != 0) continue;
+  __threadfence();
+  if (++*count != gridDim.x) __threadfence();
+  atomicExch(lock, 0);
+}
+SCENARIO(a_holder_that_knows_it_is_last_needs_no_release) { count_holders<<<3, 1>>>(zeros(1), zeros(1)); }
+
 __global__ void lock_with_block_scope(int* lock, int* sum) {
   while (atomicCAS_block(lock, 0, 1) != 0) continue;  // expect: race "atomic only within its block"
   __threadfence();
