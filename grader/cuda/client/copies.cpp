@@ -95,6 +95,7 @@ cudaError_t copy_within_host(const Api& api, const CopyEnd& to, const CopyEnd& f
 }
 
 cudaError_t upload(const Api& api, const CopyEnd& to, const CopyEnd& from, const Extent& bytes, Stream stream) {
+  unscramble_downloads(StridedBytes::of(from, bytes));
   const bool pinned = is_pinned(from.address);
   const call::Copy request{to, {}, bytes, handle_of(stream.value_or(nullptr)), pinned ? 1U : 0U};
   const Payload data(bytes.width * bytes.height * bytes.depth, [&](std::byte* out) { pack(from, bytes, out); });
@@ -105,6 +106,7 @@ cudaError_t upload(const Api& api, const CopyEnd& to, const CopyEnd& from, const
 }
 
 cudaError_t download(const Api& api, const CopyEnd& to, const CopyEnd& from, const Extent& bytes, Stream stream) {
+  unscramble_downloads(StridedBytes::of(to, bytes));
   const bool pinned = is_pinned(to.address);
   const call::Copy request{{}, from, bytes, handle_of(stream.value_or(nullptr)), pinned ? 1U : 0U};
   const Answer answer = api.ask(request);
@@ -112,7 +114,9 @@ cudaError_t download(const Api& api, const CopyEnd& to, const CopyEnd& from, con
   if (pinned) add_pending_copy(api, StridedBytes::of(to, bytes), Direction::download, request.stream);
   unpack(to, bytes, answer.payload.data());
   // The host waits for a copy to pageable memory, even an Async one.
-  return stream && pinned ? cudaSuccess : api.synchronize(call::Scope::stream, request.stream);
+  if (!stream || !pinned) return api.synchronize(call::Scope::stream, request.stream);
+  scramble_last_download();
+  return cudaSuccess;
 }
 
 cudaError_t copy(const Api& api, const CopyEnd& to, const CopyEnd& from, const Extent& bytes, cudaMemcpyKind kind,

@@ -22,11 +22,26 @@ std::uint64_t digest_of(const StridedBytes& bytes) {
   return digest;
 }
 
+void invert(const StridedBytes& bytes) {
+  for (std::uint64_t z = 0; z < bytes.extent.depth; ++z) {
+    for (std::uint64_t y = 0; y < bytes.extent.height; ++y) {
+      Address at = bytes.row(y, z);
+      const Address end = at + bytes.extent.width;
+      for (std::uint64_t word = 0; at + sizeof word <= end; at += sizeof word) {
+        std::memcpy(&word, from_bits<const void*>(at), sizeof word);
+        word = ~word;
+        std::memcpy(from_bits<void*>(at), &word, sizeof word);
+      }
+      for (; at < end; ++at) *from_bits<std::uint8_t*>(at) ^= UINT8_MAX;
+    }
+  }
+}
+
 struct PendingCopy {
   StridedBytes bytes;
   Direction direction;
   Handle stream;
-  /// Of an upload's source. It shows the writes that no hook sees, such as those of the C library.
+  /// Of an upload's source, or of a download's target while that is scrambled. It shows the writes that no hook sees.
   std::optional<std::uint64_t> digest;
 };
 
@@ -58,6 +73,16 @@ class PendingCopies {
       }
     }
     remember({bytes, direction, stream, digest});
+  }
+
+  void scramble_last() {
+    PendingCopy& copy = copies_.at(next_number_ - 1);
+    invert(copy.bytes);
+    copy.digest = digest_of(copy.bytes);
+  }
+
+  void unscramble(const StridedBytes& bytes) {
+    for (const CopyNumber number : overlapping(bytes, Direction::download)) check_digest(number);
   }
 
   void retire_finished() {
@@ -128,11 +153,15 @@ class PendingCopies {
     if (copies_.empty()) pending_bounds = {};
   }
 
-  /// Uses up the digest, since the bytes may rightly change after this.
+  /// Uses up the digest, since the bytes may rightly change after this, and gives a download's target its values.
   void check_digest(CopyNumber number) {
     PendingCopy& copy = copies_.at(number);
-    if (copy.digest && *copy.digest != digest_of(copy.bytes))
+    if (!copy.digest) return;
+    if (*copy.digest != digest_of(copy.bytes)) {
       Api("host").notify(call::TouchPinned{number, Touch::unseen_write});
+    } else if (copy.direction == Direction::download) {
+      invert(copy.bytes);
+    }
     copy.digest.reset();
   }
 
@@ -145,6 +174,7 @@ class PendingCopies {
   void report(const std::vector<CopyNumber>& numbers, Touch how, const CallStack& stack) {
     for (const CopyNumber number : numbers) {
       Api("host", stack).notify(call::TouchPinned{number, how});
+      if (copies_.at(number).direction == Direction::download) check_digest(number);
       forget(number);
     }
   }
@@ -172,6 +202,16 @@ class PendingCopies {
 void add_pending_copy(const Api& api, const StridedBytes& bytes, Direction direction, Handle stream) {
   const OwnAccesses own;
   instance<PendingCopies>().add(api, bytes, direction, stream);
+}
+
+void scramble_last_download() {
+  const OwnAccesses own;
+  instance<PendingCopies>().scramble_last();
+}
+
+void unscramble_downloads(const StridedBytes& bytes) {
+  const OwnAccesses own;
+  if (!pending_download_bounds.is_empty()) instance<PendingCopies>().unscramble(bytes);
 }
 
 void retire_finished_copies() {

@@ -1,5 +1,8 @@
 // A copy from or to pinned memory may run at any time until the host has waited for it. gridmark carries it out at
 // once, but remembers its bytes until that wait, and tells the server of anything else that touches them meanwhile.
+//
+// No hook sees what most library functions touch. So the target of a download is also scrambled until the wait: what
+// reads it too early gets wrong values, as it may on a GPU, and a digest shows what writes it.
 #pragma once
 
 #include "cuda/client/channel.h"
@@ -11,6 +14,10 @@ enum class Direction : std::uint8_t { upload, download };
 
 /// Call this for each call::Copy with `pinned` set that the server accepted, and before a download's bytes are stored.
 void add_pending_copy(const Api& api, const StridedBytes& bytes, Direction direction, Handle stream);
+/// Call this when the bytes of the download that was added last have been stored, if the host does not wait for it.
+void scramble_last_download();
+/// Call this before a copy uses these bytes of the host, since it may rightly follow a pending download to them.
+void unscramble_downloads(const StridedBytes& bytes);
 /// Call this after anything that may have made the host wait.
 void retire_finished_copies();
 /// Call this when the entry function has returned.

@@ -31,7 +31,10 @@ Wording describe_touch(Touch touch, bool is_download, int copy_line) {
     case Touch::copy:
       return {fmt::format("a copy uses pinned memory that {} {}, on streams that nothing orders", copy, pending),
               "put both on one stream, or make one wait with cudaStreamWaitEvent", "another copy uses it", copy_label};
-    default: return {"the host changes the pinned source of a copy before it has waited for the copy", kWaitForCopy};
+    default:
+      return {fmt::format("the host changes the pinned {} of a copy before it has waited for the copy",
+                          is_download ? "target" : "source"),
+              kWaitForCopy};
   }
 }
 

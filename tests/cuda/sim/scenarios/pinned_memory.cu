@@ -1,6 +1,7 @@
 // What the host may do with pinned memory while a copy is pending.
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
 #include <vector>
@@ -81,6 +82,53 @@ SCENARIO(targets_are_touched_through_libraries) {
   const std::vector<int> values(host + 8, host + 16);  // expect: race
   std::memset(host + 16, 0, 32);                       // expect: race
   CHECK(std::equal(copy, copy + 8, host + 24));        // expect: race
+}
+
+static int compare_ints(const void* a, const void* b) {
+  return *static_cast<const int*>(a) - *static_cast<const int*>(b);  // expect: race
+}
+SCENARIO(targets_are_touched_through_algorithms) {
+  int *host = pinned(16), *device = counting(8), copy[8] = {};
+  for (int part = 0; part < 2; ++part) start_copy(host + 8 * part, device, 8);
+  std::copy(host, host + 8, copy);  // expect: race
+  std::qsort(host + 8, 8, sizeof(int), compare_ints);
+}
+
+SCENARIO(a_target_is_changed_by_the_c_library) {
+  int* host = pinned(8);
+  cudaMemcpyAsync(host, counting(8), 32, cudaMemcpyDeviceToHost);  // expect: race "changes the pinned target"
+  std::sscanf("5", "%d", host + 5);
+  cudaDeviceSynchronize();
+}
+
+struct Five {
+  int values[5];
+};
+static Five five_ones() { return {{1, 1, 1, 1, 1}}; }
+static int last_of(Five five) { return five.values[4]; }
+
+SCENARIO(a_struct_is_returned_into_a_target) {
+  void* host = pinned(5);
+  cudaMemcpyAsync(host, counting(5), sizeof(Five), cudaMemcpyDeviceToHost);  // expect: race
+  new (host) Five(five_ones());
+}
+
+SCENARIO(a_read_that_no_hook_sees_gets_the_values_only_after_the_wait) {
+  int *host = pinned(5), *device = counting(5);
+  const int expected[5] = {0, 1, 2, 3, 4};
+  int (*volatile compare)(const void*, const void*, size_t) = bcmp;
+  start_copy(host, device, 5);
+  CHECK(last_of(*reinterpret_cast<Five*>(host)) != 4 && compare(host, expected, sizeof expected) != 0);
+  cudaDeviceSynchronize();
+  CHECK(last_of(*reinterpret_cast<Five*>(host)) == 4 && compare(host, expected, sizeof expected) == 0);
+}
+
+SCENARIO(targets_overlap_on_one_stream) {
+  int *host = pinned(6), *first = counting(4, 10), *second = counting(4, 100), *device = unwritten(6);
+  start_copy(host, first, 4);
+  start_copy(host + 2, second, 4);
+  start_copy(device, host + 1, 3);
+  CHECK(at(device, 0) == 10 && at(device, 2) == 100 && host[1] == 10 && host[2] == 0 && host[5] == 300);
 }
 
 SCENARIO(every_kind_of_wait) {
