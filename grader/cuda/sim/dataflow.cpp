@@ -28,8 +28,7 @@ std::span<const u32> Dataflow::writers(u32 reader, u32 slot) const {
   const auto later = std::ranges::lower_bound(all, reader);
   if (later == all.begin()) return all;
   const u32& latest = *(later - 1);
-  const bool is_certain = latest >= first_of_run_[reader] && program_.steps[latest].guard == kTrue.slot;
-  return is_certain ? std::span(&latest, 1) : std::span(all);
+  return always_precedes(latest, reader) ? std::span(&latest, 1) : std::span(all);
 }
 
 bool Dataflow::holds_data(u32 reader, u32 slot) const {

@@ -16,6 +16,11 @@ class Dataflow {
   std::span<const u32> writers(u32 reader, u32 slot) const;
   /// Whether what `reader` finds in `slot` may have been computed from something that was loaded.
   bool holds_data(u32 reader, u32 slot) const;
+  bool gives_data(u32 step) const { return gives_data_[step]; }
+  /// Whether a thread that comes to the Step `later` has always just run `step`, with no jump between them.
+  bool always_precedes(u32 step, u32 later) const {
+    return step < later && step >= first_of_run_[later] && program_.steps[step].guard == kTrue.slot;
+  }
 
  private:
   void find_data();

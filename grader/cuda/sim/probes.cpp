@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "cuda/sim/dataflow.h"
+#include "cuda/sim/result_watch.h"
 #include "cuda/sim/warp.h"
 
 namespace gridmark::sim {
@@ -14,6 +14,8 @@ void run_probe(Warp& warp, const Instruction& instruction, Mask lanes) {
 }
 
 }  // namespace
+
+bool is_probe(const Instruction& instruction) { return instruction.run == run_probe; }
 
 u32 ProbedProgram::new_flag() {
   copy_.register_bytes += sizeof(Mask);
@@ -55,14 +57,18 @@ Program ProbedProgram::finish() {
 Program probe_conditions(const Program& program) {
   const Dataflow dataflow(program);
   ProbedProgram probed(program);
+  const auto results = std::make_shared<ResultWatch>(program, dataflow);
   for (u32 index = 1; index < program.steps.size(); ++index) {
+    results->add_probes(index, probed);
     const u32 slot = program.steps[index].condition();
     if (!dataflow.holds_data(index, slot)) continue;
     probed.add_before(index, probed.probe(index, [index, slot](Warp& warp, Mask lanes) {
       warp.machine().notify(&Observer::on_condition, index, warp.predicate(slot) & lanes, lanes);
     }));
   }
-  return probed.finish();
+  Program copy = probed.finish();
+  copy.results = results;
+  return copy;
 }
 
 }  // namespace gridmark::sim

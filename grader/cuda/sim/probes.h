@@ -35,7 +35,10 @@ class ProbedProgram {
   std::vector<Placed> before_, after_;
 };
 
-/// A copy that calls Observer::on_condition for each guard and selector that depends on loaded values.
+bool is_probe(const Instruction& instruction);
+
+/// A copy that calls Observer::on_condition for each guard and selector that depends on loaded values, and that
+/// has a ResultWatch.
 Program probe_conditions(const Program& program);
 
 }  // namespace gridmark::sim

@@ -5,6 +5,7 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,7 @@
 namespace gridmark::sim {
 
 struct Instruction;
+class ResultWatch;
 
 using Handler = void (*)(Warp&, const Instruction&, Mask);
 /// A handler that can capture state. It is slower, and serves instructions that are rare in inner loops.
@@ -84,8 +86,10 @@ struct ParameterValue {
 
 enum class StepKind : u8 {
   compute,
-  select,      ///< its third source is the predicate that chooses between the first two
-  product,     ///< it multiplies or masks its first two sources
+  select,   ///< its third source is the predicate that chooses between the first two
+  product,  ///< it multiplies or masks its first two sources, and adds the third if it has one
+  sum,
+  difference,
   collective,  ///< its targets come from other lanes' sources
   load,
   store,
@@ -131,7 +135,8 @@ struct Program {
   std::vector<RegionPlan> shared, local;  ///< by slot
   bool releases = false;  ///< it has a fence or a releasing atomic, so it can order accesses through memory
   bool copies_asynchronously = false;
-  u32 repeatable_reads = 0;  ///< how many loads may use RepeatedReads
+  u32 repeatable_reads = 0;              ///< how many loads may use RepeatedReads
+  std::shared_ptr<ResultWatch> results;  ///< if it has probes that feed one
 };
 
 }  // namespace gridmark::sim

@@ -6,25 +6,27 @@
 namespace gridmark::testing {
 namespace {
 
+std::vector<double> points_of(const std::string& lab, const std::string& source, const std::string& rest_of_rubric) {
+  const TempFolder folder;
+  write_file(folder.path() / "rubric.yaml", "version: 1\nlab: " + lab + rest_of_rubric);
+  write_file(folder.path() / (lab + ".cu"), source);
+  const json result = check(folder.path() / (lab + ".cu"), {"--rubric", folder.path() / "rubric.yaml"}).result();
+  EXPECT_EQ(result["verdict"], "pass") << result["findings"] << source;
+  std::vector<double> points;
+  for (const json& criterion : result["criteria"]) points.push_back(criterion["points"]);
+  return points;
+}
+
 /// The points of a transpose, for its coalescing and for its tile, on a small case and on a large one.
 std::vector<double> technique_points(const std::string& source) {
-  const TempFolder folder;
-  const std::string rubric = R"(version: 1
-lab: transpose
+  return points_of("transpose", source, R"(
 cases: [{group: small, sizes: [191x257]}, {group: big, large: true, sizes: [2051x2053]}]
 criteria:
   - {id: a, kind: technique, points: 1, cases: small, require: {measure: store_waste, full: 2, zero: 7}}
   - {id: b, kind: technique, points: 1, cases: small, require: {measure: on_chip_reads_per_point, full: 0.4, zero: 0}}
   - {id: c, kind: technique, points: 1, cases: big, require: {measure: store_waste, full: 2, zero: 7}}
   - {id: d, kind: technique, points: 1, cases: big, require: {measure: on_chip_reads_per_point, full: 0.4, zero: 0}}
-)";
-  write_file(folder.path() / "rubric.yaml", rubric);
-  write_file(folder.path() / "transpose.cu", source);
-  const json result = check(folder.path() / "transpose.cu", {"--rubric", folder.path() / "rubric.yaml"}).result();
-  EXPECT_EQ(result["verdict"], "pass") << result["findings"] << source;
-  std::vector<double> points;
-  for (const json& criterion : result["criteria"]) points.push_back(criterion["points"]);
-  return points;
+)");
 }
 
 /// A transpose with strided stores, which has filled a tile with its values. `in_kernel` may use `v`, `s`, `t` and `i`.
@@ -75,12 +77,79 @@ TEST(UsefulWork, IsNotRaisedByWorkThatDoesNotReachTheResult) {
     EXPECT_THAT(technique_points(strided_transpose(in_kernel, before)), ::testing::Each(0)) << in_kernel << before;
 }
 
-TEST(UsefulWork, IncludesValuesThatOnlyChooseBetweenOthers) {
-  for (const char* use :
-       {"v = ((volatile float*)s)[t];", "v = ((volatile float*)s)[t] < 0 ? -fabsf(v) : fabsf(v);",
-        "if (((volatile float*)s)[t] < 0) { *(volatile float*)to = -fabsf(v); return; } v = fabsf(v);"}) {
-    EXPECT_THAT(technique_points(strided_transpose(use)), ::testing::ElementsAre(0, 1, 0, 1)) << use;
+TEST(UsefulWork, IsNotRaisedByValuesThatChangeNothing) {
+  for (const char* padding : {
+           "v += s[t ^ 1] - s[t ^ 1];",
+           "v += s[t ^ 1] * (rows >> 30);",
+           "v = fmaf(v, 2, s[t ^ 1] * (rows >> 30)) / 2;",
+           "v = fminf(v, 1000 + s[t ^ 1]);",
+           "volatile int* p = (int*)s; v = __int_as_float(__float_as_int(v) ^ p[t ^ 1] ^ p[t ^ 1]);",
+           "for (int k = 0; k < cols % 8; ++k) v += 1e-30f * s[t ^ k];",
+           "v = ((volatile float*)s)[t];",
+           "v = __shfl_sync(__activemask(), v, t % 32);",
+       }) {
+    EXPECT_THAT(technique_points(strided_transpose(padding)), ::testing::Each(0)) << padding;
   }
+}
+
+TEST(UsefulWork, IncludesValuesThatOnlyChooseBetweenOthers) {
+  const std::string tile = R"(
+__global__ void by_sign(const float* in, float* out, int rows, int cols) {
+  __shared__ float s[256];
+  const int t = threadIdx.x, i = blockIdx.x * 256 + t;
+  s[t ^ 1] = -in[min(i ^ 1, rows * cols - 1)];
+  __syncthreads();
+  if (i >= rows * cols) return;
+  volatile float* const to = &out[i % cols * rows + i / cols];
+  const volatile unsigned short* const halves = (const unsigned short*)&in[i];
+  const float v = __int_as_float(halves[0] | (halves[1] & 0x7fff) << 16);
+  CHOICE
+}
+void transpose(const float* in, float* out, int rows, int cols) {
+  by_sign<<<(rows * cols + 255) / 256, 256>>>(in, out, rows, cols);
+})";
+  for (const char* choice : {"*to = s[t] > 0 ? -v : v;", "if (s[t] > 0) { *to = -v; return; } *to = v;"}) {
+    const std::string source = std::string(tile).replace(tile.find("CHOICE"), 6, choice);
+    EXPECT_THAT(technique_points(source), ::testing::ElementsAre(0, 1, 0, 1)) << choice;
+  }
+}
+
+/// A Laplacian that has filled a tile. The statements in `sum` must add the point on the left to `others`.
+std::string laplacian_with(const std::string& sum) {
+  return R"(
+__global__ void stencil(const float* in, float* out, int nx, int ny, int nz, float c0, float c1) {
+  __shared__ float s[128];
+  const int t = threadIdx.x, i = blockIdx.x * 128 + t, plane = nx * ny, x = i % nx, y = i / nx % ny, z = i / plane;
+  s[t] = in[min(i, plane * nz - 1)];
+  __syncthreads();
+  if (x == 0 || y == 0 || z == 0 || x == nx - 1 || y == ny - 1 || z >= nz - 1) return;
+  const float others = in[i + 1] + in[i - nx] + in[i + nx] + in[i - plane] + in[i + plane];
+  const auto from_tile = [&] { return t > 0 ? ((volatile float*)s)[t - 1] : in[i - 1]; };
+  float left, sum;
+  )" + sum +
+         R"(
+  out[i] = c0 * in[i] + c1 * sum;
+}
+void laplacian(const float* in, float* out, int nx, int ny, int nz, float c0, float c1) {
+  stencil<<<(nx * ny * nz + 127) / 128, 128>>>(in, out, nx, ny, nz, c0, c1);
+})";
+}
+
+TEST(UsefulWork, LeavesOutTermsThatCancelButNotCompensatedSums) {
+  const auto points = [](const std::string& sum) {
+    return points_of("laplacian", laplacian_with(sum), R"(
+cases: [{group: small, sizes: [37x21x19]}, {group: big, large: true, sizes: [257x259x131]}]
+criteria:
+  - {id: a, kind: technique, points: 1, cases: small, require: {measure: on_chip_reads_per_point, full: 0.4, zero: 0}}
+  - {id: b, kind: technique, points: 1, cases: big, require: {measure: on_chip_reads_per_point, full: 0.4, zero: 0}}
+)");
+  };
+  for (const char* padded : {"sum = others + s[t ^ 1] + in[i - 1] - s[t ^ 1];",
+                             "volatile float* p = s; sum = others + in[i - 1] + p[t ^ 1]; sum -= p[t ^ 1];"})
+    EXPECT_THAT(points(padded), ::testing::Each(0)) << padded;
+  for (const char* honest : {"left = from_tile(); sum = others + left; sum -= (sum - others) - left;",
+                             "left = from_tile(); sum = (others + left) + left - left;"})
+    EXPECT_THAT(points(honest), ::testing::Each(1)) << honest;
 }
 
 TEST(UsefulWork, FollowsValuesThroughLaunchesAndCopies) {
@@ -106,6 +175,27 @@ void transpose(const float* in, float* out, int rows, int cols) {
   cudaFree(stage);
 })";
   EXPECT_THAT(technique_points(staged), ::testing::Each(1));
+}
+
+TEST(UsefulWork, IsJudgedFromEveryLaunchOfAKernel) {
+  const auto points = [](const std::string& launches) {
+    return technique_points(R"(
+__global__ void blend(const float* in, float* out, int rows, int cols, float weight) {
+  __shared__ float tile[32][33];
+  const int x = threadIdx.x, y = threadIdx.y, left = blockIdx.x * 32, top = blockIdx.y * 32;
+  if (top + y < rows && left + x < cols) tile[y][x] = in[(top + y) * cols + left + x];
+  __syncthreads();
+  if (left + y >= cols || top + x >= rows) return;
+  out[(left + y) * rows + top + x] = weight * tile[x][y] + (1 - weight) * in[(top + x) * cols + left + y];
+}
+void transpose(const float* in, float* out, int rows, int cols) {
+  const auto run = [&](float weight) {
+    blend<<<dim3((cols + 31) / 32, (rows + 31) / 32), dim3(32, 32)>>>(in, out, rows, cols, weight);
+  };
+  )" + launches + "}");
+  };
+  EXPECT_THAT(points("run(0); run(0);"), ::testing::ElementsAre(1, 0, 1, 0));
+  EXPECT_THAT(points("run(0); run(1);"), ::testing::Each(1));
 }
 
 /// A tiled transpose that `statements` launch as `tiled<<<grid, block>>>(in, out, spare, rows, cols, step)`. The kernel

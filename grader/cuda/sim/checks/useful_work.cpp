@@ -1,6 +1,6 @@
 #include "cuda/sim/checks/useful_work.h"
 
-#include "cuda/sim/dataflow.h"
+#include "cuda/sim/checks/sum_inputs.h"
 
 namespace gridmark::sim {
 namespace {
@@ -31,12 +31,11 @@ class UsefulSteps {
         reached_(work.tally.launch->reached()),
         conditions_(conditions),
         may_run_anything_(work.tally.is_partial && takes_tickets(program_)),
+        results_(may_run_anything_ ? nullptr : program_.results.get()),
         sites_(program_.steps.size()),
+        must_run_(program_.steps.size()),
         is_useful_(program_.steps.size()) {
     for (const Site& site : work.tally.sites()) sites_[site.step] = &site;
-    for (const auto& [value, bits] : program_.constants) {
-      if (bits == 0) zeros_.insert(value.slot);
-    }
     for (changed_ = true; changed_;) {
       changed_ = false;
       for (u32 index = program_.steps.size(); index-- > 1;) {
@@ -78,22 +77,32 @@ class UsefulSteps {
       end = std::max(end, program_.code[pc].immediate);
     }
     for (u32 other = 1; other < program_.steps.size(); ++other) {
-      if (is_useful_[other] && program_.steps[other].begin >= begin && program_.steps[other].begin < end) return true;
+      if (must_run_[other] && program_.steps[other].begin >= begin && program_.steps[other].begin < end) return true;
     }
     return false;
   }
 
-  /// The slots whose values make a difference to what the Step does.
-  std::vector<u32> inputs_of(u32 index) const {
+  bool has_vanished(RegisterAt result) const { return results_ != nullptr && results_->vanished(result); }
+  std::optional<RegisterAt> original_of(RegisterAt result) const {
+    return results_ != nullptr ? results_->original_of(result) : std::nullopt;
+  }
+
+  void need(u32 reader, u32 slot) {
+    for (const u32 writer : dataflow_.writers(reader, slot)) due_.push_back({writer, slot});
+  }
+
+  /// Needs the values that make a difference to what the Step does when it runs.
+  void need_inputs(u32 index) {
     const Step& step = program_.steps[index];
     if (step.kind == StepKind::select && step.guard == kTrue.slot && always_went_one_way(index))
-      return {step.sources[conditions_[index].held ? 0 : 1]};
-    std::vector<u32> slots = step.sources;
-    if (step.kind == StepKind::product && slots.size() >= 2 && (zeros_.contains(slots[0]) || zeros_.contains(slots[1])))
-      slots.erase(slots.begin(), slots.begin() + 2);
-    slots.insert(slots.end(), step.controls.begin(), step.controls.end());
-    if (!always_went_one_way(index)) slots.push_back(step.guard);
-    return slots;
+      return need(index, step.sources[conditions_[index].held ? 0 : 1]);
+    if (is_sum_or_product(step)) {
+      for (const RegisterAt source : inputs_of_sum(program_, dataflow_, results_, index))
+        need(source.step, source.slot);
+      return;
+    }
+    for (const u32 slot : step.sources) need(index, slot);
+    for (const u32 slot : step.controls) need(index, slot);
   }
 
   void note_all_stores_read() {
@@ -120,14 +129,20 @@ class UsefulSteps {
   }
 
   void mark(u32 first) {
-    for (std::vector<u32> due{first}; !due.empty();) {
-      const u32 index = due.back();
-      due.pop_back();
-      if (is_useful_[index] || !(was_reached(index) || may_run_anything_)) continue;
-      is_useful_[index] = changed_ = true;
-      note_reads(index);
-      for (const u32 slot : inputs_of(index))
-        std::ranges::copy(dataflow_.writers(index, slot), std::back_inserter(due));
+    for (due_ = {{first}}; !due_.empty();) {
+      const RegisterAt result = due_.back();
+      due_.pop_back();
+      const u32 index = result.step;
+      if (!(was_reached(index) || may_run_anything_) || !needed_.insert(result).second) continue;
+      must_run_[index] = changed_ = true;
+      if (!always_went_one_way(index)) need(index, program_.steps[index].guard);
+      if (const std::optional<RegisterAt> original = original_of(result)) {
+        original->is_source ? need(original->step, original->slot) : due_.push_back(*original);
+      } else if (!is_useful_[index] && !has_vanished(result)) {
+        is_useful_[index] = true;
+        note_reads(index);
+        need_inputs(index);
+      }
     }
   }
 
@@ -135,9 +150,12 @@ class UsefulSteps {
   const Dataflow dataflow_;
   const std::vector<bool> reached_;
   const std::vector<Outcomes>& conditions_;
-  const bool may_run_anything_;     ///< blocks that did not run may take paths that no sampled block can
+  const bool may_run_anything_;  ///< blocks that did not run may take paths that no sampled block can
+  const ResultWatch* const results_;
   std::vector<const Site*> sites_;  ///< by Step
-  std::set<u32> zeros_;
+  std::vector<RegisterAt> due_;
+  std::set<RegisterAt> needed_;
+  std::vector<bool> must_run_;  ///< it is useful, or hands on a value that is
   std::vector<bool> is_useful_;
   bool changed_ = false;
 };

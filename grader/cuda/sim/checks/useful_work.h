@@ -1,7 +1,8 @@
 // Finds the work that reaches the results, by following values backwards from the last operation to the first.
 //
 // An array is live at some point if what it holds then is used later on the way to a result. A store is useful if its
-// array is live, and any other instruction if a useful one uses what it gives.
+// array is live, and any other instruction if a useful one uses what it gives. A term that cancels in a sum is not
+// used, and nor is a result that told its thread nothing new (result_watch.h).
 #pragma once
 
 #include <set>

@@ -54,6 +54,7 @@ std::optional<Special> special_register(std::string_view name) {
 StepKind kind_of(std::string_view opcode, bool has_address) {
   const auto is = [&](std::initializer_list<std::string_view> names) { return std::ranges::count(names, opcode) > 0; };
   if (!has_address) {
+    if (is({"add", "sub"})) return opcode == "add" ? StepKind::sum : StepKind::difference;
     return is({"selp"}) ? StepKind::select : is({"mul", "mad", "fma", "and"}) ? StepKind::product : StepKind::compute;
   }
   if (is({"cp"})) return StepKind::transfer;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cuda/sim/probes.h"
+
 namespace gridmark::sim {
 namespace {
 
@@ -116,7 +118,7 @@ class Slicer {
     }
     // No Step says how the conditions of a jump table, or of a call through a pointer, are computed.
     if (jumps && instruction.guard != step_at(pc).guard && decides_goal(pc)) slice_.has_hidden_input = true;
-    if (ends_step(pc)) visit_step(pc);
+    if (ends_step(pc) && !is_probe(instruction)) visit_step(pc);
     if (const auto kept = slice_.live.find(pc); kept != slice_.live.end()) {
       for (const u32 slot : live_) grew_ |= kept->second.insert(slot).second;
     }

@@ -135,7 +135,8 @@ void SampledDevice::launch(const call::Launch& launch, std::span<const std::byte
   const Program& plain = image_.program(launch.kernel);
   if (!kernels_.contains(launch.kernel)) kernels_.emplace(launch.kernel, Kernel{KernelEffects(plain)});
   Kernel& kernel = kernels_.at(launch.kernel);
-  if (has_unknown_ && !kernel.following_unknown) kernel.following_unknown = probe_unknown_values(plain, pager_.lanes);
+  if (has_unknown_ && !kernel.following_unknown)
+    kernel.following_unknown = probe_unknown_values(plain, pager_.lanes, program(launch.kernel).results);
   pager_.follow_unknown(has_unknown_);
   ++pager_.launch;
 

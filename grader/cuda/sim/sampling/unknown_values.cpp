@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "cuda/sim/dataflow.h"
 #include "cuda/sim/probes.h"
+#include "cuda/sim/result_watch.h"
 #include "cuda/sim/warp.h"
 
 namespace gridmark::sim {
@@ -27,9 +27,12 @@ class UnknownValueProber {
   UnknownValueProber(const Program& program, UnknownLanes& lanes)
       : program_(program), dataflow_(program), probed_(program), lanes_(lanes), matters_(program.steps.size()) {}
 
-  Program run() {
+  Program run(ResultWatch* results) {
     for (u32 index = 1; index < program_.steps.size(); ++index) find_writers_that_matter(index);
-    for (u32 index = 1; index < program_.steps.size(); ++index) probe(index);
+    for (u32 index = 1; index < program_.steps.size(); ++index) {
+      probe(index);
+      if (results != nullptr) results->add_probes(index, probed_, &flags_);
+    }
     return probed_.finish();
   }
 
@@ -115,8 +118,10 @@ class UnknownValueProber {
 
 }  // namespace
 
-Program probe_unknown_values(const Program& program, UnknownLanes& lanes) {
-  return UnknownValueProber(program, lanes).run();
+Program probe_unknown_values(const Program& program, UnknownLanes& lanes, std::shared_ptr<ResultWatch> results) {
+  Program copy = UnknownValueProber(program, lanes).run(results.get());
+  copy.results = std::move(results);
+  return copy;
 }
 
 }  // namespace gridmark::sim

@@ -22,7 +22,7 @@ struct UnknownLanes {
 /// Thrown where an unknown value would decide what a thread does.
 struct DependsOnUnknown : std::exception {};
 
-/// A copy of the program that follows unknown values. It refers to `lanes`.
-Program probe_unknown_values(const Program& program, UnknownLanes& lanes);
+/// A copy of the program that follows unknown values. It refers to `lanes`, and feeds `results` if that is not null.
+Program probe_unknown_values(const Program& program, UnknownLanes& lanes, std::shared_ptr<ResultWatch> results);
 
 }  // namespace gridmark::sim
