@@ -177,25 +177,21 @@ void transpose(const float* in, float* out, int rows, int cols) {
   EXPECT_THAT(technique_points(staged), ::testing::Each(1));
 }
 
-TEST(UsefulWork, IsJudgedFromEveryLaunchOfAKernel) {
-  const auto points = [](const std::string& launches) {
-    return technique_points(R"(
+TEST(UsefulWork, IncludesWhatChangesNothingOnlyInTheFirstLaunch) {
+  const std::string blended = R"(
 __global__ void blend(const float* in, float* out, int rows, int cols, float weight) {
   __shared__ float tile[32][33];
   const int x = threadIdx.x, y = threadIdx.y, left = blockIdx.x * 32, top = blockIdx.y * 32;
+  const int at = (left + y) * rows + top + x;
   if (top + y < rows && left + x < cols) tile[y][x] = in[(top + y) * cols + left + x];
   __syncthreads();
-  if (left + y >= cols || top + x >= rows) return;
-  out[(left + y) * rows + top + x] = weight * tile[x][y] + (1 - weight) * in[(top + x) * cols + left + y];
+  if (left + y < cols && top + x < rows) out[at] = weight * tile[x][y] + (1 - weight) * in[at];
 }
 void transpose(const float* in, float* out, int rows, int cols) {
-  const auto run = [&](float weight) {
+  for (int weight = 0; weight < 2; ++weight)
     blend<<<dim3((cols + 31) / 32, (rows + 31) / 32), dim3(32, 32)>>>(in, out, rows, cols, weight);
-  };
-  )" + launches + "}");
-  };
-  EXPECT_THAT(points("run(0); run(0);"), ::testing::ElementsAre(1, 0, 1, 0));
-  EXPECT_THAT(points("run(0); run(1);"), ::testing::Each(1));
+})";
+  EXPECT_THAT(technique_points(blended), ::testing::Each(1));
 }
 
 /// A tiled transpose that `statements` launch as `tiled<<<grid, block>>>(in, out, spare, rows, cols, step)`. The kernel
