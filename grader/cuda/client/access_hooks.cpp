@@ -4,6 +4,8 @@
 // uses any of this.
 #include <malloc.h>
 
+#include <cstdio>
+
 #include "cuda/client/pending_copies.h"
 
 namespace gridmark::client {
@@ -100,6 +102,8 @@ void* __real_memcpy(void* to, const void* from, std::size_t bytes);
 void* __real_memmove(void* to, const void* from, std::size_t bytes);
 void* __real_memset(void* to, int value, std::size_t bytes);
 int __real_memcmp(const void* a, const void* b, std::size_t bytes);
+std::size_t __real_strlen(const char* text);
+std::size_t __real_fwrite(const void* items, std::size_t size, std::size_t count, std::FILE* file);
 void __real_free(void* memory);
 
 void* __wrap_memcpy(void* to, const void* from, std::size_t bytes) {
@@ -123,6 +127,22 @@ int __wrap_memcmp(const void* a, const void* b, std::size_t bytes) {
   before_read(a, bytes);
   before_read(b, bytes);
   return __real_memcmp(a, b, bytes);
+}
+
+int __wrap_bcmp(const void* a, const void* b, std::size_t bytes) { return __wrap_memcmp(a, b, bytes); }
+
+// What is only printed changes no result, so scrambling it shows nothing. The C library measures each string that it
+// prints with strlen.
+std::size_t __wrap_strlen(const char* text) {
+  before_read(text, 1);  // which unscrambles it
+  const std::size_t length = __real_strlen(text);
+  before_read(text, length + 1);
+  return length;
+}
+
+std::size_t __wrap_fwrite(const void* items, std::size_t size, std::size_t count, std::FILE* file) {
+  before_read(items, size * count);
+  return __real_fwrite(items, size, count, file);
 }
 
 void __wrap_free(void* memory) {

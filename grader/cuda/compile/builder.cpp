@@ -45,7 +45,7 @@ constexpr std::array kWrapped{"main",
                               "_ZNSt13random_device9_M_getvalEv"};
 
 /// Wrapped as well in a program whose accesses to host memory are checked.
-constexpr std::array kWrappedAccesses{"memcpy", "memmove", "memset", "memcmp", "free"};
+constexpr std::array kWrappedAccesses{"memcpy", "memmove", "memset", "memcmp", "bcmp", "strlen", "fwrite", "free"};
 
 /// Only pinned memory can race with a copy, so only a program that may pin some pays for checks of its host accesses.
 bool may_pin_memory(const Source& source) {

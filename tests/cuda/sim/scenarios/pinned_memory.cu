@@ -94,6 +94,15 @@ SCENARIO(targets_are_touched_through_algorithms) {
   std::qsort(host + 8, 8, sizeof(int), compare_ints);
 }
 
+SCENARIO(targets_are_printed_and_compared) {
+  int *host = pinned(3), *device = counting(2, '\n'), other = 0;
+  for (int part = 0; part < 3; ++part) start_copy(host + part, device + 1, 1);
+  volatile size_t one = 1;
+  std::fwrite(host, one, 1, stdout);                      // expect: race
+  std::printf(" %s", reinterpret_cast<char*>(host + 1));  // expect: race
+  CHECK(bcmp(host + 2, &other, one) != 0);                // expect: race
+}
+
 SCENARIO(a_target_is_changed_by_the_c_library) {
   int* host = pinned(8);
   cudaMemcpyAsync(host, counting(8), 32, cudaMemcpyDeviceToHost);  // expect: race "changes the pinned target"
@@ -115,12 +124,10 @@ SCENARIO(a_struct_is_returned_into_a_target) {
 
 SCENARIO(a_read_that_no_hook_sees_gets_the_values_only_after_the_wait) {
   int *host = pinned(5), *device = counting(5);
-  const int expected[5] = {0, 1, 2, 3, 4};
-  int (*volatile compare)(const void*, const void*, size_t) = bcmp;
   start_copy(host, device, 5);
-  CHECK(last_of(*reinterpret_cast<Five*>(host)) != 4 && compare(host, expected, sizeof expected) != 0);
+  CHECK(last_of(*reinterpret_cast<Five*>(host)) != 4);
   cudaDeviceSynchronize();
-  CHECK(last_of(*reinterpret_cast<Five*>(host)) == 4 && compare(host, expected, sizeof expected) == 0);
+  CHECK(last_of(*reinterpret_cast<Five*>(host)) == 4);
 }
 
 SCENARIO(targets_overlap_on_one_stream) {
