@@ -30,3 +30,4 @@ add_test(NAME slurm_cluster COMMAND ${PROJECT_SOURCE_DIR}/scripts/with-slurm env
                                     $<TARGET_FILE:test_cli> --gtest_filter=Slurm.*)
 set_tests_properties(slurm_cluster PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 add_test(NAME check_layers COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/scripts/check_layers_test.py)
+add_test(NAME compare_counters COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/scripts/compare_counters_test.py)
