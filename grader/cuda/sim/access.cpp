@@ -5,12 +5,18 @@
 namespace gridmark::sim {
 namespace {
 
+/// Whether the access is aligned within its array, and takes the array's start to be more aligned than it need be.
+bool relies_on_placement(const Region* region, Address address, const Request& request) {
+  return region != nullptr && request.width > region->placement.alignment && request.kind != AccessKind::texture &&
+         (address - region->base) % request.width == 0;
+}
+
 std::optional<FaultKind> fault_of(const Region* region, Address address, const Request& request) {
   if (region == nullptr) return FaultKind::out_of_bounds;
   if (region->freed) return FaultKind::freed;
   if (!reaches(request.reach, *region)) return FaultKind::wrong_space;
   if (!permits(*region, request)) return FaultKind::read_only;
-  if (address % request.width != 0) return FaultKind::misaligned;
+  if (address % request.width != 0 && !relies_on_placement(region, address, request)) return FaultKind::misaligned;
   const u64 offset = address - region->base;
   if (offset >= region->size || request.width > region->size - offset) return FaultKind::out_of_bounds;
   return std::nullopt;
@@ -46,19 +52,26 @@ void resolve_apart(const Warp& warp, const Lanes<Address>& addresses, Request re
     const Address lead = addresses[first_lane(left)];
     Region* region = warp.launch->find(lead);
     const std::optional<FaultKind> fault = fault_of(region, lead, request);
+    const bool relies = relies_on_placement(region, lead, request);
     request.lanes = 0;
     for (const unsigned lane : lanes_of(left)) {
       const Address address = addresses[lane];
-      if (warp.launch->find(address) == region && fault_of(region, address, request) == fault) {
+      if (warp.launch->find(address) == region && fault_of(region, address, request) == fault &&
+          relies_on_placement(region, address, request) == relies) {
         request.lanes |= kLaneBit[lane];
       }
     }
     if (fault) {
       warp.machine().report(MemoryFault{*fault, region, lead, &warp, request.lanes, request.width, request.line,
                                         request.writes, &addresses});
-    } else if (resolve_together(warp, addresses.data(), 0, request, request.lanes, access)) {
-      use(access);
+      continue;
     }
+    // Such an access is made all the same, so that its one fault does not bring others.
+    if (relies) {
+      warp.machine().report(MemoryFault{FaultKind::misaligned, region, lead, &warp, request.lanes, request.width,
+                                        request.line, request.writes, &addresses, nullptr, &region->placement});
+    }
+    if (resolve_together<Address, true>(warp, addresses.data(), 0, request, request.lanes, access)) use(access);
   }
 }
 

@@ -34,11 +34,12 @@ inline void spread_over_threads(Access& access) {
   access.span = {thread * size, (thread + kLanes) * size};
 }
 
-/// Sets the span of a scattered access. False if a lane is misaligned.
+/// Sets the span of a scattered access. False if its lanes are not all aligned alike.
 inline bool measure_scattered(Access& access) {
+  const u32 first = access.offsets[0];
   u32 any = 0, lowest = ~u32{0}, highest = 0;
   for (const u32 offset : access.offsets) {
-    any |= offset;
+    any |= offset ^ first;
     lowest = offset < lowest ? offset : lowest;
     highest = offset > highest ? offset : highest;
   }
@@ -72,8 +73,8 @@ bool measure_whole_warp(const A* __restrict addresses, u32 lead, Access& __restr
   return true;
 }
 
-/// The same for any lanes and addresses, to which adding `shift` gives offsets. False if a lane is misaligned, or
-/// is 4 GB or more from the region's start.
+/// The same for any lanes and addresses, to which adding `shift` gives offsets. False if the lanes are not all aligned
+/// alike, or one is 4 GB or more from the region's start.
 template <class A>
 bool measure_lanes(const A* __restrict addresses, A shift, Access& __restrict access) {
   const Mask lanes = access.lanes;
@@ -104,15 +105,17 @@ bool measure_lanes(const A* __restrict addresses, A shift, Access& __restrict ac
 }
 
 /// Fills in `access` and returns true if `addresses[lane] + displacement` is a valid access to one region for each of
-/// `lanes`, which take the place of the request's own. Addresses of 32 bits point into shared memory.
-template <class A>
+/// `lanes`, which take the place of the request's own. Addresses of 32 bits point into shared memory. An access that is
+/// wider than its array's alignment is refused, unless `kAlignmentIsJudged` says that the caller has seen to that.
+template <class A, bool kAlignmentIsJudged = false>
 bool resolve_together(const Warp& warp, const A* __restrict addresses, u64 displacement, const Request& request,
                       Mask lanes, Access& __restrict access) {
   const A lead_address = addresses[first_lane(lanes)] + static_cast<A>(displacement);
   Region* region = sizeof(A) == 4 ? warp.launch->find_shared(lead_address) : warp.launch->find(lead_address);
   if (region == nullptr || !permits(*region, request)) return false;
   const A lead = lead_address - static_cast<A>(region->base);
-  if (lead >= region->size || (lead & (request.width - 1)) != 0) return false;
+  if (lead >= region->size) return false;
+  if (!kAlignmentIsJudged && ((lead | region->placement.alignment) & (request.width - 1)) != 0) return false;
 
   static_cast<Request&>(access) = request;
   access.lanes = lanes;

@@ -15,15 +15,11 @@ Image::Image(ptx::Module module, std::string_view code)
     addresses_[variable.name] = global_base(globals_.size());
     globals_.push_back(&variable);
   }
-  const bool is_optimised = !module_.sections.contains(".debug_info");
-  const ptx::SourceCode source(is_optimised ? "" : code, module_.files);
+  const ptx::SourceCode source(is_optimised() ? "" : code, module_.files);
   for (std::size_t i = 0; i < module_.functions.size(); ++i) {
     ptx::Function& function = module_.functions[i];
     addresses_[function.name] = function_address(i);
-    insert_checks(function,
-                  is_optimised ? find_alignment_checks(function, module_)
-                               : find_subscript_checks(function, module_, debug_, source),
-                  checks_);
+    if (!is_optimised()) insert_checks(function, find_subscript_checks(function, module_, debug_, source), checks_);
     fuse_instructions(function);
   }
 }

@@ -18,6 +18,7 @@ class Image {
 
   const ptx::Module& module() const { return module_; }
   const ptx::DebugInfo& debug() const { return debug_; }
+  bool is_optimised() const { return !module_.sections.contains(".debug_info"); }
   const std::vector<AccessCheck>& checks() const { return checks_; }
 
   /// The global and constant variables, by slot.

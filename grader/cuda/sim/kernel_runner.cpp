@@ -78,7 +78,9 @@ void KernelRunner::make_regions() {
     const RegionPlan& plan = launch_.program.shared[i];
     const u32 id = launch_.shared[i] ? launch_.shared[i]->id : launch_.machine.next_region_id++;
     const u32 bytes = plan.dynamic ? launch_.dynamic_shared_bytes : plan.bytes;
-    launch_.shared[i] = std::make_unique<Region>(ptx::Space::shared, shared_base(i), bytes, plan.label);
+    launch_.shared[i] =
+        std::make_unique<Region>(ptx::Space::shared, shared_base(i) + plan.placement.skew(), bytes, plan.label);
+    launch_.shared[i]->placement = plan.placement;
     launch_.shared[i]->id = id;
     launch_.shared[i]->dynamic = plan.dynamic;
     launch_.shared[i]->reserved = plan.reserved;
@@ -87,6 +89,7 @@ void KernelRunner::make_regions() {
   for (const RegionPlan& plan : launch_.program.local) {
     launch_.local.push_back(std::make_unique<Region>(ptx::Space::local, local_base(launch_.local.size()), plan.bytes,
                                                      plan.label, launch_.block.volume()));
+    launch_.local.back()->placement = plan.placement;
   }
 }
 
@@ -197,6 +200,8 @@ void KernelRunner::begin(const call::Launch& shape, std::span<const std::byte> p
   launch_.dynamic_shared_bytes = shape.shared_bytes;
   if (new_block) make_warps();
   if (new_regions) make_regions();
+  const std::vector<Placement>& variables = launch_.program.variables;
+  for (std::size_t i = 0; i < variables.size(); ++i) launch_.machine.globals[i]->placement = variables[i];
   if (!launch_.parameters) {
     launch_.parameters = std::make_unique<Region>(ptx::Space::constant, kParameterBase, parameters.size(),
                                                   ArrayLabel{"kernel parameters"});

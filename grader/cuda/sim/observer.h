@@ -53,6 +53,12 @@ enum class Ordering : u8 {
 /// The state space that an instruction names.
 enum class Reach : u8 { generic, global, shared, local };
 
+/// A shared access's part in the wider one that ptxas makes of it and its neighbours.
+struct JoinedPart {
+  u8 width = 0;  ///< of the wide access; 0 if there is none
+  u8 index = 0, count = 0;
+};
+
 /// What an instruction asks of memory, apart from the addresses.
 struct Request {
   Mask lanes = 0;
@@ -67,6 +73,7 @@ struct Request {
   bool updates = false;  ///< it is an atomic that both reads and writes
   bool polls = false;    ///< a loop may be waiting for another thread to change what it reads
   u32 step = 0;          ///< of a load or store instruction; an Action's is Launch::action_step
+  JoinedPart joined{};
 };
 
 enum class Pattern : u8 {
@@ -80,7 +87,8 @@ struct Span {
   u32 begin = 0, end = 0;
 };
 
-/// The memory access of one instruction of one warp, within one region. Every lane is in bounds and aligned.
+/// The memory access of one instruction of one warp, within one region. Every lane is in bounds, and the
+/// offsets differ by multiples of the width.
 struct Access : Request {
   alignas(64) Lanes<u32> offsets;  ///< inactive lanes repeat the first active one
   Region* region;
@@ -92,12 +100,6 @@ struct Access : Request {
 };
 
 enum class FaultKind : u8 { out_of_bounds, misaligned, freed, read_only, wrong_space, unwritten };
-
-/// Where a variable starts on a GPU.
-struct Placement {
-  u32 alignment;              ///< that it has in any layout
-  std::optional<u32> offset;  ///< in shared memory, if it is known
-};
 
 /// The lanes of an access that have the same fault. `address` is that of the first of these lanes.
 struct MemoryFault {

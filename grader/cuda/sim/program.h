@@ -57,9 +57,9 @@ struct Instruction {
   Mask guard_flip = 0;
   int line = 0;
   std::array<u32, 5> slots{};
+  Request request{};  ///< of a load or store, without its lanes
   u64 immediate = 0;
   const Action* action = nullptr;
-  Request request{};  ///< of a load or store, without its lanes
 
   bool is_guarded() const { return ((guard ^ kTrue.slot) | guard_flip) != 0; }
 };
@@ -117,6 +117,7 @@ struct Step {
 struct RegionPlan {
   ArrayLabel label;
   u32 bytes = 0;
+  Placement placement;
   bool dynamic = false;   ///< sized by the launch
   bool reserved = false;  ///< as in Region
 };
@@ -133,6 +134,7 @@ struct Program {
   std::vector<std::pair<Value, Special>> specials;
   std::vector<ParameterValue> parameters;
   std::vector<RegionPlan> shared, local;  ///< by slot
+  std::vector<Placement> variables;       ///< the global and constant ones, by slot
   bool releases = false;  ///< it has a fence or a releasing atomic, so it can order accesses through memory
   bool copies_asynchronously = false;
   u32 repeatable_reads = 0;              ///< how many loads may use RepeatedReads

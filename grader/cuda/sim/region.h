@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <memory>
 #include <new>
+#include <optional>
 #include <string>
 
 #include "cuda/ptx/module.h"
@@ -41,6 +42,21 @@ class ZeroedArray {
   std::size_t size_ = 0;
 };
 
+/// No access needs more alignment than this.
+constexpr u32 kWidestAlignment = 16;
+
+/// The largest power of two, up to kWidestAlignment, that divides `value`.
+constexpr u32 alignment_of(u64 value) { return 1U << std::countr_zero(value | kWidestAlignment); }
+
+/// Where a variable starts on a GPU.
+struct Placement {
+  u32 alignment = 256;        ///< that its code may rely on; by default that of cudaMalloc
+  std::optional<u32> offset;  ///< in shared memory, if it is known
+
+  /// The low bits of its address. The simulator gives it the same, for code that aligns a pointer itself.
+  u32 skew() const { return offset.value_or(0) % kWidestAlignment; }
+};
+
 /// One allocation, or one global, shared, local or constant variable. Bounds are checked against a Region.
 struct Region {
   Region(ptx::Space space, Address base, u32 size, ArrayLabel label, u32 copies = 1);
@@ -48,6 +64,7 @@ struct Region {
   ptx::Space space;
   Address base;
   u32 size;  ///< of one copy; a local variable has one copy for each thread of the block, end to end
+  Placement placement;
   ArrayLabel label;
   ZeroedArray<std::byte> bytes;
   /// 1 for each byte that holds a value; the others read as poison. The flags may be stale while `unwritten` is 0.

@@ -9,6 +9,15 @@ constexpr u32 kSectorBytes = 32;
 constexpr u32 kBankBytes = 4;
 constexpr u32 kBanks = 32;
 
+u32 width_on_gpu(const Access& access) { return std::max<u32>(access.width, access.joined.width); }
+
+/// Splits a count of a joined access among its parts, so that each line and each Step has its share. Any part can find
+/// the cost of the whole from its own offsets, since moving every lane by whole banks does not change that.
+u64 share_of(u32 count, JoinedPart part) {
+  const auto before = [&](u32 index) { return (count * index + part.count - 1) / part.count; };
+  return before(part.index + 1) - before(part.index);
+}
+
 /// Puts the distinct offsets of `lanes` at the front of `sorted`, and returns how many there are.
 std::size_t distinct_offsets(const Access& access, Mask lanes, Lanes<u32>& sorted) {
   std::size_t count = 0;
@@ -49,7 +58,7 @@ bool lanes_pair_up(const Access& access, unsigned distance) {
 /// The banks serve 128 bytes at a time, so a warp of 8-byte accesses goes in halves, and of 16-byte ones in quarters.
 /// A load whose lanes pair up needs half as many phases. bench/counters/banks.cu measures this.
 AccessCost shared_cost(const Access& access) {
-  u32 phases = std::max(access.width / kBankBytes, 1U);
+  u32 phases = std::max(width_on_gpu(access) / kBankBytes, 1U);
   if (phases > 1 && !access.writes && (lanes_pair_up(access, 1) || lanes_pair_up(access, 2))) phases /= 2;
   const u32 phase_lanes = kLanes / phases;
   AccessCost cost;
@@ -69,7 +78,7 @@ AccessCost AccessCosts::of(const Access& access) {
   const bool shared = access.region->space == ptx::Space::shared;
   // Moving an access by whole sectors or banks does not change its cost, so shapes hold relative offsets.
   const u32 origin = access.span.begin & ~((shared ? kBankBytes : kSectorBytes) - 1);
-  Shape shape{.lanes = access.lanes, .manner = access.width << 2 | (shared ? 2 : 0) | (access.writes ? 1 : 0)};
+  Shape shape{.lanes = access.lanes, .manner = width_on_gpu(access) << 2 | (shared ? 2 : 0) | (access.writes ? 1 : 0)};
   u32 sum = 0;
   for (unsigned lane = 0; lane < kLanes; ++lane) sum += shape.offsets[lane] = access.offsets[lane] - origin;
   constexpr u32 kMixer = 0x9e3779b1;
@@ -97,9 +106,22 @@ inline void AccessCosts::count_global(const Access& access, Traffic& traffic) {
   traffic.sectors += cost.sectors;
 }
 
+void AccessCosts::count_joined(const Access& access, SharedTraffic& traffic, u64 times) {
+  const JoinedPart part = access.joined;
+  // The lanes of a broadcast pair up, so it takes one pass for each 8 bytes.
+  const bool is_broadcast = access.pattern == Pattern::uniform && access.lanes == kAllLanes && !access.writes;
+  const AccessCost cost =
+      is_broadcast ? AccessCost{.wavefronts = static_cast<u8>(part.width / (2 * kBankBytes))} : of(access);
+  const u64 conflicts = share_of(cost.conflicts, part);
+  traffic.requests += part.index == 0 ? times : 0;
+  traffic.wavefronts += times * (share_of(cost.wavefronts - cost.conflicts, part) + conflicts);
+  traffic.conflicts += times * conflicts;
+}
+
 void AccessCosts::count_shared(const Access& access, SharedTraffic& traffic, u64 times) {
-  traffic.requests += times;
   traffic.bytes += times * access.width * access.lane_count;
+  if (access.joined.width != 0) return count_joined(access, traffic, times);
+  traffic.requests += times;
   if (access.pattern != Pattern::scattered && access.width <= kBankBytes) {
     traffic.wavefronts += times;
     return;

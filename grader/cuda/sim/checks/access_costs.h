@@ -23,6 +23,7 @@ class AccessCosts {
  private:
   AccessCost of(const Access& access);
   void count_global(const Access& access, Traffic& traffic);
+  void count_joined(const Access& access, SharedTraffic& traffic, u64 times);
 
   struct Shape {
     Lanes<u32> offsets{};

@@ -14,6 +14,8 @@ constexpr u32 kWidestCell = 8;
 
 /// The widest cells that a copy of these bytes does not split.
 inline u32 cell_width_for(Span span) { return 1U << std::countr_zero(span.begin | span.end | kWidestCell); }
+/// The same for an access, whose offsets need not be multiples of its width if its array's start is not.
+inline u32 cell_width_for(Span span, u32 width) { return 1U << std::countr_zero(span.begin | width); }
 
 class CellTable {
  public:

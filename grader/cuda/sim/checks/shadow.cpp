@@ -47,7 +47,7 @@ void Shadow::apply_transfer(const Deferred& transfer) {
 void Shadow::apply_deferred(const Region& region, Time window) {
   const auto live = std::ranges::partition_point(deferred_, [&](const Deferred& d) { return d.stamp.time() < window; });
   for (auto deferred = live; deferred != deferred_.end(); ++deferred) {
-    cells.fit(region, deferred->width, window);
+    cells.fit(region, cell_width_for(deferred->span, deferred->width), window);
     if (deferred->lanes == 0) {
       apply_transfer(*deferred);
     } else {

@@ -55,7 +55,7 @@ class Shadow {
   /// Brings the cells of `span` up to date, and makes cells no wider than `width`, a power of two.
   void prepare(const Region& region, Span span, u32 width, Time window) {
     if (deferred_span_.overlaps(span, window)) apply_deferred(region, window);
-    cells.fit(region, width, window);
+    cells.fit(region, cell_width_for(span, width), window);
   }
 
   CellTable cells;

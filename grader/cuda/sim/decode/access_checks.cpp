@@ -15,9 +15,7 @@ void move_labels(ptx::Operand& operand, const std::vector<u32>& moved_to) {
 ptx::Instruction instruction_for(const AccessCheck& check, const ptx::Instruction& access, std::size_t index) {
   ptx::Instruction instruction{std::string(kCheckOpcode), {},         {check.address}, access.guard,
                                access.guard_negated,      access.line};
-  if (const auto* rule = std::get_if<SubscriptCheck>(&check.rule)) {
-    for (const auto& [operand, type] : rule->subscripts) instruction.operands.push_back(operand);
-  }
+  for (const auto& [operand, type] : check.rule.subscripts) instruction.operands.push_back(operand);
   instruction.operands.push_back({.kind = Kind::integer, .bits = index});
   return instruction;
 }
@@ -100,22 +98,6 @@ Action check_subscripts(const AccessCheck& check, const SubscriptCheck& rule, Ad
   };
 }
 
-Action check_alignment(Decoder& decoder, const AccessCheck& check, const AlignmentCheck& rule, AddressOperand address) {
-  const Address named = decoder.builder.bits_of(decoder.source(rule.array, ptx::Type::u64)).value_or(0);
-  const Address base = named < kSharedWindow ? named + kSharedWindow : named;
-  return [&check, &rule, address, base, line = decoder.line](Warp& warp, Mask active) {
-    const Region* region = warp.launch->find(base);
-    if (region == nullptr) return;
-    const Lanes<Address> addresses = address.generic(warp);
-    Mask lanes = 0;
-    for (const unsigned lane : lanes_of(lanes_inside(*region, addresses, active)))
-      lanes |= addresses[lane] % check.width == 0 ? kLaneBit[lane] : 0;
-    if (lanes == 0) return;
-    warp.machine().report(MemoryFault{FaultKind::misaligned, region, addresses[first_lane(lanes)], &warp, lanes,
-                                      check.width, line, check.writes, &addresses, nullptr, &rule.placement});
-  };
-}
-
 }  // namespace
 
 void insert_checks(ptx::Function& function, std::vector<AccessCheck> checks, std::vector<AccessCheck>& table) {
@@ -141,11 +123,7 @@ void insert_checks(ptx::Function& function, std::vector<AccessCheck> checks, std
 void emit_check(Decoder& decoder) {
   const AccessCheck& check = decoder.builder.image.checks()[decoder.operand(decoder.operand_count() - 1).bits];
   const AddressOperand address = decoder.address(0, check.is_shared ? Reach::shared : Reach::generic);
-  if (const auto* rule = std::get_if<AlignmentCheck>(&check.rule)) {
-    emit_check_action(decoder, check_alignment(decoder, check, *rule, address));
-    return;
-  }
-  const auto& rule = std::get<SubscriptCheck>(check.rule);
+  const SubscriptCheck& rule = check.rule;
   // A run of sampled blocks must stop at an unknown address before the check sees it.
   decoder.note_escape({address.base});
   std::vector<Value> values;

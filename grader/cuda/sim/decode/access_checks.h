@@ -2,8 +2,6 @@
 // accesses that can have such a fault, and a check is put before each of them, so other accesses cost nothing more.
 #pragma once
 
-#include <variant>
-
 #include "cuda/ptx/debug_info.h"
 #include "cuda/sim/observer.h"
 
@@ -21,19 +19,13 @@ struct SubscriptCheck {
   std::vector<std::pair<ptx::Operand, ptx::Type>> subscripts;  ///< one for each axis
 };
 
-/// That a wide access is not to an array which may start at a less aligned address.
-struct AlignmentCheck {
-  ptx::Operand array;
-  Placement placement;
-};
-
 struct AccessCheck {
   u32 instruction;  ///< the index of the access in its function, before any check is inserted
   ptx::Operand address;
   u32 width;
   bool is_shared;  ///< the instruction names the shared space
   bool writes;
-  std::variant<SubscriptCheck, AlignmentCheck> rule;
+  SubscriptCheck rule;
 };
 
 /// The opcode of an inserted check. Its operands are the address, the registers that it reads, and last its index in
@@ -43,8 +35,6 @@ constexpr std::string_view kCheckOpcode = "<check>";
 /// For code compiled with -G, which keeps the arithmetic of each subscript apart.
 std::vector<AccessCheck> find_subscript_checks(const ptx::Function& function, const ptx::Module& module,
                                                const ptx::DebugInfo& debug, const ptx::SourceCode& source);
-/// For optimised code, whose arrays and alignments are those that a GPU gets.
-std::vector<AccessCheck> find_alignment_checks(const ptx::Function& kernel, const ptx::Module& module);
 
 /// Inserts an instruction for each of `checks`, which are in the order of the code, and appends them to `table`.
 void insert_checks(ptx::Function& function, std::vector<AccessCheck> checks, std::vector<AccessCheck>& table);

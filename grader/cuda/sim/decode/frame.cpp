@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuda/sim/address_map.h"
+#include "cuda/sim/decode/joined_accesses.h"
 #include "support/errors.h"
 
 namespace gridmark::sim {
@@ -11,6 +12,12 @@ Frame::Frame(ProgramBuilder& builder, const ptx::Function& function)
     : function(function), flow(function), uses(analyse_registers(function, flow)), builder_(builder) {
   assign_registers();
   find_addresses_taken();
+  if (builder.image.is_optimised())
+    joined_ = find_joined_accesses(function, flow, uses, builder.image.module(), builder.layout);
+}
+
+JoinedPart Frame::joined_part(const ptx::Instruction& access) const {
+  return joined_.empty() ? JoinedPart{} : joined_.at(&access - function.body.data());
 }
 
 void Frame::assign_registers() {
@@ -100,7 +107,8 @@ std::vector<Frame::Piece> Frame::make_pieces(const ptx::Variable& variable) {
       pieces.push_back({source.offset, source.bytes(), address});
     }
   }
-  pieces.push_back({0, variable.bytes, builder_.new_local({"variables"}, variable.bytes)});
+  pieces.push_back(
+      {0, variable.bytes, builder_.new_local({"variables"}, variable.bytes, builder_.layout.of(variable))});
   return pieces;
 }
 

@@ -36,6 +36,8 @@ class Frame {
   Address address_of(u32 variable, u64 offset);
   /// If `reg` always points at the depot, the array in which nvcc keeps all of a function's locals, returns its index.
   std::optional<u32> depot_in(u32 reg) const;
+  /// `access` must be a load or store in the function's body.
+  JoinedPart joined_part(const ptx::Instruction& access) const;
 
  private:
   struct Piece {
@@ -54,6 +56,7 @@ class Frame {
   std::vector<u32> addressed_parameters_;
   std::map<u32, std::vector<Piece>> pieces_;
   std::optional<u32> depot_;
+  std::vector<JoinedPart> joined_;  ///< by instruction; empty for -G code
 };
 
 }  // namespace gridmark::sim

@@ -18,7 +18,7 @@ constexpr std::size_t kMostRecursiveCopies = 1024;
 
 class Inliner {
  public:
-  explicit Inliner(const Image& image) : builder_(image) {}
+  Inliner(const Image& image, const ptx::Function& kernel) : builder_(image, kernel) {}
 
   Program decode(const ptx::Function& kernel) {
     builder_.program.name = plain_name(kernel.name);
@@ -254,6 +254,6 @@ class Inliner {
 
 }  // namespace
 
-Program decode_kernel(const Image& image, const ptx::Function& kernel) { return Inliner(image).decode(kernel); }
+Program decode_kernel(const Image& image, const ptx::Function& kernel) { return Inliner(image, kernel).decode(kernel); }
 
 }  // namespace gridmark::sim

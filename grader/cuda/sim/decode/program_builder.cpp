@@ -13,7 +13,11 @@ constexpr u64 kLargestLocalArray = 2 << 20;
 
 }  // namespace
 
-ProgramBuilder::ProgramBuilder(const Image& image) : image(image) { constant(1, Width::bit); }
+ProgramBuilder::ProgramBuilder(const Image& image, const ptx::Function& kernel)
+    : image(image), layout(image.is_optimised() ? VariableLayout(kernel, image.module()) : VariableLayout()) {
+  constant(1, Width::bit);
+  for (const ptx::Variable* variable : image.globals()) program.variables.push_back(layout.of(*variable));
+}
 
 Value ProgramBuilder::new_value(Width width) {
   if (program.register_bytes > kMostRegisterBytes) throw Unsupported("a kernel with this many registers");
@@ -64,8 +68,9 @@ Address ProgramBuilder::shared_address(const ptx::Variable& variable) {
   if (const auto known = shared_.find(dynamic ? nullptr : &variable); known != shared_.end()) return known->second;
   if (program.shared.size() == kMostSharedRegions) throw Unsupported("a kernel with more than 254 shared arrays");
   if (variable.bytes > kLargestSharedArray) throw Unsupported("a shared array of more than 1 MB");
-  program.shared.push_back({image.label_of(variable), static_cast<u32>(variable.bytes), dynamic});
-  return shared_[dynamic ? nullptr : &variable] = shared_base(program.shared.size() - 1);
+  const Placement placement = layout.of(variable);
+  program.shared.push_back({image.label_of(variable), static_cast<u32>(variable.bytes), placement, dynamic});
+  return shared_[dynamic ? nullptr : &variable] = shared_base(program.shared.size() - 1) + placement.skew();
 }
 
 Address ProgramBuilder::reserved_shared() {
@@ -75,10 +80,10 @@ Address ProgramBuilder::reserved_shared() {
   return address;
 }
 
-Address ProgramBuilder::new_local(ArrayLabel label, u64 bytes) {
+Address ProgramBuilder::new_local(ArrayLabel label, u64 bytes, Placement placement) {
   if (program.local.size() == kMostLocalRegions) throw Unsupported("a kernel with this many local arrays");
   if (bytes > kLargestLocalArray) throw Unsupported("a local array of more than 2 MB");
-  program.local.push_back({std::move(label), static_cast<u32>(bytes)});
+  program.local.push_back({std::move(label), static_cast<u32>(bytes), placement});
   return local_base(program.local.size() - 1);
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 
+#include "cuda/sim/decode/variable_layout.h"
 #include "cuda/sim/image.h"
 
 namespace gridmark::sim {
@@ -15,9 +16,10 @@ constexpr Width width_of(ptx::Type type) {
 /// Hands out a Program's register slots and regions.
 class ProgramBuilder {
  public:
-  explicit ProgramBuilder(const Image& image);
+  ProgramBuilder(const Image& image, const ptx::Function& kernel);
 
   const Image& image;
+  const VariableLayout layout;
   Program program;
   std::optional<bool> has_compare_and_swap;  ///< anywhere in the module; worked out when it is first needed
 
@@ -38,7 +40,7 @@ class ProgramBuilder {
   Address shared_address(const ptx::Variable& variable);
   /// The shared memory that the driver reserves in every block, for cooperative groups that span warps.
   Address reserved_shared();
-  Address new_local(ArrayLabel label, u64 bytes);
+  Address new_local(ArrayLabel label, u64 bytes, Placement placement = {});
 
  private:
   std::map<std::pair<u64, Width>, Value> constants_;

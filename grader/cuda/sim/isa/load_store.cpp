@@ -187,6 +187,7 @@ void load_or_store(Decoder& d) {
   if (decode_parameter_access(d)) return;
   Request request{.line = d.line, .reach = take_reach(d), .writes = d.opcode() == "st"};
   take_semantics(d, request);
+  request.joined = d.frame.joined_part(d.instruction());
   d.take_one_of({"ca", "cg", "cs", "lu", "cv", "wb", "wt"});
   d.take_prefixed("L1::");
   d.take_prefixed("L2::");
