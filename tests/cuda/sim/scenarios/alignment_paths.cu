@@ -10,9 +10,9 @@ __device__ __forceinline__ void fill(float* array, int count) {
 
 __device__ __forceinline__ float sum_of(float4 four) { return four.x + four.y + four.z + four.w; }
 
-template <int kAlignment>
+template <std::uintptr_t kAlignment>
 __device__ __forceinline__ float* rounded_up(float* pointer) {
-  return reinterpret_cast<float*>((reinterpret_cast<std::uintptr_t>(pointer) + kAlignment - 1) & -kAlignment);
+  return reinterpret_cast<float*>((reinterpret_cast<std::uintptr_t>(pointer) + kAlignment - 1) & ~(kAlignment - 1));
 }
 
 __device__ __noinline__ float read_misplaced(const float* array) {
@@ -28,12 +28,15 @@ SCENARIO(a_misplaced_array_is_passed) { passes_misplaced<<<1, 32>>>(unwritten<fl
 __device__ __noinline__ float read_lucky(const float* array) {
   return sum_of(reinterpret_cast<const float4*>(array)[threadIdx.x]);  // expect -O: misaligned warning "happens to"
 }
-__global__ void passes_lucky(float* out) {
+// If a function only ever gets one array, nvcc moves that behind the kernel's others. So this one gets two.
+__global__ void passes_lucky(const float* in, float* out) {
   __shared__ float tile[128], odd[3];
   fill(tile, 128), fill(odd, 3);
-  out[threadIdx.x] = odd[threadIdx.x % 3] + read_lucky(tile);
+  out[threadIdx.x] = odd[threadIdx.x % 3] + read_lucky(tile) + read_lucky(in);
 }
-SCENARIO(an_array_that_is_aligned_by_luck_is_passed) { passes_lucky<<<1, 32>>>(unwritten<float>(32)); }
+SCENARIO(an_array_that_is_aligned_by_luck_is_passed) {
+  passes_lucky<<<1, 32>>>(counting<float>(128), unwritten<float>(32));
+}
 
 __device__ __noinline__ float read_fours(const float* array) {
   return sum_of(reinterpret_cast<const float4*>(array)[threadIdx.x]);
@@ -114,19 +117,19 @@ __global__ void passes_locals(float* out, int which) {
 }
 SCENARIO(a_local_array_is_passed) { passes_locals<<<1, 32>>>(unwritten<float>(32), 1); }
 
-// In the next two, the rounded pointer is 4 bytes into its array, and only wide accesses touch that.
-__global__ void rounded_and_ordered(float4* out) {
+// In the next two, the rounded pointer is 4 bytes into its array, so a float4's offset is no multiple of 8.
+__global__ void rounded_and_ordered(float* out, int last) {
   __shared__ float odd[3], space[132];
   fill(odd, 3);
   auto* tile = reinterpret_cast<float4*>(rounded_up<16>(space));
   tile[threadIdx.x] = {odd[threadIdx.x % 3], 1, 2, static_cast<float>(threadIdx.x)};
-  const float4 own = tile[threadIdx.x];
+  const float own = reinterpret_cast<float*>(tile + threadIdx.x)[last];
   __syncthreads();
   const float4 other = tile[31 - threadIdx.x];
   CHECK(other.w == 31 - threadIdx.x);
-  out[threadIdx.x] = {sum_of(own), sum_of(other), 0, 0};
+  out[threadIdx.x] = own + sum_of(other);
 }
-SCENARIO(neighbours_behind_a_rounded_pointer) { rounded_and_ordered<<<1, 32>>>(unwritten<float4>(32)); }
+SCENARIO(neighbours_behind_a_rounded_pointer) { rounded_and_ordered<<<1, 32>>>(unwritten<float>(32), 3); }
 
 __global__ void rounded_and_racing(float* out) {
   __shared__ float odd[3], space[132];
