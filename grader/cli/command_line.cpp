@@ -125,6 +125,7 @@ void describe(CLI::App& command, TraceOptions& options) {
   add_text(command, "--element", "ARRAY[I][J]", options.element, "List who wrote and read this element")
       ->excludes(thread);
   add_count(command, "--launch", options.launch, 1000000000, "Only this launch, counted from 1");
+  command.add_flag("--reverse", options.reverse, "Run the blocks, and each block's warps, in reverse order");
   add_size_options(command, options.size, options.steps);
   add_case_option(command, options.case_name);
   add_lab_options(command, options, "The lab, if the file is not named after it");

@@ -61,6 +61,7 @@ struct TraceOptions : LabOptions {
   std::string target, size, case_name, thread, block, element;
   int steps = 0, launch = 0;  ///< 0 if they are not given
   bool no_sandbox = false;
+  bool reverse = false;
 };
 
 struct NewLabOptions {

@@ -67,6 +67,7 @@ struct TraceQuery {
   std::optional<Element> element;
   int launch = 0;
   std::string reason;  ///< why, if the user did not say
+  sim::Schedule schedule = sim::Schedule::forward;
 };
 
 std::vector<Finding> in_fix_order(std::vector<Finding> findings) {
@@ -76,11 +77,13 @@ std::vector<Finding> in_fix_order(std::vector<Finding> findings) {
   return findings;
 }
 
-/// Nothing if the options name no thread, block, element or launch.
+/// Nothing if the options name no thread, block, element, launch or order.
 std::optional<TraceQuery> query_in(const TraceOptions& options) {
-  if (options.thread.empty() && options.block.empty() && options.element.empty() && options.launch == 0)
+  if (options.thread.empty() && options.block.empty() && options.element.empty() && options.launch == 0 &&
+      !options.reverse)
     return std::nullopt;
   TraceQuery query{.launch = options.launch};
+  if (options.reverse) query.schedule = sim::Schedule::reversed;
   if (!options.thread.empty()) query.thread = parse_position(options.thread, "--thread");
   if (!options.block.empty()) query.block = parse_position(options.block, "--block");
   if (!options.element.empty()) query.element = parse_element(options.element);
@@ -97,15 +100,12 @@ TraceQuery default_query(DebugRun& debug) {
     return {.reason = "the first finding is in the host code, which a trace does not follow\n"};
 
   const std::vector<std::string> options = trace_options(findings[0], *site);
-  TraceQuery query{.reason = fmt::format("following the first finding{}, as with {}\n",
-                                         site->is_only_optimised ? ", which only the optimised build has" : "",
-                                         options.back())};
-  if (options.size() > 1) query.reason += "for its element, use " + options.front() + "\n";
-  if (site->launch == 0) {
-    query.element = parse_element(site->element);
-    return query;
-  }
-  return {site->thread, site->block, std::nullopt, site->launch, query.reason};
+  std::string reason =
+      fmt::format("following the first finding{}, as with {}\n",
+                  site->is_only_optimised ? ", which only the optimised build has" : "", options.back());
+  if (options.size() > 1) reason += "for its element, use " + options.front() + "\n";
+  if (site->launch == 0) return {.element = parse_element(site->element), .reason = reason, .schedule = site->schedule};
+  return {site->thread, site->block, std::nullopt, site->launch, reason, site->schedule};
 }
 
 std::string findings_text(const std::vector<Finding>& findings, bool is_sample) {
@@ -143,13 +143,16 @@ Traced follow(DebugRun& debug, const Source& source, const TraceQuery& query) {
   if (query.element) {
     ElementTrace trace(debug.lab(), debug.chosen_case(), *query.element, query.block, query.launch);
     const Observed observed = debug.run({.observers = {&trace},
+                                         .schedule = query.schedule,
                                          .element = trace.lab_element(),
                                          .extra = query.block ? std::optional(extra) : std::nullopt});
     return listed(observed, [&] { return query.reason + "\n" + trace.text(observed); });
   }
   ThreadTrace trace(debug.lab(), query.thread, extra.block, query.launch);
-  const Observed observed =
-      debug.run({.observers = {&trace}, .on_line = std::bind_front(&ThreadTrace::on_line, &trace), .extra = extra});
+  const Observed observed = debug.run({.observers = {&trace},
+                                       .on_line = std::bind_front(&ThreadTrace::on_line, &trace),
+                                       .schedule = query.schedule,
+                                       .extra = extra});
   return listed(observed, [&] { return query.reason + "\n" + trace.text(observed, source.text); });
 }
 
@@ -170,6 +173,7 @@ ExitCode run_trace(const Context& context, const TraceOptions& options) {
                                                             : case_of_file(context.installation, options);
   const Backends backends(context.installation, confining_backends({Backend::sim}, options.no_sandbox));
   const auto run = [&] {
+    if (options.reverse && target.c.large) throw SetupError("--reverse needs a case that the simulator runs whole");
     DebugRun debug(backends, target.lab, target.rubric, target.source, target.c);
     return follow(debug, target.source, query ? *query : default_query(debug));
   };

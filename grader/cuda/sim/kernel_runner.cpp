@@ -179,7 +179,8 @@ void KernelRunner::run_warps(bool last) {
   while (true) {
     launch_.repeated_reads.allow_for(launch_.machine);
     const Warp* yielded = nullptr;
-    for (Warp& warp : warps_) {
+    for (u64 turn = 0; turn < warps_.size(); ++turn) {
+      Warp& warp = warps_[scheduled(turn, warps_.size())];
       run_warp(warp);
       if (!warp.yielded.empty()) yielded = &warp;
     }
@@ -217,7 +218,7 @@ void KernelRunner::begin(const call::Launch& shape, std::span<const std::byte> p
 void KernelRunner::run(const call::Launch& shape, std::span<const std::byte> parameters) {
   begin(shape, parameters);
   const u64 blocks = shape.grid.volume();
-  for (u64 block = 0; block < blocks; ++block) run_block(block, block + 1 == blocks);
+  for (u64 turn = 0; turn < blocks; ++turn) run_block(scheduled(turn, blocks), turn + 1 == blocks);
 }
 
 }  // namespace gridmark::sim

@@ -12,7 +12,7 @@ class KernelRunner {
  public:
   KernelRunner(Machine& machine, const Program& program) : launch_{machine, program}, slices_(program) {}
 
-  /// Runs all of a launch's blocks, in order.
+  /// Runs all of a launch's blocks, in the order of the machine's schedule.
   void run(const call::Launch& shape, std::span<const std::byte> parameters);
   /// Starts a launch whose blocks the caller chooses.
   void begin(const call::Launch& shape, std::span<const std::byte> parameters);
@@ -26,8 +26,12 @@ class KernelRunner {
   void make_regions();
   void start_warp(Warp& warp);
   void set_fixed_values(std::span<const std::byte> parameters);
-  /// Releases the threads that wait at a block barrier. Returns false if there are none, so that the block has ended.
+  /// Which of `count` blocks or warps has this turn.
+  u64 scheduled(u64 turn, u64 count) const {
+    return launch_.machine.schedule == Schedule::forward ? turn : count - 1 - turn;
+  }
   void run_warps(bool last);
+  /// Releases the threads that wait at a block barrier. Returns false if there are none, so that the block has ended.
   bool pass_barrier();
 
   Launch launch_;

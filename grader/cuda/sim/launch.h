@@ -23,6 +23,9 @@ struct Texture {
   bool destroyed = false;
 };
 
+/// The order in which a launch's blocks, and a block's warps, take their turns. A GPU may take either.
+enum class Schedule : u8 { forward, reversed };
+
 /// The state of the simulated device that lasts from one launch to the next.
 struct Machine {
   std::vector<std::unique_ptr<Region>> globals;  ///< by slot: the module's variables, then allocations
@@ -33,6 +36,7 @@ struct Machine {
   PrintedOutput* output = nullptr;
   u64 executed = 0;  ///< warp instructions
   u64 instruction_limit = 0;
+  Schedule schedule = Schedule::forward;
   u32 next_region_id = 0;
   bool has_streams = false;  ///< the host has made a stream, so later work could run beside a kernel
 

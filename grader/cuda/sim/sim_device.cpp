@@ -24,6 +24,7 @@ SimDevice::SimDevice(Image& image, const ResourceTable& resources, SimOptions op
       reports_conditions_(options.reports_conditions) {
   machine_.output = &output;
   machine_.instruction_limit = options.instruction_limit;
+  machine_.schedule = options.schedule;
   for (const ptx::Variable* variable : image.globals())
     add_region(variable->space, variable->bytes, image.label_of(*variable));
   initialise_variables();

@@ -15,6 +15,7 @@ struct SimOptions {
   int architecture = 80;
   u64 instruction_limit = 0;
   bool reports_conditions = false;  ///< to Observer::on_condition, which a LineCounter needs to tell what is useful
+  Schedule schedule = Schedule::forward;
 };
 
 /// Runs each command to its end as it is submitted.

@@ -192,14 +192,17 @@ std::optional<FaultSite> stop_site(DebugRun& debug, const Finding& finding) {
   return visits.site;
 }
 
-std::optional<FaultSite> safety_site(DebugRun& debug, const Finding& finding, Code code) {
+std::optional<FaultSite> safety_site(DebugRun& debug, const Finding& finding, Code code,
+                                     sim::Schedule schedule = sim::Schedule::forward) {
   if (finding.kind != FindingKind::race) {
     FaultFinder faults(debug.lab(), finding);
     debug.run({.observers = {&faults}, .code = code, .ends_at_findings = true});
     return faults.site;
   }
   RaceFinder races(debug.lab(), finding);
-  const CaseRun run = debug.run({.observers = {&races, &races.checker}, .code = code, .ends_at_findings = true}).run;
+  const CaseRun run =
+      debug.run({.observers = {&races, &races.checker}, .code = code, .schedule = schedule, .ends_at_findings = true})
+          .run;
   // The races that the RaceChecker does not find are found by the server, in the host's calls.
   const bool recurs = std::ranges::any_of(
       run.findings, [&](const Finding& own) { return same_cause(own, finding) && own.severity == finding.severity; });
@@ -219,7 +222,12 @@ std::optional<FaultSite> find_fault_site(DebugRun& debug, const Finding& finding
   if (!concerns_safety(finding)) return stop_site(debug, finding);
   if (std::optional<FaultSite> site = safety_site(debug, finding, Code::debug)) return site;
   std::optional<FaultSite> site = safety_site(debug, finding, Code::optimised);
-  if (site) site->is_only_optimised = true;
+  if (site) {
+    site->is_only_optimised = true;
+  } else if (finding.kind == FindingKind::race) {
+    site = safety_site(debug, finding, Code::debug, sim::Schedule::reversed);
+    if (site) site->schedule = sim::Schedule::reversed;
+  }
   return site;
 }
 

@@ -34,7 +34,8 @@ struct FaultSite {
   MemoryKind memory = MemoryKind::nowhere;
   bool across_warps = false;       ///< the two accesses of a race are in different warps
   bool is_only_optimised = false;  ///< the unoptimised build, which a trace runs, does not have the finding
-  int earlier_stray_line = 0;      ///< the line of an earlier invalid access, which would end the kernel on a GPU
+  sim::Schedule schedule = sim::Schedule::forward;  ///< in which it was found
+  int earlier_stray_line = 0;  ///< the line of an earlier invalid access, which would end the kernel on a GPU
 };
 
 /// Whether findings of this kind can happen in a thread or to an element, and so can have a site.

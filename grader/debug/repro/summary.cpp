@@ -135,6 +135,7 @@ std::vector<std::string> trace_options(const Finding& finding, const FaultSite& 
                       (is_in_one_launch ? launch : ""));
   }
   if (site.launch != 0) options.push_back("--thread " + position_text(site.thread) + block + launch);
+  for (std::string& option : options) option += site.schedule == sim::Schedule::reversed ? " --reverse" : "";
   return options;
 }
 

@@ -85,6 +85,7 @@ Observed DebugRun::run_whole(const Watch& watch) {
   }
   SimRunOptions options{watch.code, assignment_.rubric.limits.million_instructions * 1000000, watch.observers,
                         watch.on_line};
+  options.schedule = watch.schedule;
   options.on_return = [&](CaseRunner& /*runner*/, OracleArrays& arrays) {
     observed.element.has_returned = true;
     for (std::size_t i = 0; i < lab().arguments.size(); ++i) {

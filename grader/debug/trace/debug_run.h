@@ -27,7 +27,8 @@ struct Watch {
   std::vector<sim::Observer*> observers;
   sim::LineHook on_line;
   Code code = Code::debug;
-  std::optional<ArrayElement> element;  ///< whose values are wanted
+  sim::Schedule schedule = sim::Schedule::forward;  ///< of a small case
+  std::optional<ArrayElement> element;              ///< whose values are wanted
   /// These two are for the unoptimised build of a large case.
   std::optional<ExtraBlock> extra;
   bool ends_at_findings = false;  ///< leaves out the blocks that the findings about safety do not need

@@ -78,4 +78,12 @@ void take_safety_from(const RunFacts& debug, const RunFacts& optimised, CaseRun&
   run.findings = std::move(findings);
 }
 
+void take_races_from_reversed(const RunFacts& reversed, CaseRun& run) {
+  for (Finding& finding : reversed.log.settle(true)) {
+    if (finding.kind != FindingKind::race || finding.severity != Severity::error) continue;
+    finding.message = "if blocks and warps run in reverse order, " + finding.message;
+    run.findings.push_back(std::move(finding));
+  }
+}
+
 }  // namespace gridmark

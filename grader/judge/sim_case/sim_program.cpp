@@ -5,8 +5,10 @@
 
 #include "cuda/sim/checks/fault_reporter.h"
 #include "cuda/sim/checks/line_counter.h"
+#include "cuda/sim/checks/lock_watch.h"
 #include "cuda/sim/checks/race_checker.h"
 #include "cuda/sim/checks/useful_work.h"
+#include "judge/case/debug_findings.h"
 #include "judge/case/host_work_check.h"
 #include "judge/sim_case/inspection.h"
 #include "support/errors.h"
@@ -77,7 +79,8 @@ class SimProgram::Runner : public CaseRunner {
                    [&program](const CallStack& stack) { return program.lines_.line_of(stack); }),
         options_(options) {
     sim::Image& image = program.image(options.code);
-    const sim::SimOptions card{assignment_.rubric.architecture, options.instruction_limit, options.counts};
+    const sim::SimOptions card{assignment_.rubric.architecture, options.instruction_limit, options.counts,
+                               options.schedule};
     if (sampling) {
       sampling->counter = options.counts ? &counter_ : nullptr;
       sampling->log = &facts.log;
@@ -206,11 +209,12 @@ CaseRun SimProgram::run(const Case& c) {
   const std::uint64_t limit = rubric.limits.million_instructions * 1000000;
 
   WriteTracker writes;
+  sim::LockWatch locks;
   Inspection inspection;
   EndlessLoopCheck endless([&](std::uint64_t executed) {
     return simulate(c, problem, expectation, {Code::debug, limit_for_loop(executed, limit)}).facts;
   });
-  SimRunOptions options{.instruction_limit = limit, .observers = {&writes, &endless}, .counts = c.counted};
+  SimRunOptions options{.instruction_limit = limit, .observers = {&writes, &locks, &endless}, .counts = c.counted};
   options.on_return = [&](CaseRunner& runner, OracleArrays& arrays) {
     // A rubric with one case is that of `gridmark run`, whose user wants to see the pictures.
     const bool is_shown = c.counted || !c.start.empty() || rubric.cases.size() == 1;
@@ -224,6 +228,11 @@ CaseRun SimProgram::run(const Case& c) {
   if (const std::uint64_t allowed = debug_limit(run, instructions, assignment_.lab.work_items(c.sim_values), limit)) {
     const RunFacts debug = simulate(c, problem, expectation, {Code::debug, allowed}).facts;
     run = decide_outcome(c, Backend::sim, facts, &debug);
+    if (locks.may_lock() && !debug.stop && !has_safety_error(run.findings)) {
+      const SimRunOptions reversed{
+          .code = Code::debug, .instruction_limit = allowed, .schedule = sim::Schedule::reversed};
+      take_races_from_reversed(simulate(c, problem, expectation, reversed).facts, run);
+    }
   }
   counts.add_to(run);
   run.unreached = unreached;

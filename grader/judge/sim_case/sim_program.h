@@ -27,6 +27,7 @@ struct SimRunOptions {
   /// The same, for a large case.
   std::function<void(SampledArrays&)> on_sampled_return;
   bool counts = false;
+  sim::Schedule schedule = sim::Schedule::forward;
 };
 
 /// What a technique criterion measures in a run.

@@ -34,6 +34,16 @@ TEST_F(Advice, FindsTheThreadsOfAtomicsWithTooNarrowAScope) {
       AllOf(HasSubstr("where: launch 1, block 1, thread 0, at total"), HasSubstr("cannot see this race")));
 }
 
+TEST_F(Advice, TracesInReverseARaceThatOnlyThatOrderHas) {
+  EXPECT_THAT(readme_with("__device__ int lock, sum; __global__ void add() { while (atomicCAS(&lock, 0, 1)) {}\n"
+                          "if (blockIdx.x != 0) __threadfence(); sum += 1; __threadfence(); atomicExch(&lock, 0); }",
+                          "add<<<2, 1>>>();"),
+              HasSubstr("--thread 0 --reverse\n"));
+  EXPECT_THAT(gridmark({"trace", bug_}).output, HasSubstr("error[race]"));
+  EXPECT_THAT(gridmark({"trace", bug_, "--thread", "0", "--reverse"}).output, HasSubstr("error[race]"));
+  EXPECT_THAT(gridmark({"trace", bug_, "--thread", "0"}).output, HasSubstr("no findings"));
+}
+
 TEST_F(Advice, FindsALoadThroughTheReadOnlyCache) {
   EXPECT_THAT(readme_with("__global__ void again(double* out) { *out = 1; __syncthreads(); *out = __ldg(out) + 1; }",
                           "again<<<1, 1>>>(out);"),

@@ -1,4 +1,4 @@
-// Faults that only one of the two builds shows in time.
+// Faults that only one build, or one schedule, shows in time.
 #include <gmock/gmock.h>
 
 #include "common/program.h"
@@ -54,6 +54,51 @@ TEST(EndlessLoop, IsProvedWhereTheOptimiserMakesItOnlyLong) {
   const json finding = check_stride("0")["findings"][0];
   EXPECT_THAT(finding["message"], ::testing::HasSubstr("never ends"));
   EXPECT_EQ(finding["line"], 2);
+}
+
+/// Two warps take a lock. Each has the fence after locking, and the one before unlocking, where the condition holds.
+json findings_of_lock(const std::string& shape, const std::string& acquires, const std::string& releases) {
+  const TempFolder folder;
+  const std::string kernel = R"(__device__ int lock, sum;
+__global__ void add() {
+  const int warp = blockIdx.x + threadIdx.x / 32;
+  if (threadIdx.x % 32 != 0) return;
+  while (atomicCAS(&lock, 0, 1) != 0) {}
+  if ()" + acquires + R"() __threadfence();
+  sum += 1;
+  if ()" + releases + R"() __threadfence();
+  atomicExch(&lock, 0);
+})";
+  write_file(folder.path() / "indexing.cu", indexing_solution(kernel, "add<<<" + shape + ">>>();"));
+  return check(folder.path() / "indexing.cu", {"--rubric", short_rubric(folder.path())}).result()["findings"];
+}
+
+TEST(Lock, NeedsTheFencesOfItsFirstAndLastHolders) {
+  for (const char* shape : {"2, 1", "1, 64"}) {
+    EXPECT_EQ(findings_of_lock(shape, "true", "true"), json::array()) << shape;
+    for (const json& findings :
+         {findings_of_lock(shape, "warp != 0", "true"), findings_of_lock(shape, "true", "warp != 1")}) {
+      ASSERT_EQ(findings.size(), 1) << shape;
+      EXPECT_EQ(findings[0]["kind"], "race");
+      EXPECT_EQ(findings[0]["line"], 7);
+    }
+  }
+}
+
+TEST(Lock, IsRightIfItsHoldersWaitForTheirTurns) {
+  const TempFolder folder;
+  write_file(folder.path() / "indexing.cu", indexing_solution(R"(__device__ int turn, sum;
+__global__ void add() {
+  while (atomicAdd(&turn, 0) != blockIdx.x) {}
+  if (blockIdx.x != 0) __threadfence();
+  sum += 1;
+  if (blockIdx.x != gridDim.x - 1) __threadfence();
+  atomicAdd(&turn, 1);
+})",
+                                                              "add<<<3, 1>>>();"));
+  const json result = check(folder.path() / "indexing.cu", {"--rubric", short_rubric(folder.path())}).result();
+  EXPECT_EQ(result["verdict"], "pass");
+  EXPECT_EQ(result["findings"], json::array());
 }
 
 }  // namespace
