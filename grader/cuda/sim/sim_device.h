@@ -1,4 +1,4 @@
-// The simulator runs PTX on the CPU, in one fixed order. decode/ and isa/ turn each kernel into a Program. A
+// The simulator runs PTX on the CPU, in a fixed order. decode/ and isa/ turn each kernel into a Program. A
 // KernelRunner runs the blocks of a launch in turn, and warp_scheduler.cpp interprets one warp at a time. Memory is a
 // set of Regions. The observers in checks/ watch the run, find faults and races, and count traffic.
 #pragma once

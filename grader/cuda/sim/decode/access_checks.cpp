@@ -26,14 +26,6 @@ void run_check(Warp& warp, const Instruction& instruction, Mask active) {
   (*instruction.action)(warp, active);
 }
 
-/// Those of `lanes` whose address is inside the region. The access itself reports the others.
-Mask lanes_inside(const Region& region, const Lanes<Address>& addresses, Mask lanes) {
-  Mask inside = 0;
-  for (const unsigned lane : lanes_of(lanes))
-    inside |= addresses[lane] - region.base < region.size ? kLaneBit[lane] : 0;
-  return inside;
-}
-
 /// The extents of the subscripts in the first slots, as an instruction's `immediate` holds them.
 using Extents = std::array<u16, 4>;
 
@@ -68,12 +60,6 @@ void test_subscripts_first(Instruction& instruction, const ptx::SourceArray& arr
   instruction.immediate = std::bit_cast<u64>(extents);
 }
 
-Instruction& emit_check_action(Decoder& decoder, Action action) {
-  Instruction& instruction = decoder.emit(run_check);
-  instruction.action = &decoder.builder.program.actions.emplace_back(std::move(action));
-  return instruction;
-}
-
 Action check_subscripts(const AccessCheck& check, const SubscriptCheck& rule, AddressOperand address,
                         const std::vector<Value>& values, int line) {
   return [&check, &rule, address, values, line](Warp& warp, Mask active) {
@@ -89,7 +75,8 @@ Action check_subscripts(const AccessCheck& check, const SubscriptCheck& rule, Ad
     const Lanes<Address> addresses = address.generic(warp);
     for (const unsigned lane : lanes_of(outside)) {
       const Region* region = warp.launch->find(addresses[lane]);
-      if (region == nullptr || lanes_inside(*region, addresses, kLaneBit[lane]) == 0) continue;
+      // The access itself reports an address outside its region.
+      if (region == nullptr || addresses[lane] - region->base >= region->size) continue;
       Subscripts subscripts{&rule.array, {}};
       for (std::size_t axis = 0; axis < values.size(); ++axis) subscripts.values.push_back(subscript(axis, lane));
       warp.machine().report(MemoryFault{FaultKind::out_of_bounds, region, addresses[lane], &warp, kLaneBit[lane],
@@ -122,14 +109,16 @@ void insert_checks(ptx::Function& function, std::vector<AccessCheck> checks, std
 
 void emit_check(Decoder& decoder) {
   const AccessCheck& check = decoder.builder.image.checks()[decoder.operand(decoder.operand_count() - 1).bits];
-  const AddressOperand address = decoder.address(0, check.is_shared ? Reach::shared : Reach::generic);
+  const AddressOperand address = decoder.address(0, Reach::generic);
   const SubscriptCheck& rule = check.rule;
   // A run of sampled blocks must stop at an unknown address before the check sees it.
   decoder.note_escape({address.base});
   std::vector<Value> values;
   values.reserve(rule.subscripts.size());
   for (const auto& [operand, type] : rule.subscripts) values.push_back(decoder.source(operand, type));
-  Instruction& instruction = emit_check_action(decoder, check_subscripts(check, rule, address, values, decoder.line));
+  Instruction& instruction = decoder.emit(run_check);
+  instruction.action =
+      &decoder.builder.program.actions.emplace_back(check_subscripts(check, rule, address, values, decoder.line));
   test_subscripts_first(instruction, rule.array, values);
 }
 

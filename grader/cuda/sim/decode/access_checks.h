@@ -1,5 +1,5 @@
-// Some faults show only in how an address was computed, and not in the address. An analysis of the PTX finds the
-// accesses that can have such a fault, and a check is put before each of them, so other accesses cost nothing more.
+// A subscript that leaves its row shows only in how an address was computed. An analysis of the PTX finds the
+// accesses that have subscripts, and a check is put before each of them, so other accesses cost nothing more.
 #pragma once
 
 #include "cuda/ptx/debug_info.h"
@@ -23,7 +23,6 @@ struct AccessCheck {
   u32 instruction;  ///< the index of the access in its function, before any check is inserted
   ptx::Operand address;
   u32 width;
-  bool is_shared;  ///< the instruction names the shared space
   bool writes;
   SubscriptCheck rule;
 };

@@ -72,7 +72,7 @@ class SubscriptFinder {
     const std::optional<Readings> readings = readings_of(address, index, 0);
     if (!readings) return;
     for (SubscriptCheck& check : subscript_checks_for(readings->sum, readings->layouts, width))
-      checks.push_back({index, address, width, false, !loads && !is_parameter, std::move(check)});
+      checks.push_back({index, address, width, !loads && !is_parameter, std::move(check)});
   }
 
  private:
