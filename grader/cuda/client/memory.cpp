@@ -1,8 +1,10 @@
 // Device allocations, pinned host memory, and fills.
 #include <cstdlib>
+#include <cstring>
 #include <map>
 
 #include "cuda/client/channel.h"
+#include "cuda/client/pending_copies.h"
 
 using namespace gridmark;
 using namespace gridmark::client;
@@ -44,8 +46,26 @@ cudaError_t allocate_rows(const Api& api, void** pointer, std::size_t* pitch, st
   return allocate(api, pointer, call::Allocate{__builtin_mul_overflow(*pitch, rows, &bytes) ? SIZE_MAX : bytes});
 }
 
+bool lies_in_pinned(const StridedBytes& bytes) {
+  const auto after = pinned().upper_bound(from_bits<const void*>(bytes.base));
+  return after != pinned().begin() &&
+         bytes.end() <= address_of(std::prev(after)->first) + std::prev(after)->second.bytes;
+}
+
+/// As with a copy within the host, the host waits for the stream and then does the work.
+cudaError_t fill_pinned(const Api& api, const StridedBytes& bytes, int value, cudaStream_t stream) {
+  if (const cudaError_t error = api.synchronize(call::Scope::stream, handle_of(stream))) return error;
+  host_touches(bytes, call::Touch::write);
+  const OwnAccesses own;
+  for (std::size_t y = 0; y < bytes.extent.height; ++y)
+    std::memset(from_bits<void*>(bytes.row(y, 0)), value, bytes.extent.width);
+  return cudaSuccess;
+}
+
 cudaError_t fill(const Api& api, void* pointer, std::size_t pitch, int value, std::size_t width, std::size_t height,
                  cudaStream_t stream) {
+  const StridedBytes bytes{address_of(pointer), {width, height, 1}, pitch, pitch * height};
+  if (bytes.bytes() != 0 && width <= pitch && lies_in_pinned(bytes)) return fill_pinned(api, bytes, value, stream);
   return api.tell(
       call::Fill{address_of(pointer), pitch, width, height, static_cast<std::uint8_t>(value), handle_of(stream)});
 }

@@ -107,6 +107,10 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
       return Api(__func__).refuse(cudaErrorInvalidResourceHandle, "both events must be recorded, with timing enabled");
     }
   }
+  // Its success shows, as a query's does, that the pinned copies before the event have ended.
+  if (!pending_bounds.is_empty()) {
+    if (const cudaError_t error = query(Api(__func__), call::Scope::event, address_of(end))) return error;
+  }
   *milliseconds = kReportedMilliseconds;
   return cudaSuccess;
 }

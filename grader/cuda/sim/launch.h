@@ -61,6 +61,7 @@ struct Launch {
   const Program& program;
   Dim3 grid, block;
   Dim3 block_index;
+  u64 number = 0;  ///< among the launches of this program, counted from 1
   u32 dynamic_shared_bytes = 0;
   std::unique_ptr<Region> parameters;
   std::vector<std::unique_ptr<Region>> shared, local;

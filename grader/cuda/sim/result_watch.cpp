@@ -21,12 +21,6 @@ Lanes<u64> values_in(const Warp& warp, Value value) {
   return values;
 }
 
-bool is_in_interior(const Launch& launch) {
-  const auto is_inside = [](u32 index, u32 extent) { return extent <= 2 || (index > 0 && index < extent - 1); };
-  const Dim3 block = launch.block_index, grid = launch.grid;
-  return is_inside(block.x, grid.x) && is_inside(block.y, grid.y) && is_inside(block.z, grid.z);
-}
-
 }  // namespace
 
 ResultWatch::ResultWatch(const Program& program, const Dataflow& dataflow) {
@@ -96,8 +90,6 @@ void ResultWatch::add_probes(u32 step, ProbedProgram& probed, const std::map<u32
     const Instruction probe = probed.guarded_probe(step, [&point, flag](Warp& warp, Mask lanes) {
       if (point.is_idle()) return;
       const Mask known = flag ? lanes & ~warp.predicate(*flag) : lanes;
-      // Where values may be unknown, all the known ones may lie on a border, at which much work changes nothing.
-      if (known != 0 && (!flag || is_in_interior(*warp.launch))) point.is_well_sampled = true;
       point.note(warp, lanes, known);
     });
     point.place.is_source ? probed.add_before(step, probe) : probed.add_after(step, probe);
@@ -105,6 +97,8 @@ void ResultWatch::add_probes(u32 step, ProbedProgram& probed, const std::map<u32
 }
 
 void ResultWatch::Point::note(const Warp& warp, Mask lanes, Mask known) {
+  launches.note(warp.launch->number);
+  if (known != lanes) launches_with_unknown.note(warp.launch->number);
   const Lanes<u64> values = values_in(warp, {place.slot, width});
   if (!first && known != 0) first = values[first_lane(known)];
   for (const unsigned lane : lanes_of(varied ? 0 : known)) varied = varied || values[lane] != *first;
@@ -120,10 +114,18 @@ void ResultWatch::Point::note(const Warp& warp, Mask lanes, Mask known) {
   for (const unsigned lane : lanes_of(lanes)) latest[warp.index][lane] = values[lane];
 }
 
-/// Null unless enough is known of it.
+/// Null unless enough is known of it. That takes a launch with no unknown value, since the few known ones of any other
+/// may all lie on a border, where much work changes nothing.
 const ResultWatch::Point* ResultWatch::find(RegisterAt place) const {
   const auto found = points_.find(place);
-  return found == points_.end() || !found->second.is_well_sampled ? nullptr : &found->second;
+  if (found == points_.end()) return nullptr;
+  const Point& point = found->second;
+  return point.launches_with_unknown.count < point.launches.count ? &point : nullptr;
+}
+
+bool ResultWatch::varied(RegisterAt result) const {
+  const auto found = points_.find(result);
+  return found != points_.end() && found->second.varied;
 }
 
 bool ResultWatch::vanished(RegisterAt result) const {

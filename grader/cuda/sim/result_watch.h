@@ -6,6 +6,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include "cuda/sim/dataflow.h"
 
@@ -29,12 +30,19 @@ class ResultWatch {
   /// predicate that holds its unknown lanes, and those tell nothing.
   void add_probes(u32 step, ProbedProgram& probed, const std::map<u32, u32>* unknown = nullptr);
 
+  bool varied(RegisterAt result) const;
   /// Whether it was computed from values that varied, and yet was always zero.
   bool vanished(RegisterAt result) const;
   /// The earlier value that it always equalled, if it varied.
   std::optional<RegisterAt> original_of(RegisterAt result) const;
 
  private:
+  struct LaunchCount {
+    u64 count = 0, latest = 0;
+
+    void note(u64 launch) { count += std::exchange(latest, launch) != launch ? 1 : 0; }
+  };
+
   struct Point {
     RegisterAt place;
     Width width = Width::word;
@@ -44,7 +52,7 @@ class ResultWatch {
     std::optional<u64> first;
     bool is_data = false;  ///< it is a result that may depend on a load
     bool varied = false;
-    bool is_well_sampled = false;
+    LaunchCount launches, launches_with_unknown;
     std::vector<Lanes<u64>> latest;  ///< by warp, while it has watchers
 
     bool is_idle() const { return varied && watchers == 0 && equals.empty(); }

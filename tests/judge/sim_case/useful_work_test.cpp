@@ -194,6 +194,41 @@ void transpose(const float* in, float* out, int rows, int cols) {
   EXPECT_THAT(technique_points(blended), ::testing::Each(1));
 }
 
+/// A sample of `add` may know only the border of its change, or only the zeros that the first launch finds.
+TEST(UsefulWork, IncludesAChangeOfWhichTheSampleKnowsOnlyZeros) {
+  const std::string kernels = R"(
+__global__ void change(const float* u, float* d, int nx, int ny) {
+  __shared__ float s[258];
+  const int t = threadIdx.x, x = blockIdx.x * 256 + t, y = blockIdx.y + 1;
+  for (int i = t; i < 258; i += 256) s[i] = u[y * nx + max(0, min(nx - 1, x - t + i - 1))];
+  __syncthreads();
+  if (x > 0 && x < nx - 1) d[y * nx + x] = s[t] + s[t + 2] + u[(y - 1) * nx + x] + u[(y + 1) * nx + x] - 4 * s[t + 1];
+}
+__global__ void clear_border(float* d, int nx, int ny) {
+  const int i = blockIdx.x * 256 + threadIdx.x;
+  if (i < nx) d[i] = d[(ny - 1) * nx + i] = 0;
+  if (i > 0 && i < ny - 1) d[i * nx] = d[i * nx + nx - 1] = 0;
+}
+__global__ void add(float* u, const float* d, int nx, float r) {
+  for (int x = threadIdx.x; x < nx; x += 1024) u[blockIdx.x * nx + x] += r * d[blockIdx.x * nx + x];
+}
+#define CHANGE change<<<dim3((nx + 255) / 256, ny - 2), 256>>>(u, d, nx, ny)
+#define CLEAR clear_border<<<(max(nx, ny) + 255) / 256, 256>>>(d, nx, ny)
+#define ADD add<<<ny, 1024>>>(u, d, nx, r)
+void heat(float* u, float* d, int nx, int ny, int steps, float r) {
+)";
+  for (const char* steps : {"while (steps--) { CHANGE; CLEAR; ADD; } }",
+                            "cudaMemset(d, 0, 4 * nx * ny); ADD; while (steps--) { CHANGE; ADD; } }"}) {
+    for (const char* seed : {"1", "2", "3", "4"}) {
+      const std::string rubric = std::string("\nseed: ") + seed + R"(
+cases: [{group: small, sizes: [67x35], with: {steps: 2}}, {group: big, large: true, sizes: [8191x8191], with: {steps: 8}}]
+criteria: [{id: a, kind: technique, points: 1, cases: big, require: {measure: on_chip_reads_per_point, full: 1, zero: 0}}]
+)";
+      EXPECT_THAT(points_of("heat-global", kernels + steps, rubric), ::testing::Each(1)) << steps << seed;
+    }
+  }
+}
+
 /// A tiled transpose that `statements` launch as `tiled<<<grid, block>>>(in, out, spare, rows, cols, step)`. The kernel
 /// stores its tile in `to` if `stores` holds, and then runs `rest`.
 std::string tiled_transpose(const std::string& to, const std::string& stores, const std::string& rest,

@@ -21,17 +21,34 @@ bool takes_tickets(const Program& program) {
   });
 }
 
+/// Whether a sample saw only one value in an array that is computed on the device. It may have been only cleared so
+/// far, and then the sample's values say nothing of the launches that did not run.
+bool saw_only_a_fill(const Tally& tally, const std::set<Address>& computed) {
+  const Program& program = tally.launch->program;
+  return tally.is_partial && std::ranges::any_of(tally.sites(), [&](const Site& site) {
+           const Step& step = program.steps[site.step];
+           const auto is_computed = [&](const ArrayKey& array) {
+             return !array.is_shared && computed.contains(array.base);
+           };
+           const auto varied = [&](u32 slot) { return program.results->varied({site.step, slot}); };
+           return step.kind == StepKind::load && std::ranges::any_of(site.read, is_computed) &&
+                  std::ranges::none_of(step.targets, varied);
+         });
+}
+
 /// The useful Steps of one launch, given the arrays that are live after it.
 class UsefulSteps {
  public:
-  UsefulSteps(const LaunchWork& work, const std::vector<Outcomes>& conditions, LiveArrays live_after)
+  UsefulSteps(const LaunchWork& work, const std::vector<Outcomes>& conditions, const std::set<Address>& computed,
+              LiveArrays live_after)
       : live(std::move(live_after)),
         program_(work.tally.launch->program),
         dataflow_(program_),
         reached_(work.tally.launch->reached()),
         conditions_(conditions),
         may_run_anything_(work.tally.is_partial && takes_tickets(program_)),
-        results_(may_run_anything_ ? nullptr : program_.results.get()),
+        has_typical_values_(!may_run_anything_ && !saw_only_a_fill(work.tally, computed)),
+        results_(has_typical_values_ ? program_.results.get() : nullptr),
         sites_(program_.steps.size()),
         must_run_(program_.steps.size()),
         is_useful_(program_.steps.size()) {
@@ -59,7 +76,7 @@ class UsefulSteps {
 
   bool was_reached(u32 index) const { return reached_[program_.steps[index].begin]; }
   bool always_went_one_way(u32 index) const {
-    return !may_run_anything_ && conditions_[index].held != conditions_[index].failed;
+    return has_typical_values_ && conditions_[index].held != conditions_[index].failed;
   }
 
   /// Whether the Step is a branch on loaded values that went both ways, and decides whether a useful Step runs.
@@ -151,6 +168,7 @@ class UsefulSteps {
   const std::vector<bool> reached_;
   const std::vector<Outcomes>& conditions_;
   const bool may_run_anything_;  ///< blocks that did not run may take paths that no sampled block can
+  const bool has_typical_values_;
   const ResultWatch* const results_;
   std::vector<const Site*> sites_;  ///< by Step
   std::vector<RegisterAt> due_;
@@ -175,8 +193,9 @@ struct StoreBalance {
   double stored = 0, usable = 0;
 };
 
-LaunchUse use_of(const LaunchWork& work, const std::vector<Outcomes>& conditions, const LiveArrays& live_after) {
-  const UsefulSteps useful(work, conditions, live_after);
+LaunchUse use_of(const LaunchWork& work, const std::vector<Outcomes>& conditions, const std::set<Address>& computed,
+                 const LiveArrays& live_after) {
+  const UsefulSteps useful(work, conditions, computed, live_after);
   const auto launches = static_cast<double>(work.launches);
   std::vector<const Site*> sites;
   std::map<ArrayKey, StoreBalance> balances;
@@ -223,6 +242,12 @@ Counters useful_work(const WorkLog& log, std::set<Address> results) {
       for (const ArrayKey& array : site.written) sizes[array.base] = array.bytes;
     }
   }
+  std::set<Address> computed;
+  for (const auto& [array, bytes] : sizes) computed.insert(array);
+  for (const WorkLog::Operation& operation : log.operations) {
+    const auto* transfer = std::get_if<Transfer>(&operation);
+    if (transfer != nullptr && computed.contains(transfer->from)) computed.insert(transfer->to);
+  }
 
   LiveArrays live = std::move(results);
   // A loop over steps comes to the same launch with the same live arrays many times.
@@ -240,7 +265,7 @@ Counters useful_work(const WorkLog& log, std::set<Address> results) {
     const LaunchWork& work = log.launches[place];
     const auto [entry, fresh] = uses.try_emplace({place, live});
     auto& [use, share] = entry->second;
-    if (fresh) use = use_of(work, log.conditions.at(work.tally.launch->program.name), live);
+    if (fresh) use = use_of(work, log.conditions.at(work.tally.launch->program.name), computed, live);
     share += 1 / static_cast<double>(work.launches);
     host_may_use = host_may_use || use.counters.global_stores.requests > 0;
     live = use.live;

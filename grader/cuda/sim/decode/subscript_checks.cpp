@@ -8,44 +8,13 @@
 #include "cuda/sim/decode/access_checks.h"
 #include "cuda/sim/decode/register_use.h"
 #include "cuda/sim/decode/subscript_match.h"
+#include "cuda/sim/decode/sure_access.h"
 
 namespace gridmark::sim {
 namespace {
 
 constexpr int kMostAdditions = 32;
 constexpr int kMostPointers = 4;
-
-/// Whether the result of the call at this index is the address of a load or a store.
-bool result_is_accessed(const std::vector<ptx::Instruction>& body, std::size_t call) {
-  if (call + 1 == body.size() || body[call + 1].opcode != "ld") return false;
-  const std::vector<u32> result = registers_written(body[call + 1]);
-  const auto is_at_result = [&](const ptx::Operand& address) {
-    return address.kind == Kind::address && static_cast<s64>(address.bits) >= 0 && address.items[0].kind == Kind::reg &&
-           result == std::vector{address.items[0].index};
-  };
-  return std::any_of(&body[call], &body.back(),
-                     [&](const ptx::Instruction& later) { return std::ranges::any_of(later.operands, is_at_result); });
-}
-
-/// If a caller only takes the address of the reference that a function returns, that may be the end of a row.
-bool every_caller_accesses_result(const ptx::Function& function, const ptx::Module& module) {
-  bool is_called = false;
-  for (const ptx::Function& caller : module.functions) {
-    for (std::size_t i = 0; i < caller.body.size(); ++i) {
-      const ptx::Instruction& call = caller.body[i];
-      if (call.opcode != "call" || std::ranges::count(call.operands, function.name, &ptx::Operand::name) == 0) continue;
-      if (!result_is_accessed(caller.body, i)) return false;
-      is_called = true;
-    }
-  }
-  return is_called;
-}
-
-bool sets_result(const ptx::Function& function, const ptx::Instruction& access) {
-  const std::vector<ptx::Operand>& target = access.operands[0].items;
-  return access.opcode == "st" && !target.empty() && target[0].kind == Kind::variable &&
-         target[0].index < function.result_count;
-}
 
 class SubscriptFinder {
  public:
@@ -263,7 +232,8 @@ std::vector<AccessCheck> find_subscript_checks(const ptx::Function& function, co
   SubscriptFinder finder(function, debug, source);
   for (u32 i = 0; i < function.body.size(); ++i) finder.add_checks(i, checks);
   std::erase_if(checks, [&](const AccessCheck& check) {
-    return sets_result(function, function.body[check.instruction]) && !every_caller_accesses_result(function, module);
+    return has_modifier(function.body[check.instruction], {"param"}) &&
+           !is_surely_accessed(function, check.instruction, module);
   });
   return checks;
 }

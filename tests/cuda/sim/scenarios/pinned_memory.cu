@@ -274,6 +274,34 @@ SCENARIO(registered_memory_is_unregistered_first) {
   CHECK(at(device, 7) == 3);
 }
 
+SCENARIO(a_fill_of_pinned_memory_follows_its_stream) {
+  int* host = pinned(8);
+  cudaStream_t stream = new_stream();
+  start_copy(host, zeros(8), 8, stream);
+  CHECK(cudaMemsetAsync(host, 1, 28, stream) == cudaSuccess);
+  cudaStreamSynchronize(stream);
+  CHECK(host[6] == 0x01010101 && host[7] == 0);
+}
+
+SCENARIO(but_not_another_stream) {
+  int* host = pinned(8);
+  start_copy(host, zeros(8), 8, new_stream());
+  cudaMemsetAsync(host, 1, 28, new_stream());  // expect: race
+}
+
+SCENARIO(an_elapsed_time_shows_that_a_copy_has_ended) {
+  int* host = pinned(8);
+  cudaEvent_t start, end;
+  cudaEventCreate(&start);
+  cudaEventCreate(&end);
+  cudaEventRecord(start);
+  start_copy(host, zeros(8), 8);
+  cudaEventRecord(end);
+  float milliseconds;
+  while (cudaEventElapsedTime(&milliseconds, start, end) == cudaErrorNotReady) continue;
+  CHECK(host[7] == 0);
+}
+
 SCENARIO(many_copies_are_pending_at_once) {
   constexpr int kCount = 4000;
   int *host = pinned(kCount), *device = unwritten(kCount);

@@ -204,3 +204,28 @@ __global__ void lookalikes(int* out, int y, int i) {
   *out = sum;
 }
 SCENARIO(text_that_looks_like_a_subscript) { lookalikes<<<1, 1>>>(unwritten(1), 1, 12); }
+
+__device__ int& neighbour(Tile& rows, int y, int x) { return rows[y][x]; }
+__device__ int value_if(bool wanted, const int& value) { return wanted ? value : 0; }
+__device__ int distance(const int& from, const int& to) { return &to - &from; }
+__device__ int atomic_peek(const int* end, int back) { return end[-back]; }
+__device__ int doubled(const int& value) { return 2 * value; }
+
+__global__ void refer_past_a_row(int* out, int y, int x) {
+  __shared__ Tile tile;
+  clear(tile);
+  const int* next = &neighbour(tile, y, x);
+  int sum = x < WIDTH ? *next : 0;
+  sum += value_if(x < WIDTH, tile[y][x]);
+  sum += distance(*out, tile[y][x]);
+  sum += atomic_peek(&tile[y][x], y);
+  *out = sum;
+}
+SCENARIO(a_reference_past_a_row_is_not_read) { refer_past_a_row<<<1, 1>>>(zeros(1), 1, WIDTH); }
+
+__global__ void read_by_reference(int* out, int y, int x) {
+  __shared__ Tile tile;
+  clear(tile);
+  *out = doubled(tile[y][x]);  // expect -G: out-of-bounds
+}
+SCENARIO(a_reference_past_a_row_is_read) { read_by_reference<<<1, 1>>>(zeros(1), 1, WIDTH); }
