@@ -37,6 +37,7 @@ struct Machine {
   u64 executed = 0;  ///< warp instructions
   u64 instruction_limit = 0;
   Schedule schedule = Schedule::forward;
+  u64 launches = 0;  ///< that have begun
   u32 next_region_id = 0;
   bool has_streams = false;  ///< the host has made a stream, so later work could run beside a kernel
 
@@ -61,7 +62,6 @@ struct Launch {
   const Program& program;
   Dim3 grid, block;
   Dim3 block_index;
-  u64 number = 0;  ///< among the launches of this program, counted from 1
   u32 dynamic_shared_bytes = 0;
   std::unique_ptr<Region> parameters;
   std::vector<std::unique_ptr<Region>> shared, local;

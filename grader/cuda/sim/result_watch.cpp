@@ -97,8 +97,8 @@ void ResultWatch::add_probes(u32 step, ProbedProgram& probed, const std::map<u32
 }
 
 void ResultWatch::Point::note(const Warp& warp, Mask lanes, Mask known) {
-  launches.note(warp.launch->number);
-  if (known != lanes) launches_with_unknown.note(warp.launch->number);
+  launches.note(warp.machine().launches);
+  if (known != lanes) launches_with_unknown.note(warp.machine().launches);
   const Lanes<u64> values = values_in(warp, {place.slot, width});
   if (!first && known != 0) first = values[first_lane(known)];
   for (const unsigned lane : lanes_of(varied ? 0 : known)) varied = varied || values[lane] != *first;

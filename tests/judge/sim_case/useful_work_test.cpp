@@ -194,6 +194,31 @@ void transpose(const float* in, float* out, int rows, int cols) {
   EXPECT_THAT(technique_points(blended), ::testing::Each(1));
 }
 
+TEST(UsefulWork, IsJudgedByTheFirstStepIfLaterOnesReadUnknownValues) {
+  const auto points = [](const std::string& right) {
+    return points_of("heat-global",
+                     R"(
+__global__ void step(const float* u, float* next, int nx, int ny, float r, float zero) {
+  __shared__ float s[257];
+  const int t = threadIdx.x, x = blockIdx.x * 256 + t, y = blockIdx.y + 1, i = y * nx + x;
+  for (int k = t; k < 257; k += 256) s[k] = u[y * nx + min(nx - 1, x - t + k)];
+  __syncthreads();
+  if (x > 0 && x < nx - 1) next[i] = u[i] + r * (u[i - 1] + )" +
+                         right + R"( + u[i - nx] + u[i + nx] - 4 * u[i]);
+}
+void heat(float* u, float* d, int nx, int ny, int steps, float r) {
+  cudaMemcpy(d, u, 4 * nx * ny, cudaMemcpyDeviceToDevice);
+  for (int i = 0; i < steps; ++i) step<<<dim3((nx + 255) / 256, ny - 2), 256>>>(i % 2 ? d : u, i % 2 ? u : d, nx, ny, r, 0);
+})",
+                     R"(
+cases: [{group: small, sizes: [67x35], with: {steps: 2}}, {group: big, large: true, sizes: [8191x8191], with: {steps: 8}}]
+criteria: [{id: a, kind: technique, points: 1, cases: big, require: {measure: on_chip_reads_per_point, full: 0.5, zero: 0}}]
+)");
+  };
+  EXPECT_THAT(points("s[t + 1]"), ::testing::ElementsAre(1));
+  EXPECT_THAT(points("u[i + 1] + s[t + 1] * zero"), ::testing::ElementsAre(0));
+}
+
 /// A sample of `add` may know only the border of its change, or only the zeros that the first launch finds.
 TEST(UsefulWork, IncludesAChangeOfWhichTheSampleKnowsOnlyZeros) {
   const std::string kernels = R"(
