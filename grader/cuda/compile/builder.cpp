@@ -134,7 +134,7 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
   fs::rename(ptx, build.optimised_ptx());
   fs::rename(folder / ".out/debug.ptx", build.debug_ptx());
   write_file(build.resource_report(), compiled.output);
-  write_file(build.code(), own_lines(read_file(fs::path(ptx).replace_extension("cpp1.ii")), folder));
+  write_file(build.code(), own_lines(fs::path(ptx).replace_extension("cpp1.ii"), folder));
   return {};
 }
 

@@ -1,7 +1,7 @@
 #include "cuda/compile/preprocessed.h"
 
-#include <algorithm>
 #include <cctype>
+#include <fstream>
 
 namespace gridmark {
 namespace {
@@ -16,11 +16,12 @@ bool is_line_marker(std::string_view line) {
 
 }  // namespace
 
-std::string own_lines(std::string_view preprocessed, const fs::path& folder) {
-  std::string own;
-  for (bool is_own = false; !preprocessed.empty();) {
-    const std::string_view line = preprocessed.substr(0, preprocessed.find('\n'));
-    preprocessed.remove_prefix(std::min(line.size() + 1, preprocessed.size()));
+std::string own_lines(const fs::path& preprocessed, const fs::path& folder) {
+  // Nearly all of the file's megabytes are NVIDIA's headers, so it is not held in memory.
+  std::ifstream in(preprocessed);
+  if (!in) throw_errno("cannot read " + preprocessed.string());
+  std::string own, line;
+  for (bool is_own = false; std::getline(in, line);) {
     if (own.size() + line.size() > kMostOwnBytes) break;
     if (!is_line_marker(line)) {
       if (is_own) own.append(line).append("\n");
@@ -29,7 +30,7 @@ std::string own_lines(std::string_view preprocessed, const fs::path& folder) {
     const std::size_t start = line.find('"') + 1;
     const fs::path file = line.substr(start, line.rfind('"') - start);
     is_own = file.is_relative() && !file.native().starts_with('<');
-    if (is_own) own.append(line.substr(0, start)).append((folder.filename() / file).lexically_normal()).append("\"\n");
+    if (is_own) own.append(line, 0, start).append((folder.filename() / file).lexically_normal()).append("\"\n");
   }
   return own;
 }

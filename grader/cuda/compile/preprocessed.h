@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 
 #include "support/files.h"
 
@@ -9,6 +8,6 @@ namespace gridmark {
 
 /// The part of the preprocessor's output that comes from files in `folder`, where it ran. Each marker, as in
 /// `# 12 "name/tile.cuh"`, gets the folder's name in front of its path, which is how that path ends in PTX too.
-std::string own_lines(std::string_view preprocessed, const fs::path& folder);
+std::string own_lines(const fs::path& preprocessed, const fs::path& folder);
 
 }  // namespace gridmark
