@@ -131,12 +131,10 @@ cudaError_t cudaHostUnregister(void* pointer) {
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
   *attributes = {};
-  const auto after = pinned().upper_bound(pointer);
   if (is_device_memory(pointer)) {
     attributes->type = cudaMemoryTypeDevice;
     attributes->devicePointer = const_cast<void*>(pointer);
-  } else if (after != pinned().begin() &&
-             address_of(pointer) - address_of(std::prev(after)->first) < std::prev(after)->second.bytes) {
+  } else if (lies_in_pinned(StridedBytes::run(address_of(pointer), 1))) {
     attributes->type = cudaMemoryTypeHost;
     attributes->hostPointer = attributes->devicePointer = const_cast<void*>(pointer);
   }
