@@ -196,7 +196,6 @@ void KernelRunner::run_warps(bool last) {
 void KernelRunner::begin(const call::Launch& shape, std::span<const std::byte> parameters) {
   const bool new_block = warps_.empty() || launch_.block != shape.block;
   const bool new_regions = new_block || launch_.dynamic_shared_bytes != shape.shared_bytes;
-  ++launch_.machine.launches;
   launch_.grid = shape.grid;
   launch_.block = shape.block;
   launch_.dynamic_shared_bytes = shape.shared_bytes;

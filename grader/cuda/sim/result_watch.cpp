@@ -87,24 +87,23 @@ void ResultWatch::add_probes(u32 step, ProbedProgram& probed, const std::map<u32
     std::optional<u32> flag;
     if (unknown != nullptr && point.is_data && unknown->contains(point.place.slot))
       flag = unknown->at(point.place.slot);
-    const Instruction probe = probed.guarded_probe(step, [&point, flag](Warp& warp, Mask lanes) {
+    const bool all_known = unknown == nullptr;
+    const Instruction probe = probed.guarded_probe(step, [&point, flag, all_known](Warp& warp, Mask lanes) {
       if (point.is_idle()) return;
-      const Mask known = flag ? lanes & ~warp.predicate(*flag) : lanes;
-      point.note(warp, lanes, known);
+      point.ran_on_known_values = point.ran_on_known_values || all_known;
+      point.note(warp, lanes, flag && point.ran_on_known_values ? lanes & ~warp.predicate(*flag) : lanes);
     });
     point.place.is_source ? probed.add_before(step, probe) : probed.add_after(step, probe);
   }
 }
 
-void ResultWatch::Point::note(const Warp& warp, Mask lanes, Mask known) {
-  launches.note(warp.machine().launches);
-  if (known != lanes) launches_with_unknown.note(warp.machine().launches);
+void ResultWatch::Point::note(const Warp& warp, Mask lanes, Mask judged) {
   const Lanes<u64> values = values_in(warp, {place.slot, width});
-  if (!first && known != 0) first = values[first_lane(known)];
-  for (const unsigned lane : lanes_of(varied ? 0 : known)) varied = varied || values[lane] != *first;
+  if (!first && judged != 0) first = values[first_lane(judged)];
+  for (const unsigned lane : lanes_of(varied ? 0 : judged)) varied = varied || values[lane] != *first;
   std::erase_if(equals, [&](Point* other) {
     bool differs = false;
-    for (const unsigned lane : lanes_of(known))
+    for (const unsigned lane : lanes_of(judged))
       differs = differs || warp.index >= other->latest.size() || values[lane] != other->latest[warp.index][lane];
     if (differs && --other->watchers == 0) other->latest = std::vector<Lanes<u64>>();
     return differs;
@@ -114,18 +113,14 @@ void ResultWatch::Point::note(const Warp& warp, Mask lanes, Mask known) {
   for (const unsigned lane : lanes_of(lanes)) latest[warp.index][lane] = values[lane];
 }
 
-/// Null unless enough is known of it. That takes a launch with no unknown value, since the few known ones of any other
-/// may all lie on a border, where much work changes nothing.
 const ResultWatch::Point* ResultWatch::find(RegisterAt place) const {
   const auto found = points_.find(place);
-  if (found == points_.end()) return nullptr;
-  const Point& point = found->second;
-  return point.launches_with_unknown.count < point.launches.count ? &point : nullptr;
+  return found == points_.end() ? nullptr : &found->second;
 }
 
 bool ResultWatch::varied(RegisterAt result) const {
-  const auto found = points_.find(result);
-  return found != points_.end() && found->second.varied;
+  const Point* point = find(result);
+  return point != nullptr && point->varied;
 }
 
 bool ResultWatch::vanished(RegisterAt result) const {

@@ -6,7 +6,6 @@
 #pragma once
 
 #include <optional>
-#include <utility>
 
 #include "cuda/sim/dataflow.h"
 
@@ -27,7 +26,9 @@ class ResultWatch {
   ResultWatch(const Program& program, const Dataflow& dataflow);
 
   /// The probes refer to this object. In a program that follows unknown values, `unknown` gives for each register the
-  /// predicate that holds its unknown lanes, and those tell nothing.
+  /// predicate that holds its unknown lanes, which hold random values. Those count unless a launch has run on known
+  /// values alone, since the few known ones of any other launch may all lie on a border, where much work changes
+  /// nothing.
   void add_probes(u32 step, ProbedProgram& probed, const std::map<u32, u32>* unknown = nullptr);
 
   bool varied(RegisterAt result) const;
@@ -37,12 +38,6 @@ class ResultWatch {
   std::optional<RegisterAt> original_of(RegisterAt result) const;
 
  private:
-  struct LaunchCount {
-    u64 count = 0, latest = 0;
-
-    void note(u64 launch) { count += std::exchange(latest, launch) != launch ? 1 : 0; }
-  };
-
   struct Point {
     RegisterAt place;
     Width width = Width::word;
@@ -52,11 +47,11 @@ class ResultWatch {
     std::optional<u64> first;
     bool is_data = false;  ///< it is a result that may depend on a load
     bool varied = false;
-    LaunchCount launches, launches_with_unknown;
-    std::vector<Lanes<u64>> latest;  ///< by warp, while it has watchers
+    bool ran_on_known_values = false;  ///< in a launch that had no unknown ones
+    std::vector<Lanes<u64>> latest;    ///< by warp, while it has watchers
 
     bool is_idle() const { return varied && watchers == 0 && equals.empty(); }
-    void note(const Warp& warp, Mask lanes, Mask known);
+    void note(const Warp& warp, Mask lanes, Mask judged);
   };
 
   std::vector<Point*> sources_of(const Program& program, const Dataflow& dataflow, u32 step);

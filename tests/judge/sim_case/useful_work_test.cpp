@@ -194,8 +194,8 @@ void transpose(const float* in, float* out, int rows, int cols) {
   EXPECT_THAT(technique_points(blended), ::testing::Each(1));
 }
 
-TEST(UsefulWork, IsJudgedByTheFirstStepIfLaterOnesReadUnknownValues) {
-  const auto points = [](const std::string& right) {
+TEST(UsefulWork, IsJudgedInStepsThatReadUnknownValues) {
+  const auto points = [](const std::string& right, const std::string& first = "") {
     return points_of("heat-global",
                      R"(
 __global__ void step(const float* u, float* next, int nx, int ny, float r, float zero) {
@@ -206,8 +206,12 @@ __global__ void step(const float* u, float* next, int nx, int ny, float r, float
   if (x > 0 && x < nx - 1) next[i] = u[i] + r * (u[i - 1] + )" +
                          right + R"( + u[i - nx] + u[i + nx] - 4 * u[i]);
 }
+__global__ void copy(const float* from, float* to, int n) {
+  if (const int i = blockIdx.x * 256 + threadIdx.x; i < n) to[i] = from[i];
+}
 void heat(float* u, float* d, int nx, int ny, int steps, float r) {
   cudaMemcpy(d, u, 4 * nx * ny, cudaMemcpyDeviceToDevice);
+  )" + first + R"(
   for (int i = 0; i < steps; ++i) step<<<dim3((nx + 255) / 256, ny - 2), 256>>>(i % 2 ? d : u, i % 2 ? u : d, nx, ny, r, 0);
 })",
                      R"(
@@ -217,6 +221,11 @@ criteria: [{id: a, kind: technique, points: 1, cases: big, require: {measure: on
   };
   EXPECT_THAT(points("s[t + 1]"), ::testing::ElementsAre(1));
   EXPECT_THAT(points("u[i + 1] + s[t + 1] * zero"), ::testing::ElementsAre(0));
+  EXPECT_THAT(points("fminf(u[i + 1], 1000 + s[t ^ 2])"), ::testing::ElementsAre(0));
+  // After this launch, no step reads only known values.
+  const std::string copy = "copy<<<(nx * ny + 255) / 256, 256>>>(d, u, nx * ny);";
+  EXPECT_THAT(points("s[t + 1]", copy), ::testing::ElementsAre(1));
+  EXPECT_THAT(points("u[i + 1] + s[t + 1] * zero", copy), ::testing::ElementsAre(0));
 }
 
 /// A sample of `add` may know only the border of its change, or only the zeros that the first launch finds.

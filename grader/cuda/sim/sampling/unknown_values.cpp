@@ -1,6 +1,8 @@
 #include "cuda/sim/sampling/unknown_values.h"
 
+#include <cmath>
 #include <map>
+#include <random>
 
 #include "cuda/sim/probes.h"
 #include "cuda/sim/result_watch.h"
@@ -22,6 +24,17 @@ void set_all(const Warp& warp, const Flags& flags, Mask unknown, Mask active) {
   for (const u32 flag : flags) warp.set_predicate(flag, unknown, active);
 }
 
+/// Gives the lanes of a register random floating-point values, of both signs and of very different sizes.
+void randomise(const Warp& warp, Value value, Mask lanes, std::minstd_rand& random) {
+  constexpr int kLargestExponent = 40;
+  for (const unsigned lane : lanes_of(lanes)) {
+    const double fraction = 2.0 * static_cast<double>(random()) / std::minstd_rand::max() - 1;
+    const double number = std::ldexp(fraction, static_cast<int>(random() % (2 * kLargestExponent)) - kLargestExponent);
+    warp.set(value, lane,
+             value.width == Width::word ? std::bit_cast<u32>(static_cast<float>(number)) : std::bit_cast<u64>(number));
+  }
+}
+
 class UnknownValueProber {
  public:
   UnknownValueProber(const Program& program, UnknownLanes& lanes)
@@ -31,7 +44,9 @@ class UnknownValueProber {
     for (u32 index = 1; index < program_.steps.size(); ++index) find_writers_that_matter(index);
     for (u32 index = 1; index < program_.steps.size(); ++index) {
       probe(index);
-      if (results != nullptr) results->add_probes(index, probed_, &flags_);
+      if (results == nullptr) continue;
+      randomise_unknown_loads(index);
+      results->add_probes(index, probed_, &flags_);
     }
     return probed_.finish();
   }
@@ -97,6 +112,20 @@ class UnknownValueProber {
     after(index, [=, &lanes = lanes_](Warp& warp, Mask active) { set_all(warp, targets, lanes.stored(), active); });
   }
 
+  /// An unknown value could be anything, so a result that is zero or repeats another for random ones does so for all.
+  /// Shared memory keeps the random values that threads store there, but a copy brings none.
+  void randomise_unknown_loads(u32 index) {
+    const Step& step = program_.steps[index];
+    if (!step.loads() || !matters_[index] || (step.is_shared && !program_.copies_asynchronously)) return;
+    for (const u32 slot : step.targets) {
+      const Value value{slot, program_.widths.at(slot)};
+      if (value.width == Width::bit) continue;
+      after(index, [value, flag = flag_of(slot), random = random_](Warp& warp, Mask active) {
+        randomise(warp, value, warp.predicate(flag) & active, *random);
+      });
+    }
+  }
+
   /// If any lane brings an unknown value, all get one. Lanes may arrive apart, so only a whole warp starts afresh.
   void probe_collective(u32 index, const Flags& sources, const Flags& targets) {
     before(index, [=, pooled = pooled_](Warp& warp, Mask active) {
@@ -114,6 +143,7 @@ class UnknownValueProber {
   std::vector<bool> matters_;
   std::map<u32, u32> flags_;  ///< by the slot of the register
   u32 pooled_ = probed_.new_flag();
+  std::shared_ptr<std::minstd_rand> random_ = std::make_shared<std::minstd_rand>();
 };
 
 }  // namespace
