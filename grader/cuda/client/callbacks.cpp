@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "cuda/client/capture.h"
+#include "cuda/client/mirrors.h"
+#include "cuda/client/pending_callbacks.h"
 
 namespace gridmark::client {
 namespace {
-
-thread_local bool in_callback = false;
 
 struct StreamCallback {
   cudaStreamCallback_t function;
@@ -22,19 +22,24 @@ struct StreamCallback {
 
 }  // namespace
 
-void run_callback(const cudaHostNodeParams& callback) {
+cudaError_t run_callback(const Header& queued_by, Handle stream, const cudaHostNodeParams& callback) {
+  Answer start;
+  {
+    const Api api(queued_by.function.data(), queued_by.stack);
+    start = api.ask(call::StartCallback{stream});
+    if (start.error != cudaSuccess) return start.error;
+    hide_copies(start.payload_as<call::CopiesUpTo>());
+    update_mirrors();
+  }
   // On a GPU it runs in a thread of the driver's, which has a last error of its own.
   const cudaError_t callers_error = std::exchange(last_error(), cudaSuccess);
-  Api("callback").ask(call::Callback{1});
-  in_callback = true;
-  callback.fn(callback.userData);
-  in_callback = false;
-  Api("callback").notify(call::Callback{0});
+  run_recorded(callback, start.value);
   last_error() = callers_error;
+  return cudaSuccess;
 }
 
 cudaError_t check_outside_callback(const Api& api) {
-  if (!in_callback) return cudaSuccess;
+  if (!is_in_callback()) return cudaSuccess;
   // The client's checks of the function's accesses send calls too, under other names.
   const std::string_view function = api.header().function.data();
   if (function != "launch" && function.substr(0, 4) != "cuda") return cudaSuccess;
@@ -50,27 +55,26 @@ extern "C" {
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   const cudaHostNodeParams callback{function, data};
+  Header call;
   {
     const Api api(__func__);
     if (function == nullptr) return api.refuse(cudaErrorInvalidValue, "the function is null");
     if (is_capturing(stream)) return capture(api, stream, callback);
-    if (const cudaError_t error = check_not_captured(api, handle_of(stream))) return error;
-    if (const cudaError_t error = api.synchronize(call::Scope::stream, handle_of(stream))) return error;
+    call = api.header();
   }
-  run_callback(callback);
-  return cudaSuccess;
+  return run_callback(call, handle_of(stream), callback);
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t function, void* data, unsigned flags) {
+  Header call;
   {
     const Api api(__func__);
     if (function == nullptr) return api.refuse(cudaErrorInvalidValue, "the function is null");
     if (flags != 0) return api.refuse(cudaErrorInvalidValue, "its flags must be 0");
     if (const cudaError_t error = check_not_captured(api, handle_of(stream))) return error;
-    if (const cudaError_t error = api.synchronize(call::Scope::stream, handle_of(stream))) return error;
+    call = api.header();
   }
   StreamCallback callback{function, stream, data};
-  run_callback({StreamCallback::run, &callback});
-  return cudaSuccess;
+  return run_callback(call, handle_of(stream), {StreamCallback::run, &callback});
 }
 }

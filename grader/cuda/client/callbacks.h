@@ -1,13 +1,13 @@
-// Host functions in streams. One runs at once, in the thread that queues it, after that thread has waited for the
-// stream. The wait counts for the thread too, since the function may tell it, by any means, that the stream is done.
+// Host functions in streams. One runs at once, in the thread that queues it, and sees all that precedes it in its
+// stream as done. The thread itself has not waited for that, unless the function may have told it that it has run.
 #pragma once
 
 #include "cuda/client/channel.h"
 
 namespace gridmark::client {
 
-/// The caller has waited for the stream. It should hold no Api, since the function may wait for another thread.
-void run_callback(const cudaHostNodeParams& callback);
+/// The caller should hold no Api, since the function may wait for another thread.
+cudaError_t run_callback(const Header& queued_by, Handle stream, const cudaHostNodeParams& callback);
 
 /// Fails if a host function of a stream is making this call.
 cudaError_t check_outside_callback(const Api& api);

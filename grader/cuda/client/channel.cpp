@@ -11,7 +11,7 @@
 #include <string>
 
 #include "cuda/client/capture.h"
-#include "cuda/client/pending_copies.h"
+#include "cuda/client/pending_callbacks.h"
 
 extern "C" void* __libc_stack_end;  // NOLINT(bugprone-reserved-identifier): glibc's name
 
@@ -101,6 +101,7 @@ CallStack unwound_stack() {
 }
 
 Api::Api(const char* function, const CallStack& stack) {
+  send_held_write();
   header_.stack = stack;
   std::strncpy(header_.function.data(), function, header_.function.size() - 1);
 }

@@ -6,6 +6,7 @@
 #include "cuda/client/channel.h"
 #include "cuda/client/kept_memory.h"
 #include "cuda/client/mirrors.h"
+#include "cuda/client/pending_callbacks.h"
 #include "cuda/client/pinned_memory.h"
 #include "cuda/client/transfers.h"
 
@@ -121,6 +122,7 @@ cudaError_t upload(const Api& api, const CopyEnd& to, const CopyEnd& from, const
   const call::Copy request{to, {}, bytes, handle_of(stream.value_or(nullptr)), pinned ? 1U : 0U};
   const Payload data(bytes.width * bytes.height * bytes.depth, [&](std::byte* out) { pack(from, bytes, out); });
   if (const cudaError_t error = api.tell(request, data)) return error;
+  copy_touches_callback_memory(api, StridedBytes::of(from, bytes), Direction::upload);
   if (pinned) add_pending_copy(api, StridedBytes::of(from, bytes), Direction::upload, request.stream);
   // An Async copy from pageable memory has put its source aside by now, and need not have waited for the stream.
   return stream ? cudaSuccess : api.synchronize(call::Scope::stream, request.stream);
@@ -132,6 +134,7 @@ cudaError_t download(const Api& api, const CopyEnd& to, const CopyEnd& from, con
   const call::Copy request{{}, from, bytes, handle_of(stream.value_or(nullptr)), pinned ? 1U : 0U};
   const Answer answer = api.ask(request);
   if (answer.error != cudaSuccess) return answer.error;
+  copy_touches_callback_memory(api, StridedBytes::of(to, bytes), Direction::download);
   if (pinned) add_pending_copy(api, StridedBytes::of(to, bytes), Direction::download, request.stream);
   unpack(to, bytes, answer.payload.data());
   // The host waits for a copy to pageable memory, even an Async one.

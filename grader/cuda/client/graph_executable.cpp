@@ -73,7 +73,6 @@ cudaError_t run_fill(const Api& api, const cudaMemsetParams& fill, cudaStream_t 
   return copy_in_stream(api, copy_parameters(to, from, {width, fill.height, 1}, cudaMemcpyDefault), stream);
 }
 
-/// For a host node, this only waits for the stream.
 cudaError_t run_node(Node& node, Handle handle) {
   const Api api(node.made_by.function.data(), node.made_by.stack);
   auto* const stream = from_bits<cudaStream_t>(handle);
@@ -85,12 +84,11 @@ cudaError_t run_node(Node& node, Handle handle) {
   }
   if (const auto* copy = std::get_if<cudaMemcpy3DParms>(work)) return copy_in_stream(api, *copy, stream);
   if (const auto* fill = std::get_if<cudaMemsetParams>(work)) return run_fill(api, *fill, stream);
-  if (std::holds_alternative<cudaHostNodeParams>(*work)) return api.synchronize(call::Scope::stream, handle);
   if (const auto* wait = std::get_if<EventWait>(work))
     return api.tell(call::WaitEvent{address_of(wait->event), handle});
   if (const auto* record = std::get_if<EventRecord>(work)) return record_event(api, record->event, handle);
-  if (const auto* release = std::get_if<Release>(work)) return mark_free(api, *release->memory);
-  if (const auto* allocation = std::get_if<Allocation>(work)) mark_allocated(allocation->memory);
+  if (const auto* release = std::get_if<Release>(work)) return mark_free(api, *release->memory, handle);
+  if (const auto* allocation = std::get_if<Allocation>(work)) mark_allocated(api, allocation->memory, handle);
   return cudaSuccess;
 }
 
@@ -214,13 +212,12 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
     const Handle handle = step.stream == 0 ? origin : executable->streams[step.stream - 1];
     for (const std::size_t event : step.awaited_events) api->tell(call::WaitEvent{executable->events[event], handle});
     if (step.node != nullptr && step.node->enabled) {
-      const cudaError_t error = run_node(*step.node, handle);
+      const auto* callback = std::get_if<cudaHostNodeParams>(&step.node->work);
+      if (callback != nullptr) api.reset();
+      const cudaError_t error =
+          callback != nullptr ? run_callback(step.node->made_by, handle, *callback) : run_node(*step.node, handle);
+      if (callback != nullptr) api.emplace(__func__, stack);
       if (first_error == cudaSuccess) first_error = error;
-      if (const auto* callback = std::get_if<cudaHostNodeParams>(&step.node->work)) {
-        api.reset();
-        run_callback(*callback);
-        api.emplace(__func__, stack);
-      }
     }
     if (step.recorded_event != GraphPlan::kNoEvent)
       api->tell(call::RecordEvent{executable->events[step.recorded_event], handle});

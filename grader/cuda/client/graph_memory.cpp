@@ -29,7 +29,7 @@ CheckedWork allocation_work(const Api& api, void** address, std::size_t bytes) {
   const RelaxedCaptureMode relaxed;
   if (api.create(address, call::Allocate{bytes}) != cudaSuccess) return {};
   note_device_memory({address_of(*address), bytes});
-  api.notify(call::Keep{address_of(*address)});  // it is the graph's, and no leak of the program's
+  api.notify(call::ChangeGraphMemory{address_of(*address), call::GraphMemoryChange::reserve, 0});
   const auto memory = std::make_shared<GraphMemory>(*address, bytes);
   graph_memories().by_address[*address] = memory;
   return Allocation{memory};
@@ -46,14 +46,18 @@ std::shared_ptr<GraphMemory> find_graph_memory(const void* address) {
   return found == graph_memories().by_address.end() ? nullptr : found->second.lock();
 }
 
-void mark_allocated(const std::shared_ptr<GraphMemory>& memory) {
+void mark_allocated(const Api& api, const std::shared_ptr<GraphMemory>& memory, Handle stream) {
+  api.notify(call::ChangeGraphMemory{address_of(memory->address), call::GraphMemoryChange::allocate, stream});
   if (memory->allocated == nullptr) graph_memories().usage.add(memory->bytes);
   memory->allocated = memory;
 }
 
-cudaError_t mark_free(const Api& api, GraphMemory& memory) {
+cudaError_t mark_free(const Api& api, GraphMemory& memory, std::optional<Handle> stream) {
   if (memory.allocated == nullptr)
     return api.refuse(cudaErrorInvalidValue, "the graph that allocates the memory has not run, or it is freed already");
+  api.notify(call::ChangeGraphMemory{address_of(memory.address),
+                                     stream ? call::GraphMemoryChange::free : call::GraphMemoryChange::free_now,
+                                     stream.value_or(0)});
   graph_memories().usage.used -= memory.bytes;
   memory.allocated.reset();
   return cudaSuccess;

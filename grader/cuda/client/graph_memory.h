@@ -1,5 +1,6 @@
 // The memory of allocation nodes. Its address is fixed when the node is made, so it is an ordinary allocation that
-// lasts while any node names it or the program has yet to free it. The nodes only mark it as allocated or free.
+// lasts while any node names it or the program has yet to free it. The nodes only mark it as allocated or free, and the
+// server checks its uses against that.
 #pragma once
 
 #include "cuda/client/graph.h"
@@ -25,8 +26,9 @@ CheckedWork release_work(const Api& api, void* address);
 
 /// Null if no allocation node gave this address.
 std::shared_ptr<GraphMemory> find_graph_memory(const void* address);
-void mark_allocated(const std::shared_ptr<GraphMemory>& memory);
-cudaError_t mark_free(const Api& api, GraphMemory& memory);
+void mark_allocated(const Api& api, const std::shared_ptr<GraphMemory>& memory, Handle stream);
+/// cudaFree has no stream.
+cudaError_t mark_free(const Api& api, GraphMemory& memory, std::optional<Handle> stream);
 
 void forget_graph_memory();
 

@@ -2,10 +2,12 @@
 // program whose accesses are checked, the linker sends the functions that pass their buffer to one here, and the bytes
 // of a mirror go through the heap. The copy to or from the heap calls the hooks of access_hooks.cpp.
 #include <sys/uio.h>
+#include <unistd.h>
 
 #include <cstdio>
 
 #include "cuda/client/mirrors.h"
+#include "cuda/client/pending_callbacks.h"
 
 namespace gridmark::client {
 namespace {
@@ -63,6 +65,7 @@ ssize_t __wrap_read(int file, void* to, std::size_t bytes) {
 }
 
 ssize_t __wrap_write(int file, const void* from, std::size_t bytes) {
+  if (file > STDERR_FILENO) note_signal();  // it may be a pipe
   return write_from(from, bytes, [&](const void* buffer) { return __real_write(file, buffer, bytes); });
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cuda/client/mirrors.h"
+#include "cuda/client/pending_callbacks.h"
 
 namespace gridmark::client {
 namespace {
@@ -88,6 +89,17 @@ class PendingCopies {
     for (const CopyNumber number : overlapping(bytes, direction)) check_digest(number);
   }
 
+  void hide(const std::vector<call::CopiesUpTo>& finished) {
+    judge_last_write();
+    for (const call::CopiesUpTo& copies : finished)
+      hidden_[copies.stream] = std::max(hidden_[copies.stream], copies.last);
+    for (const auto& [number, copy] : copies_) {
+      if (is_hidden(number, copy)) check_digest(number);
+    }
+  }
+
+  void unhide() { hidden_.clear(); }
+
   void retire_finished() {
     judge_last_write();
     if (copies_.empty()) return;
@@ -124,12 +136,18 @@ class PendingCopies {
   }
   Index& index_of(Direction direction) { return direction == Direction::upload ? uploads_ : downloads_; }
 
+  bool is_hidden(CopyNumber number, const PendingCopy& copy) const {
+    const auto last = hidden_.find(copy.stream);
+    return last != hidden_.end() && number <= last->second;
+  }
+
   std::vector<CopyNumber> overlapping(const StridedBytes& bytes, Direction direction) {
     std::vector<CopyNumber> found;
     for (const auto& [span, starts] : index_of(direction)) {
       auto start = starts.lower_bound({bytes.base - std::min(bytes.base, span - 1), 0});
       for (; start != starts.end() && start->first < bytes.end(); ++start) {
-        if (overlap(copies_.at(start->second).bytes, bytes)) found.push_back(start->second);
+        const PendingCopy& copy = copies_.at(start->second);
+        if (!is_hidden(start->second, copy) && overlap(copy.bytes, bytes)) found.push_back(start->second);
       }
     }
     return found;
@@ -192,6 +210,7 @@ class PendingCopies {
 
   std::map<CopyNumber, PendingCopy> copies_;
   Index uploads_, downloads_;
+  std::map<Handle, CopyNumber> hidden_;  ///< the last of each stream
   CopyNumber next_number_ = 0;
   std::optional<SourceWrite> last_write_;
   int same_writes_ = 0;
@@ -220,9 +239,20 @@ void stop_guarding_copies(const StridedBytes& bytes) {
     instance<PendingCopies>().check_digests(bytes, direction);
 }
 
+void hide_copies(const std::vector<call::CopiesUpTo>& finished) {
+  const OwnAccesses own;
+  instance<PendingCopies>().hide(finished);
+}
+
+void unhide_copies() {
+  const OwnAccesses own;
+  instance<PendingCopies>().unhide();
+}
+
 void retire_finished_copies() {
   const OwnAccesses own;
   instance<PendingCopies>().retire_finished();
+  retire_finished_callbacks();
   update_mirrors();
 }
 

@@ -20,6 +20,9 @@ void scramble_last_download();
 void unscramble_downloads(const StridedBytes& bytes);
 /// Call this when kernels may come to change these bytes, which a digest would take for a write by the host.
 void stop_guarding_copies(const StridedBytes& bytes);
+/// Call this when a callback starts, with the copies that it follows. Their bytes may be used until `unhide_copies`.
+void hide_copies(const std::vector<call::CopiesUpTo>& finished);
+void unhide_copies();
 /// Call this after anything that may have made the host wait.
 void retire_finished_copies();
 /// Call this when the entry function has returned.

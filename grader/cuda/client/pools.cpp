@@ -62,14 +62,14 @@ cudaError_t allocate_from(const Api& api, Pool* pool, void** pointer, std::size_
 }
 
 template <class Free>
-cudaError_t free_to_owner(const Api& api, Free request) {
+cudaError_t free_to_owner(const Api& api, Free request, std::optional<Handle> stream) {
   const auto* pointer = from_bits<const void*>(request.address);
   const auto memory = find_graph_memory(pointer);
   // A graph's memory stays. Freeing null waits, or takes its place in the stream, as freeing the memory would.
   if (memory != nullptr) request.address = 0;
   if (const cudaError_t error = api.change(request)) return error;
   if (const auto entry = pools().allocations.extract(pointer)) entry.mapped().pool->usage.used -= entry.mapped().bytes;
-  return memory != nullptr ? mark_free(api, *memory) : cudaSuccess;
+  return memory != nullptr ? mark_free(api, *memory, stream) : cudaSuccess;
 }
 
 }  // namespace
@@ -78,11 +78,11 @@ cudaError_t allocate_in_stream(const Api& api, void** pointer, std::size_t bytes
   return allocate_from(api, pools().current, pointer, bytes, stream);
 }
 
-cudaError_t free_device_memory(const Api& api, const call::Free& request) { return free_to_owner(api, request); }
+cudaError_t free_device_memory(const Api& api, const call::Free& request) { return free_to_owner(api, request, {}); }
 
 cudaError_t free_device_memory(const Api& api, const call::FreeAsync& request) {
   auto* const stream = from_bits<cudaStream_t>(request.stream);
-  if (!is_capturing(stream)) return free_to_owner(api, request);
+  if (!is_capturing(stream)) return free_to_owner(api, request, request.stream);
   return capture_release(api, stream, from_bits<void*>(request.address));
 }
 

@@ -15,6 +15,7 @@
 #include "cuda/client/channel.h"
 #include "cuda/client/kept_memory.h"
 #include "cuda/client/mirrors.h"
+#include "cuda/client/pending_callbacks.h"
 #include "cuda/client/pending_copies.h"
 #include "cuda/client/surroundings.h"
 
@@ -132,7 +133,11 @@ void* __wrap_malloc(std::size_t bytes) { return counting_refusal(__real_malloc(b
 void* __wrap_calloc(std::size_t count, std::size_t bytes) {
   return counting_refusal(__real_calloc(count, bytes), bytes);
 }
-void* __wrap_realloc(void* memory, std::size_t bytes) { return counting_refusal(__real_realloc(memory, bytes), bytes); }
+void* __wrap_realloc(void* memory, std::size_t bytes) {
+  if (is_in_callback())
+    touch_callback_memory({address_of(memory), malloc_usable_size(memory)}, call::Touch::free, Accessor::library);
+  return counting_refusal(__real_realloc(memory, bytes), bytes);
+}
 void* __wrap_aligned_alloc(std::size_t alignment, std::size_t bytes) {
   return counting_refusal(__real_aligned_alloc(alignment, bytes), bytes);
 }
@@ -144,7 +149,12 @@ int __wrap_posix_memalign(void** memory, std::size_t alignment, std::size_t byte
 
 void __wrap_abort() { Api("abort", unwound_stack()).leave(call::Signalled{SIGABRT, 0}); }
 
-int __wrap_pthread_create() { Api("pthread_create", unwound_stack()).cannot_run("host code that starts threads"); }
+int __real_pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*function)(void*), void* data);
+int __wrap_pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*function)(void*), void* data) {
+  if (!is_whole_program()) Api("pthread_create", unwound_stack()).cannot_run("host code that starts threads");
+  note_signal();
+  return __real_pthread_create(thread, attributes, function, data);
+}
 
 // Before g++ 12, std::random_device opens /dev/urandom on some processors. The linker sends its members here.
 void __wrap__ZNSt13random_device7_M_initERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE() {}

@@ -16,6 +16,7 @@ constexpr std::array kWrapped{"abort",
                               "realloc",
                               "aligned_alloc",
                               "posix_memalign",
+                              "pthread_create",
                               "_ZNSt13random_device7_M_initERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE",
                               "_ZNSt13random_device7_M_finiEv",
                               "_ZNKSt13random_device13_M_getentropyEv",
@@ -24,20 +25,27 @@ constexpr std::array kWrapped{"abort",
 /// Wrapped as well in a program whose accesses to host memory are checked.
 constexpr std::array kWrappedAccesses{"memcpy", "memmove", "memset", "memcmp", "bcmp",  "strlen", "free",
                                       "fread",  "fwrite",  "read",   "write",  "pread", "pwrite", "writev"};
+constexpr std::array kWrappedSignals{"pthread_mutex_unlock", "pthread_rwlock_unlock",  "pthread_spin_unlock",
+                                     "pthread_cond_signal",  "pthread_cond_broadcast", "sem_post",
+                                     "omp_unset_lock",       "GOMP_critical_end",      "GOMP_critical_name_end"};
 
-/// Only on pinned and managed memory can the host race with the device, so only a program that may have some pays for
-/// checks of its host accesses.
-bool may_pin_memory(const Source& source) {
-  constexpr std::array kWords{"cudaMallocHost",    "cudaHostAlloc", "cudaHostRegister",
-                              "cudaMallocManaged", "__managed__",   "universal_vector"};
+/// The host can race with a stream only on pinned and managed memory, or with a callback. So only a program that may
+/// have those pays for checks of its host accesses.
+bool checks_host_accesses(const Source& source) {
+  constexpr std::array kWords{"cudaMallocHost",       "cudaHostAlloc",         "cudaHostRegister",
+                              "cudaMallocManaged",    "__managed__",           "universal_vector",
+                              "cudaLaunchHostFunc",   "cudaStreamAddCallback", "cudaGraphAddHostNode",
+                              "cudaGraphNodeTypeHost"};
   return std::ranges::any_of(kWords, [&](const char* word) { return source.mentions(word); });
 }
 
-std::string host_flags(const Source& source) {
+std::string host_flags(const HostCompiler& host, const Source& source) {
   // DWARF 4, because addr2line 2.40 names the wrong file for the lines of version 5.
   const std::string flags = "-Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections";
+  if (!checks_host_accesses(source)) return flags;
   // The hooks that this calls are in cuda/client/access_hooks.cpp. ThreadSanitizer's own library is not linked.
-  return may_pin_memory(source) ? flags + ",-fsanitize=thread,-U__SANITIZE_THREAD__" : flags;
+  return flags + ",-fsanitize=thread,-U__SANITIZE_THREAD__" +
+         (host.major >= 11 ? ",--param=tsan-distinguish-volatile=1" : "");
 }
 
 }  // namespace
@@ -68,11 +76,12 @@ std::vector<Finding> BuildFolder::blame(const Completed& failed, std::vector<Fin
   return findings;
 }
 
-std::vector<std::string> optimised_options(const Source& source, int architecture, const std::string& out) {
+std::vector<std::string> optimised_options(const HostCompiler& host, const Source& source, int architecture,
+                                           const std::string& out) {
   return {fmt::format("-gencode=arch=compute_{0},code=sm_{0}", architecture),
           "-lineinfo",
           "-Xptxas=-v",
-          host_flags(source),
+          host_flags(host, source),
           "--keep",
           "--keep-dir=" + out,
           "-c",
@@ -92,7 +101,10 @@ std::vector<std::string> link_command(const HostCompiler& host, const Source& so
   std::ranges::move(inputs, std::back_inserter(command));
   command.insert(command.end(), {".out/runtime", "-o", ".out/program"});
   wrapped.insert(wrapped.end(), kWrapped.begin(), kWrapped.end());
-  if (may_pin_memory(source)) wrapped.insert(wrapped.end(), kWrappedAccesses.begin(), kWrappedAccesses.end());
+  if (checks_host_accesses(source)) {
+    wrapped.insert(wrapped.end(), kWrappedAccesses.begin(), kWrappedAccesses.end());
+    wrapped.insert(wrapped.end(), kWrappedSignals.begin(), kWrappedSignals.end());
+  }
   for (const std::string& name : wrapped) command.push_back("-Wl,--wrap=" + name);
   if (host.major == 8) command.emplace_back("-lstdc++fs");
   // NVCC_CCBIN may name gcc, which links the C++ library only when told to. Before glibc 2.34, that library finds the

@@ -28,7 +28,8 @@ class BuildFolder {
 };
 
 /// nvcc's options that make optimised code and its host object, and keep the PTX in `out`.
-std::vector<std::string> optimised_options(const Source& source, int architecture, const std::string& out);
+std::vector<std::string> optimised_options(const HostCompiler& host, const Source& source, int architecture,
+                                           const std::string& out);
 /// nvcc's options that make the unoptimised PTX.
 std::vector<std::string> debug_options(int architecture, const std::string& out);
 

@@ -59,15 +59,14 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
   const std::launch when = cores_ > 1 ? std::launch::async : std::launch::deferred;
   auto client = std::async(when, [&] { return client_for(toolkit_, cache_); });
   auto debugging = std::async(when, [&] { return run_nvcc(debug_options(build.architecture, ".out")); });
-  const Completed compiled = run_nvcc(optimised_options(source, build.architecture, ".out"));
+  const Completed compiled = run_nvcc(optimised_options(toolkit_.host, source, build.architecture, ".out"));
   if (!compiled.status.ok()) return work.blame(compiled, compiler_findings(compiled.output, source, rules_));
 
   write_file(folder / ".out/enter.cpp", entry_caller(entry));
   const Completed caller = work.run({toolkit_.host.program, "-S", ".out/enter.cpp", "-o", ".out/enter.s"});
   if (!caller.status.ok()) return work.blame(caller, {});
   fs::copy_file(client.get(), folder / ".out/runtime");
-  const Completed linked =
-      work.run(link_command(toolkit_.host, source, {".out/host.o", ".out/enter.s"}, {"main", "pthread_create"}));
+  const Completed linked = work.run(link_command(toolkit_.host, source, {".out/host.o", ".out/enter.s"}, {"main"}));
   if (!linked.status.ok()) return work.blame(linked, linker_findings(linked.output, source, entry, rules_));
   const fs::path ptx = folder / ".out" / fs::path(source.name).replace_extension("ptx");
   if (entry_is_kernel(read_file(ptx), entry, read_file(folder / ".out/enter.s"))) return {missing_entry(source, entry)};

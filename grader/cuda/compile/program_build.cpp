@@ -148,7 +148,7 @@ class ProgramMaker {
     parallel_for(2 * units_.size(), cores, [&](std::size_t task) {
       Unit& unit = units_[task % units_.size()];
       if (task < units_.size()) {
-        unit.optimised = run_nvcc(optimised_options(program_.source, architecture, unit.out), unit);
+        unit.optimised = run_nvcc(optimised_options(toolkit_.host, program_.source, architecture, unit.out), unit);
       } else if (unit.has_device_code) {
         unit.debug = run_nvcc(debug_options(architecture, unit.out), unit);
       }

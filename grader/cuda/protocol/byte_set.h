@@ -18,7 +18,7 @@ class ByteSet {
     return std::all_of(words_.begin(), words_.end(), [](std::uint64_t word) { return word == 0; });
   }
 
-  /// The run is not empty, here and in `meets`.
+  /// The run is not empty, here and below.
   void add(ByteRun run) {
     const std::uint32_t last = (run.end - 1) / kWordBits;
     if (last >= words_.size()) words_.resize(last + 1);
@@ -30,6 +30,18 @@ class ByteSet {
       if ((words_[i] & bits_of(run, i)) != 0) return true;
     }
     return false;
+  }
+
+  bool meets(const ByteSet& other) const {
+    for (std::size_t i = 0; i < std::min(words_.size(), other.words_.size()); ++i) {
+      if ((words_[i] & other.words_[i]) != 0) return true;
+    }
+    return false;
+  }
+
+  void remove(ByteRun run) {
+    for (std::uint32_t i = run.begin / kWordBits; i < words_.size() && i * kWordBits < run.end; ++i)
+      words_[i] &= ~bits_of(run, i);
   }
 
   void remove(const ByteSet& other) {

@@ -116,6 +116,18 @@ struct FreeAsync {
   Address address;
   Handle stream;
 };
+/// The memory of a graph's allocation node is an allocation that may be used only from that node to its free.
+enum class GraphMemoryChange : std::uint64_t {
+  reserve,  ///< the node is made
+  allocate,
+  free,
+  free_now,  ///< by cudaFree, and so in no stream
+};
+struct ChangeGraphMemory {
+  Address address;
+  GraphMemoryChange change;
+  Handle stream;
+};
 struct AllocateArray {
   Extent texels;  ///< unused dimensions are 0
   TexelFormat format;
@@ -197,6 +209,7 @@ enum class Scope : std::uint64_t { device, stream, event };
 struct Synchronize {
   Scope scope;
   Handle handle;
+  std::uint64_t is_for_callback = 0;  ///< it is a callback that waits, so the host's later work is not ordered
 };
 
 enum class Overlap : std::uint64_t { none, shifted, same_bytes };
@@ -295,22 +308,56 @@ struct Denied {};
 struct HostOverrun {
   std::uint64_t bytes, room, writes;
 };
-/// A stream's callback starts, or has ended. It runs in the thread that queued it.
-struct Callback {
-  std::uint64_t is_running;
+
+// A stream's callback runs at once, in the thread that queues it (cuda/client/callbacks.h).
+/// The pinned copies of a stream up to this one.
+struct CopiesUpTo {
+  Handle stream;
+  std::uint64_t last;
 };
+/// The reply's value numbers the callback. Its payload has the CopiesUpTo that end before the callback starts.
+struct StartCallback {
+  Handle stream;
+};
+enum class CallbackAccess : std::uint32_t {
+  read,
+  write,
+  flag,  ///< a plain write that the host may poll for
+  free,
+};
+/// Bytes within one page of ByteUses.
+struct CallbackUse {
+  MemoryRange range;
+  CallbackAccess access;
+  std::uint32_t is_shared;  ///< with the device, as pinned and managed memory are
+};
+constexpr std::size_t kMostCallbackUses = 1 << 18;
+/// Payload: its CallbackUses.
+struct EndCallback {
+  std::uint64_t callback;
+  std::uint64_t has_signalled;  ///< it may have told the host that it has run, so the host counts as having waited
+};
+/// Bytes within one page of a CallbackUse are touched. The reply's value is 1 if that counts as a wait, and its payload
+/// has the PendingUses of callbacks in that page.
+struct TouchCallback {
+  MemoryRange range;
+  Touch how;
+  std::uint64_t by_copy;  ///< the latest copy touches them, and not the host
+};
+/// The reply's value is 1 if there is a callback that the host has not waited for.
+struct AnyPendingCallback {};
 
 }  // namespace call
 
-using Call = std::variant<call::Begin, call::Finish, call::DescribeKernel, call::FindVariable, call::Allocate,
-                          call::Free, call::AllocateArray, call::FreeArray, call::Pin, call::Copy, call::Fill,
-                          call::CreateTexture, call::CreateSurface, call::CreateStream, call::CreateEvent,
-                          call::Destroy, call::Launch, call::SetSharedLimit, call::RecordEvent, call::WaitEvent,
-                          call::Synchronize, call::Refused, call::CannotRun, call::Signalled, call::Exited, call::Reset,
-                          call::AllocateAsync, call::FreeAsync, call::HostOverlap, call::ListFinishedCopies,
-                          call::TouchPinned, call::ListUnfreed, call::Keep, call::Query, call::AllocateMirrored,
-                          call::StartMirror, call::ReadMirror, call::WriteMirror, call::TouchMirror,
-                          call::JudgeMirrorWrite, call::QueueHint, call::Denied, call::Callback, call::HostOverrun>;
+using Call = std::variant<
+    call::Begin, call::Finish, call::DescribeKernel, call::FindVariable, call::Allocate, call::Free,
+    call::AllocateArray, call::FreeArray, call::Pin, call::Copy, call::Fill, call::CreateTexture, call::CreateSurface,
+    call::CreateStream, call::CreateEvent, call::Destroy, call::Launch, call::SetSharedLimit, call::RecordEvent,
+    call::WaitEvent, call::Synchronize, call::Refused, call::CannotRun, call::Signalled, call::Exited, call::Reset,
+    call::AllocateAsync, call::FreeAsync, call::HostOverlap, call::ListFinishedCopies, call::TouchPinned,
+    call::ListUnfreed, call::Keep, call::Query, call::AllocateMirrored, call::StartMirror, call::ReadMirror,
+    call::WriteMirror, call::TouchMirror, call::JudgeMirrorWrite, call::QueueHint, call::Denied, call::HostOverrun,
+    call::StartCallback, call::EndCallback, call::TouchCallback, call::AnyPendingCallback, call::ChangeGraphMemory>;
 
 /// Return addresses in the program, innermost first, from which findings get their line. Thrust nests its calls
 /// deeply.

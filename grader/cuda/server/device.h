@@ -10,8 +10,8 @@
 #include <variant>
 #include <vector>
 
+#include "cuda/protocol/byte_uses.h"
 #include "cuda/protocol/calls.h"
-#include "cuda/server/mirror_uses.h"
 
 namespace gridmark {
 
@@ -39,7 +39,7 @@ inline std::uint64_t array_bytes(const call::AllocateArray& array) {
 struct LaunchUses {
   std::set<Address> memory;   ///< the starts of allocations
   std::set<Handle> textures;  ///< and surfaces
-  MirrorUses mirrored;
+  ByteUses mirrored;
 };
 
 struct MirrorBlock {

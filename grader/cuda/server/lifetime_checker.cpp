@@ -9,12 +9,9 @@ namespace {
 constexpr std::size_t kMostLeakSites = 16;
 constexpr std::string_view kStreamOrderedMemory = "stream-ordered memory";
 
-std::string call_name(const Header& call) {
-  const bool is_launch = call.call == Call(call::Launch{}).index();
-  return is_launch ? "the launch" : Message{call}.function();
-}
-
-std::string on_line(int line) { return line == 0 ? "" : fmt::format(" on line {}", line); }
+constexpr const char* kGraphMemoryHelp =
+    "a graph's memory exists only from its allocation node until it is freed: make all that uses it follow that node, "
+    "and make the free follow all that uses it";
 
 struct Leak {
   std::uint64_t count = 0, bytes = 0;
@@ -34,6 +31,33 @@ void LifetimeChecker::allocated_array(Handle array, std::uint64_t bytes, const M
   arrays_[array] = {bytes, call.header.stack};
 }
 
+void LifetimeChecker::reserved_for_graph(Address allocation) {
+  const auto found = allocations_.find(allocation);
+  if (found == allocations_.end()) return;
+  // It is the graph's, and so no leak of the program's.
+  found->second.is_of_graph = found->second.kept = has_stream_ordered_ = true;
+}
+
+void LifetimeChecker::allocated_by_graph(Address allocation, const Message& call) {
+  const auto found = allocations_.find(allocation);
+  if (found == allocations_.end()) return;
+  Memory& memory = found->second;
+  memory.stack = call.header.stack;
+  memory.allocation = order_.current();
+  memory.release.reset();
+  memory.uses.clear();
+}
+
+void LifetimeChecker::freed_graph_memory(Address allocation, Queued queued, const Message& call) {
+  const auto found = allocations_.find(allocation);
+  if (found == allocations_.end()) return;
+  Memory& memory = found->second;
+  check_free(memory, queued, call);
+  memory.allocation.reset();
+  memory.release = {queued == Queued::yes ? std::optional(order_.current()) : std::nullopt, call.header};
+  memory.uses.clear();
+}
+
 bool LifetimeChecker::needs_uses() const {
   return !textures_.empty() || (!allocations_.empty() && (order_.has_streams() || has_stream_ordered_));
 }
@@ -43,6 +67,7 @@ void LifetimeChecker::uses_memory(Address address, Handle stream, const Message&
   if (after == allocations_.begin()) return;
   auto& [base, memory] = *std::prev(after);
   if (address - base >= memory.bytes) return;
+  if (memory.is_of_graph && !memory.allocation) return report_unallocated(memory, call);
   check_follows_allocation(memory, call);
   memory.uses[stream] = {order_.current(), call.header};
 }
@@ -57,47 +82,66 @@ void LifetimeChecker::check_follows_allocation(const Memory& memory, const Messa
   const int allocation_line = locate_(memory.stack);
   log_.add({FindingKind::race, SeverityRule::error, locate_(call.header.stack), allocation_line, kStreamOrderedMemory},
            1, [&] {
-             return Wording{fmt::format("{} may run before cudaMallocAsync{} has allocated its memory, since nothing "
-                                        "orders their streams",
-                                        call_name(call.header), on_line(allocation_line)),
-                            "the memory exists only once the allocating stream gets to the call: use it on that "
-                            "stream, or make the other wait with cudaStreamWaitEvent",
-                            "another stream needs it", "one stream allocates it"};
+             return Wording{
+                 fmt::format("{} may run before {}{} has allocated its memory, since nothing "
+                             "orders their streams",
+                             name_of(call.header), memory.is_of_graph ? "the graph's node" : "cudaMallocAsync",
+                             on_line(allocation_line)),
+                 memory.is_of_graph
+                     ? kGraphMemoryHelp
+                     : "the memory exists only once the allocating stream gets to the call: use it on that "
+                       "stream, or make the other wait with cudaStreamWaitEvent",
+                 "another stream needs it", "one stream allocates it"};
            });
 }
 
 bool LifetimeChecker::is_stream_ordered(Address allocation) const {
   const auto found = allocations_.find(allocation);
-  return found != allocations_.end() && found->second.allocation.has_value();
+  return found != allocations_.end() && found->second.allocation && !found->second.is_of_graph;
 }
 
 void LifetimeChecker::freed(Address allocation, Queued queued, const Message& call) {
-  const auto entry = allocations_.extract(allocation);
-  if (!entry) return;
-  const Memory& memory = entry.mapped();
+  if (const auto entry = allocations_.extract(allocation)) check_free(entry.mapped(), queued, call);
+}
+
+void LifetimeChecker::check_free(const Memory& memory, Queued queued, const Message& call) {
+  const char* const help = memory.is_of_graph ? kGraphMemoryHelp
+                           : queued == Queued::yes
+                               ? "cudaFreeAsync waits only for its own stream: free on the stream that uses the memory "
+                                 "last, or make it wait with cudaStreamWaitEvent"
+                               : "cudaFree waits for nothing if the memory is from cudaMallocAsync: wait for the "
+                                 "stream first, or free with cudaFreeAsync on it";
   bool too_early = false;
   for (const auto& [stream, use] : memory.uses) {
     if (queued == Queued::yes ? order_.precedes_current(use.operation) : order_.is_awaited(use.operation)) continue;
-    report_early_free(use, queued, call);
+    report_early_free(use.call, call.header, help);
     too_early = true;
   }
   if (queued == Queued::yes && !too_early) check_follows_allocation(memory, call);
 }
 
-void LifetimeChecker::report_early_free(const Use& use, Queued queued, const Message& call) {
-  const int use_line = locate_(use.call.stack);
-  log_.add({FindingKind::race, SeverityRule::error, locate_(call.header.stack), use_line, kStreamOrderedMemory}, 1,
-           [&] {
-             const std::string what = fmt::format("{} frees memory that {}{} may still be using", call.function(),
-                                                  call_name(use.call), on_line(use_line));
-             const char* help =
-                 queued == Queued::yes
-                     ? "cudaFreeAsync waits only for its own stream: free on the stream that uses the memory "
-                       "last, or make it wait with cudaStreamWaitEvent"
-                     : "cudaFree waits for nothing if the memory is from cudaMallocAsync: wait for the stream "
-                       "first, or free with cudaFreeAsync on it";
-             return Wording{what, help, "it is freed here", "it is used here"};
-           });
+void LifetimeChecker::report_early_free(const Header& use, const Header& free, const char* help) {
+  const int use_line = locate_(use.stack);
+  log_.add({FindingKind::race, SeverityRule::error, locate_(free.stack), use_line, kStreamOrderedMemory}, 1, [&] {
+    return Wording{
+        fmt::format("{} frees memory that {}{} may still be using", name_of(free), name_of(use), on_line(use_line)),
+        help, "it is freed here", "it is used here"};
+  });
+}
+
+void LifetimeChecker::report_unallocated(const Memory& memory, const Message& call) {
+  const std::optional<Release>& release = memory.release;
+  if (release && release->operation && !order_.precedes_current(*release->operation))
+    return report_early_free(call.header, release->call, kGraphMemoryHelp);
+  const int other_line = locate_(release ? release->call.stack : memory.stack);
+  log_.add(
+      {FindingKind::out_of_bounds, SeverityRule::error, locate_(call.header.stack), other_line, "a graph's memory"}, 1,
+      [&] {
+        return Wording{fmt::format("{} uses a graph's memory {}", name_of(call.header),
+                                   release ? fmt::format("after it is freed{}", on_line(other_line))
+                                           : fmt::format("before the node{} has allocated it", on_line(other_line))),
+                       kGraphMemoryHelp, "it is used here", release ? "it is freed here" : "this node allocates it"};
+      });
 }
 
 void LifetimeChecker::destroyed_texture(Handle texture, const Message& call) {

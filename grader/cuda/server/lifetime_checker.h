@@ -26,6 +26,11 @@ class LifetimeChecker {
   void allocated_array(Handle array, std::uint64_t bytes, const Message& call);
   void created_texture(Handle texture) { textures_[texture] = {}; }
 
+  /// A graph's memory is an allocation that may be used only between the other two calls, which may come again.
+  void reserved_for_graph(Address allocation);
+  void allocated_by_graph(Address allocation, const Message& call);
+  void freed_graph_memory(Address allocation, Queued queued, const Message& call);
+
   /// Whether the memory and textures that a launch uses could matter to any check.
   bool needs_uses() const;
   /// These are for the current operation, which `call` put on `stream`.
@@ -51,16 +56,24 @@ class LifetimeChecker {
   };
   /// The latest use on each stream. The earlier ones end before it.
   using LastUses = std::map<Handle, Use>;
+  struct Release {
+    std::optional<StreamOrder::Operation> operation;  ///< if it was queued
+    Header call;
+  };
   struct Memory {
     std::uint64_t bytes = 0;
     CallStack stack{};
     std::optional<StreamOrder::Operation> allocation = {};  ///< if it is stream-ordered
     LastUses uses = {};
     bool kept = false;
+    bool is_of_graph = false;
+    std::optional<Release> release = {};  ///< of a graph's memory, while that is free
   };
 
   void check_follows_allocation(const Memory& memory, const Message& call);
-  void report_early_free(const Use& use, Queued queued, const Message& call);
+  void check_free(const Memory& memory, Queued queued, const Message& call);
+  void report_early_free(const Header& use, const Header& free, const char* help);
+  void report_unallocated(const Memory& memory, const Message& call);
 
   const StreamOrder& order_;
   const Locator& locate_;

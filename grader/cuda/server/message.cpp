@@ -24,6 +24,10 @@ std::span<std::byte> bytes_of(T& value) {
 
 }  // namespace
 
+std::string name_of(const Header& call) {
+  return call.call == Call(call::Launch{}).index() ? "the launch" : Message{call}.function();
+}
+
 std::string Message::function() const {
   return printable({header.function.data(), strnlen(header.function.data(), header.function.size())});
 }

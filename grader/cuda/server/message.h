@@ -19,6 +19,9 @@ struct Message {
   std::string text() const;
 };
 
+/// How a finding names the call: "the launch", or the runtime function's name.
+std::string name_of(const Header& call);
+
 /// Fills the whole span, or returns false at the end of the stream.
 using ByteSource = std::function<bool(std::span<std::byte>)>;
 

@@ -26,69 +26,14 @@ bool MirrorChecker::covers(MemoryRange range) const {
 }
 
 void MirrorChecker::freed(Address allocation) {
-  if (const auto mirror = mirrors_.extract(allocation))
-    pages_.erase(pages_.lower_bound(allocation), pages_.lower_bound(allocation + mirror.mapped().bytes));
+  if (const auto mirror = mirrors_.extract(allocation)) uses_.forget({allocation, mirror.mapped().bytes});
 }
 
-void MirrorChecker::add(MirrorUses&& uses, const Header& call) {
-  if (uses.pages.empty()) return;
-  const auto shared_call = std::make_shared<const Header>(call);
-  for (auto& [page, bytes] : uses.pages) {
-    std::vector<Use>& earlier = pages_[page];
-    // The new operation ends after those that it follows, so it can stand for them where it uses the same bytes.
-    for (Use& use : earlier) {
-      if (!order_.precedes_current(use.operation)) continue;
-      use.bytes.read.remove(bytes.read);
-      use.bytes.written.remove(bytes.written);
-    }
-    std::erase_if(earlier, [&](const Use& use) {
-      return !is_pending(use) || (use.bytes.read.is_empty() && use.bytes.written.is_empty());
-    });
-    earlier.push_back({order_.current(), shared_call, std::move(bytes)});
-  }
-}
-
-void MirrorChecker::add(const StridedBytes& bytes, MirrorUses::Kind kind, const Header& call) {
+void MirrorChecker::add_mirrored(const StridedBytes& bytes, ByteUses::Kind kind, ByteUses& uses) const {
   if (!covers({bytes.base, 1})) return;
-  MirrorUses uses;
   for (std::uint64_t z = 0; z < bytes.extent.depth; ++z) {
     for (std::uint64_t y = 0; y < bytes.extent.height; ++y) uses.add({bytes.row(y, z), bytes.extent.width}, kind);
   }
-  add(std::move(uses), call);
-}
-
-std::vector<call::PendingUse> MirrorChecker::pending_uses(MemoryRange range) const {
-  std::vector<call::PendingUse> pending;
-  MirrorUses::for_each_page(range, [&](Address page, ByteRun part) {
-    const auto uses = pages_.find(page);
-    if (uses == pages_.end()) return;
-    const auto shift = static_cast<std::uint32_t>(page - range.base);
-    const auto list = [&](const ByteSet& bytes, bool writes) {
-      for (const ByteRun run : bytes.runs()) {
-        const std::uint32_t begin = std::max(run.begin, part.begin), end = std::min(run.end, part.end);
-        if (begin < end) pending.push_back({{begin + shift, end + shift}, writes ? 1U : 0U});
-      }
-    };
-    for (const Use& use : uses->second) {
-      if (!is_pending(use)) continue;
-      list(use.bytes.read, false);
-      list(use.bytes.written, true);
-    }
-  });
-  return pending;
-}
-
-const MirrorChecker::Use* MirrorChecker::find_use(MemoryRange range, MirrorUses::Kind kind) const {
-  const Use* latest = nullptr;
-  MirrorUses::for_each_page(range, [&](Address page, ByteRun part) {
-    const auto uses = pages_.find(page);
-    if (uses == pages_.end()) return;
-    for (const Use& use : uses->second) {
-      const bool is_later = latest == nullptr || use.operation > latest->operation;
-      if (is_later && is_pending(use) && (use.bytes.*kind).meets(part)) latest = &use;
-    }
-  });
-  return latest;
 }
 
 bool MirrorChecker::check(const call::TouchMirror& touch, const CallStack& stack) {
@@ -98,11 +43,13 @@ bool MirrorChecker::check(const call::TouchMirror& touch, const CallStack& stack
     report_overrun(touch, mirror->first, mirror->second, stack);
     return false;
   }
-  const Use* writer = find_use(touch.range, &MirrorUses::Page::written);
-  const Use* use = writer != nullptr || touch.writes == 0 ? writer : find_use(touch.range, &MirrorUses::Page::read);
+  const PendingUses::Use* writer = uses_.find(touch.range, &ByteUses::Page::written);
+  const PendingUses::Use* use =
+      writer != nullptr || touch.writes == 0 ? writer : uses_.find(touch.range, &ByteUses::Page::read);
   if (use == nullptr) return false;
-  if (touch.atomic != 0 || find_use(touch.range, &MirrorUses::Page::signals) != nullptr) {
-    first_unsignalled_ = use->operation + 1;
+  if (touch.atomic != 0 || uses_.find(touch.range, &ByteUses::Page::signals) != nullptr) {
+    // The host may have learned from the flag how far the operations up to this one are.
+    uses_.forget_up_to(use->operation);
     return false;
   }
   const Race race{mirror->second.kind, stack, *use->call, writer != nullptr};
@@ -127,12 +74,10 @@ void MirrorChecker::report(const Race& race, call::Touch how) {
             other_line, memory},
            1, [&] {
              const bool is_launch = race.operation.call == Call(call::Launch{}).index();
-             const std::string operation = is_launch ? "the launch" : Message{race.operation}.function();
              const char* verb = how == call::Touch::read ? "reads" : "writes";
              return Wording{
-                 fmt::format("the host {} {} that {}{} may not have {} yet{}", verb, memory, operation,
-                             other_line == 0 ? "" : fmt::format(" on line {}", other_line),
-                             race.operation_writes ? "written" : "read",
+                 fmt::format("the host {} {} that {}{} may not have {} yet{}", verb, memory, name_of(race.operation),
+                             on_line(other_line), race.operation_writes ? "written" : "read",
                              is_harmless ? "; the value is the same either way" : ""),
                  fmt::format("{}: call cudaDeviceSynchronize, or wait for its stream, before the host uses the memory",
                              is_launch ? "a launch returns before its kernel has run"

@@ -1,13 +1,12 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <optional>
 
 #include "cuda/protocol/strided_bytes.h"
 #include "cuda/server/locator.h"
 #include "cuda/server/message.h"
-#include "cuda/server/stream_order.h"
+#include "cuda/server/pending_uses.h"
 #include "evidence/finding_log.h"
 
 namespace gridmark {
@@ -18,7 +17,7 @@ namespace gridmark {
 class MirrorChecker {
  public:
   MirrorChecker(const StreamOrder& order, const Locator& locate, FindingLog& log)
-      : order_(order), locate_(locate), log_(log) {}
+      : order_(order), locate_(locate), log_(log), uses_(order) {}
 
   void started(MemoryRange range, call::MirrorKind kind) { mirrors_[range.base] = {range.bytes, kind}; }
   void freed(Address allocation);
@@ -26,12 +25,13 @@ class MirrorChecker {
   /// Whether the range is not empty and lies in one mirror.
   bool covers(MemoryRange range) const;
 
-  /// These are for the current operation, which `call` submitted. Memory that is not mirrored is ignored.
-  void add(MirrorUses&& uses, const Header& call);
-  void add(const StridedBytes& bytes, MirrorUses::Kind kind, const Header& call);
+  /// Adds the bytes to `uses` if they are mirrored.
+  void add_mirrored(const StridedBytes& bytes, ByteUses::Kind kind, ByteUses& uses) const;
+  /// The uses are those of the current operation, which `call` submitted.
+  void add(ByteUses&& uses, const Header& call) { uses_.add(std::move(uses), order_.current(), call); }
 
   /// What the operations that may still be running use of the range.
-  std::vector<call::PendingUse> pending_uses(MemoryRange range) const;
+  std::vector<call::PendingUse> pending_uses(MemoryRange range) const { return uses_.list(range); }
   /// Returns true if the finding waits for `judge_write`.
   bool check(const call::TouchMirror& touch, const CallStack& stack);
   void judge_write(const call::JudgeMirrorWrite& write);
@@ -41,11 +41,6 @@ class MirrorChecker {
     std::uint64_t bytes;
     call::MirrorKind kind;
   };
-  struct Use {
-    StreamOrder::Operation operation;
-    std::shared_ptr<const Header> call;
-    MirrorUses::Page bytes;
-  };
   struct Race {
     call::MirrorKind memory;
     CallStack host;
@@ -54,11 +49,6 @@ class MirrorChecker {
   };
 
   std::map<Address, Mirror>::const_iterator mirror_before(Address address) const;
-  bool is_pending(const Use& use) const {
-    return use.operation >= first_unsignalled_ && !order_.is_awaited(use.operation);
-  }
-  /// The latest pending operation that uses some of the range in this way, or null.
-  const Use* find_use(MemoryRange range, MirrorUses::Kind kind) const;
   void report(const Race& race, call::Touch how);
   void report_overrun(const call::TouchMirror& touch, Address base, const Mirror& mirror, const CallStack& stack);
 
@@ -66,9 +56,7 @@ class MirrorChecker {
   const Locator& locate_;
   FindingLog& log_;
   std::map<Address, Mirror> mirrors_;
-  std::map<Address, std::vector<Use>> pages_;
-  /// The host may have learned from a flag how far the operations before this one are, so they are not checked.
-  StreamOrder::Operation first_unsignalled_ = 0;
+  PendingUses uses_;
   std::optional<Race> unjudged_write_;
 };
 

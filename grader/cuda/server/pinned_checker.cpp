@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "cuda/server/recording.h"
@@ -54,6 +55,16 @@ std::vector<std::uint64_t> PinnedChecker::take_finished() {
     stream = queue.empty() ? pending_.erase(stream) : std::next(stream);
   }
   return finished;
+}
+
+std::vector<call::CopiesUpTo> PinnedChecker::awaited() const {
+  std::vector<call::CopiesUpTo> awaited;
+  for (const auto& [stream, queue] : pending_) {
+    const auto end = std::ranges::partition_point(
+        queue, [&](std::uint64_t number) { return order_.is_awaited(copies_[number].operation); });
+    if (end != queue.begin()) awaited.push_back({stream, *std::prev(end)});
+  }
+  return awaited;
 }
 
 bool PinnedChecker::is_ready(const call::Query& query) {

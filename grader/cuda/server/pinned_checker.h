@@ -23,6 +23,8 @@ class PinnedChecker {
   void add(const call::Copy& copy, const CallStack& stack);
   /// The numbers of the copies that the host has waited for since this was last asked.
   std::vector<std::uint64_t> take_finished();
+  /// The copies that the host has waited for, which stay pending. This is for a host that is running a callback.
+  std::vector<call::CopiesUpTo> awaited() const;
   /// The first query that covers a copy finds it not ready, so that a program which ignores the answer has not waited.
   bool is_ready(const call::Query& query);
   void check(const call::TouchPinned& touch, const CallStack& stack);

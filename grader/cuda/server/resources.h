@@ -30,6 +30,7 @@ class Resources {
 
   void check(const Command& command) const;
   void check_stream(Handle stream) const { check_object(call::Object::stream, stream); }
+  bool has_stream(Handle stream) const { return stream == 0 || objects_.contains({call::Object::stream, stream}); }
   bool is_lent(Address address) const { return allocations_.contains(address) && !allocations_.at(address).owned; }
   bool is_array(Handle handle) const { return arrays_.contains(handle); }
   bool holds(Address address) const;

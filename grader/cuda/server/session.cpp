@@ -17,17 +17,6 @@
 namespace gridmark {
 namespace {
 
-template <class T>
-void append(std::vector<std::byte>& payload, const T& value) {
-  const auto bytes = std::as_bytes(std::span(&value, 1));
-  payload.insert(payload.end(), bytes.begin(), bytes.end());
-}
-
-template <class T>
-void append(std::vector<std::byte>& payload, const std::vector<T>& values) {
-  for (const T& value : values) append(payload, value);
-}
-
 constexpr const char* kRegisteredPointer =
     "a kernel that is given the host's pointer to registered memory, and not the one from cudaHostGetDevicePointer";
 
@@ -39,8 +28,9 @@ bool is_for_checks(const Call& call) {
   using namespace call;
   return std::visit(
       []<class T>(const T&) {
-        return OneOf<T, Callback, HostOverlap, ListFinishedCopies, Query, TouchPinned, ListUnfreed, Keep, StartMirror,
-                     ReadMirror, WriteMirror, TouchMirror, JudgeMirrorWrite>;
+        return OneOf<T, EndCallback, TouchCallback, AnyPendingCallback, HostOverlap, ListFinishedCopies, Query,
+                     TouchPinned, ListUnfreed, Keep, StartMirror, ReadMirror, WriteMirror, TouchMirror,
+                     JudgeMirrorWrite>;
       },
       call);
 }
@@ -139,8 +129,8 @@ void Session::dispatch(Message& message, Response& response) {
       Overloaded{
           [&](const Begin&) {
             response.reply.value = kernels_print_ ? 1 : 0;
-            append(response.payload, device_.info());
-            append(response.payload, options_.arguments);
+            response.append(device_.info());
+            response.append(options_.arguments);
           },
           [&](const Finish& end) { finish(end); },
           [&](const DescribeKernel&) { describe_kernel(message, response); },
@@ -165,13 +155,13 @@ void Session::dispatch(Message& message, Response& response) {
           [&](const HostOverlap& sides) {
             report_overlap(sides.overlap, message.function(), options_.locate(message.header.stack), log_);
           },
-          [&](const ListFinishedCopies&) { append(response.payload, pinned_.take_finished()); },
+          [&](const ListFinishedCopies&) { response.append(pinned_.take_finished()); },
           [&](const Query& query) {
             resources_.check(query.wait);
             response.reply.value = pinned_.is_ready(query) ? 0 : 1;
           },
           [&](const TouchPinned& touch) { pinned_.check(touch, message.header.stack); },
-          [&](const ListUnfreed&) { append(response.payload, lifetimes_.unfreed()); },
+          [&](const ListUnfreed&) { response.append(lifetimes_.unfreed()); },
           [&](const Keep& memory) { lifetimes_.keep(memory.address); },
           [&](const StartMirror& mirror) { start_mirror(mirror); },
           [&](const ReadMirror& read) { read_mirror(read, response); },
@@ -194,9 +184,11 @@ void Session::dispatch(Message& message, Response& response) {
           },
           [](const Denied&) {},
           [&](const HostOverrun& copy) { throw host_overrun(copy, message.function()); },
-          [&](const Callback& state) {
-            callback_ = state.is_running != 0 ? std::optional(message.header.stack) : std::nullopt;
-          }},
+          [&](const ChangeGraphMemory& memory) { change_graph_memory(memory, message); },
+          [&](const StartCallback& callback) { start_callback(callback, message, response); },
+          [&](const EndCallback& callback) { end_callback(callback, message); },
+          [&](const TouchCallback& touch) { touch_callback(touch, message, response); },
+          [&](const AnyPendingCallback&) { response.reply.value = callbacks_.any_pending() ? 1 : 0; }},
       message.call);
 }
 
@@ -224,13 +216,12 @@ void Session::describe_kernel(const Message& message, Response& response) {
         kDefaultSharedBytes - std::min(kDefaultSharedBytes, described.info.static_shared_bytes);
   }
   response.reply.value = number;
-  append(response.payload, described.info);
+  response.append(described.info);
   const std::vector<bool> pointers =
       pointer_parameters(function->name.substr(0, function->name.find('@')), function->parameter_count);
   for (std::uint32_t i = 0; i < function->parameter_count; ++i) {
-    append(response.payload,
-           ParameterSlot{described.offsets[i], static_cast<std::uint32_t>(function->variables[i].bytes),
-                         pointers[i] ? 1U : 0U});
+    response.append(ParameterSlot{described.offsets[i], static_cast<std::uint32_t>(function->variables[i].bytes),
+                                  pointers[i] ? 1U : 0U});
   }
 }
 
@@ -242,7 +233,7 @@ void Session::find_variable(const std::string& symbol, Response& response) {
   const MemoryRange range{device_.variable(symbol), variable->bytes};
   resources_.lend(range);
   variables_[range.base] = range.bytes;
-  append(response.payload, range);
+  response.append(range);
 }
 
 Session::Kernel& Session::kernel(std::uint64_t number) {
@@ -283,7 +274,9 @@ void Session::fill(const call::Fill& fill, const Message& message) {
   if (fill.width == 0 || fill.height == 0) return;
   submit(fill);
   lifetimes_.uses_memory(fill.address, fill.stream, message);
-  mirrors_.add({fill.address, {fill.width, fill.height, 1}, fill.pitch, 0}, &MirrorUses::Page::written, message.header);
+  ByteUses uses;
+  mirrors_.add_mirrored({fill.address, {fill.width, fill.height, 1}, fill.pitch, 0}, &ByteUses::Page::written, uses);
+  note_mirrored(std::move(uses), message);
 }
 
 void Session::copy(const call::Copy& copy, Message& message, Response& response) {
@@ -301,10 +294,12 @@ void Session::copy(const call::Copy& copy, Message& message, Response& response)
   for (const call::CopyEnd& end : {copy.to, copy.from}) {
     if (end.place == call::Place::device) lifetimes_.uses_memory(end.address, copy.stream, message);
   }
+  ByteUses uses;
   if (copy.from.place == call::Place::device)
-    mirrors_.add(StridedBytes::of(copy.from, copy.bytes), &MirrorUses::Page::read, message.header);
+    mirrors_.add_mirrored(StridedBytes::of(copy.from, copy.bytes), &ByteUses::Page::read, uses);
   if (copy.to.place == call::Place::device)
-    mirrors_.add(StridedBytes::of(copy.to, copy.bytes), &MirrorUses::Page::written, message.header);
+    mirrors_.add_mirrored(StridedBytes::of(copy.to, copy.bytes), &ByteUses::Page::written, uses);
+  note_mirrored(std::move(uses), message);
 }
 
 void Session::launch(const call::Launch& launch, Message& message) {
@@ -321,7 +316,7 @@ void Session::launch(const call::Launch& launch, Message& message) {
     return f.kind == FindingKind::out_of_bounds && f.subject.empty();
   };
   if (has_sent_registered_pointer_ && log_.drop_if(is_in_no_array)) throw Unsupported(kRegisteredPointer);
-  mirrors_.add(std::move(uses.mirrored), message.header);
+  note_mirrored(std::move(uses.mirrored), message);
   for (const Address address : uses.memory) lifetimes_.uses_memory(address, launch.stream, message);
   for (const Handle texture : uses.textures) lifetimes_.uses_texture(texture, launch.stream, message);
 }

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "cuda/ptx/module.h"
+#include "cuda/server/callback_checker.h"
 #include "cuda/server/lifetime_checker.h"
 #include "cuda/server/locator.h"
 #include "cuda/server/message.h"
@@ -31,6 +32,16 @@ struct SessionOptions {
 struct Response {
   Reply reply;
   std::vector<std::byte> payload;
+
+  template <class T>
+  void append(const T& value) {
+    const auto bytes = std::as_bytes(std::span(&value, 1));
+    payload.insert(payload.end(), bytes.begin(), bytes.end());
+  }
+  template <class T>
+  void append(const std::vector<T>& values) {
+    for (const T& value : values) append(value);
+  }
 };
 
 /// Answers one host program's calls, trusting none of them. Device code comes from `module`, never from the program.
@@ -44,9 +55,7 @@ class Session {
   bool finished() const { return finished_; }
   bool was_refused_host_memory() const { return refused_host_memory_; }
   /// The line that queued the callback which is running, if one is.
-  std::optional<int> running_callback() const {
-    return callback_ ? std::optional(options_.locate(*callback_)) : std::nullopt;
-  }
+  std::optional<int> running_callback() const { return callbacks_.running_line(); }
   std::uint64_t payload_limit() const;
   bool passed_memory_limit() const { return resources_.passed_memory_limit(); }
   const std::string& caller() const { return options_.caller; }
@@ -73,6 +82,7 @@ class Session {
   void free(const call::FreeAsync& allocation, const Message& message);
   void free(const call::FreeArray& array, const Message& message);
   void release(Address allocation, LifetimeChecker::Queued queued, const Message& message);
+  void change_graph_memory(const call::ChangeGraphMemory& memory, const Message& message);
   void reset(const Message& message);
   void queue_in_stream(Handle stream);
   void record_wait_before_reuse(LifetimeChecker::Queued allocation);
@@ -84,6 +94,13 @@ class Session {
   void write_mirror(const call::WriteMirror& write, Message& message);
   void check_mirror(MemoryRange range) const;
   void record_for_host(const Command& command, std::span<const std::byte> data = {});
+  /// The uses are those of the current operation.
+  void note_mirrored(ByteUses&& uses, const Message& message);
+
+  // These are in session_callbacks.cpp.
+  void start_callback(const call::StartCallback& callback, const Message& message, Response& response);
+  void end_callback(const call::EndCallback& callback, const Message& message);
+  void touch_callback(const call::TouchCallback& touch, const Message& message, Response& response);
 
   Handle create_stream(const call::CreateStream& stream);
   void destroy(const call::Destroy& object, const Message& message);
@@ -103,13 +120,13 @@ class Session {
   LifetimeChecker lifetimes_{order_, options_.locate, log_};
   PinnedChecker pinned_{order_, options_.locate, log_};
   MirrorChecker mirrors_{order_, options_.locate, log_};
+  CallbackChecker callbacks_{order_, options_.locate, log_};
   /// For each stream, its latest stream-ordered free that a replay has not waited for.
   std::map<Handle, StreamOrder::Operation> queued_frees_;
   std::optional<Handle> own_event_;
   std::map<std::uint64_t, Kernel> kernels_;
   std::map<Address, std::uint64_t> variables_;  ///< the sizes of those that the program has asked for
-  std::optional<CallStack> callback_;
-  bool has_sent_registered_pointer_ = false;  ///< the host's own pointer to registered memory is in device memory
+  bool has_sent_registered_pointer_ = false;    ///< the host's own pointer to registered memory is in device memory
   std::uint64_t calls_ = 0;
   bool kernels_print_ = false, finished_ = false, refused_host_memory_ = false;
 };

@@ -60,6 +60,14 @@ void Session::release(Address allocation, Queued queued, const Message& message)
            });
 }
 
+void Session::change_graph_memory(const call::ChangeGraphMemory& memory, const Message& message) {
+  using enum call::GraphMemoryChange;
+  if (memory.change == reserve) return lifetimes_.reserved_for_graph(memory.address);
+  if (memory.change != free_now) queue_in_stream(memory.stream);
+  if (memory.change == allocate) return lifetimes_.allocated_by_graph(memory.address, message);
+  lifetimes_.freed_graph_memory(memory.address, memory.change == free_now ? Queued::no : Queued::yes, message);
+}
+
 /// Frees all memory, and gives the module's variables their first values. Those that hold addresses are left as they
 /// are.
 void Session::reset(const Message& message) {

@@ -50,6 +50,11 @@ void Session::record_for_host(const Command& command, std::span<const std::byte>
   recording_.add(call::Synchronize{call::Scope::stream, 0}, {});
 }
 
+void Session::note_mirrored(ByteUses&& uses, const Message& message) {
+  callbacks_.check(uses, message.header);
+  mirrors_.add(std::move(uses), message.header);
+}
+
 void Session::read_mirror(const call::ReadMirror& read, Response& response) {
   check_mirror(read.range);
   if (read.wants_bytes != 0) {
@@ -57,9 +62,7 @@ void Session::read_mirror(const call::ReadMirror& read, Response& response) {
     device_.read_mirror(response.payload, read.range.base);
     record_for_host(Device::download_of(read.range), response.payload);
   }
-  const std::vector<call::PendingUse> uses = mirrors_.pending_uses(read.range);
-  const auto bytes = std::as_bytes(std::span(uses));
-  response.payload.insert(response.payload.end(), bytes.begin(), bytes.end());
+  response.append(mirrors_.pending_uses(read.range));
 }
 
 void Session::write_mirror(const call::WriteMirror& write, Message& message) {

@@ -32,7 +32,7 @@ std::size_t StreamOrder::chain_for(const Stream& stream) {
 }
 
 void StreamOrder::begin_operation(Handle handle) {
-  while (first_unawaited_ < operation_chains_.size() && is_awaited(first_unawaited_)) ++first_unawaited_;
+  while (first_unawaited_ < operation_chains_.size() && knows(host_, first_unawaited_)) ++first_unawaited_;
   Stream& stream = enter(handle);
   stream.chain = chain_for(stream);
   operation_chains_.push_back(stream.chain);
@@ -40,6 +40,17 @@ void StreamOrder::begin_operation(Handle handle) {
   stream.clock[stream.chain] = submitted_[stream.chain] = operation_chains_.size();
   if (!stream.non_blocking) merge(blocking_, stream.clock);
   current_ = stream.clock;
+}
+
+void StreamOrder::begin_callback(Handle stream) {
+  begin_operation(stream);
+  merge(callbacks_, current_);
+}
+
+void StreamOrder::wait_on_host(const call::Synchronize& wait) {
+  // A callback in the default stream still orders the blocking streams, which this does.
+  const Clock& awaited = awaited_by(wait);
+  if (wait.is_for_callback == 0) merge(host_, awaited);
 }
 
 void StreamOrder::wait_for_event(const call::WaitEvent& wait) {
@@ -57,7 +68,7 @@ bool StreamOrder::submit(const Command& command) {
   const std::size_t before = operation_chains_.size();
   std::visit(Overloaded{[&](const call::RecordEvent& record) { events_[record.event] = enter(record.stream).clock; },
                         [&](const call::WaitEvent& wait) { wait_for_event(wait); },
-                        [&](const call::Synchronize& wait) { merge(host_, awaited_by(wait)); },
+                        [&](const call::Synchronize& wait) { wait_on_host(wait); },
                         [&](const auto& operation) { begin_operation(operation.stream); }},
              command);
   return operation_chains_.size() != before;

@@ -28,12 +28,16 @@ class StreamOrder {
   bool submit(const Command& command);
   /// Queues an operation that is no command, such as a stream-ordered free. It becomes the current one.
   void begin_operation(Handle stream);
+  /// Queues a callback, which becomes the current operation. Until `end_callbacks`, the host is that callback, and so
+  /// has waited for all that it follows.
+  void begin_callback(Handle stream);
+  void end_callbacks() { callbacks_.clear(); }
   Operation current() const { return operation_chains_.size() - 1; }
 
   /// Whether `operation` is sure to end before the current one begins.
   bool precedes_current(Operation operation) const { return knows(current_, operation); }
   /// Whether the host has waited for the end of `operation`.
-  bool is_awaited(Operation operation) const { return knows(host_, operation); }
+  bool is_awaited(Operation operation) const { return knows(host_, operation) || knows(callbacks_, operation); }
   /// Whether `wait` would end only after `operation`.
   bool would_await(const call::Synchronize& wait, Operation operation) { return knows(awaited_by(wait), operation); }
   /// The first operation that may still be running. All before it precede the current operation and every later one.
@@ -56,6 +60,7 @@ class StreamOrder {
   /// The stream, after the waits that anything submitted to it implies.
   Stream& enter(Handle handle);
   void wait_for_event(const call::WaitEvent& wait);
+  void wait_on_host(const call::Synchronize& wait);
   const Clock& awaited_by(const call::Synchronize& wait);
   /// A chain whose last operation the stream follows. It is new if there is none.
   std::size_t chain_for(const Stream& stream);
@@ -63,6 +68,7 @@ class StreamOrder {
   std::map<Handle, Stream> streams_{{0, Stream{false, 0, {}}}};
   std::map<Handle, Clock> events_;
   Clock host_, current_;
+  Clock callbacks_;  ///< all that the running callbacks follow
   Clock blocking_;   ///< all that was submitted to the streams which the default stream waits for
   Clock submitted_;  ///< all that was submitted
   std::vector<std::uint32_t> operation_chains_;

@@ -7,7 +7,7 @@ namespace gridmark::sim {
 /// Observes one launch for as long as it lives, and notes the bytes of managed and mapped memory that it uses.
 class MirrorRecorder : public Observer {
  public:
-  MirrorRecorder(Machine& machine, MirrorUses& uses) : machine_(machine), uses_(uses) {
+  MirrorRecorder(Machine& machine, ByteUses& uses) : machine_(machine), uses_(uses) {
     set_interest({SharedReads::none});
     machine.observers.push_back(this);
   }
@@ -17,8 +17,8 @@ class MirrorRecorder : public Observer {
 
   void on_access(const Access& access) override {
     if (!access.region->mirrored) return;
-    add(access, access.writes ? &MirrorUses::Page::written : &MirrorUses::Page::read);
-    if (is_signal(access)) add(access, &MirrorUses::Page::signals);
+    add(access, access.writes ? &ByteUses::Page::written : &ByteUses::Page::read);
+    if (is_signal(access)) add(access, &ByteUses::Page::signals);
   }
 
  private:
@@ -29,7 +29,7 @@ class MirrorRecorder : public Observer {
            (has_fenced_ || (access.ordering != Ordering::relaxed && access.ordering != Ordering::ticket));
   }
 
-  void add(const Access& access, MirrorUses::Kind kind) {
+  void add(const Access& access, ByteUses::Kind kind) {
     const Address base = access.region->base;
     if (access.pattern != Pattern::scattered)
       return uses_.add({base + access.span.begin, access.span.end - access.span.begin}, kind);
@@ -37,7 +37,7 @@ class MirrorRecorder : public Observer {
   }
 
   Machine& machine_;
-  MirrorUses& uses_;
+  ByteUses& uses_;
   bool has_fenced_ = false;
 };
 

@@ -38,6 +38,7 @@ class Sender {
     if (std::holds_alternative<call::CreateSurface>(call)) textures_.push_back(reply.value);
     if (std::holds_alternative<call::CreateStream>(call)) streams_.push_back(reply.value);
     if (std::holds_alternative<call::CreateEvent>(call)) events_.push_back(reply.value);
+    if (std::holds_alternative<call::StartCallback>(call)) callbacks_ = {reply.value};
   }
 
  private:
@@ -91,13 +92,21 @@ class Sender {
     return call::WriteMirror{range, runs.size(), below(2)};
   }
 
+  Call end_callback() {
+    std::vector<call::CallbackUse> uses(below(6));
+    for (call::CallbackUse& use : uses) use = {mirrored_range(), static_cast<call::CallbackAccess>(below(4)), below(2)};
+    const auto bytes = std::as_bytes(std::span(uses));
+    payload_.assign(bytes.begin(), bytes.end());
+    return call::EndCallback{one_of(callbacks_), below(4) / 3};
+  }
+
   Call named(const Call& call, std::string_view name) {
     payload_.assign(bytes_of_text(name).begin(), bytes_of_text(name).end());
     return call;
   }
 
   Call plausible() {
-    switch (below(34)) {
+    switch (below(39)) {
       case 0: return named(call::DescribeKernel{}, "fetch");
       case 1: return named(call::FindVariable{}, "variable");
       case 2: return call::Allocate{below(2000)};
@@ -131,7 +140,14 @@ class Sender {
       case 30:
         if (below(16) == 0)
           return below(4) == 0 ? Call(call::HostOverrun{below(99), below(99), below(2)}) : call::Reset{};
-        return below(2) == 0 ? named(call::Denied{}, "a file") : call::Callback{below(2)};
+        return below(2) == 0 ? named(call::Denied{}, "a file") : call::AnyPendingCallback{};
+      case 31: return call::StartCallback{one_of(streams_)};
+      case 32:
+      case 33: return end_callback();
+      case 34: return call::TouchCallback{mirrored_range(), static_cast<call::Touch>(below(6)), below(2)};
+      case 35:
+        return call::ChangeGraphMemory{one_of(memory_), static_cast<call::GraphMemoryChange>(below(4)),
+                                       one_of(streams_)};
       default: return launch();
     }
   }
@@ -145,7 +161,7 @@ class Sender {
   }
 
   std::mt19937_64& random_;
-  std::vector<std::uint64_t> memory_, mirrors_{0}, arrays_{0}, textures_{0}, streams_{0}, events_{0};
+  std::vector<std::uint64_t> memory_, mirrors_{0}, arrays_{0}, textures_{0}, streams_{0}, events_{0}, callbacks_{0};
   std::vector<std::byte> payload_;
 };
 

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "cuda/server/locator.h"
+
 #include <algorithm>
 
 namespace gridmark::sim {
 namespace {
-
-std::string on_line(int line) { return line == 0 ? "" : fmt::format(" on line {}", line); }
 
 const char* verb_of(Stamp access) {
   return access.writes() ? "writes" : access.role() == Role::texture ? "fetches" : "reads";

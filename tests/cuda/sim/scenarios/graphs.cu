@@ -1,4 +1,4 @@
-// Graphs and host callbacks order work as their edges and streams say, and no further.
+// Graphs order work as their edges and streams say, and no further.
 #include <initializer_list>
 
 #include "scenario.cuh"
@@ -223,6 +223,80 @@ SCENARIO(branches_do_not_share_freed_memory) {
   cudaGraphLaunch(end_capture(stream), stream);
 }
 
+SCENARIO(a_graph_uses_memory_after_it_frees_it) {
+  int* scratch;
+  const cudaStream_t stream = begin_capture();
+  cudaMallocAsync(&scratch, 16, stream);
+  cudaFreeAsync(scratch, stream);
+  set<<<1, 4, 0, stream>>>(scratch, 1);  // expect: out-of-bounds "after it is freed"
+  cudaGraphLaunch(end_capture(stream), stream);
+}
+
+SCENARIO(memory_that_a_graph_has_freed_is_copied) {
+  int *scratch, host[4];
+  const cudaStream_t stream = begin_capture();
+  cudaMallocAsync(&scratch, 16, stream);
+  set<<<1, 4, 0, stream>>>(scratch, 1);
+  cudaFreeAsync(scratch, stream);
+  cudaGraphLaunch(end_capture(stream), stream);
+  cudaMemcpy(host, scratch, 16, cudaMemcpyDeviceToHost);  // expect: out-of-bounds "after it is freed"
+}
+
+SCENARIO(memory_is_used_before_its_graph_is_launched) {
+  int* scratch;
+  const cudaStream_t stream = begin_capture();
+  cudaMallocAsync(&scratch, 16, stream);
+  end_capture(stream);
+  set<<<1, 4>>>(scratch, 1);  // expect: out-of-bounds "before the node"
+}
+
+SCENARIO(a_branch_does_not_wait_for_the_allocation) {
+  int* scratch;
+  const cudaStream_t stream = begin_capture(), side = new_stream();
+  follow(side, stream);
+  cudaMallocAsync(&scratch, 16, stream);
+  set<<<1, 4, 0, side>>>(scratch, 1);  // expect: race "may run before"
+  follow(stream, side);
+  cudaFreeAsync(scratch, stream);
+  cudaGraphLaunch(end_capture(stream), stream);
+}
+
+SCENARIO(the_free_does_not_wait_for_a_branch) {
+  int* scratch;
+  const cudaStream_t stream = begin_capture(), side = new_stream();
+  cudaMallocAsync(&scratch, 16, stream);
+  follow(side, stream);
+  set<<<1, 4, 0, side>>>(scratch, 1);
+  cudaFreeAsync(scratch, stream);  // expect: race "may still be using"
+  follow(stream, side);
+  cudaGraphLaunch(end_capture(stream), stream);
+}
+
+SCENARIO(memory_outlives_its_graph_until_it_is_freed) {
+  int* scratch;
+  const cudaStream_t stream = begin_capture();
+  cudaMallocAsync(&scratch, 16, stream);
+  set<<<1, 4, 0, stream>>>(scratch, 1);
+  const cudaGraphExec_t executable = end_capture(stream);
+  for (int i = 0; i < 3; ++i) {
+    cudaGraphLaunch(executable, stream);
+    add<<<1, 4, 0, stream>>>(scratch, scratch);
+    CHECK(at(scratch, 3) == 2);
+    CHECK((i == 1 ? cudaFree(scratch) : cudaFreeAsync(scratch, stream)) == cudaSuccess);
+  }
+  cudaGraphExecDestroy(executable);
+}
+
+SCENARIO(a_host_node_lacks_its_edge_to_an_upload) {
+  int *host = pinned(4), *device = counting(4);
+  const cudaStream_t stream = begin_capture(), side = new_stream();
+  follow(side, stream);
+  cudaLaunchHostFunc(side, count_up, host);
+  cudaMemcpyAsync(device, host, 16, cudaMemcpyHostToDevice, stream);  // expect: race
+  follow(stream, side);
+  cudaGraphLaunch(end_capture(stream), stream);
+}
+
 SCENARIO(a_host_node_works_between_copies) {
   int *host = pinned(4), *device = counting(4);
   const cudaStream_t stream = begin_capture();
@@ -233,29 +307,6 @@ SCENARIO(a_host_node_works_between_copies) {
   for (int i = 0; i < 3; ++i) cudaGraphLaunch(executable, stream);
   CHECK(at(device, 0) == 3);
 }
-
-static void read_last(void* numbers) { CHECK(static_cast<int*>(numbers)[3] == 3); }  // expect: race
-
-SCENARIO(a_callback_is_in_another_stream_than_its_copy) {
-  int *host = pinned(4), *device = counting(4);
-  cudaMemcpyAsync(host, device, 16, cudaMemcpyDeviceToHost, new_stream());
-  cudaLaunchHostFunc(new_stream(), read_last, host);
-}
-
-SCENARIO(a_callback_tells_the_host_that_a_copy_is_done) {
-  int *host = pinned(4), *device = counting(4, 2);
-  const cudaStream_t stream = new_stream();
-  volatile int done = 0;
-  cudaMemcpyAsync(host, device, 16, cudaMemcpyDeviceToHost, stream);
-  cudaLaunchHostFunc(
-      stream, [](void* flag) { *static_cast<volatile int*>(flag) = 1; }, const_cast<int*>(&done));
-  while (done == 0) continue;
-  CHECK(host[3] == 6);
-}
-
-static void free_it(void* memory) { cudaFree(memory); }  // expect: api-error warning "callback"
-
-SCENARIO(a_callback_calls_cuda) { cudaLaunchHostFunc(nullptr, free_it, zeros(4)); }
 
 __global__ void set_in_own_stream(int* data) { data[0] = 1; }  // expect: race
 

@@ -7,13 +7,18 @@
 
 namespace gridmark {
 
-/// The bytes of mirrored memory that one launch, copy or fill uses.
-struct MirrorUses {
+/// The bytes that a launch, a copy or a fill uses of mirrored memory, or that callbacks use of any.
+struct ByteUses {
   static constexpr std::uint32_t kPageBytes = 4096;
 
   struct Page {
     ByteSet read, written;
-    ByteSet signals;  ///< flags, through which a running kernel may talk to the host
+    ByteSet signals;  ///< flags, through which a running kernel or callback may talk to the host
+
+    bool conflicts(ByteRun run, bool writes) const { return written.meets(run) || (writes && read.meets(run)); }
+    void remove(ByteRun run) {
+      for (ByteSet* bytes : {&read, &written, &signals}) bytes->remove(run);
+    }
   };
   using Kind = ByteSet Page::*;
 
