@@ -14,7 +14,6 @@
 namespace gridmark::testing {
 namespace {
 
-constexpr int kArchitecture = 80;
 constexpr int kCompileSeconds = 600;
 
 const Builder& builder() {
@@ -30,8 +29,8 @@ std::vector<Finding> SimulatedRun::findings(bool results_right) const {
   return all;
 }
 
-Build build_file(const fs::path& file, const EntryPoint& entry) {
-  const BuildResult result = builder().build(read_source(file, file.filename()), entry, kArchitecture, kCompileSeconds);
+Build build_file(const fs::path& file, const EntryPoint& entry, int architecture) {
+  const BuildResult result = builder().build(read_source(file, file.filename()), entry, architecture, kCompileSeconds);
   if (const auto* findings = std::get_if<std::vector<Finding>>(&result)) {
     std::string text;
     for (const Finding& finding : *findings)
@@ -43,11 +42,13 @@ Build build_file(const fs::path& file, const EntryPoint& entry) {
 
 struct SimulatedProgram::Loaded {
   Loaded(const Build& build, const fs::path& ptx)
-      : program(build.program()),
+      : architecture(build.architecture),
+        program(build.program()),
         image(ptx::parse(read_file(ptx), build.lines()), read_file(build.code())),
         resources(read_resource_report(read_file(build.resource_report()))),
         lines(builder().toolkit(), build) {}
 
+  int architecture;
   fs::path program;
   sim::Image image;
   ResourceTable resources;
@@ -66,7 +67,7 @@ SimulatedRun SimulatedProgram::run(const std::vector<std::uint64_t>& integers, c
   sim::FaultReporter faults(run.log);
   sim::RaceChecker races(run.log, {}, limits.races);
   sim::LineCounter counter;
-  sim::SimDevice device(loaded_->image, loaded_->resources, {limits.card.value_or(kArchitecture), limits.instructions},
+  sim::SimDevice device(loaded_->image, loaded_->resources, {limits.card.value_or(loaded_->architecture), limits.instructions},
                         output);
   more_observers.insert(more_observers.end(), {&faults, &races, &counter});
   device.observe(std::move(more_observers));
@@ -75,7 +76,7 @@ SimulatedRun SimulatedProgram::run(const std::vector<std::uint64_t>& integers, c
                          .call_limit = limits.calls,
                          .cuda_major = limits.cuda_major.value_or(builder().toolkit().nvcc.major()),
                          .locate = [this](const CallStack& stack) { return loaded_->lines.line_of(stack); },
-                         .architecture = kArchitecture};
+                         .architecture = loaded_->architecture};
   for (const std::uint64_t bits : integers) options.arguments.push_back({bits, 0});
   Session session(device, loaded_->image.module(), options, run.log);
   run.stop = run_host({loaded_->program, limits.host_seconds, limits.host_memory_mb, limits.isolate, limits.isolate},

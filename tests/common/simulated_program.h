@@ -12,6 +12,8 @@
 
 namespace gridmark::testing {
 
+constexpr int kArchitecture = 80;
+
 enum class Ptx : std::uint8_t { optimised, debug };
 
 struct SimulatedRun {
@@ -36,7 +38,7 @@ struct RunLimits {
 };
 
 /// Throws if the file does not build.
-Build build_file(const fs::path& file, const EntryPoint& entry);
+Build build_file(const fs::path& file, const EntryPoint& entry, int architecture = kArchitecture);
 
 class SimulatedProgram {
  public:

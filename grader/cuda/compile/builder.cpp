@@ -20,7 +20,7 @@ namespace gridmark {
 namespace {
 
 /// Part of every cache key. Change it whenever the compilers' flags or the files in a build's folder change.
-constexpr std::string_view kRecipe = "7";
+constexpr std::string_view kRecipe = "8";
 constexpr int kTrustedSeconds = 120;
 
 std::string entry_caller(const EntryPoint& entry) {
