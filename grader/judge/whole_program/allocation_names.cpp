@@ -19,6 +19,19 @@ std::pair<std::size_t, std::size_t> first_label(std::string_view text) {
   return {start, std::min(text.find_first_not_of("0123456789", number), text.size()) - start};
 }
 
+/// `text`, with `name(label, rest)` in place of each label. That may also take from the start of `rest`, which follows.
+std::string with_labels_replaced(std::string_view text, const auto& name) {
+  std::string result;
+  while (!text.empty()) {
+    const auto [start, length] = first_label(text);
+    const std::string_view label = text.substr(start, length);
+    result += text.substr(0, start);
+    text.remove_prefix(start + length);
+    result += name(label, text);
+  }
+  return result;
+}
+
 std::string variable_set_on(int line, const Source& source) {
   static const Regex kCall(R"(.*\bcuda(?:Malloc|HostAlloc)\w*\s*(?:<[^>]*>)?\((?:\([^()]*\)|\w+_cast<[^>]*>\(|[\s(])*)"
                            R"(&\s*\(?\s*([A-Za-z_](?:[\w.\[\]]|->)*)[\s\S]*)");
@@ -40,29 +53,19 @@ const std::string& AllocationNames::variable_on(int line) const {
 }
 
 std::string AllocationNames::named(std::string_view text) const {
-  std::string result;
   std::set<std::string_view> mentioned;
-  while (!text.empty()) {
-    const auto [start, length] = first_label(text);
-    const std::string_view label = text.substr(start, length);
-    result += text.substr(0, start);
-    text.remove_prefix(start + length);
+  return with_labels_replaced(text, [&](std::string_view label, std::string_view& rest) {
     const auto known = stacks_.find(label);
     const int line = known == stacks_.end() ? 0 : locate_(known->second);
-    if (line == 0) {
-      result += label;
-    } else if (const std::string variable = variable_on(line); variable.empty()) {
-      result += fmt::format("the allocation of line {}", line);
-    } else if (!mentioned.insert(label).second) {
-      result += variable;
-    } else {
-      // Its size may follow in brackets.
-      const bool has_size = text.starts_with(" (") && text.substr(0, text.find(')')).ends_with("bytes");
-      result += fmt::format("{} (line {}{}", variable, line, has_size ? ", " : ")");
-      if (has_size) text.remove_prefix(2);
-    }
-  }
-  return result;
+    if (line == 0) return std::string(label);
+    const std::string& variable = variable_on(line);
+    if (variable.empty()) return fmt::format("the allocation of line {}", line);
+    if (!mentioned.insert(label).second) return variable;
+    // Its size may follow in brackets.
+    const bool has_size = rest.starts_with(" (") && rest.substr(0, rest.find(')')).ends_with("bytes");
+    if (has_size) rest.remove_prefix(2);
+    return fmt::format("{} (line {}{}", variable, line, has_size ? ", " : ")");
+  });
 }
 
 Finding AllocationNames::named(Finding finding) const {
@@ -85,15 +88,10 @@ std::map<std::string, std::string> AllocationNames::labels() const {
 
 std::string AllocationNames::with_short_names(std::string_view text) const {
   const std::map<std::string, std::string> by_name = labels();
-  std::string result;
-  while (!text.empty()) {
-    const auto [start, length] = first_label(text);
-    const std::string_view label = text.substr(start, length);
+  return with_labels_replaced(text, [&](std::string_view label, std::string_view /*rest*/) {
     const auto known = std::ranges::find_if(by_name, [&](const auto& entry) { return entry.second == label; });
-    result.append(text.substr(0, start)).append(known == by_name.end() ? label : std::string_view(known->first));
-    text.remove_prefix(start + length);
-  }
-  return result;
+    return known == by_name.end() ? label : std::string_view(known->first);
+  });
 }
 
 }  // namespace gridmark
