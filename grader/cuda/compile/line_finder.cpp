@@ -12,6 +12,23 @@ constexpr int kLookupSeconds = 10;
 
 }  // namespace
 
+std::vector<std::vector<std::string>> source_places(const Toolkit& toolkit, const Build& build,
+                                                    std::span<const std::uint32_t> addresses) {
+  std::vector<std::string> command{toolkit.tool("addr2line"), "--inlines", "--addresses", "-e", build.program()};
+  for (const std::uint32_t address : addresses) command.push_back(fmt::format("{:x}", address - 1));
+  // The program is untrusted, so even the tool that reads it runs confined. It prints each address and then its places.
+  std::vector<std::vector<std::string>> places;
+  for (const std::string& row : split(toolkit.run(command, build.folder, kLookupSeconds).output, '\n')) {
+    if (!contains(row, ":")) {
+      if (row.starts_with("0x")) places.emplace_back();
+    } else if (!places.empty()) {
+      places.back().push_back(row);
+    }
+  }
+  places.resize(addresses.size());
+  return places;
+}
+
 int LineFinder::line_of(const CallStack& stack) {
   std::vector<std::uint32_t> unknown;
   for (const std::uint32_t address : stack) {
@@ -34,21 +51,13 @@ int LineFinder::line_of(const CallStack& stack) {
 
 void LineFinder::look_up(const std::vector<std::uint32_t>& addresses) {
   ++lookups_;
-  std::vector<std::string> command{toolkit_.tool("addr2line"), "--inlines", "--addresses", "-e", build_.program()};
-  for (const std::uint32_t address : addresses) {
-    command.push_back(fmt::format("{:x}", address - 1));
-    lines_[address] = 0;
-  }
   const LineTable table = build_.lines();
-  // The program is untrusted, so even the tool that reads it runs confined. It prints each address and then its places,
-  // innermost first.
-  std::size_t seen = 0;
-  for (const std::string& row : split(toolkit_.run(command, build_.folder, kLookupSeconds).output, '\n')) {
-    const std::size_t colon = row.rfind(':');
-    if (colon == std::string::npos) {
-      seen += row.starts_with("0x") ? 1 : 0;
-    } else if (seen > 0 && seen <= addresses.size() && lines_[addresses[seen - 1]] == 0) {
-      lines_[addresses[seen - 1]] = table.number_in(row.substr(0, colon), number_after(row.substr(colon), ":"));
+  const auto places = source_places(toolkit_, build_, addresses);
+  for (std::size_t i = 0; i < addresses.size(); ++i) {
+    int& line = lines_[addresses[i]];
+    for (const std::string& place : places[i]) {
+      const std::size_t colon = place.rfind(':');
+      if (line == 0) line = table.number_in(place.substr(0, colon), number_after(place.substr(colon), ":"));
     }
   }
 }

@@ -1,11 +1,17 @@
 #pragma once
 
 #include <map>
+#include <span>
 
 #include "cuda/compile/builder.h"
 #include "cuda/protocol/calls.h"
 
 namespace gridmark {
+
+/// For each return address in a built program, its places as "path:line": first the innermost, and then the calls that
+/// it is inlined in. This is slow.
+std::vector<std::vector<std::string>> source_places(const Toolkit& toolkit, const Build& build,
+                                                    std::span<const std::uint32_t> addresses);
 
 /// Turns return addresses in a built program into a line of its own files, as the build's LineTable numbers them.
 class LineFinder {

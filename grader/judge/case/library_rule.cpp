@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "cuda/compile/line_finder.h"
 #include "cuda/ptx/library.h"
 #include "evidence/finding_log.h"
 #include "support/text.h"
 
 namespace gridmark {
 namespace {
-
-constexpr int kStackLookupSeconds = 10;
 
 /// These kernels do no more than cudaMemset does. The libraries use them to make and destroy a vector's elements, and
 /// to ask which architecture the program was built for.
@@ -31,18 +30,16 @@ bool is_no_algorithm(const std::string& symbol) {
 /// Each library calls the other, so the one that the student called is that of the outermost frame in either. Returns
 /// nothing if the stack does not reach that far.
 std::optional<Library> look_up_library(const Toolkit& toolkit, const Build& build, const CallStack& stack) {
-  std::vector<std::string> command{toolkit.tool("addr2line"), "--inlines", "-e", build.program()};
-  for (const std::uint32_t address : stack) {
-    if (address != 0) command.push_back(fmt::format("{:x}", address - 1));
-  }
   std::optional<Library> outermost, called;
-  for (const std::string& place : split(toolkit.run(command, build.folder, kStackLookupSeconds).output, '\n')) {
-    if (ptx::is_library_path(place)) {
-      const std::string_view below_include = std::string_view(place).substr(place.rfind("/include/"));
-      if (contains(below_include, "/thrust/")) outermost = Library::thrust;
-      if (contains(below_include, "/cub/")) outermost = Library::cub;
-    } else if (contains(place, "/" + build.source_name + ":")) {
-      called = outermost;
+  for (const auto& frame : source_places(toolkit, build, {stack.begin(), std::ranges::find(stack, 0U)})) {
+    for (const std::string& place : frame) {
+      if (ptx::is_library_path(place)) {
+        const std::string_view below_include = std::string_view(place).substr(place.rfind("/include/"));
+        if (contains(below_include, "/thrust/")) outermost = Library::thrust;
+        if (contains(below_include, "/cub/")) outermost = Library::cub;
+      } else if (contains(place, "/" + build.source_name + ":")) {
+        called = outermost;
+      }
     }
   }
   return called;
