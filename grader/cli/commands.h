@@ -1,4 +1,4 @@
-// The commands, each as a function of its options. Only command_line.cpp knows how they are spelt.
+// The commands, each as a function of its options. Only command_line and option_syntax know how they are spelt.
 #pragma once
 
 #include <optional>
