@@ -4,7 +4,7 @@
 
 #include "cuda/client/capture.h"
 #include "cuda/client/channel.h"
-#include "cuda/client/kept_memory.h"
+#include "cuda/client/host_bounds.h"
 #include "cuda/client/mirrors.h"
 #include "cuda/client/pinned_memory.h"
 #include "cuda/client/transfers.h"
@@ -140,11 +140,11 @@ cudaError_t download(const Api& api, const CopyEnd& to, const CopyEnd& from, con
   return cudaSuccess;
 }
 
-/// Ends the run if the copy would pass the end of a block from malloc or new.
+/// Ends the run if the copy would pass the end of the host's array.
 void check_host_room(const Api& api, const CopyEnd& end, const Extent& bytes, bool writes) {
   if (end.place != Place::host) return;
   const std::uint64_t needed = StridedBytes::of(end, bytes).end() - end.address;
-  if (const auto room = short_heap_block(end.address, needed))
+  if (const auto room = short_host_room(end.address, needed))
     api.leave(call::HostOverrun{needed, *room, writes ? 1U : 0U});
 }
 

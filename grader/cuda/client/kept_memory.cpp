@@ -4,11 +4,10 @@
 
 #include <link.h>
 #include <malloc.h>
-#include <unistd.h>
 
-#include <cstring>
 #include <map>
 
+#include "cuda/client/host_heap.h"
 #include "cuda/client/mirrors.h"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's names for the bounds of the static variables
@@ -16,16 +15,6 @@ extern "C" char __data_start[], _end[];
 
 namespace gridmark::client {
 namespace {
-
-/// glibc's malloc aligns each block to this. The word before a block holds its size, and flags in the lowest bits.
-constexpr std::uint64_t kBlockAlignment = 16;
-constexpr std::uint64_t kPreviousBlockInUse = 1;
-
-std::uint64_t word_at(Address address) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, from_bits<const void*>(address), sizeof word);
-  return word;
-}
 
 MemoryRange thread_local_variables() {
   MemoryRange range;
@@ -43,10 +32,7 @@ MemoryRange thread_local_variables() {
 class PointerSearch {
  public:
   explicit PointerSearch(const std::vector<MemoryRange>& sought)
-      // The client's first object is made before any of the program's.
-      : heap_begin_(address_of(&own_objects())),
-        heap_end_(std::max(heap_begin_, address_of(sbrk(0)))),
-        visited_((heap_end_ - heap_begin_) / kBlockAlignment + 1) {
+      : visited_((heap_.end - heap_.begin) / HostHeap::kAlignment + 1) {
     for (const MemoryRange& range : sought) sought_[range.base] = range.bytes;
     // The client's own tables hold every device pointer.
     for (const void* object : own_objects()) visit(address_of(object));
@@ -76,7 +62,7 @@ class PointerSearch {
       const Address word = word_at(at);
       if (word == 0) continue;
       // `new T[n]` may point a word into its block.
-      visit(word / kBlockAlignment * kBlockAlignment);
+      visit(word / HostHeap::kAlignment * HostHeap::kAlignment);
       const auto after = sought_.upper_bound(word);
       if (after == sought_.begin() || word - std::prev(after)->first >= std::prev(after)->second) continue;
       found_.push_back(std::prev(after)->first);
@@ -88,16 +74,16 @@ class PointerSearch {
 
   /// Queues the block at this address, if there seems to be one in use and it is new.
   void visit(Address block) {
-    if (block < heap_begin_ || block >= heap_end_ || visited_[(block - heap_begin_) / kBlockAlignment]) return;
-    visited_[(block - heap_begin_) / kBlockAlignment] = true;
-    const Address size_field = block - sizeof(std::uint64_t);
-    const std::uint64_t bytes = word_at(size_field) / kBlockAlignment * kBlockAlignment;
-    if (bytes == 0 || bytes > heap_end_ - block || (word_at(size_field + bytes) & kPreviousBlockInUse) == 0) return;
-    unscanned_.push_back({block, bytes - sizeof(std::uint64_t)});
+    if (!heap_.contains(block)) return;
+    const std::size_t index = (block - heap_.begin) / HostHeap::kAlignment;
+    if (visited_[index]) return;
+    visited_[index] = true;
+    const std::uint64_t size = heap_.size_of(block);
+    if (size != 0 && heap_.is_in_use(block)) unscanned_.push_back({block, size - HostHeap::kHeaderBytes});
   }
 
   std::multimap<Address, MemoryRange> mirrored_ = latest_mirrored_bytes();
-  Address heap_begin_, heap_end_;
+  HostHeap heap_;
   std::vector<bool> visited_;
   std::map<Address, std::uint64_t> sought_;
   std::vector<MemoryRange> unscanned_;
@@ -105,20 +91,6 @@ class PointerSearch {
 };
 
 }  // namespace
-
-std::optional<std::uint64_t> short_heap_block(Address address, std::uint64_t needed) {
-  const Address begin = address_of(&own_objects()), end = address_of(sbrk(0));
-  if (address < begin || address >= end || address % kBlockAlignment != 0) return std::nullopt;
-  const auto size_of = [](Address block) {
-    return word_at(block - sizeof(std::uint64_t)) / kBlockAlignment * kBlockAlignment;
-  };
-  const std::uint64_t size = size_of(address);
-  if (size == 0 || size > end - address || size - sizeof(std::uint64_t) >= needed) return std::nullopt;
-  // The word before an element in the middle of an array may look like a size too.
-  Address block = begin;
-  while (block < address && size_of(block) != 0 && size_of(block) <= end - block) block += size_of(block);
-  return block == address ? std::optional(size - sizeof(std::uint64_t)) : std::nullopt;
-}
 
 void report_kept_memory() {
   const Api api("return");
