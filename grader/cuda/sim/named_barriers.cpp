@@ -93,7 +93,18 @@ void NamedBarriers::complete(std::span<Warp> warps, u32 id) {
   leave_barrier(warps, phase.waiting);
 }
 
-void NamedBarriers::end_stall(std::span<Warp> warps) {
+bool NamedBarriers::complete_without_exited(std::span<Warp> warps) {
+  bool has_completed = false;
+  for (u32 id = 0; id < kIds; ++id) {
+    const auto is_missing = [id](const Warp& warp) { return warp.live != 0 && !has_lane(warp.arrivals, id); };
+    if (phases_[id].expected != warps.size() * kLanes || std::ranges::any_of(warps, is_missing)) continue;
+    complete(warps, id);
+    has_completed = true;
+  }
+  return has_completed;
+}
+
+void NamedBarriers::report_stall(std::span<const Warp> warps) const {
   const auto is_awaited = [](const Phase& phase) { return phase.waiting != 0; };
   const u32 id = std::ranges::find_if(phases_, is_awaited) - phases_.begin();
   const Phase& phase = phases_[id];
@@ -101,9 +112,6 @@ void NamedBarriers::end_stall(std::span<Warp> warps) {
   const u32 whole_block = warps.size() * kLanes;
   const auto elsewhere = std::ranges::find_if(
       warps, [&](const Warp& warp) { return warp.live != 0 && !has_lane(phase.waiting, warp.index); });
-  // A barrier for the whole block does not wait for warps that have exited.
-  if (phase.expected == whole_block && elsewhere == warps.end()) return complete(warps, id);
-
   const int other_line = elsewhere == warps.end() ? 0 : launch.program.code[elsewhere->at_barrier[0].pc].line;
   const std::string reason = phase.expected > whole_block ? fmt::format("the block has only {}", launch.block.volume())
                              : elsewhere == warps.end()
@@ -130,9 +138,9 @@ bool NamedBarriers::advance(std::span<Warp> warps, bool is_polling) {
       has_released = count(warps, warp, arrival) || has_released;
     }
   }
-  if (has_released || is_polling || waiting_ == 0) return has_released;
-  end_stall(warps);
-  return true;
+  has_released = complete_without_exited(warps) || has_released;
+  if (!has_released && !is_polling && waiting_ != 0) report_stall(warps);
+  return has_released;
 }
 
 }  // namespace gridmark::sim

@@ -34,8 +34,10 @@ class NamedBarriers {
   /// Returns whether any warp can go on.
   bool count(std::span<Warp> warps, Warp& warp, const Arrival& arrival);
   void complete(std::span<Warp> warps, u32 id);
-  /// Called when warps wait and none can go on. Completes their barrier, or throws.
-  void end_stall(std::span<Warp> warps);
+  /// A barrier for the whole block does not wait for warps that have exited. Returns whether that completes any.
+  bool complete_without_exited(std::span<Warp> warps);
+  /// Called when warps wait and none can go on.
+  [[noreturn]] void report_stall(std::span<const Warp> warps) const;
 
   std::array<Phase, kIds> phases_{};
   Mask waiting_ = 0;  ///< the warps that wait in any of those
