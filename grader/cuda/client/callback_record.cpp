@@ -1,7 +1,5 @@
 #include "cuda/client/callback_record.h"
 
-#include <link.h>
-
 #include <cerrno>
 #include <ostream>
 #if __has_include(<sys/single_threaded.h>)
@@ -10,6 +8,7 @@
 
 #include "cuda/client/mirrors.h"
 #include "cuda/client/pinned_memory.h"
+#include "cuda/client/thread_locals.h"
 
 // These are weak, so that only a program that uses the streams has them.
 [[gnu::weak]] extern const char standard_output __asm__("_ZSt4cout");
@@ -21,18 +20,6 @@ namespace {
 /// Older compilers call the same hooks for a volatile flag as for any other variable.
 constexpr bool kHooksShowVolatile = __GNUC__ >= 11;
 constexpr std::size_t kMostRecordedPages = 1 << 15;
-
-std::uint64_t thread_local_bytes() {
-  std::uint64_t bytes = 0;
-  const auto find = [](dl_phdr_info* program, std::size_t /*size*/, void* found) {
-    for (int i = 0; i < program->dlpi_phnum; ++i) {
-      if (program->dlpi_phdr[i].p_type == PT_TLS) *static_cast<std::uint64_t*>(found) = program->dlpi_phdr[i].p_memsz;
-    }
-    return 1;
-  };
-  dl_iterate_phdr(find, &bytes);
-  return bytes;
-}
 
 std::uint64_t value_of(MemoryRange range) {
   std::uint64_t value = 0;
@@ -55,7 +42,7 @@ CallbackRecord::CallbackRecord() {
 
 /// On a GPU the callback has a stack and thread-local variables of its own. Any thread may format the standard streams.
 bool CallbackRecord::is_private(Address address) const {
-  static const std::uint64_t reach = thread_local_bytes();
+  static const std::uint64_t reach = thread_local_variables().bytes;
   const auto is_in = [&](const void* start, std::uint64_t bytes) { return address - address_of(start) < bytes; };
   return (address >= address_of(__builtin_frame_address(0)) && address < address_of(this)) ||
          address + reach - address_of(&errno) < 2 * reach || is_in(&standard_output, sizeof(std::ostream)) ||

@@ -25,6 +25,14 @@ cudaError_t give_nodes(const Api& api, const Nodes& nodes, Node** out, std::size
   return give(api, count, std::min(*count, nodes.size()));
 }
 
+#if CUDART_VERSION >= 13000
+/// Every edge is of the default kind.
+cudaError_t give_nodes(const Api& api, const Nodes& nodes, Node** out, cudaGraphEdgeData* edges, std::size_t* count) {
+  if (out != nullptr && edges != nullptr && count != nullptr) std::fill_n(edges, *count, cudaGraphEdgeData{});
+  return give_nodes(api, nodes, out, count);
+}
+#endif
+
 template <class Test>
 Nodes nodes_where(const Graph& graph, Test test) {
   Nodes found;
@@ -200,22 +208,22 @@ cudaError_t cudaGraphGetRootNodes(cudaGraph_t graph, cudaGraphNode_t* nodes, siz
 }
 
 cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes,
-                                         GRIDMARK_EDGE_DATA(cudaGraphEdgeData* /*data*/) size_t* count) {
+                                         GRIDMARK_EDGE_DATA(cudaGraphEdgeData* edges) size_t* count) {
   const Api api(__func__);
   if (const cudaError_t error = check_handle(api, node)) return error;
-  return give_nodes(api, node->dependencies, nodes, count);
+  return give_nodes(api, node->dependencies, nodes, GRIDMARK_EDGE_DATA(edges) count);
 }
 
 cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes,
-                                           GRIDMARK_EDGE_DATA(cudaGraphEdgeData* /*data*/) size_t* count) {
+                                           GRIDMARK_EDGE_DATA(cudaGraphEdgeData* edges) size_t* count) {
   const Api api(__func__);
   if (const cudaError_t error = check_handle(api, node)) return error;
   const auto follows = [&](const Node& other) { return has_node(other.dependencies, node); };
-  return give_nodes(api, nodes_where(*node->graph, follows), nodes, count);
+  return give_nodes(api, nodes_where(*node->graph, follows), nodes, GRIDMARK_EDGE_DATA(edges) count);
 }
 
 cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGraphNode_t* to,
-                              GRIDMARK_EDGE_DATA(cudaGraphEdgeData* /*data*/) size_t* count) {
+                              GRIDMARK_EDGE_DATA(cudaGraphEdgeData* edges) size_t* count) {
   const Api api(__func__);
   if (const cudaError_t error = check_handle(api, graph)) return error;
   Nodes starts, ends;
@@ -225,7 +233,7 @@ cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGrap
   }
   std::size_t room = count != nullptr ? *count : 0;
   give_nodes(api, starts, from, &room);
-  return give_nodes(api, ends, to, count);
+  return give_nodes(api, ends, to, GRIDMARK_EDGE_DATA(edges) count);
 }
 
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to,

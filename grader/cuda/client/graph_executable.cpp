@@ -70,7 +70,7 @@ cudaError_t run_fill(const Api& api, const cudaMemsetParams& fill, cudaStream_t 
     std::memcpy(&pattern[at], element, fill.elementSize);
   const call::CopyEnd to{call::Place::device, address_of(fill.dst), pitch},
       from{call::Place::host, address_of(pattern.data()), width};
-  return copy_in_stream(api, copy_parameters(to, from, {width, fill.height, 1}, cudaMemcpyDefault), stream);
+  return copy_in_stream(api, copy_parameters(to, from, {width, fill.height, 1}, cudaMemcpyHostToDevice), stream);
 }
 
 cudaError_t run_node(Node& node, Handle handle) {

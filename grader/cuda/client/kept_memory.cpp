@@ -2,32 +2,19 @@
 // therefore only hide a leak.
 #include "cuda/client/kept_memory.h"
 
-#include <link.h>
 #include <malloc.h>
 
 #include <map>
 
 #include "cuda/client/host_heap.h"
 #include "cuda/client/mirrors.h"
+#include "cuda/client/thread_locals.h"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's names for the bounds of the static variables
 extern "C" char __data_start[], _end[];
 
 namespace gridmark::client {
 namespace {
-
-MemoryRange thread_local_variables() {
-  MemoryRange range;
-  const auto find = [](dl_phdr_info* program, std::size_t /*size*/, void* found) {
-    for (int i = 0; i < program->dlpi_phnum; ++i) {
-      if (program->dlpi_phdr[i].p_type == PT_TLS && program->dlpi_tls_data != nullptr)
-        *static_cast<MemoryRange*>(found) = {address_of(program->dlpi_tls_data), program->dlpi_phdr[i].p_memsz};
-    }
-    return 1;
-  };
-  dl_iterate_phdr(find, &range);
-  return range;
-}
 
 class PointerSearch {
  public:
@@ -41,7 +28,7 @@ class PointerSearch {
   /// The bases of the sought ranges that static variables point into, themselves or by way of the heap or a mirror.
   std::vector<Address> run() {
     // These are not followed into the heap, since malloc's lists of freed blocks start among them.
-    scan(thread_local_variables());
+    if (const MemoryRange variables = thread_local_variables(); variables.base != 0) scan(variables);
     unscanned_ = {{address_of(__data_start), address_of(_end) - address_of(__data_start)}};
     // Pinned memory and __managed__ variables are never sought, and count as static.
     for (const auto& [base, bytes] : mirrored_) {

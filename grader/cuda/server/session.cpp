@@ -50,12 +50,12 @@ Stopped device_reset() {
 }
 
 Stopped host_overrun(const call::HostOverrun& copy, const std::string& function) {
-  return {
-      FindingKind::out_of_bounds,
-      0,
-      {fmt::format("{} {} {} bytes of the host's memory, from a place that has at most {}", function,
-                   copy.writes != 0 ? "writes" : "reads", copy.bytes, copy.room),
-       "compare the copy's size with the host array's: malloc takes bytes, and new[] and std::vector take elements"}};
+  return {FindingKind::out_of_bounds,
+          0,
+          {fmt::format("{} {} {} bytes of the host's memory, from a place that has at most {}", function,
+                       copy.writes != 0 ? "writes" : "reads", copy.bytes, copy.room),
+           "compare the copy's size with the host array's: a copy and malloc take bytes, and an array, new[] and "
+           "std::vector take elements"}};
 }
 
 bool prints(const ptx::Function& function) {

@@ -79,6 +79,25 @@ __global__ void with_syncthreads(int* data) {
 }
 SCENARIO(a_count_of_the_whole_block) { with_syncthreads<<<1, 48>>>(zeros(96)); }
 
+__global__ void pair_in_larger_block(int* data, int count) {
+  if (threadIdx.x < 32) {
+    data[threadIdx.x] = 1;
+    ARRIVE(kFull, count);
+    WAIT(kEmpty, count);
+  } else if (threadIdx.x < 64) {
+    WAIT(kFull, count);  // expect: barrier-divergence "waits for 96 threads"
+    data[threadIdx.x] = data[threadIdx.x - 32];
+    ARRIVE(kEmpty, count);
+  }
+}
+SCENARIO(a_count_that_needs_a_warp_that_has_exited) { pair_in_larger_block<<<1, 128>>>(zeros(64), 96); }
+
+SCENARIO(a_count_of_the_whole_block_leaves_out_exited_warps) {
+  int* data = zeros(64);
+  pair_in_larger_block<<<1, 128>>>(data, 128);
+  CHECK(at(data, 63) == 1);
+}
+
 __global__ void too_many() {
   WAIT(1, 128);  // expect: barrier-divergence "the block has only 64"
 }
