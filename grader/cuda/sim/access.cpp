@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "cuda/sim/discarded_reads.h"
+#include "cuda/sim/unwritten_bytes.h"
 
 namespace gridmark::sim {
 namespace {
@@ -24,17 +25,6 @@ std::optional<FaultKind> fault_of(const Region* region, Address address, const R
   return std::nullopt;
 }
 
-/// A struct is copied in pieces. One that has padding also has a member, or is narrow and beside one.
-bool may_read_padding(const Region& region, u64 offset, u32 width) {
-  constexpr u64 kWord = 8;
-  const u64 element_bytes = region.label.element_bytes, end = offset + width;
-  const bool is_short_gap = end == region.written.size() || region.written[end] != 0;
-  const bool may_be_in_struct = element_bytes == 0 ? width < 4 || is_short_gap : element_bytes > width;
-  const u64 from = may_be_in_struct ? offset / kWord * kWord : offset;
-  const u64 to = may_be_in_struct ? std::clamp<u64>(from + kWord, end, region.written.size()) : end;
-  return region.unwritten != 0 && std::memchr(&region.written[from], 1, to - from) != nullptr;
-}
-
 }  // namespace
 
 void report_unwritten(const Access& access, Mask lanes) {
@@ -44,9 +34,10 @@ void report_unwritten(const Access& access, Mask lanes) {
   const Region& region = *access.region;
   Lanes<Address> addresses;
   for (const unsigned lane : lanes_of(lanes)) addresses[lane] = region.base + access.offsets[lane] % region.size;
+  const bool is_copied_gap = region.is_written(access.offsets[first_lane(lanes)], access.width);
   access.warp->machine().report(MemoryFault{FaultKind::unwritten, &region, addresses[first_lane(lanes)], access.warp,
                                             lanes, access.width, access.line, false, &addresses, nullptr, nullptr,
-                                            access.need, step.in_library});
+                                            access.need, step.in_library, is_copied_gap});
 }
 
 Lanes<Address> AddressOperand::generic(const Warp& warp) const {
@@ -104,15 +95,7 @@ void load_lanes(const Warp& warp, const Lanes<Address>& addresses, const Request
   std::memset(data, kPoison, std::size_t{kLanes} * request.width);
   resolve_apart(warp, addresses, request, [&](Access& access) {
     show_to_observers(access);
-    Mask unwritten = 0;
-    for (const unsigned lane : lanes_of(access.lanes)) {
-      if (!access.region->is_written(access.offsets[lane], access.width)) unwritten |= kLaneBit[lane];
-      const u8 poison = warp.machine().poison;
-      const bool varies = poison != kPoison && !may_read_padding(*access.region, access.offsets[lane], access.width);
-      access.region->read(access.offsets[lane], access.width, data + std::size_t{lane} * access.width,
-                          varies ? poison : kPoison);
-    }
-    if (unwritten != 0) report_unwritten(access, unwritten);
+    read_checking_values(access, data);
   });
 }
 

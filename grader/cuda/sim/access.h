@@ -200,7 +200,7 @@ void report_unwritten(const Access& access, Mask lanes);
 void write_lanes(Access& access, const std::byte* data);
 
 /// These accept any addresses. `data` has `width` bytes for each lane. A lane that faults is reported, and reads poison
-/// or writes nothing. Unwritten bytes are reported too, and read as poison.
+/// or writes nothing. Bytes without a value read as poison, and are reported unless they are only copied.
 void load_lanes(const Warp& warp, const Lanes<Address>& addresses, const Request& request, std::byte* data);
 void store_lanes(const Warp& warp, const Lanes<Address>& addresses, const Request& request, const std::byte* data);
 

@@ -22,15 +22,11 @@ bool may_be_padding(const Region& region, u32 offset, u32 width) {
 }  // namespace
 
 Mask lanes_needing_values(const Step& step, const Access& access, Mask lanes) {
-  if (!step.in_library && step.unused_bytes == 0) return lanes;
+  if (!step.in_library) return lanes;
   const Region& region = *access.region;
-  if (step.in_library && may_be_temp_storage(region)) return 0;
+  if (may_be_temp_storage(region)) return 0;
   for (const unsigned lane : lanes_of(lanes)) {
-    u32 missing = 0;
-    for (u32 byte = 0; byte < access.width; ++byte)
-      missing |= region.written[access.offsets[lane] + byte] == 0 ? 1U << byte : 0;
-    const bool is_padding = step.in_library && may_be_padding(region, access.offsets[lane], access.width);
-    if (is_padding || (missing & ~step.unused_bytes) == 0) lanes &= ~kLaneBit[lane];
+    if (may_be_padding(region, access.offsets[lane], access.width)) lanes &= ~kLaneBit[lane];
   }
   return lanes;
 }

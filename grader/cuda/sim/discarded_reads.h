@@ -1,4 +1,4 @@
-// Some reads of unwritten memory are not the program's doing. nvcc copies a struct's padding, and Thrust and CUB read
+// Some reads of unwritten memory are not the program's doing. Thrust and CUB copy a struct's padding, and read
 // the rest of a partial tile and discard it.
 #pragma once
 

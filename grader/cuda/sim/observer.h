@@ -63,7 +63,7 @@ struct JoinedPart {
 enum class Need : u8 {
   unknown,
   padding,  ///< what is missing may be the unused part of a tensor core's tile
-  certain,  ///< it is an operand, and so not a struct's padding
+  certain,  ///< it is computed with, and so not a struct's padding
 };
 
 /// What an instruction asks of memory, apart from the addresses.
@@ -123,7 +123,8 @@ struct MemoryFault {
   const Subscripts* subscripts = nullptr;  ///< set if it is one of these that is out of bounds, and not the address
   const Placement* placement = nullptr;    ///< set if it is the array's start that is, or may be, misaligned
   Need need = Need::unknown;
-  bool in_library = false;  ///< as in Step; set only for an unwritten read
+  bool in_library = false;     ///< as in Step; set only for an unwritten read
+  bool is_copied_gap = false;  ///< the first lane reads what a copy brought from memory that nothing wrote
 };
 
 enum class WarpFaultKind : u8 {

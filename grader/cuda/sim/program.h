@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -108,6 +109,31 @@ enum class StepKind : u8 {
   transfer,  ///< it copies from global to shared memory
 };
 
+/// The form of the copy that a load may be part of.
+enum class CopyShape : u8 {
+  lone,
+  local_scalar,  ///< a lone load that names a local variable or one of its members, and so is not of padding
+  pieces,        ///< one of several loads that lie side by side
+  loop,          ///< in a loop of the compiler's own, or of the bytes that it leaves over
+};
+
+/// What the program does with each byte that a load reads. A byte may be in neither mask, if that is not known.
+struct LoadUse {
+  u32 computed_bytes = 0;
+  u32 copied_bytes = 0;  ///< at most stored again
+  CopyShape shape = CopyShape::lone;
+  u32 bytes_before = 0, bytes_after = 0;  ///< that the other pieces cover
+  /// If any byte is stored: a register in which each lane has a bit for each byte that it last found without a value.
+  std::optional<Value> gaps;
+};
+
+/// Byte `to` of a store is byte `from` of the load that has these `gaps`.
+struct CarriedByte {
+  Value gaps;
+  u32 from, to;
+  bool is_one_of_several;  ///< the byte may come by another path instead
+};
+
 /// The registers that one PTX instruction reads and writes, by slot, for analyses of how values flow.
 struct Step {
   u32 begin = 0, end = 0;  ///< the instructions that it was decoded to
@@ -115,11 +141,14 @@ struct Step {
   bool is_shared = false;         ///< its only address is in shared memory
   bool has_hidden_input = false;  ///< it depends on more than registers and memory, such as on the clock
   bool in_library = false;        ///< it is a load in the headers of Thrust or CUB
-  u32 unused_bytes = 0;           ///< as in ptx::Instruction
+  u32 unused_bytes = 0;           ///< as in ptx::Instruction; all of them if it only sets a bit-field
   u32 guard = kTrue.slot;
   Mask guard_flip = 0;
   std::vector<u32> sources, targets;
   std::vector<u32> controls;  ///< addresses, masks and the like, which decide what it does rather than give it data
+  LoadUse use;
+  std::vector<CarriedByte> carried;
+  Handler plain_access = nullptr;  ///< of a copy's load or store, whose instruction also passes on the gaps
 
   bool loads() const { return kind == StepKind::load || kind == StepKind::update || kind == StepKind::transfer; }
   bool stores() const { return kind == StepKind::store || kind == StepKind::update || kind == StepKind::transfer; }
@@ -152,8 +181,9 @@ struct Program {
   bool releases = false;
   bool has_named_barriers = false;  ///< some barrier has a count of threads
   bool copies_asynchronously = false;
-  bool is_library = false;               ///< it is a kernel of Thrust or CUB
-  u32 repeatable_reads = 0;              ///< how many loads may use RepeatedReads
+  bool is_library = false;   ///< it is a kernel of Thrust or CUB
+  u32 repeatable_reads = 0;  ///< how many loads may use RepeatedReads
+  u32 has_met_gaps = 0;      ///< the slot of a predicate, which is set for good once the warp has written to any `gaps`
   std::shared_ptr<ResultWatch> results;  ///< if it has probes that feed one
 };
 

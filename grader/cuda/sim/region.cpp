@@ -4,15 +4,18 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace gridmark::sim {
 namespace {
 
-/// Eight flags at a time: each is 0 or 1, so multiplying sums them in the top byte.
+/// Eight flags at a time: multiplying sums their lowest bits in the top byte.
 u64 count_unwritten(const u8* flags, u64 count) {
+  constexpr u64 kLowestBits = 0x0101010101010101;
   u64 written = 0, i = 0;
-  for (; i + sizeof(u64) <= count; i += sizeof(u64)) written += read_as<u64>(flags + i) * 0x0101010101010101 >> 56;
-  for (; i < count; ++i) written += flags[i];
+  for (; i + sizeof(u64) <= count; i += sizeof(u64))
+    written += (read_as<u64>(flags + i) & kLowestBits) * kLowestBits >> 56;
+  for (; i < count; ++i) written += flags[i] & kHoldsValue;
   return count - written;
 }
 
@@ -29,9 +32,15 @@ Region::Region(ptx::Space space, Address base, u32 size, ArrayLabel label, u32 c
 
 void Region::read(u64 offset, u64 count, std::byte* out, u8 poison) const {
   std::memcpy(out, &bytes[offset], count);
-  if (unwritten == 0 || zeroed) return;
+  if (unwritten == 0) return;
   const u8* flags = &written[offset];
-  for (u64 i = 0; i < count; ++i) out[i] = flags[i] == 0 ? std::byte{poison} : out[i];
+  if (!zeroed) {
+    for (u64 i = 0; i < count; ++i) out[i] = flags[i] == 0 ? std::byte{poison} : out[i];
+  }
+  if (poison == kPoison) return;
+  // A gap that was copied from zeroed memory stays a zero.
+  for (u64 i = 0; i < count; ++i)
+    out[i] = flags[i] == kCopiedGap && out[i] == std::byte{kPoison} ? std::byte{poison} : out[i];
 }
 
 void Region::write(u64 offset, u64 count, const std::byte* in) {
@@ -39,9 +48,9 @@ void Region::write(u64 offset, u64 count, const std::byte* in) {
   mark(offset, count, true);
 }
 
-/// `mark` leaves all flags at zero when one write fills the whole region. This sets them, before they are needed.
+/// `mark` leaves the flags as they were when one write fills the whole region. This sets them, before they are needed.
 void Region::update_flags() {
-  if (unwritten == 0 && written[0] == 0) std::memset(written.data(), 1, written.size());
+  if (unwritten == 0 && written[0] != kHoldsValue) std::memset(written.data(), 1, written.size());
 }
 
 void Region::mark(u64 offset, u64 count, bool holds_value) {
@@ -55,6 +64,13 @@ void Region::mark(u64 offset, u64 count, bool holds_value) {
   if (!holds_value) unwritten += count;
 }
 
+void Region::mark_copied_gap(u64 offset) {
+  update_flags();
+  unwritten += written[offset] & kHoldsValue;
+  written[offset] = kCopiedGap;
+  has_copied_gaps_ = true;
+}
+
 void Region::copy_from(u64 offset, const Region& source, u64 source_offset, u64 count) {
   std::memmove(&bytes[offset], &source.bytes[source_offset], count);
   if (source.unwritten == 0 || (source.zeroed && !zeroed)) return mark(offset, count, true);
@@ -63,6 +79,7 @@ void Region::copy_from(u64 offset, const Region& source, u64 source_offset, u64 
   unwritten -= count_unwritten(flags, count);
   std::memmove(flags, &source.written[source_offset], count);
   unwritten += count_unwritten(flags, count);
+  has_copied_gaps_ = has_copied_gaps_ || source.has_copied_gaps_;
   if (!zeroed || source.zeroed) return;
   // What held no value in the source is no zero here either.
   for (u64 i = 0; i < count; ++i) bytes[offset + i] = flags[i] == 0 ? std::byte{kPoison} : bytes[offset + i];
@@ -70,7 +87,7 @@ void Region::copy_from(u64 offset, const Region& source, u64 source_offset, u64 
 
 void Region::forget() {
   if (zeroed) bytes.clear();
-  if (unwritten == written.size()) return;
+  if (!std::exchange(has_copied_gaps_, false) && unwritten == written.size()) return;
   written.clear();
   unwritten = written.size();
 }

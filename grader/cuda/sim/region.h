@@ -57,6 +57,10 @@ struct Placement {
   u32 skew() const { return offset.value_or(0) % kWidestAlignment; }
 };
 
+/// The flags of a byte, which are 0 until it is written.
+constexpr u8 kHoldsValue = 1;
+constexpr u8 kCopiedGap = 2;  ///< a kernel stored it, as a copy of a byte without a value
+
 /// One allocation, or one global, shared, local or constant variable. Bounds are checked against a Region.
 struct Region {
   Region(ptx::Space space, Address base, u32 size, ArrayLabel label, u32 copies = 1);
@@ -67,7 +71,7 @@ struct Region {
   Placement placement;
   ArrayLabel label;
   ZeroedArray<std::byte> bytes;
-  /// 1 for each byte that holds a value; the others read as poison. The flags may be stale while `unwritten` is 0.
+  /// Each byte's flags; one without a value reads as poison. The flags may be stale while `unwritten` is 0.
   ZeroedArray<u8> written;
   u64 unwritten;           ///< how many bytes hold no value
   u32 id = 0;              ///< a small index under which checkers keep their own state
@@ -81,9 +85,14 @@ struct Region {
   bool is_written(u64 offset, u64 count) const {
     return unwritten == 0 || std::memchr(&written[offset], 0, count) == nullptr;
   }
+  /// Whether the bytes are written, and none is a copied gap.
+  bool holds_values(u64 offset, u64 count) const {
+    return is_written(offset, count) && (unwritten == 0 || std::memchr(&written[offset], kCopiedGap, count) == nullptr);
+  }
   void read(u64 offset, u64 count, std::byte* out, u8 poison = kPoison) const;
   void write(u64 offset, u64 count, const std::byte* in);
   void mark(u64 offset, u64 count, bool holds_value);
+  void mark_copied_gap(u64 offset);
   /// Copies bytes together with whether they hold a value.
   void copy_from(u64 offset, const Region& source, u64 source_offset, u64 count);
   /// Marks every byte as unwritten.
@@ -96,6 +105,8 @@ struct Region {
 
  private:
   void update_flags();
+
+  bool has_copied_gaps_ = false;
 };
 
 }  // namespace gridmark::sim

@@ -71,6 +71,32 @@ Wording unaligned_array(const MemoryFault& fault, const std::string& doer) {
           help};
 }
 
+/// A copy that the compiler makes has no name in the source.
+bool is_temporary(const Region& region) {
+  return region.space == ptx::Space::local && (region.label.element_bytes == 0 || region.label.name.starts_with("__"));
+}
+
+Wording without_value(const MemoryFault& fault, const std::string& doer, const std::string& element) {
+  const Region& region = *fault.region;
+  std::string what = is_temporary(region) ? "a value" : element;
+  if (const u64 whole = region.label.element_bytes; whole > fault.width && !is_temporary(region)) {
+    const u64 first = (fault.address - region.base) % whole;
+    what = fault.width == 1 ? fmt::format("byte {} of {}", first, element)
+                            : fmt::format("bytes {} to {} of {}", first, first + fault.width - 1, element);
+  }
+  if (fault.is_copied_gap) {
+    return {fmt::format("{} {}, which came by a copy from memory that nothing has written", doer, what),
+            "copying a struct gives its unset members no value: set this one before the struct is copied or passed"};
+  }
+  return {fmt::format("{} {}, which nothing has written", doer, what),
+          region.space == ptx::Space::shared
+              ? "shared memory starts out undefined, so every slot that is read must be filled first, if only with a "
+                "value that does no harm, such as 0 in a sum; in a partial block, the data and its halo end earlier "
+                "than the tile does"
+              : "outputs, scratch, new allocations and local arrays start out undefined: write each element before "
+                "reading it or adding to it"};
+}
+
 Wording word(const MemoryFault& fault) {
   const std::string doer =
       describe_thread(*fault.warp, first_lane(fault.lanes)) + (fault.writes ? " writes" : " reads");
@@ -97,14 +123,7 @@ Wording word(const MemoryFault& fault) {
     case FaultKind::wrong_space:
       return {doing + " as if it were in another kind of memory",
               "a pointer to shared or local memory is valid only in the block or thread that took it"};
-    default:
-      return {doing + ", which nothing has written",
-              region.space == ptx::Space::shared
-                  ? "shared memory starts out undefined, so every slot that is read must be filled first, if only with "
-                    "a value that does no harm, such as 0 in a sum; in a partial block, the data and its halo end "
-                    "earlier than the tile does"
-                  : "outputs, scratch, new allocations and local arrays start out undefined: write each element before "
-                    "reading it or adding to it"};
+    default: return without_value(fault, doer, element);
   }
 }
 
@@ -119,8 +138,8 @@ void FaultReporter::on_fault(const MemoryFault& fault) {
     cause.kind = FindingKind::uninitialized_read;
     const ArrayLabel& label = fault.region->label;
     const bool local = fault.region->space == ptx::Space::local;
-    // The compiler's temporaries and the toolkit's variables are not in the user's file, so they are not reported.
-    if (local && (label.element_bytes == 0 || label.name.starts_with("__"))) return;
+    // The compiler's temporaries and the toolkit's variables matter only for what the program has copied into them.
+    if (is_temporary(*fault.region) && !(fault.is_copied_gap && fault.need == Need::certain)) return;
     // Copying a struct reads its padding.
     const bool in_struct =
         local && (label.extents.empty() ? label.element_bytes != fault.width : label.element_bytes > fault.width);

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "cuda/ptx/library.h"
+#include "cuda/sim/decode/copy_tracker.h"
 #include "cuda/sim/decode/decode.h"
 #include "cuda/sim/decode/library_kernel.h"
 #include "cuda/sim/decode/unwritten_registers.h"
@@ -46,6 +47,7 @@ class Inliner {
     builder_.program.is_library = ptx::is_library_kernel(kernel);
     emit_function(frame_for(kernel), {kernel}, kernel.line);
     code().push_back({.flow = Flow::exit});
+    tracker_.finish();
     if (builder_.program.is_library) reserve_shared_memory(builder_.program);
     return std::move(builder_.program);
   }
@@ -82,6 +84,7 @@ class Inliner {
 
   void emit_function(Frame& frame, const CallChain& chain, int call_line) {
     active_.push_back(&frame.function);
+    tracker_.enter(frame);
     const ptx::Instruction entry;
     Decoder prologue(builder_, frame, entry, call_line);
     poison_unwritten_registers(prologue);
@@ -129,11 +132,13 @@ class Inliner {
       track_unwritten_registers(decoder, instruction);
       dispatch(copy, decoder, instruction);
       decoder.finish();
+      tracker_.follow(decoder);
       if (code().size() > code_size && has_hidden_input(instruction))
         builder_.program.steps.back().has_hidden_input = true;
       if (code().size() > code_size && builder_.program.is_library) order_library_access(decoder);
     } catch (const Unsupported& unsupported) {
       code().resize(code_size);
+      tracker_.drop_past_end();
       copy.jumps.resize(jumps);
       active_.resize(depth);
       emit_unsupported(decoder, unsupported.what());
@@ -229,12 +234,15 @@ class Inliner {
     for (u32 i = 0; i < function.parameter_count; ++i) {
       const std::vector<Value>& to = frame.parameter(function.result_count + i);
       for (std::size_t word = 0; word < to.size(); ++word) decoder.emit_copy(to[word], site.arguments[i][word]);
+      const ptx::Operand& arguments = decoder.operand(decoder.operand(0).kind == Kind::list ? 2 : 1);
+      tracker_.pass(decoder.frame, arguments.items[i].index, frame, function.result_count + i);
     }
     for (const u32 variable : frame.addressed_parameters()) emit_parameter_spill(decoder, frame, variable);
     emit_function(frame, chain, decoder.line);
     for (u32 i = 0; i < function.result_count; ++i) {
       const std::vector<Value>& from = frame.parameter(i);
       for (std::size_t word = 0; word < from.size(); ++word) decoder.emit_copy(site.results[i][word], from[word]);
+      tracker_.pass(frame, i, decoder.frame, decoder.operand(0).items[i].index);
     }
   }
 
@@ -262,6 +270,7 @@ class Inliner {
   }
 
   ProgramBuilder builder_;
+  CopyTracker tracker_{builder_};
   std::map<std::pair<const ptx::Function*, std::size_t>, Frame> frames_;
   std::vector<const ptx::Function*> active_;
   std::optional<std::set<std::string_view>> addressed_;

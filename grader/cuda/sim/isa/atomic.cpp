@@ -124,12 +124,13 @@ Lanes<u64> update_atomically(Warp& warp, const Lanes<Address>& addresses, const 
       if (earlier != lane) {
         std::memcpy(&old[lane], &stored[std::size_t{earlier} * access.width], access.width);
       } else {
-        if (!region.is_written(offset, access.width)) unwritten |= kLaneBit[lane];
+        if (!region.holds_values(offset, access.width)) unwritten |= kLaneBit[lane];
         region.read(offset, access.width, reinterpret_cast<std::byte*>(&old[lane]), warp.machine().poison);
       }
       const u64 value = update(lane, old[lane], region);
       std::memcpy(&stored[std::size_t{lane} * access.width], &value, access.width);
     }
+    access.need = Need::certain;
     if (unwritten != 0) report_unwritten(access, unwritten);
     if (access.polls) warp.note_poll(region);
     write_lanes(access, stored.data());

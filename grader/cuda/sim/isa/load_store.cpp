@@ -113,7 +113,7 @@ void scatter(const Access& access) {
       const std::size_t offset = access.offsets[lane] + part;
       std::memcpy(bytes + offset, stored + lane * width + part, sizeof(T));
       if (!marks) continue;
-      newly += sizeof(T) - std::popcount(read_as<T>(written + offset));
+      newly += sizeof(T) - std::popcount(u64{read_as<T>(written + offset)} & 0x0101010101010101);
       std::memset(written + offset, 1, sizeof(T));
     }
   }

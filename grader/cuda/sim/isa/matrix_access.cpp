@@ -44,7 +44,7 @@ class TileReader {
     resolve_apart(warp, addresses, request, [&](const Access& part) { take(piece, part); });
   }
 
-  /// Null if every byte held a value. Otherwise it has 1 for each byte that did, and 0 for the others.
+  /// Null if every byte held a value. Otherwise it has 1 for each byte that did, and other flags for the rest.
   const Matrix* written() const { return gaps_.empty() ? nullptr : &written_; }
 
   void report_gaps(Need need) {
@@ -67,7 +67,7 @@ class TileReader {
       const u32 offset = access.offsets[lane];
       access.region->read(offset, access.width, &tile[piece.places[lane]], access.warp->machine().poison);
       std::memcpy(&written_[piece.places[lane]], &access.region->written[offset], access.width);
-      if (!access.region->is_written(offset, access.width)) unwritten |= kLaneBit[lane];
+      if (!access.region->holds_values(offset, access.width)) unwritten |= kLaneBit[lane];
     }
     gaps_.emplace_back(access, unwritten);
   }

@@ -21,7 +21,9 @@ struct LaneMemory {
     Lanes<Address> addresses{};
     addresses[lane] = address;
     std::array<std::byte, kLanes * sizeof(u64)> data;
-    load_lanes(warp, addresses, {.lanes = kLaneBit[lane], .width = width, .line = line, .counted = false}, data.data());
+    load_lanes(warp, addresses,
+               {.lanes = kLaneBit[lane], .width = width, .line = line, .counted = false, .need = Need::certain},
+               data.data());
     u64 value = 0;
     std::memcpy(&value, &data[std::size_t{lane} * width], width);
     return value;

@@ -141,8 +141,8 @@ SCENARIO(a_copy_reads_padding) {
 }
 
 __global__ void copy_incomplete(const Padded* in, float* out) {
-  Padded copy = *in;  // expect: uninitialized-read warning
-  *out = copy.last + copy.wide;
+  Padded copy = *in;
+  *out = copy.last + copy.wide;  // expect -G: uninitialized-read warning "by a copy"
 }
 SCENARIO(a_copy_reads_an_unwritten_member) {
   Padded* padded = unwritten<Padded>(1);

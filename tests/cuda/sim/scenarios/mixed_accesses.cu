@@ -4,7 +4,7 @@
 __global__ void read_half_written_pair(int* pair, long long* out) {
   pair[0] = 1;
   __syncthreads();
-  *out = *reinterpret_cast<long long*>(pair);  // expect -G: uninitialized-read warning
+  *out = *reinterpret_cast<long long*>(pair) + 1;  // expect -G: uninitialized-read warning
 }
 SCENARIO(a_wide_read_needs_every_byte) { read_half_written_pair<<<1, 1>>>(unwritten(2), unwritten<long long>(1)); }
 
