@@ -8,7 +8,9 @@ namespace {
 
 class Sanitize : public ::testing::Test {
  protected:
-  Sanitize() { write_file(program_, read_file(source_folder() / "tests/cli/whole_program/modes.cu")); }
+  explicit Sanitize(const std::string& file = "modes.cu") {
+    write_file(program_, read_file(source_folder() / "tests/cli/whole_program" / file));
+  }
 
   /// Runs a line of shell in the program's folder, in which "$@" is gridmark.
   Ran shell(const std::string& line) const {
@@ -72,6 +74,40 @@ TEST_F(Sanitize, FailsAnUnwrittenValueOnlyIfItReachesTheHost) {
   const json padded = in_mode("padded");
   EXPECT_EQ(padded["verdict"], "pass");
   EXPECT_EQ(padded["findings"], json::array());
+}
+
+class SanitizeUnwritten : public Sanitize {
+ protected:
+  SanitizeUnwritten() : Sanitize("unwritten.cu") {}
+};
+
+TEST_F(SanitizeUnwritten, FailsAMemberOrElementThatIsComputedWith) {
+  const std::vector<std::pair<std::string, std::string>> lines{
+      {"global", "global"}, {"shared", "shared"}, {"passed", "passed"}, {"local", "local"}, {"float", "element"},
+      {"short", "element"}, {"char", "element"},  {"copy", "copy"},     {"print", "tell"},  {"assert", "tell"}};
+  for (const auto& [mode, word] : lines) {
+    SCOPED_TRACE(mode);
+    expect_clean(in_mode(mode + " 0"), "");
+    expect_first(in_mode(mode + " 1"), "fail", "uninitialized-read", word);
+  }
+}
+
+TEST_F(SanitizeUnwritten, OnlyWarnsOfACopyOfManagedMemoryWhichIsZero) {
+  expect_clean(in_mode("managed 0"), "");
+  expect_first(in_mode("managed 1"), "pass", "uninitialized-read", "shared");
+}
+
+TEST_F(SanitizeUnwritten, DoesNotTakePaddingForTheEffectOfADiscardedValue) {
+  const json discarded = in_mode("discard 0");
+  expect_first(discarded, "pass", "uninitialized-read", "discard");
+  EXPECT_EQ(discarded["findings"].size(), 1);
+  expect_first(in_mode("discard 1"), "fail", "uninitialized-read", "discard");
+}
+
+TEST_F(SanitizeUnwritten, GivesTheUnoptimisedBuildMoreWorkAndDoesNotPassWhatItCannotDecide) {
+  expect_clean(in_mode("total 0 3000000", "--work 1"), "");
+  expect_first(in_mode("total 1 0", "--work 1"), "fail", "uninitialized-read", "total");
+  expect_first(in_mode("total 1 3000000", "--work 1"), "unjudged", "unsupported", "total");
 }
 
 TEST_F(Sanitize, WarnsOfACopyOfWhatNoKernelWrote) {

@@ -47,9 +47,8 @@ class ProgramSimulator::Run : public sim::Observer {
         options_(options),
         locate_([&program](const CallStack& stack) { return program.lines_.line_of(stack); }),
         facts_{{program.source_, locate_}},
-        image_(program.image(options.code, options.poison)),
-        device_(image_, program.resources_, {.architecture = program.build_.architecture, .schedule = options.schedule},
-                options.bound, kernel_output_) {
+        image_(program.image(options.code, kPoison)),
+        device_(image_, program.resources_, device_options(), options.bound, kernel_output_) {
     set_interest({sim::SharedReads::none, false});
     output_.echo = options.echo;
     device_.follow_lines(options.on_line);
@@ -59,21 +58,17 @@ class ProgramSimulator::Run : public sim::Observer {
     if (options.counts) observers.push_back(&counter_);
     observers.insert(observers.end(), options.observers.begin(), options.observers.end());
     device_.watch(std::move(observers));
+    if (options.twin_poison) {
+      twin_.emplace(program.image(options.code, *options.twin_poison), program.resources_, device_options(),
+                    options.bound, session_options(), kernel_output_);
+    }
   }
 
   ProgramFacts to_end() && {
     const Invocation& invocation = program_.invocation_;
     const ScratchFolder scratch(invocation.files);
     const Surroundings around = surroundings(scratch);
-    Session session(device_, image_.module(),
-                    {.device_memory_mb = kLargestCardMb,
-                     .call_limit = kMostProgramCalls,
-                     .cuda_major = program_.toolkit_.nvcc.major(),
-                     .locate = locate_,
-                     .architecture = program_.build_.architecture,
-                     .records = false,
-                     .is_whole_program = true},
-                    facts_.log);
+    Session session(device_, image_.module(), session_options(), facts_.log);
     facts_.stop = run_host({.path = program_.build_.program(),
                             .cpu_seconds = invocation.host_seconds,
                             .memory_mb = kHostMemoryMb,
@@ -88,7 +83,7 @@ class ProgramSimulator::Run : public sim::Observer {
     facts_.cut = device_.cut();
     facts_.instructions = device_.executed();
     facts_.output = output_.text();
-    facts_.kernel_output = kernel_output_.text();
+    if (twin_) facts_.twin = twin_->agreement(facts_.stop);
     if (options_.counts) facts_.counters = counter_.lines();
     return std::move(facts_);
   }
@@ -104,6 +99,20 @@ class ProgramSimulator::Run : public sim::Observer {
   void on_resume(const sim::Launch& /*launch*/) override {}
 
  private:
+  sim::SimOptions device_options() const {
+    return {.architecture = program_.build_.architecture, .schedule = options_.schedule};
+  }
+
+  SessionOptions session_options() const {
+    return {.device_memory_mb = kLargestCardMb,
+            .call_limit = kMostProgramCalls,
+            .cuda_major = program_.toolkit_.nvcc.major(),
+            .locate = locate_,
+            .architecture = program_.build_.architecture,
+            .records = false,
+            .is_whole_program = true};
+  }
+
   Surroundings surroundings(const ScratchFolder& scratch) {
     const Invocation& invocation = program_.invocation_;
     Surroundings around{.arguments = {"./" + fs::path(program_.source_.name).stem().string()},
@@ -114,7 +123,10 @@ class ProgramSimulator::Run : public sim::Observer {
                         .has_files = invocation.has_files,
                         .input = invocation.input,
                         .on_call = [this](const Message& message) { on_call(message); },
-                        .on_response = options_.on_response};
+                        .on_response =
+                            [this](const Message& message, const Response& response) {
+                              if (twin_) twin_->on_response(message, response);
+                            }};
     around.arguments.insert(around.arguments.end(), invocation.arguments.begin(), invocation.arguments.end());
     around.readable.push_back(invocation.files.home);
     return around;
@@ -123,6 +135,7 @@ class ProgramSimulator::Run : public sim::Observer {
   void on_call(const Message& message) {
     if (kernel_output_.text().size() == shown_bytes_) printing_stack_ = message.header.stack;
     stack_ = message.header.stack;
+    if (twin_) twin_->on_call(message);
     if (std::holds_alternative<call::Launch>(message.call)) facts_.launched_after_denial = true;
     if (std::holds_alternative<call::Denied>(message.call)) {
       facts_.denial = {message.text(), locate_(stack_)};
@@ -165,6 +178,7 @@ class ProgramSimulator::Run : public sim::Observer {
   sim::LineCounter counter_;
   sim::Image& image_;
   sim::BoundedDevice device_;
+  std::optional<TwinSession> twin_;
   CallStack stack_{};           ///< of the call that is being carried out
   CallStack printing_stack_{};  ///< of the first launch whose output has not been shown
   std::size_t shown_bytes_ = 0, weight_ = 0;

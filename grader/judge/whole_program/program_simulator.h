@@ -8,6 +8,7 @@
 #include "evidence/counters.h"
 #include "judge/whole_program/allocation_names.h"
 #include "judge/whole_program/scratch_folder.h"
+#include "judge/whole_program/twin_session.h"
 
 namespace gridmark {
 
@@ -26,10 +27,10 @@ struct ProgramRunOptions {
   std::vector<sim::Observer*> observers;  ///< besides the checkers
   sim::LineHook on_line;
   sim::Schedule schedule = sim::Schedule::forward;
-  std::uint8_t poison = kPoison;  ///< what kernels read from memory and variables that nothing wrote
+  /// If set, a TwinSession runs too, whose kernels read this from memory and variables that nothing wrote.
+  std::optional<std::uint8_t> twin_poison;
   bool checks = true, counts = false;
-  std::function<void(std::string_view)> echo;  ///< is given the output as it comes
-  std::function<void(const Message&, const Response&)> on_response;
+  std::function<void(std::string_view)> echo;        ///< is given the output as it comes
   std::function<void(const ScratchFolder&)> on_end;  ///< is called before the folder is removed
 };
 
@@ -50,7 +51,8 @@ struct ProgramFacts {
   sim::RunPoint end{0, 0};
   sim::RunPoint findings_end{0, 0};  ///< the blocks from here on added no finding about safety
   std::uint64_t instructions = 0;
-  std::string output, kernel_output;
+  std::string output;
+  Agreement twin = Agreement::undecided;
   std::optional<Denial> denial;  ///< the last
   bool launched_after_denial = false;
   LineCounters counters;

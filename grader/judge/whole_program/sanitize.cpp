@@ -16,7 +16,6 @@ namespace {
 constexpr std::uint64_t kDebugFraction = 20;
 /// To confirm them, it may take this many times the optimised build's instructions, but at most this many budgets.
 constexpr std::uint64_t kWorstDebugSlowdown = 40, kMostDebugBudgets = 10;
-constexpr std::uint64_t kCommonDebugSlowdown = 10;
 
 /// Only `stop` may be wrong about the program, which can rightly take any time and memory.
 Finding judged_stop(const ProgramFacts& facts) {
@@ -72,10 +71,12 @@ void add_denial(const ProgramFacts& facts, std::vector<Finding>& findings) {
                               "scratch folder; it may not run commands"});
 }
 
+std::uint64_t debug_limit(const ProgramFacts& optimised, std::uint64_t budget) {
+  return std::clamp(kWorstDebugSlowdown * optimised.instructions, budget, kMostDebugBudgets * budget);
+}
+
 sim::WorkBound debug_bound(const ProgramFacts& optimised, std::uint64_t budget) {
-  sim::WorkBound bound{budget / kDebugFraction, optimised.findings_end,
-                       std::clamp(kWorstDebugSlowdown * optimised.instructions, budget, kMostDebugBudgets * budget),
-                       optimised.cut};
+  sim::WorkBound bound{budget / kDebugFraction, optimised.findings_end, debug_limit(optimised, budget), optimised.cut};
   // The optimiser may turn an endless loop into a very long one, and may leave it no instruction on its own line.
   const bool is_in_block =
       optimised.cut ? optimised.cut->is_in_block : optimised.stop && optimised.stop->is_proved_hang;
@@ -89,6 +90,15 @@ sim::WorkBound debug_bound(const ProgramFacts& optimised, std::uint64_t budget) 
   return bound;
 }
 
+/// Lets the unoptimised build run every launch that the optimised one ran whole. No other's results reach the host.
+sim::WorkBound whole_launches(const ProgramFacts& optimised, std::uint64_t budget) {
+  sim::WorkBound bound = debug_bound(optimised, budget);
+  bound.needed = sim::kEndOfRun;
+  bound.limit = debug_limit(optimised, budget);
+  if (optimised.cut) bound.cut = {.launch = optimised.cut->launch};
+  return bound;
+}
+
 /// Whether the debug run got past all the blocks in which the optimised run had findings, or ended as that did.
 bool has_covered(const ProgramFacts& debug, const ProgramFacts& optimised) {
   if (!debug.stop || debug.end > optimised.findings_end) return true;
@@ -96,8 +106,18 @@ bool has_covered(const ProgramFacts& debug, const ProgramFacts& optimised) {
   return optimised.stop && !optimised.cut && optimised.stop->kind == debug.stop->kind && debug.end == optimised.end;
 }
 
-bool has_unwritten_read(const ProgramFacts& facts) {
-  return has_kind(facts.log.settle(false), FindingKind::uninitialized_read);
+/// The line of the first read of a value that nothing wrote.
+std::optional<int> unwritten_read(const ProgramFacts& facts) {
+  const std::vector<Finding> findings = facts.log.settle(false);
+  const auto read = std::ranges::find(findings, FindingKind::uninitialized_read, &Finding::kind);
+  return read == findings.end() ? std::nullopt : std::optional(read->line);
+}
+
+Finding undecided_read(int line) {
+  Finding finding =
+      unsupported_finding("the unoptimised build far enough to see whether an unwritten value matters", line);
+  finding.help = "set what this line reads before it is read, or try smaller sizes or a higher --work";
+  return finding;
 }
 
 std::vector<Finding> with_names(const std::vector<Finding>& unnamed, const AllocationNames& names) {
@@ -131,14 +151,18 @@ Sanitized sanitize(ProgramSimulator& program, ProgramRunOptions first) {
   if (optimised.end > sim::RunPoint{0, 0}) {
     const ProgramFacts debug = program.run({.code = Code::debug, .bound = bound});
     const bool is_covered = has_covered(debug, optimised);
-    const bool is_small = kCommonDebugSlowdown * optimised.instructions < budget;
-    const bool matters = (has_unwritten_read(debug) || (!is_covered && has_unwritten_read(optimised))) &&
-                         unwritten_values_matter(program, is_small ? Code::debug : Code::optimised, first.bound);
+    std::optional<int> unwritten_line = unwritten_read(debug);
+    if (!unwritten_line && !is_covered) unwritten_line = unwritten_read(optimised);
+    const Agreement varied =
+        unwritten_line ? vary_unwritten_values(program, whole_launches(optimised, budget)) : Agreement::same;
+    const bool matters = varied == Agreement::different;
     findings = findings_of(optimised, matters);
     if (debug.stop && debug.stop->is_proved_hang && optimised.cut) findings.back() = *debug.stop;
     const std::optional<int> doubtful_line = take_confirmed({findings_of(debug, matters), is_covered}, findings);
     if (doubtful_line && !has_safety_error(findings))
       findings.push_back(unsupported_finding("the unoptimised build far enough to confirm a warning", *doubtful_line));
+    if (unwritten_line && varied == Agreement::undecided && !optimised.stop && !has_error(findings))
+      findings.push_back(undecided_read(*unwritten_line));
     if (locks.may_lock() && !debug.stop && !has_safety_error(findings)) {
       const ProgramRunOptions reversed{
           .code = Code::debug, .bound = {bound.budget}, .schedule = sim::Schedule::reversed};

@@ -11,13 +11,15 @@ namespace {
 constexpr std::ptrdiff_t kShortestGap = 16;
 constexpr std::size_t kLargestStruct = 64;
 
-/// The first run of unwritten bytes that is no padding, given their flags.
+/// The first run of bytes without a value that is no padding, given their flags. A kernel's copy of a struct may have
+/// brought unset members of any length.
 std::span<const sim::u8> first_gap(std::span<const sim::u8> written) {
-  const auto first = std::ranges::find(written, 0);
+  const auto is_gap = [](sim::u8 flags) { return flags != sim::kHoldsValue; };
+  const auto first = std::ranges::find_if(written, is_gap);
   for (auto begin = first; begin != written.end();) {
-    const auto end = std::find(begin, written.end(), 1), next = std::find(end, written.end(), 0);
+    const auto end = std::find(begin, written.end(), sim::kHoldsValue), next = std::find_if(end, written.end(), is_gap);
     const bool is_only = begin == first && next == written.end() && written.size() > kLargestStruct;
-    if (end - begin >= std::min(kShortestGap, std::ssize(written)) || is_only) return {begin, end};
+    if (std::count(begin, end, 0) >= std::min(kShortestGap, std::ssize(written)) || is_only) return {begin, end};
     begin = next;
   }
   return {};
@@ -37,7 +39,7 @@ void UnwrittenDownloads::on_command(const Command& command) {
 
 void UnwrittenDownloads::on_transfer(const sim::Region& region, sim::u64 offset, sim::u64 bytes,
                                      const std::byte* /*stored*/) {
-  if (!is_download_ || region.zeroed || region.is_written(offset, bytes)) return;
+  if (!is_download_ || region.zeroed || region.holds_values(offset, bytes)) return;
   const std::span<const sim::u8> gap = first_gap({&region.written[offset], bytes});
   if (gap.empty()) return;
   is_download_ = false;

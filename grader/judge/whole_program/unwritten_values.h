@@ -6,7 +6,8 @@
 
 namespace gridmark {
 
-/// Whether those values change what kernels print, or what is copied to the host, in runs of this build and bound.
-bool unwritten_values_matter(ProgramSimulator& program, Code code, const sim::WorkBound& bound);
+/// Whether those values change what kernels print, what is copied to the host, or whether a kernel fails. This runs the
+/// unoptimised build, which alone keeps every such read as it was written.
+Agreement vary_unwritten_values(ProgramSimulator& program, const sim::WorkBound& bound);
 
 }  // namespace gridmark
