@@ -110,6 +110,22 @@ TEST_F(SanitizeUnwritten, GivesTheUnoptimisedBuildMoreWorkAndDoesNotPassWhatItCa
   expect_first(in_mode("total 1 3000000", "--work 1"), "unjudged", "unsupported", "total");
 }
 
+class SanitizeFailedCalls : public Sanitize {
+ protected:
+  SanitizeFailedCalls() : Sanitize("failed_calls.cu") {}
+};
+
+TEST_F(SanitizeFailedCalls, PassesOnlyAProgramThatDoesWithoutTheCall) {
+  for (const std::string mode : {"cooperative", "retry", "search", "allocate", "devices"}) {
+    SCOPED_TRACE(mode);
+    const std::string kind = mode == "allocate" || mode == "devices" ? "api-error" : "launch-error";
+    expect_first(in_mode(mode + " 1"), "pass", kind, mode);
+    expect_first(in_mode(mode + " 0"), "fail", kind, mode);
+  }
+  expect_first(in_mode("checked 0"), "fail", "launch-error", "checked");
+  expect_first(in_mode("copy 1"), "fail", "api-error", "copy");
+}
+
 TEST_F(Sanitize, WarnsOfACopyOfWhatNoKernelWrote) {
   expect_clean(in_mode("part 31"), "1\n");
   const json result = in_mode("part 30");

@@ -102,7 +102,7 @@ void serve(const HostProgram& program, const SandboxPolicy& policy, Session& ses
                       (around != nullptr && started && has_exited(process, message));
     if (!more) explain_silence(process, program, started, session.caller());
     if (around != nullptr) around->on_call(message);
-    const Response response = session.handle(message);
+    Response response = session.handle(message);
     if (around != nullptr && around->on_response) around->on_response(message, response);
     if (message.header.wants_reply == 0) continue;
     link.write(std::as_bytes(std::span(&response.reply, 1)));

@@ -23,7 +23,7 @@ struct Surroundings {
   bool has_files = true;  ///< if not, it can open none
   RecordedInput* input = nullptr;
   std::function<void(const Message&)> on_call;  ///< is given each message before the Session is
-  std::function<void(const Message&, const Response&)> on_response;
+  std::function<void(const Message&, Response&)> on_response;
 };
 
 struct HostProgram {

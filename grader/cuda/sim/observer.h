@@ -195,6 +195,8 @@ class Observer {
   Observer& operator=(const Observer&) = delete;
   virtual ~Observer() = default;
 
+  /// No access to the region will follow, and no replay.
+  virtual void on_discard(const Region& /*region*/) {}
   virtual void on_stream(Handle /*stream*/, bool /*non_blocking*/) {}
   virtual void on_command(const Command& /*command*/) {}
   /// The current copy or fill reads this range of the region or, if `stored` is not null, writes `stored` to it.

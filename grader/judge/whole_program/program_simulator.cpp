@@ -45,7 +45,7 @@ class ProgramSimulator::Run : public sim::Observer {
   Run(ProgramSimulator& program, const ProgramRunOptions& options)
       : program_(program),
         options_(options),
-        locate_([&program](const CallStack& stack) { return program.lines_.line_of(stack); }),
+        locate_([&program](const CallStack& stack) { return program.line_of(stack); }),
         facts_{{program.source_, locate_}},
         image_(program.image(options.code, kPoison)),
         device_(image_, program.resources_, device_options(), options.bound, kernel_output_) {
@@ -90,6 +90,8 @@ class ProgramSimulator::Run : public sim::Observer {
 
   void on_command(const Command& command) override {
     note_findings(device_.point());
+    const auto* const launch = std::get_if<call::Launch>(&command);
+    if (launch != nullptr && launched_kernels_.insert(launch->kernel).second) facts_.last_new_kernel = device_.point();
     if (std::holds_alternative<call::Synchronize>(command) && !facts_.exit_status) show_kernel_output();
   }
 
@@ -115,18 +117,16 @@ class ProgramSimulator::Run : public sim::Observer {
 
   Surroundings surroundings(const ScratchFolder& scratch) {
     const Invocation& invocation = program_.invocation_;
-    Surroundings around{.arguments = {"./" + fs::path(program_.source_.name).stem().string()},
-                        .environment = {fmt::format("{}={}", kStartTimeVariable, program_.start_time_),
-                                        "HOME=" + scratch.path().string(), "TMPDIR=" + scratch.path().string()},
-                        .readable = invocation.files.other_folders,
-                        .scratch = scratch.path(),
-                        .has_files = invocation.has_files,
-                        .input = invocation.input,
-                        .on_call = [this](const Message& message) { on_call(message); },
-                        .on_response =
-                            [this](const Message& message, const Response& response) {
-                              if (twin_) twin_->on_response(message, response);
-                            }};
+    Surroundings around{
+        .arguments = {"./" + fs::path(program_.source_.name).stem().string()},
+        .environment = {fmt::format("{}={}", kStartTimeVariable, program_.start_time_),
+                        "HOME=" + scratch.path().string(), "TMPDIR=" + scratch.path().string()},
+        .readable = invocation.files.other_folders,
+        .scratch = scratch.path(),
+        .has_files = invocation.has_files,
+        .input = invocation.input,
+        .on_call = [this](const Message& message) { on_call(message); },
+        .on_response = [this](const Message& message, Response& response) { on_response(message, response); }};
     around.arguments.insert(around.arguments.end(), invocation.arguments.begin(), invocation.arguments.end());
     around.readable.push_back(invocation.files.home);
     return around;
@@ -145,6 +145,15 @@ class ProgramSimulator::Run : public sim::Observer {
       facts_.exit_status = static_cast<std::uint8_t>(finish->exit_status);
       if (kernel_output_.text().size() > shown_bytes_) report_unshown_output();
     }
+  }
+
+  void on_response(const Message& message, Response& response) {
+    if (twin_) twin_->on_response(message, response);
+    facts_.calls.add(message, response.reply);
+    const bool is_failed_launch =
+        std::holds_alternative<call::Launch>(message.call) && response.reply.error != CudaError::success;
+    if (is_failed_launch && options_.line_of_hidden_failure == locate_(stack_))
+      response.reply.error = CudaError::success;
   }
 
   /// As on a GPU, what kernels print appears only when the host waits.
@@ -179,6 +188,7 @@ class ProgramSimulator::Run : public sim::Observer {
   sim::Image& image_;
   sim::BoundedDevice device_;
   std::optional<TwinSession> twin_;
+  std::set<std::uint64_t> launched_kernels_;
   CallStack stack_{};           ///< of the call that is being carried out
   CallStack printing_stack_{};  ///< of the first launch whose output has not been shown
   std::size_t shown_bytes_ = 0, weight_ = 0;

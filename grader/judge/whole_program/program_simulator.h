@@ -7,6 +7,7 @@
 #include "cuda/sim/sampling/bounded_device.h"
 #include "evidence/counters.h"
 #include "judge/whole_program/allocation_names.h"
+#include "judge/whole_program/call_log.h"
 #include "judge/whole_program/scratch_folder.h"
 #include "judge/whole_program/twin_session.h"
 
@@ -30,7 +31,8 @@ struct ProgramRunOptions {
   /// If set, a TwinSession runs too, whose kernels read this from memory and variables that nothing wrote.
   std::optional<std::uint8_t> twin_poison;
   bool checks = true, counts = false;
-  std::function<void(std::string_view)> echo;        ///< is given the output as it comes
+  std::optional<int> line_of_hidden_failure;   ///< the program is told that a launch there which fails has succeeded
+  std::function<void(std::string_view)> echo;  ///< is given the output as it comes
   std::function<void(const ScratchFolder&)> on_end;  ///< is called before the folder is removed
 };
 
@@ -49,8 +51,10 @@ struct ProgramFacts {
   std::optional<int> exit_status;
   std::optional<sim::LaunchCut> cut;
   sim::RunPoint end{0, 0};
-  sim::RunPoint findings_end{0, 0};  ///< the blocks from here on added no finding about safety
+  sim::RunPoint findings_end{0, 0};     ///< the blocks from here on added no finding about safety
+  sim::RunPoint last_new_kernel{0, 0};  ///< the launches after this one run no kernel for the first time
   std::uint64_t instructions = 0;
+  CallLog calls;
   std::string output;
   Agreement twin = Agreement::undecided;
   std::optional<Denial> denial;  ///< the last
@@ -64,6 +68,7 @@ class ProgramSimulator {
   ProgramSimulator(const Toolkit& toolkit, Build build, const Source& source, Invocation invocation);
 
   ProgramFacts run(const ProgramRunOptions& options);
+  int line_of(const CallStack& stack) { return lines_.line_of(stack); }
 
  private:
   class Run;

@@ -6,15 +6,16 @@
 
 #include "cuda/sim/checks/lock_watch.h"
 #include "judge/case/debug_findings.h"
+#include "judge/whole_program/handled_failures.h"
 #include "judge/whole_program/unwritten_values.h"
 #include "support/text.h"
 
 namespace gridmark {
 namespace {
 
-/// Beyond the findings that it has to confirm, the unoptimised build gets this fraction of the budget.
+/// Once it has confirmed the findings and come to every kernel, the unoptimised build gets this fraction of the budget.
 constexpr std::uint64_t kDebugFraction = 20;
-/// To confirm them, it may take this many times the optimised build's instructions, but at most this many budgets.
+/// To get that far, it may take this many times the optimised build's instructions, but at most this many budgets.
 constexpr std::uint64_t kWorstDebugSlowdown = 40, kMostDebugBudgets = 10;
 
 /// Only `stop` may be wrong about the program, which can rightly take any time and memory.
@@ -46,7 +47,7 @@ Finding judged_stop(const ProgramFacts& facts) {
   return finding;
 }
 
-/// A failed call is an error. An unwritten read is one if its value matters.
+/// A failed call is an error until it is excused. An unwritten read is one if its value matters.
 std::vector<Finding> findings_of(const ProgramFacts& facts, bool unwritten_matters) {
   const auto is_unwritten = [](const Finding& finding) { return finding.kind == FindingKind::uninitialized_read; };
   std::vector<Finding> findings = facts.log.settle(false);
@@ -76,11 +77,12 @@ std::uint64_t debug_limit(const ProgramFacts& optimised, std::uint64_t budget) {
 }
 
 sim::WorkBound debug_bound(const ProgramFacts& optimised, std::uint64_t budget) {
-  sim::WorkBound bound{budget / kDebugFraction, optimised.findings_end, debug_limit(optimised, budget), optimised.cut};
+  sim::WorkBound bound{budget / kDebugFraction, std::max(optimised.findings_end, optimised.last_new_kernel),
+                       debug_limit(optimised, budget), optimised.cut};
   // The optimiser may turn an endless loop into a very long one, and may leave it no instruction on its own line.
   const bool is_in_block =
       optimised.cut ? optimised.cut->is_in_block : optimised.stop && optimised.stop->is_proved_hang;
-  if (is_in_block && bound.needed == sim::RunPoint{0, 0}) {
+  if (is_in_block && optimised.findings_end == sim::RunPoint{0, 0}) {
     bound.needed = {optimised.end.first, optimised.end.second - 1};
     bound.limit = budget;
   }
@@ -169,6 +171,7 @@ Sanitized sanitize(ProgramSimulator& program, ProgramRunOptions first) {
       take_races_from_reversed(program.run(reversed).log, findings);
     }
   }
+  excuse_handled_failures(program, optimised, first.bound, findings);
   // After an error, what was left unwritten most likely follows from that.
   if (!has_error(findings)) std::ranges::copy(optimised.download_log.settle(true), std::back_inserter(findings));
   add_denial(optimised, findings);

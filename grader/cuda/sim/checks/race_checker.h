@@ -34,6 +34,9 @@ class RaceChecker : public Observer {
       : log_(log), on_race_(std::move(on_race)), order_(budget) {}
 
   void on_stream(Handle stream, bool non_blocking) override { order_.add_stream(stream, non_blocking); }
+  void on_discard(const Region& region) override {
+    if (region.id < shadows_.size()) shadows_[region.id].reset();
+  }
   void on_command(const Command& command) override { order_.submit(command); }
   void on_transfer(const Region& region, u64 offset, u64 bytes, const std::byte* stored) override;
   void on_launch(const Launch& launch) override;

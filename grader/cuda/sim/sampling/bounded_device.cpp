@@ -48,6 +48,14 @@ Address BoundedDevice::allocate(u64 bytes, ArrayLabel label) {
   return address;
 }
 
+void BoundedDevice::free(Address allocation) {
+  SimDevice::free(allocation);
+  Region& region = *machine_.find_global(allocation);
+  machine_.notify(&Observer::on_discard, region);
+  region.bytes = {};
+  region.written = {};
+}
+
 bool BoundedDevice::would_pass_budget(u64 blocks) const {
   const u64 spent = machine_.executed - launch_start_, trial = bound_.budget / kTrialsInBudget;
   if (turn_ == 0 || spent < trial) return false;

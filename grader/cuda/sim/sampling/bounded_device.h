@@ -45,6 +45,8 @@ class BoundedDevice : public SimDevice {
   const std::optional<LaunchCut>& cut() const { return cut_; }
 
   Address allocate(u64 bytes, ArrayLabel label) override;
+  /// There is no replay, so this gives the memory back.
+  void free(Address allocation) override;
   /// If set, this is given the name of each new allocation and CUDA array.
   std::function<void(const std::string&)> on_allocation;
 
