@@ -36,6 +36,10 @@ TEST_F(HostArrays, FindsACopyPastAStaticVariable) {
   expect_overrun(copy("rows", 257), "rows", "cudaMemcpy2D writes 1088 bytes");
 }
 
+TEST_F(HostArrays, FindsACopyFromTheMiddleOfABlockPastItsEnd) {
+  expect_overrun(copy("heap", 260), "download", "cudaMemcpy writes 1040 bytes");
+}
+
 TEST_F(HostArrays, FindsACopyPastAFrameOfTheStack) {
   expect_overrun(copy("local", 288), "download", "cudaMemcpy writes 1152 bytes");
   expect_overrun(copy("thread", 288), "download", "cudaMemcpy writes 1152 bytes");

@@ -110,6 +110,11 @@ TEST_F(SanitizeUnwritten, GivesTheUnoptimisedBuildMoreWorkAndDoesNotPassWhatItCa
   expect_first(in_mode("total 1 3000000", "--work 1"), "unjudged", "unsupported", "total");
 }
 
+TEST_F(SanitizeUnwritten, RunsTheUnoptimisedBuildAsFarAsTheLastKernel) {
+  expect_clean(in_mode("late 0", "--work 1"), "");
+  expect_first(in_mode("late 1", "--work 1"), "fail", "uninitialized-read", "local");
+}
+
 class SanitizeFailedCalls : public Sanitize {
  protected:
   SanitizeFailedCalls() : Sanitize("failed_calls.cu") {}

@@ -46,6 +46,11 @@ void before_write(const volatile void* pointer, std::size_t bytes, Form form = F
   if (pending_bounds.meets(address, bytes)) touch_run(pointer, bytes, call::Touch::write);
 }
 
+/// The linker puts the program's code before the client's, and the libraries' after it.
+Form form_of_call(const void* caller) {
+  return address_of(caller) < reinterpret_cast<Address>(&touch_callbacks) ? Form::plain : Form::by_library;
+}
+
 template <class T>
 bool exchange_if_equal(volatile T* place, T* expected, T value) {
   before_read(place, sizeof(T), Form::atomic);
@@ -122,25 +127,25 @@ std::size_t __real_strlen(const char* text);
 void __real_free(void* memory);
 
 void* __wrap_memcpy(void* to, const void* from, std::size_t bytes) {
-  before_read(from, bytes, Form::by_library);
-  before_write(to, bytes, Form::by_library);
+  before_read(from, bytes, form_of_call(__builtin_return_address(0)));
+  before_write(to, bytes, form_of_call(__builtin_return_address(0)));
   return __real_memcpy(to, from, bytes);
 }
 
 void* __wrap_memmove(void* to, const void* from, std::size_t bytes) {
-  before_read(from, bytes, Form::by_library);
-  before_write(to, bytes, Form::by_library);
+  before_read(from, bytes, form_of_call(__builtin_return_address(0)));
+  before_write(to, bytes, form_of_call(__builtin_return_address(0)));
   return __real_memmove(to, from, bytes);
 }
 
 void* __wrap_memset(void* to, int value, std::size_t bytes) {
-  before_write(to, bytes, Form::by_library);
+  before_write(to, bytes, form_of_call(__builtin_return_address(0)));
   return __real_memset(to, value, bytes);
 }
 
 int __wrap_memcmp(const void* a, const void* b, std::size_t bytes) {
-  before_read(a, bytes, Form::by_library);
-  before_read(b, bytes, Form::by_library);
+  before_read(a, bytes, form_of_call(__builtin_return_address(0)));
+  before_read(b, bytes, form_of_call(__builtin_return_address(0)));
   return __real_memcmp(a, b, bytes);
 }
 

@@ -50,11 +50,13 @@ bool CallbackRecord::is_private(Address address) const {
 }
 
 void CallbackRecord::add(MemoryRange range, bool writes) {
-  if (is_private(range.base)) return;
+  if (pauses_ > 0 || is_private(range.base)) return;
+  pause();  // the tables use the heap, and that calls the hooks
   if (writes && !kHooksShowVolatile) has_signalled_ = true;
   if (writes && range.bytes <= sizeof(std::uint64_t)) last_write_ = {range, value_of(range)};
   if (bytes_.pages.size() < kMostRecordedPages)
     bytes_.add(range, writes ? &ByteUses::Page::written : &ByteUses::Page::read);
+  resume();
 }
 
 void CallbackRecord::add_free(MemoryRange range) {

@@ -18,6 +18,9 @@ class CallbackRecord {
   void add(MemoryRange range, bool writes);
   void add_free(MemoryRange range);
   void add_signal() { has_signalled_ = true; }
+  /// Nothing is recorded between these two, which may nest.
+  void pause() { ++pauses_; }
+  void resume() { --pauses_; }
 
   /// Whether it has done anything by which a program may rightly learn that it has run.
   bool has_signalled() const { return has_signalled_; }
@@ -36,6 +39,7 @@ class CallbackRecord {
   ByteUses bytes_;
   std::map<Address, std::uint64_t> frees_;  ///< with their sizes
   std::optional<SmallWrite> last_write_;
+  int pauses_ = 0;
   bool has_signalled_ = false;
 };
 

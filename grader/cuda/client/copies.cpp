@@ -99,6 +99,12 @@ cudaError_t check(const Api& api, const CopyEnd& to, const CopyEnd& from, const 
       kLargestCopy) {
     return api.refuse(cudaErrorInvalidValue, "its size is larger than any memory; is it negative?");
   }
+  for (const CopyEnd& end : {to, from}) {
+    if (end.place != Place::host || !is_pinned(end.address) || lies_in_pinned(StridedBytes::of(end, bytes))) continue;
+    return api.refuse(
+        cudaErrorInvalidValue, "it reaches past the end of the pinned memory",
+        "compare its size in bytes, and its offset, with the size that was pinned; a last chunk may be shorter");
+  }
   return cudaSuccess;
 }
 

@@ -12,14 +12,17 @@ namespace {
 
 // Each function that finds where an object ends returns 0 if it cannot tell.
 
-/// Only for a pointer to the start of a block. Making sure of that is slow, so it is done only if the block is short.
-Address end_of_short_block(const HostHeap& heap, Address address, std::uint64_t needed) {
-  const std::uint64_t size = address % HostHeap::kAlignment == 0 ? heap.size_of(address) : 0;
-  if (size == 0 || size - HostHeap::kHeaderBytes >= needed) return 0;
-  // The word before an element in the middle of an array may look like a size too.
-  Address block = heap.begin;
-  while (block < address && heap.size_of(block) != 0) block += heap.size_of(block);
-  return block == address ? address + size - HostHeap::kHeaderBytes : 0;
+/// The word before an element in the middle of an array may look like a size too, so this goes from the first block on.
+Address end_of_block(const HostHeap& heap, Address address) {
+  // A program with very many blocks and copies is not checked for long.
+  static std::uint64_t steps_left = 20000000;
+  for (Address block = heap.begin; block <= address && steps_left > 0; --steps_left) {
+    const std::uint64_t size = heap.size_of(block);
+    if (size == 0) return 0;
+    if (address < block + size - HostHeap::kHeaderBytes) return block + size - HostHeap::kHeaderBytes;
+    block += size;
+  }
+  return 0;
 }
 
 std::vector<MemoryRange> variables_in(const std::byte* program) {
@@ -85,7 +88,7 @@ Address end_of_frame(Address address) {
 std::optional<std::uint64_t> short_host_room(Address address, std::uint64_t needed) {
   const HostHeap heap;
   const Address end = address < heap.begin     ? end_of_static_variable(address)
-                      : heap.contains(address) ? end_of_short_block(heap, address, needed)
+                      : heap.contains(address) ? end_of_block(heap, address)
                                                : end_of_frame(address);
   return end != 0 && end - address < needed ? std::optional(end - address) : std::nullopt;
 }

@@ -142,18 +142,29 @@ bool is_in_callback() { return running_record != nullptr; }
 
 void touch_callback_memory(MemoryRange range, call::Touch how, Accessor accessor) {
   if (OwnAccesses::under_way() || range.bytes == 0) return;
+  // This is the common case, and needs no lock.
+  if (running_record != nullptr && accessor == Accessor::program && how != call::Touch::free)
+    return running_record->add(range, how == call::Touch::write);
   const OwnAccesses own;
   if (running_record == nullptr) {
     instance<PendingCallbacks>().touch(range, how);
   } else if (how == call::Touch::free) {
     running_record->add_free(range);
-  } else if (accessor == Accessor::program || is_shared_with_device(range.base)) {
+  } else if (is_shared_with_device(range.base)) {
     running_record->add(range, how == call::Touch::write);
   }
 }
 
 void note_signal() {
   if (running_record != nullptr && !OwnAccesses::under_way()) running_record->add_signal();
+}
+
+void begin_one_time_setup() {
+  if (running_record != nullptr) running_record->pause();
+}
+
+void end_one_time_setup() {
+  if (running_record != nullptr) running_record->resume();
 }
 
 void copy_touches_callback_memory(const Api& api, const StridedBytes& bytes, Direction direction) {

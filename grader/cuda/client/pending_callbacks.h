@@ -20,6 +20,10 @@ enum class Accessor : std::uint8_t { program, library };
 void touch_callback_memory(MemoryRange range, call::Touch how, Accessor accessor);
 /// This thread is about to do something by which another may learn how far it has got.
 void note_signal();
+/// Between these, the thread initialises a static variable or runs a function once, which any other thread would wait
+/// for.
+void begin_one_time_setup();
+void end_one_time_setup();
 /// Call this for the host's side of each call::Copy that the server accepted.
 void copy_touches_callback_memory(const Api& api, const StridedBytes& bytes, Direction direction);
 

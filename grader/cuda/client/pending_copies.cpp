@@ -96,9 +96,13 @@ class PendingCopies {
     for (const auto& [number, copy] : copies_) {
       if (is_hidden(number, copy)) check_digest(number);
     }
+    find_bounds();
   }
 
-  void unhide() { hidden_.clear(); }
+  void unhide() {
+    hidden_.clear();
+    find_bounds();
+  }
 
   void retire_finished() {
     judge_last_write();
@@ -153,11 +157,22 @@ class PendingCopies {
     return found;
   }
 
+  static void widen_bounds(const PendingCopy& copy) {
+    pending_bounds.widen(copy.bytes.base, copy.bytes.end());
+    if (copy.direction == Direction::download) pending_download_bounds.widen(copy.bytes.base, copy.bytes.end());
+  }
+
+  void find_bounds() const {
+    pending_bounds = pending_download_bounds = {};
+    for (const auto& [number, copy] : copies_) {
+      if (!is_hidden(number, copy)) widen_bounds(copy);
+    }
+  }
+
   void remember(const PendingCopy& copy) {
     index_of(copy.direction)[span_class(copy.bytes)].emplace(copy.bytes.base, next_number_);
     copies_.emplace(next_number_++, copy);
-    pending_bounds.widen(copy.bytes.base, copy.bytes.end());
-    if (copy.direction == Direction::download) pending_download_bounds.widen(copy.bytes.base, copy.bytes.end());
+    widen_bounds(copy);
   }
 
   void forget(CopyNumber number) {

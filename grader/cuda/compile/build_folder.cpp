@@ -27,7 +27,9 @@ constexpr std::array kWrappedAccesses{"memcpy", "memmove", "memset", "memcmp", "
                                       "fread",  "fwrite",  "read",   "write",  "pread", "pwrite", "writev"};
 constexpr std::array kWrappedSignals{"pthread_mutex_unlock", "pthread_rwlock_unlock",  "pthread_spin_unlock",
                                      "pthread_cond_signal",  "pthread_cond_broadcast", "sem_post",
-                                     "omp_unset_lock",       "GOMP_critical_end",      "GOMP_critical_name_end"};
+                                     "omp_unset_lock",       "GOMP_critical_end",      "GOMP_critical_name_end",
+                                     "funlockfile",          "pthread_mutex_lock",     "pthread_once",
+                                     "__cxa_guard_acquire",  "__cxa_guard_release"};
 
 /// The host can race with a stream only on pinned and managed memory, or with a callback. So only a program that may
 /// have those pays for checks of its host accesses.

@@ -93,6 +93,8 @@ class Device {
   /// `data` reaches from the first of the runs to the last. Between them it holds what the device has already.
   virtual void write_mirror(Address to, std::span<std::byte> data, std::span<const ByteRun> runs);
   virtual void count_as_written(MemoryRange /*range*/) {}
+  /// The allocation is handed out again, and so holds no values.
+  virtual void count_as_unwritten(Address /*allocation*/) {}
 
   /// Prepares a replay: poisons all memory again and resets the module's variables.
   virtual void rewind() = 0;

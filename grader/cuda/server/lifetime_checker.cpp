@@ -38,14 +38,15 @@ void LifetimeChecker::reserved_for_graph(Address allocation) {
   found->second.is_of_graph = found->second.kept = has_stream_ordered_ = true;
 }
 
-void LifetimeChecker::allocated_by_graph(Address allocation, const Message& call) {
+bool LifetimeChecker::allocated_by_graph(Address allocation, const Message& call) {
   const auto found = allocations_.find(allocation);
-  if (found == allocations_.end()) return;
+  if (found == allocations_.end()) return false;
   Memory& memory = found->second;
   memory.stack = call.header.stack;
   memory.allocation = order_.current();
   memory.release.reset();
   memory.uses.clear();
+  return true;
 }
 
 void LifetimeChecker::freed_graph_memory(Address allocation, Queued queued, const Message& call) {

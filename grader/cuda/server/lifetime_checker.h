@@ -28,7 +28,8 @@ class LifetimeChecker {
 
   /// A graph's memory is an allocation that may be used only between the other two calls, which may come again.
   void reserved_for_graph(Address allocation);
-  void allocated_by_graph(Address allocation, const Message& call);
+  /// Returns false if there is no such allocation.
+  bool allocated_by_graph(Address allocation, const Message& call);
   void freed_graph_memory(Address allocation, Queued queued, const Message& call);
 
   /// Whether the memory and textures that a launch uses could matter to any check.

@@ -64,8 +64,9 @@ void Session::change_graph_memory(const call::ChangeGraphMemory& memory, const M
   using enum call::GraphMemoryChange;
   if (memory.change == reserve) return lifetimes_.reserved_for_graph(memory.address);
   if (memory.change != free_now) queue_in_stream(memory.stream);
-  if (memory.change == allocate) return lifetimes_.allocated_by_graph(memory.address, message);
-  lifetimes_.freed_graph_memory(memory.address, memory.change == free_now ? Queued::no : Queued::yes, message);
+  if (memory.change != allocate)
+    return lifetimes_.freed_graph_memory(memory.address, memory.change == free_now ? Queued::no : Queued::yes, message);
+  if (lifetimes_.allocated_by_graph(memory.address, message)) device_.count_as_unwritten(memory.address);
 }
 
 /// Frees all memory, and gives the module's variables their first values. Those that hold addresses are left as they

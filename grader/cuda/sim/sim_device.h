@@ -54,6 +54,7 @@ class SimDevice : public Device {
   void read_mirror(std::span<std::byte> data, Address from) override;
   void write_mirror(Address to, std::span<std::byte> data, std::span<const ByteRun> runs) override;
   void count_as_written(MemoryRange range) override;
+  void count_as_unwritten(Address allocation) override { machine_.find_global(allocation)->forget(); }
   void rewind() override;
 
  protected:

@@ -76,6 +76,7 @@ class ProgramSimulator::Run : public sim::Observer {
                             .surroundings = &around},
                            session, output_);
     if (facts_.stop && facts_.stop->kind != FindingKind::resource_limit) show_kernel_output();
+    facts_.is_stopped_in_callback = session.running_callback().has_value();
     if (options_.on_end) options_.on_end(scratch);
     facts_.end = device_.point();
     note_findings(facts_.stop ? facts_.end : sim::kEndOfRun);

@@ -48,6 +48,7 @@ struct ProgramFacts {
   FindingLog log;
   FindingLog download_log;  ///< apart, since no other run need confirm these
   std::optional<Finding> stop;
+  bool is_stopped_in_callback = false;
   std::optional<int> exit_status;
   std::optional<sim::LaunchCut> cut;
   sim::RunPoint end{0, 0};

@@ -87,7 +87,8 @@ sim::WorkBound debug_bound(const ProgramFacts& optimised, std::uint64_t budget) 
     bound.limit = budget;
   }
   // Host code that ran out of time would only do so again.
-  if (optimised.stop && optimised.stop->kind == FindingKind::timeout && optimised.end.second == 0)
+  if (optimised.stop && (optimised.stop->kind == FindingKind::timeout || optimised.is_stopped_in_callback) &&
+      optimised.end.second == 0)
     bound.last_launch = optimised.end.first - 1;
   return bound;
 }

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <string>
 #include <thread>
+#include <vector>
 
 struct Particles {
   float x[64], y[64], mass[128];
@@ -59,6 +60,7 @@ int main(int, char** arguments) {
   if (mode == "local" || mode == "all") through_local(bytes);
   if (mode == "symbol" || mode == "all") from_local(bytes);
   if (mode == "thread" || mode == "all") std::thread(through_local, bytes).join();
+  if (mode == "heap" || mode == "all") download(std::vector<float>(512).data() + 256, bytes);
   if (mode == "all") all_other_kinds(bytes);
   cudaFree(device);
 }

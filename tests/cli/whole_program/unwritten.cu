@@ -165,6 +165,10 @@ int main(int count, char** words) {
     tell<<<1, kCount>>>(values, is("print"));
   }
   if (is("total")) count_up<<<1, kCount>>>(out, std::atoi(words[count - 1]), is_unset);
+  if (is("late")) {
+    count_up<<<1, kCount>>>(out, 0, false);
+    give_member<<<1, kCount>>>(out, is_unset);
+  }
   // With a finding, the values are varied, and padding must not vary with them.
   if (is("discard")) {
     Large* const large = allocated<Large>();

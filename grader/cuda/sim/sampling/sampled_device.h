@@ -31,6 +31,7 @@ class SampledDevice : public SimDevice {
     copy_for_host(upload_of({to, data.size()}), data);
   }
   void count_as_written(MemoryRange /*range*/) override {}
+  void count_as_unwritten(Address /*allocation*/) override {}
   CudaError submit_noting_uses(const Command& launch, std::span<std::byte> parameters, LaunchUses& uses) override;
   void rewind() override;
 

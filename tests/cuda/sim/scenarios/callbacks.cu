@@ -1,5 +1,6 @@
 // A callback follows the work before it in its stream, and holds up only the work after it there.
 #include <semaphore.h>
+#include <stdio_ext.h>
 
 #include <atomic>
 #include <cstdlib>
@@ -185,6 +186,45 @@ SCENARIO(callbacks_free_their_data_and_use_the_heap) {
   }
   cudaDeviceSynchronize();
   CHECK(seen == 19);
+}
+
+static int look_up(int index) {
+  static const std::vector<int> table{5, 6, 7};
+  static int offset = 0;
+  static std::once_flag once;
+  std::call_once(once, [] { offset = 10; });
+  return table[index] + offset;
+}
+
+SCENARIO(a_callback_is_the_first_to_need_a_static_variable) {
+  cudaLaunchHostFunc(
+      nullptr, [](void*) { seen = look_up(1); }, nullptr);
+  CHECK(look_up(1) == 16);
+  CHECK(seen == 16);  // expect: race
+}
+
+SCENARIO(a_callback_copies_into_ordinary_memory) {
+  static char text[64];
+  cudaLaunchHostFunc(
+      nullptr, [](void* from) { std::memcpy(text, from, std::strlen(static_cast<char*>(from))); },
+      const_cast<char*>("done"));
+  CHECK(text[3] == 'e');  // expect: race "may not have written yet"
+}
+
+SCENARIO(a_callback_and_the_host_both_print) {
+  cudaLaunchHostFunc(
+      nullptr, [](void* file) { std::fprintf(static_cast<std::FILE*>(file), "%s", "callback"); }, stdout);
+  std::printf("%s", "host");
+  __fpurge(stdout);
+  cudaDeviceSynchronize();
+}
+
+static std::mutex held;
+static void lock_it(void*) { const std::lock_guard lock(held); }  // expect: unsupported "mutex"
+
+SCENARIO(a_callback_waits_for_the_lock_of_its_own_thread) {
+  const std::lock_guard lock(held);
+  cudaLaunchHostFunc(nullptr, lock_it, nullptr);
 }
 
 static thread_local int per_thread = 0;

@@ -287,6 +287,21 @@ SCENARIO(memory_outlives_its_graph_until_it_is_freed) {
   cudaGraphExecDestroy(executable);
 }
 
+__global__ void count_launches(int* count) { ++*count; }  // expect: uninitialized-read warning
+
+SCENARIO(a_graphs_memory_keeps_no_values_between_launches) {
+  int* count;
+  const cudaStream_t stream = begin_capture();
+  cudaMallocAsync(&count, 4, stream);
+  const cudaGraphExec_t executable = end_capture(stream);
+  for (int i = 0; i < 2; ++i) {
+    cudaGraphLaunch(executable, stream);
+    if (i == 0) set<<<1, 1, 0, stream>>>(count, 0);
+    count_launches<<<1, 1, 0, stream>>>(count);
+    cudaFreeAsync(count, stream);
+  }
+}
+
 SCENARIO(a_host_node_lacks_its_edge_to_an_upload) {
   int *host = pinned(4), *device = counting(4);
   const cudaStream_t stream = begin_capture(), side = new_stream();
