@@ -21,9 +21,11 @@ namespace {
 constexpr bool kHooksShowVolatile = __GNUC__ >= 11;
 constexpr std::size_t kMostRecordedPages = 1 << 15;
 
+/// memcpy would call the hooks again.
 std::uint64_t value_of(MemoryRange range) {
   std::uint64_t value = 0;
-  std::memcpy(&value, from_bits<const void*>(range.base), range.bytes);
+  for (std::uint64_t i = range.bytes; i > 0; --i)
+    value = value << 8 | from_bits<const std::uint8_t*>(range.base)[i - 1];
   return value;
 }
 
@@ -60,6 +62,7 @@ void CallbackRecord::add(MemoryRange range, bool writes) {
 }
 
 void CallbackRecord::add_free(MemoryRange range) {
+  if (pauses_ > 0) return;
   ByteUses::for_each_page(range, [&](Address page, ByteRun run) {
     if (const auto found = bytes_.pages.find(page); found != bytes_.pages.end()) found->second.remove(run);
   });

@@ -188,6 +188,17 @@ SCENARIO(callbacks_free_their_data_and_use_the_heap) {
   CHECK(seen == 19);
 }
 
+SCENARIO(a_callback_uses_many_pages) {
+  std::vector<int> numbers(1 << 18);
+  cudaLaunchHostFunc(
+      nullptr,
+      [](void* all) {
+        for (int& number : *static_cast<std::vector<int>*>(all)) ++number;
+      },
+      &numbers);
+  CHECK(numbers[200000] == 1);  // expect: race
+}
+
 static int look_up(int index) {
   static const std::vector<int> table{5, 6, 7};
   static int offset = 0;
