@@ -67,8 +67,8 @@ SimulatedRun SimulatedProgram::run(const std::vector<std::uint64_t>& integers, c
   sim::FaultReporter faults(run.log);
   sim::RaceChecker races(run.log, {}, limits.races);
   sim::LineCounter counter;
-  sim::SimDevice device(loaded_->image, loaded_->resources, {limits.card.value_or(loaded_->architecture), limits.instructions},
-                        output);
+  sim::SimDevice device(loaded_->image, loaded_->resources,
+                        {limits.card.value_or(loaded_->architecture), limits.instructions}, output);
   more_observers.insert(more_observers.end(), {&faults, &races, &counter});
   device.observe(std::move(more_observers));
 

@@ -70,7 +70,8 @@ void expect_as_recorded(const SimulatedRun& run, const std::string& family) {
 class Replay : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(Replay, PrintsWhatTheCardDidAndIsNotAccused) {
-  const Build build = build_file(hardware_folder() / "probes" / (GetParam() + ".cu"), {"probe", "void probe()", {}}, GetParam().ends_with("_sm90") ? 90 : kArchitecture);
+  const Build build = build_file(hardware_folder() / "probes" / (GetParam() + ".cu"), {"probe", "void probe()", {}},
+                                 GetParam().ends_with("_sm90") ? 90 : kArchitecture);
   for (const Ptx ptx : {Ptx::optimised, Ptx::debug}) {
     SCOPED_TRACE(ptx == Ptx::debug ? "-G" : "optimised");
     const SimulatedRun run = SimulatedProgram(build, ptx).run({}, {.cuda_major = kRecordedCudaMajor});

@@ -5,19 +5,19 @@ namespace {
 
 constexpr int kRowWords = 8, kTileWords = 32 * kRowWords;
 
-#define DEFINE_STORE(name, modifiers, registers)                                                   \
-  __global__ void name(u32* out) {                                                                 \
-    __shared__ alignas(16) u32 tile[kTileWords];                                                   \
-    for (int i = threadIdx.x; i < kTileWords; i += 32) tile[i] = 0;                                \
-    __syncwarp();                                                                                  \
-    const u32 row = __cvta_generic_to_shared(tile + threadIdx.x * 7 % 32 * kRowWords);             \
-    const u32 pair = 0x20001 * (2 * threadIdx.x + 1);                                              \
-    asm volatile("stmatrix.sync.aligned.m8n8." modifiers ".shared.b16 [%4], " registers ";"        \
-                 :                                                                                 \
+#define DEFINE_STORE(name, modifiers, registers)                                                            \
+  __global__ void name(u32* out) {                                                                          \
+    __shared__ alignas(16) u32 tile[kTileWords];                                                            \
+    for (int i = threadIdx.x; i < kTileWords; i += 32) tile[i] = 0;                                         \
+    __syncwarp();                                                                                           \
+    const u32 row = __cvta_generic_to_shared(tile + threadIdx.x * 7 % 32 * kRowWords);                      \
+    const u32 pair = 0x20001 * (2 * threadIdx.x + 1);                                                       \
+    asm volatile("stmatrix.sync.aligned.m8n8." modifiers ".shared.b16 [%4], " registers ";"                 \
+                 :                                                                                          \
                  : "r"(pair), "r"(pair + 0x1000100), "r"(pair + 0x2000200), "r"(pair + 0x3000300), "r"(row) \
-                 : "memory");                                                                      \
-    __syncwarp();                                                                                  \
-    for (int i = threadIdx.x; i < kTileWords; i += 32) out[i] = tile[i];                           \
+                 : "memory");                                                                               \
+    __syncwarp();                                                                                           \
+    for (int i = threadIdx.x; i < kTileWords; i += 32) out[i] = tile[i];                                    \
   }
 DEFINE_STORE(store_one, "x1", "{%0}")
 DEFINE_STORE(store_two, "x2", "{%0, %1}")
