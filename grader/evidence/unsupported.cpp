@@ -31,6 +31,8 @@ constexpr auto kFeatures = std::to_array<Feature>({
     {"a thread block cluster",
      R"(.*[.:]cluster|%.*cluster|(mapa|getctarank)\.|__cluster|(cluster_group|this_cluster)$|cudaOccupancy\w*Cluster)",
      "let each block use only its own shared memory, and pass values between blocks through global memory", "cluster"},
+    {"a callback that waits for its own thread", "",
+     "queue it while no lock is held that it needs, and when all that it waits for has happened", "a callback that"},
     {"a warpgroup's matrix operation", R"((wgmma|tcgen05|setmaxnreg)\.)", "use nvcuda::wmma or mma.sync"},
     {"floating-point numbers of 8 bits or fewer", R"(.*\.u?e\dm\d)", "use __half or __nv_bfloat16"},
     {"this shape or type of tensor core operation", R"((wmma|mma|ldmatrix|stmatrix)\.)",

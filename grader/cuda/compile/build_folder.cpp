@@ -43,7 +43,7 @@ bool checks_host_accesses(const Source& source) {
 
 std::string host_flags(const HostCompiler& host, const Source& source) {
   // DWARF 4, because addr2line 2.40 names the wrong file for the lines of version 5.
-  const std::string flags = "-Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections";
+  std::string flags = "-Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections";
   if (!checks_host_accesses(source)) return flags;
   // The hooks that this calls are in cuda/client/access_hooks.cpp. ThreadSanitizer's own library is not linked.
   return flags + ",-fsanitize=thread,-U__SANITIZE_THREAD__" +
