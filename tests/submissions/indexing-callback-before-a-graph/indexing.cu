@@ -1,4 +1,4 @@
-// expect: pass
+// expect: pass technique
 // about: A callback works out the count, which a graph then copies into memory of its own.
 
 __global__ void copy(const double* from, double* to, const size_t* count) {
