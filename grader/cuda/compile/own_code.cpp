@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <functional>
 #include <mutex>
 
 #include "cuda/compile/cache_entry.h"
 #include "support/errors.h"
+#include "support/memory_limit.h"
 #include "support/parallel.h"
 #include "support/sandbox/programs.h"
 #include "support/text.h"
@@ -16,6 +18,10 @@ namespace {
 
 constexpr std::chrono::minutes kOwnCodePatience(10);
 constexpr int kMostClientParts = 8;
+/// A compiler of the client takes up to 500 MB, and nvcc may run beside it. Where there is room for only one, the
+/// client is compiled in smaller parts, one after another.
+constexpr std::uint64_t kBytesPerCompiler = 768 << 20;
+constexpr int kSmallClientParts = 4;
 
 std::string digest_of_files(const fs::path& folder, std::initializer_list<const char*> patterns) {
   std::string sum;
@@ -61,10 +67,12 @@ fs::path client_for(const Toolkit& toolkit, const fs::path& cache) {
   return compiled_once(cache / toolkit.identity / "runtime.o", [&](const fs::path& work) {
     // Everything waits for this, so it is compiled in parts, side by side.
     const std::vector<fs::path> files = files_matching(sources, "cuda/client/*.cpp");
-    std::vector<std::string> parts(std::min(usable_cores(), kMostClientParts));
+    const int room =
+        static_cast<int>(std::clamp<std::uint64_t>(usable_memory() / kBytesPerCompiler, 1, kMostClientParts));
+    std::vector<std::string> parts(room == 1 ? kSmallClientParts : std::min(usable_cores(), room));
     for (std::size_t i = 0; i < files.size(); ++i)
       parts[i % parts.size()] += fmt::format("#include \"cuda/client/{}\"\n", files[i].filename().string());
-    parallel_for(parts.size(), kMostClientParts, [&](std::size_t part) {
+    parallel_for(parts.size(), room, [&](std::size_t part) {
       const std::string name = fmt::format("part{}.cpp", part);
       write_file(work / name, parts[part]);
       run_compiler({toolkit.host.program, "@" + (sources / "cuda/client/compiler-flags.txt").string(), "-I", sources,
