@@ -15,11 +15,6 @@ const Handle* stream_in(const Fields& /*fields*/, long /*otherwise*/) {
   return nullptr;
 }
 
-template <class... Kinds>
-bool is_any_of(const Call& call) {
-  return (std::holds_alternative<Kinds>(call) || ...);
-}
-
 }  // namespace
 
 cudaError_t check_not_captured(const Api& api, Handle stream) {

@@ -359,6 +359,11 @@ using Call = std::variant<
     call::WriteMirror, call::TouchMirror, call::JudgeMirrorWrite, call::QueueHint, call::Denied, call::HostOverrun,
     call::StartCallback, call::EndCallback, call::TouchCallback, call::AnyPendingCallback, call::ChangeGraphMemory>;
 
+template <class... Calls>
+bool is_any_of(const Call& call) {
+  return (std::holds_alternative<Calls>(call) || ...);
+}
+
 /// Return addresses in the program, innermost first, from which findings get their line. Thrust nests its calls
 /// deeply.
 using CallStack = std::array<std::uint32_t, 40>;

@@ -81,24 +81,23 @@ void CallbackChecker::report_unordered(const std::string& operation, const Heade
 
 bool CallbackChecker::check_host(const call::TouchCallback& touch, const CallStack& stack) {
   using call::Touch;
-  const PendingUses::Use* writer = uses_.find(touch.range, &ByteUses::Page::written);
-  const PendingUses::Use* callback =
-      writer != nullptr || touch.how == Touch::read ? writer : uses_.find(touch.range, &ByteUses::Page::read);
+  const PendingUses::Conflict conflict = uses_.find_conflict(touch.range, touch.how != Touch::read);
+  const PendingUses::Use* const callback = conflict.use;
   if (callback == nullptr) return false;
   const bool is_flag = touch.how == Touch::read && uses_.find(touch.range, &ByteUses::Page::signals) == callback;
-  const bool is_harmless = touch.how == Touch::same_write && writer == nullptr;
+  const bool is_harmless = touch.how == Touch::same_write && !conflict.writes;
   const SeverityRule rule = is_flag || is_harmless ? SeverityRule::warning : SeverityRule::error;
   const int callback_line = locate_(callback->call->stack);
   log_.add({FindingKind::race, rule, locate_(stack), callback_line, kCallbackMemory}, 1, [&] {
     const char* verb = touch.how == Touch::read ? "reads" : touch.how == Touch::free ? "frees" : "writes";
-    const char* remedy = is_flag             ? "wait for the stream first, or make a flag that it sets a std::atomic"
-                         : writer != nullptr ? "wait for the stream before the host uses the memory"
-                                             : "wait for the stream first, or give each callback data of its own";
+    const char* remedy = is_flag           ? "wait for the stream first, or make a flag that it sets a std::atomic"
+                         : conflict.writes ? "wait for the stream before the host uses the memory"
+                                           : "wait for the stream first, or give each callback data of its own";
     return Wording{
         fmt::format("the host {} memory that the callback{} may not have {} yet{}", verb, on_line(callback_line),
-                    writer != nullptr ? "written" : "read", is_harmless ? "; the value is the same either way" : ""),
+                    conflict.writes ? "written" : "read", is_harmless ? "; the value is the same either way" : ""),
         fmt::format("a callback runs when its stream gets to it, not when it is queued: {}", remedy),
-        fmt::format("the host {} it", verb), writer != nullptr ? "this writes it" : "this reads it"};
+        fmt::format("the host {} it", verb), conflict.writes ? "this writes it" : "this reads it"};
   });
   // A loop would otherwise be reported for each element.
   if (rule == SeverityRule::error) uses_.clear();

@@ -43,17 +43,15 @@ bool MirrorChecker::check(const call::TouchMirror& touch, const CallStack& stack
     report_overrun(touch, mirror->first, mirror->second, stack);
     return false;
   }
-  const PendingUses::Use* writer = uses_.find(touch.range, &ByteUses::Page::written);
-  const PendingUses::Use* use =
-      writer != nullptr || touch.writes == 0 ? writer : uses_.find(touch.range, &ByteUses::Page::read);
+  const auto [use, operation_writes] = uses_.find_conflict(touch.range, touch.writes != 0);
   if (use == nullptr) return false;
   if (touch.atomic != 0 || uses_.find(touch.range, &ByteUses::Page::signals) != nullptr) {
     // The host may have learned from the flag how far the operations up to this one are.
     uses_.forget_up_to(use->operation);
     return false;
   }
-  const Race race{mirror->second.kind, stack, *use->call, writer != nullptr};
-  if (writer == nullptr) {
+  const Race race{mirror->second.kind, stack, *use->call, operation_writes};
+  if (!operation_writes) {
     unjudged_write_ = race;
     return true;
   }

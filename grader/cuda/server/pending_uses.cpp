@@ -69,6 +69,11 @@ const PendingUses::Use* PendingUses::find(MemoryRange range, ByteUses::Kind kind
   return latest;
 }
 
+PendingUses::Conflict PendingUses::find_conflict(MemoryRange range, bool host_writes) const {
+  if (const Use* writer = find(range, &ByteUses::Page::written)) return {writer, true};
+  return {host_writes ? find(range, &ByteUses::Page::read) : nullptr, false};
+}
+
 const PendingUses::Use* PendingUses::find_unordered(const ByteUses& uses) const {
   const Use* latest = nullptr;
   for (const auto& [page, bytes] : uses.pages) {

@@ -17,6 +17,11 @@ class PendingUses {
     ByteUses::Page bytes;
   };
 
+  struct Conflict {
+    const Use* use;  ///< null if there is none
+    bool writes;
+  };
+
   explicit PendingUses(const StreamOrder& order) : order_(order) {}
 
   /// `call` submitted the operation, which is the current one unless other threads have made calls since.
@@ -30,6 +35,8 @@ class PendingUses {
   std::vector<call::PendingUse> list(MemoryRange range) const;
   /// The latest operation that uses some of the range in this way, or null.
   const Use* find(MemoryRange range, ByteUses::Kind kind) const;
+  /// The latest operation that writes some of the range or, if there is none and the host writes, that reads some.
+  Conflict find_conflict(MemoryRange range, bool host_writes) const;
   /// The latest operation that the current one does not follow, and whose bytes conflict with `uses`, or null.
   const Use* find_unordered(const ByteUses& uses) const;
 

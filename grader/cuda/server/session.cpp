@@ -26,13 +26,8 @@ concept OneOf = (std::is_same_v<T, Choices> || ...);
 /// The client sends these for its own checks, so they do not count towards the program's limit of calls.
 bool is_for_checks(const Call& call) {
   using namespace call;
-  return std::visit(
-      []<class T>(const T&) {
-        return OneOf<T, EndCallback, TouchCallback, AnyPendingCallback, HostOverlap, ListFinishedCopies, Query,
-                     TouchPinned, ListUnfreed, Keep, StartMirror, ReadMirror, WriteMirror, TouchMirror,
-                     JudgeMirrorWrite>;
-      },
-      call);
+  return is_any_of<EndCallback, TouchCallback, AnyPendingCallback, HostOverlap, ListFinishedCopies, Query, TouchPinned,
+                   ListUnfreed, Keep, StartMirror, ReadMirror, WriteMirror, TouchMirror, JudgeMirrorWrite>(call);
 }
 
 Stopped early_exit(const std::string& caller) {
@@ -95,8 +90,7 @@ Response Session::handle(Message& message) {
   }
   // A copy, a fill or a library's kernel has no line of the program's own.
   std::optional<FindingLog::DefaultLine> at_call;
-  if (std::visit([]<class T>(const T&) { return OneOf<T, call::Launch, call::Copy, call::Fill>; }, message.call))
-    at_call.emplace(log_, line);
+  if (is_any_of<call::Launch, call::Copy, call::Fill>(message.call)) at_call.emplace(log_, line);
   Response response;
   try {
     dispatch(message, response);

@@ -1,14 +1,6 @@
 #include "judge/whole_program/call_log.h"
 
 namespace gridmark {
-namespace {
-
-template <class... Calls>
-bool is_any_of(const Call& call) {
-  return (std::holds_alternative<Calls>(call) || ...);
-}
-
-}  // namespace
 
 void CallLog::add(const Message& message, const Reply& reply) {
   using namespace call;
