@@ -1,4 +1,4 @@
-// scan, tuned: one pass, in which each block learns the sum before its tile from the blocks that are just ahead of it.
+// scan, tuned: one pass, in which each block learns the sum before its tile from the blocks that started before it.
 //
 // The least this problem can move is one read and one write an element, the same as a copy. So a block keeps its tile
 // in registers while it finds out what came before. The method is known as decoupled look-back. A block posts its
@@ -8,9 +8,9 @@
 // A block that waits moves no data, so the rest is about short waits:
 //
 // 1. Large tiles make few posts, and a warp reads 32 of them at a time.
-// 2. Posts lie apart in memory. Many blocks poll the newest ones, and accesses to one place in the L2 cache take turns.
-// 3. Each block asks the L2 cache to fetch a tile that a later block will take. A block must wait for the slowest load
-//    of all the tiles just before its own, and loads that hit the cache are both quicker and more even.
+// 2. Each post has a cache line to itself. Many blocks poll the newest posts, and accesses to one line take turns.
+// 3. As it starts, each block asks the L2 cache to fetch a tile that a later block will take. Memory then has work even
+//    while the block waits to learn which tile is its own, and the later block can post its total sooner.
 
 #include <cuda/atomic>
 
@@ -18,11 +18,11 @@ constexpr int threads = 256;
 constexpr int blocks_per_multiprocessor = 4;
 constexpr int vectors_per_thread = 8;
 constexpr int tiles_fetched_ahead = 32;
-constexpr int post_spacing = 32;  // In bytes.
 constexpr int warps = threads / 32;
 constexpr int row_size = 32 * 4;  // What a warp loads at once. Each warp has consecutive rows of the tile.
 constexpr int tile_size = warps * vectors_per_thread * row_size;
-constexpr int line_words = 32;  // Of the L2 cache.
+constexpr int line_bytes = 128;  // Of the L2 cache.
+constexpr int line_words = line_bytes / sizeof(unsigned);
 constexpr unsigned all_lanes = 0xffffffff;
 
 // What a post's sum is the sum of.
@@ -33,8 +33,9 @@ struct Post {
   unsigned sum;
 };
 
-// Both halves of a post travel in one atomic word. So whoever sees the flag has the sum too, and no fence is needed.
-class alignas(post_spacing) Board {
+// The place for one tile's post. Both halves travel in one atomic word, so whoever sees that there is a post has its
+// sum too, and no fence is needed.
+class alignas(line_bytes) Board {
  public:
   __device__ void write(Post post) {
     Atomic(word_).store(static_cast<Word>(post.covers) << 32 | post.sum, cuda::memory_order_relaxed);
@@ -104,7 +105,7 @@ __device__ __forceinline__ uint4 load_four(const unsigned* in, int n, int i) {
 template <bool Whole>
 __device__ __forceinline__ void store_four(unsigned* out, int n, int i, uint4 v) {
   if (Whole) {
-    __stcs(reinterpret_cast<uint4*>(out + i), v);  // Nobody reads these again, so the cache may drop them first.
+    *reinterpret_cast<uint4*>(out + i) = v;
   } else {
     if (i < n) out[i] = v.x;
     if (i + 1 < n) out[i + 1] = v.y;
