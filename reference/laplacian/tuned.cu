@@ -9,13 +9,16 @@
 //    to the start of a line. All runs of a plane slide alike, so they still cover it exactly once.
 // 3. Asynchronous copies. Aligned runs can travel to shared memory 16 bytes at a time without passing through
 //    registers. Later planes are on their way while this one is computed.
+//
+// The march is short, because that is faster although more planes are loaded twice. The card then works on a thin slab
+// of the volume at any moment, and the second load can come from the L2 cache.
 
 #include <cuda_pipeline.h>
 
 constexpr int threads = 256;
 constexpr int points_per_thread = 8;
-constexpr int planes_per_block = 8;  // Few, so that the planes shared with the next block are still in the L2 cache.
-constexpr int ring_size = 5;         // Three planes in use, and the rest on their way.
+constexpr int planes_per_block = 4;
+constexpr int ring_size = 5;  // Three planes in use, and the rest on their way.
 constexpr int run_points = threads * points_per_thread;
 constexpr int line_floats = 32;
 constexpr size_t max_ring_bytes = 64 * 1024;  // What every supported GPU can give a block.
@@ -30,11 +33,14 @@ __device__ __forceinline__ int line_offset(int index) { return index & (line_flo
 
 // Starts copying in[first, first + count) to `section`. Zeros stand in for what lies outside the array.
 __device__ __forceinline__ void start_copy(float* section, const float* in, long long first, int count, int total) {
+  // The loops are short, and unrolled they would only crowd the instruction cache.
   if (first >= 0 && first + count <= total) {
+#pragma unroll 1
     for (int i = 4 * threadIdx.x; i < count; i += 4 * threads) {
       __pipeline_memcpy_async(section + i, in + first + i, sizeof(float4));
     }
   } else {
+#pragma unroll 1
     for (int i = threadIdx.x; i < count; i += threads) {
       section[i] = first + i >= 0 && first + i < total ? in[first + i] : 0.0f;
     }
@@ -47,49 +53,60 @@ __global__ void __launch_bounds__(threads)
 
   const int plane = nx * ny;
   const int z_begin = 1 + blockIdx.y * planes_per_block;
-  const int z_end = min(z_begin + planes_per_block, nz - 1);
+  const int planes = min(planes_per_block, nz - 1 - z_begin);
 
+  // Planes count from z_begin, so the block computes 0 to planes - 1, and also reads -1 and `planes`.
   // Positions count from the start of a plane. These two are where the run and the section start before they slide.
   const int run_start = nx + blockIdx.x * run_points;
   const int section_start = run_start - nx - line_floats;
-  const auto slid = [&](int position, int z) { return position - line_offset(z * plane + position); };
-  const auto section = [&](int z) { return ring + z % ring_size * section_floats(nx); };
+  const auto slid = [&](int position, int i) { return position - line_offset((z_begin + i) * plane + position); };
+  const auto section = [&](int i) { return ring + (i + 1) % ring_size * section_floats(nx); };
 
   // Past the last plane the batch is empty, which keeps the count of batches in flight the same throughout.
-  const auto start_plane = [&](int z) {
-    if (z <= z_end) start_copy(section(z), in, z * plane + slid(section_start, z), section_floats(nx), plane * nz);
+  const auto start_plane = [&](int i) {
+    if (i <= planes) {
+      // The two outer planes give only the neighbours along z, so they need no rows beside the run.
+      const bool outer = i < 0 || i == planes;
+      const int skipped = outer ? nx - line_offset(nx) : 0;
+      const int count = outer ? run_points + 3 * line_floats : section_floats(nx);
+      start_copy(section(i) + skipped, in, (z_begin + i) * plane + slid(section_start, i) + skipped, count, plane * nz);
+    }
     __pipeline_commit();
   };
-  for (int i = 0; i < ring_size - 1; ++i) start_plane(z_begin - 1 + i);
+#pragma unroll
+  for (int i = -1; i < ring_size - 2; ++i) start_plane(i);
 
   const int x_stride = threads % nx;
-  for (int z = z_begin; z < z_end; ++z) {
-    // One barrier does two jobs. After it everyone's part of plane z + 1 has arrived, and nobody reads plane z - 2 any
+#pragma unroll
+  for (int i = 0; i < planes_per_block; ++i) {
+    if (i == planes) break;
+    // One barrier does two jobs. After it everyone's part of plane i + 1 has arrived, and nobody reads plane i - 2 any
     // more, so its place in the ring can be refilled.
     __pipeline_wait_prior(ring_size - 4);
     __syncthreads();
-    start_plane(z + ring_size - 2);
+    start_plane(i + ring_size - 2);
 
-    const int position = slid(run_start, z) + threadIdx.x;
-    const auto this_point_in = [&](int other_z) {
-      return section(other_z) + (position - slid(section_start, other_z));
-    };
-    const float* below = this_point_in(z - 1);
-    const float* here = this_point_in(z);
-    const float* above = this_point_in(z + 1);
+    const int position = slid(run_start, i) + threadIdx.x;
+    const auto this_point_in = [&](int other) { return section(other) + (position - slid(section_start, other)); };
+    const float* below = this_point_in(i - 1);
+    const float* here = this_point_in(i);
+    const float* above = this_point_in(i + 1);
+    float* target = out + ((z_begin + i) * plane + position);
 
     // A division is dear, so x is found once and then stepped. The added rows keep a slid position from being negative.
     int x = (position + line_floats * nx) % nx;
 #pragma unroll
-    for (int i = 0; i < run_points; i += threads) {
+    for (int j = 0; j < run_points; j += threads) {
       const float value =
-          c0 * here[i] + c1 * (here[i - 1] + here[i + 1] + here[i - nx] + here[i + nx] + below[i] + above[i]);
-      if (x > 0 && x < nx - 1 && position + i >= nx && position + i < plane - nx) out[z * plane + position + i] = value;
+          c0 * here[j] + c1 * (here[j - 1] + here[j + 1] + here[j - nx] + here[j + nx] + below[j] + above[j]);
+      if (x > 0 && x < nx - 1 && position + j >= nx && position + j < plane - nx) target[j] = value;
       x += x_stride;
       if (x >= nx) x -= nx;
     }
   }
 }
+
+constexpr int column_planes = 8;
 
 // For rows too long for the ring. A thread marches along z, and leaves the other neighbours to the caches.
 __global__ void march_columns(const float* __restrict__ in, float* __restrict__ out, int nx, int ny, int nz, float c0,
@@ -99,8 +116,8 @@ __global__ void march_columns(const float* __restrict__ in, float* __restrict__ 
   const int x = position % nx;
   if (x == 0 || x == nx - 1 || position >= plane - nx) return;
 
-  const int z_begin = 1 + blockIdx.y * planes_per_block;
-  const int z_end = min(z_begin + planes_per_block, nz - 1);
+  const int z_begin = 1 + blockIdx.y * column_planes;
+  const int z_end = min(z_begin + column_planes, nz - 1);
   float below = in[(z_begin - 1) * plane + position];
   float centre = in[z_begin * plane + position];
 #pragma unroll 4
@@ -117,14 +134,14 @@ static int divide_up(int value, int divisor) { return (value + divisor - 1) / di
 
 void laplacian(const float* in, float* out, int nx, int ny, int nz, float c0, float c1) {
   const int positions = nx * (ny - 2);
-  const int layers = divide_up(nz - 2, planes_per_block);
   const size_t ring_bytes = sizeof(float) * ring_size * section_floats(nx);
   if (ring_bytes > max_ring_bytes) {
-    march_columns<<<dim3(divide_up(positions, threads), layers), threads>>>(in, out, nx, ny, nz, c0, c1);
+    const dim3 grid(divide_up(positions, threads), divide_up(nz - 2, column_planes));
+    march_columns<<<grid, threads>>>(in, out, nx, ny, nz, c0, c1);
     return;
   }
   // A kernel has to ask for more than 48 KB of shared memory.
   cudaFuncSetAttribute(march_sections, cudaFuncAttributeMaxDynamicSharedMemorySize, max_ring_bytes);
-  const dim3 grid(divide_up(positions + line_floats - 1, run_points), layers);
+  const dim3 grid(divide_up(positions + line_floats - 1, run_points), divide_up(nz - 2, planes_per_block));
   march_sections<<<grid, threads, ring_bytes>>>(in, out, nx, ny, nz, c0, c1);
 }
