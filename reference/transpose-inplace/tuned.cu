@@ -9,6 +9,8 @@
 // 2. A warp starts writing a row at its first sector boundary and wraps around, so only the row's ends split a sector.
 // 3. Each load asks the L2 cache for the whole aligned 256 bytes around it. Memory then serves long aligned bursts, and
 //    the surplus is soon used by the block next door.
+// 4. Every line that is loaded is soon overwritten, and is then finished with. So loads ask the L2 cache to evict their
+//    lines last, and stores ask it to evict theirs first.
 
 constexpr int sector_ints = 8;
 
@@ -28,11 +30,16 @@ struct Tile {
   int cells[Side][Side + 1];  // One word of padding spreads each column over all 32 banks.
 };
 
-// CUDA C++ has no spelling for this cache hint, so it is written in PTX.
+// CUDA C++ has no spelling for these cache hints, so they are written in PTX.
 __device__ __forceinline__ int load_with_surroundings(const int* address) {
 #if __CUDA_ARCH__ >= 800
   int value;
-  asm volatile("ld.global.L2::256B.s32 %0, [%1];" : "=r"(value) : "l"(__cvta_generic_to_global(address)) : "memory");
+  unsigned long long keep;
+  asm("createpolicy.fractional.L2::evict_last.b64 %0, 1.0;" : "=l"(keep));
+  asm volatile("ld.global.L2::cache_hint.L2::256B.s32 %0, [%1], %2;"
+               : "=r"(value)
+               : "l"(__cvta_generic_to_global(address)), "l"(keep)
+               : "memory");
   return value;
 #else
   return *address;
@@ -78,7 +85,9 @@ __device__ __forceinline__ void store_transposed(const Tile<Side>& tile, int* a,
     for (int j = 0; j < Tile<Side>::cols_per_thread; ++j) {
       int col = to_boundary + 32 * j + threadIdx.x;
       if (col >= Side) col -= Side;
-      if (!Checked || (row0 + row < n && col0 + col < n)) a[(row0 + row) * n + col0 + col] = tile.cells[col][row];
+      if (!Checked || (row0 + row < n && col0 + col < n)) {
+        __stcs(&a[(row0 + row) * n + col0 + col], tile.cells[col][row]);
+      }
     }
   }
 }
@@ -114,20 +123,22 @@ __global__ void __launch_bounds__(32 * Tile<Side>::warps, blocks_per_sm) transpo
   }
 }
 
-// Returns false, having done nothing, if this GPU cannot give a block two such tiles.
 template <int Side>
-static bool launch(int* a, int n) {
+static void launch(int* a, int n) {
   constexpr int shared_bytes = 2 * sizeof(Tile<Side>);
-  if (cudaFuncSetAttribute(transpose_kernel<Side>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes) !=
-      cudaSuccess) {
-    cudaGetLastError();  // Clears the error.
-    return false;
-  }
+  cudaFuncSetAttribute(transpose_kernel<Side>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
   const int tiles = (n + Side - 1) / Side;
   transpose_kernel<Side><<<dim3(tiles, tiles), dim3(32, Tile<Side>::warps), shared_bytes>>>(a, n);
-  return true;
 }
 
 void transpose_inplace(int* a, int n) {
-  if (!launch<96>(a, n)) launch<64>(a, n);
+  int device = 0;
+  int most_shared_bytes = 0;
+  cudaGetDevice(&device);
+  cudaDeviceGetAttribute(&most_shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
+  if (most_shared_bytes >= static_cast<int>(2 * sizeof(Tile<96>))) {
+    launch<96>(a, n);
+  } else {
+    launch<64>(a, n);
+  }
 }
