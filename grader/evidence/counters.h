@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <map>
+#include <utility>
 
 namespace gridmark {
 
@@ -48,49 +50,58 @@ struct Counters {
   std::uint64_t barriers = 0;            ///< counted for each block
   std::uint64_t launches = 0;            ///< on the kernel's first line
 
-  Counters& operator+=(const Counters& other) {
-    global_loads += other.global_loads;
-    global_stores += other.global_stores;
-    shared_loads += other.shared_loads;
-    shared_stores += other.shared_stores;
-    texture_fetches += other.texture_fetches;
-    texture_bytes += other.texture_bytes;
-    shuffles += other.shuffles;
-    divergent_branches += other.divergent_branches;
-    barriers += other.barriers;
-    launches += other.launches;
-    return *this;
-  }
+  // The rest are summed over the threads, and are listed in kOptionalCounts.
+  std::uint64_t global_atomics = 0, shared_atomics = 0;
+  /// The bytes above, each divided by the size of an element of its array.
+  std::uint64_t loaded_elements = 0, fetched_elements = 0, stored_elements = 0, shared_loaded_elements = 0;
+  std::uint64_t constant_elements = 0;
+  std::uint64_t multiply_adds = 0;  ///< apart from those of tensor cores
+  std::uint64_t tensor_multiply_adds = 0;
+  std::uint64_t host_copy_bytes = 0;   ///< between the host and the device, on line 0
+  std::uint64_t overlapped_bytes = 0;  ///< those of them that can be copied beside a kernel
+
+  Counters& operator+=(const Counters& other);
 };
+
+/// The counts that are stored only where they are not 0, with their keys.
+constexpr auto kOptionalCounts = std::to_array<std::pair<const char*, std::uint64_t Counters::*>>(
+    {{"global_atomics", &Counters::global_atomics},
+     {"shared_atomics", &Counters::shared_atomics},
+     {"loaded_elements", &Counters::loaded_elements},
+     {"fetched_elements", &Counters::fetched_elements},
+     {"stored_elements", &Counters::stored_elements},
+     {"shared_loaded_elements", &Counters::shared_loaded_elements},
+     {"constant_elements", &Counters::constant_elements},
+     {"multiply_adds", &Counters::multiply_adds},
+     {"tensor_multiply_adds", &Counters::tensor_multiply_adds},
+     {"host_copy_bytes", &Counters::host_copy_bytes},
+     {"overlapped_bytes", &Counters::overlapped_bytes}});
+
+inline Counters& Counters::operator+=(const Counters& other) {
+  global_loads += other.global_loads;
+  global_stores += other.global_stores;
+  shared_loads += other.shared_loads;
+  shared_stores += other.shared_stores;
+  texture_fetches += other.texture_fetches;
+  texture_bytes += other.texture_bytes;
+  shuffles += other.shuffles;
+  divergent_branches += other.divergent_branches;
+  barriers += other.barriers;
+  launches += other.launches;
+  for (const auto& [key, count] : kOptionalCounts) this->*count += other.*count;
+  return *this;
+}
 
 /// Each count times `factor`, rounded.
 inline Counters scaled(Counters counters, double factor) {
-  auto& [loads, stores, shared_loads, shared_stores, fetches, fetched, shuffles, branches, barriers, launches] =
-      counters;
-  for (std::uint64_t* count : {&loads.requests,
-                               &loads.sectors,
-                               &loads.bytes,
-                               &loads.unique_bytes,
-                               &stores.requests,
-                               &stores.sectors,
-                               &stores.bytes,
-                               &stores.unique_bytes,
-                               &shared_loads.requests,
-                               &shared_loads.wavefronts,
-                               &shared_loads.conflicts,
-                               &shared_loads.bytes,
-                               &shared_stores.requests,
-                               &shared_stores.wavefronts,
-                               &shared_stores.conflicts,
-                               &shared_stores.bytes,
-                               &fetches,
-                               &fetched,
-                               &shuffles,
-                               &branches,
-                               &barriers,
-                               &launches}) {
-    *count = std::llround(static_cast<double>(*count) * factor);
-  }
+  const auto scale = [&](auto&... counts) { ((counts = std::llround(static_cast<double>(counts) * factor)), ...); };
+  for (Traffic* global : {&counters.global_loads, &counters.global_stores})
+    scale(global->requests, global->sectors, global->bytes, global->unique_bytes);
+  for (SharedTraffic* shared : {&counters.shared_loads, &counters.shared_stores})
+    scale(shared->requests, shared->wavefronts, shared->conflicts, shared->bytes);
+  scale(counters.texture_fetches, counters.texture_bytes, counters.shuffles, counters.divergent_branches,
+        counters.barriers, counters.launches);
+  for (const auto& [key, count] : kOptionalCounts) scale(counters.*count);
   return counters;
 }
 

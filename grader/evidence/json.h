@@ -42,6 +42,9 @@ namespace gridmark {
 void to_json(nlohmann::json& value, const Raster& raster);
 void from_json(const nlohmann::json& value, Raster& raster);
 
+void to_json(nlohmann::json& value, const Counters& counters);
+void from_json(const nlohmann::json& value, Counters& counters);
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, title, width, height, cell_width, cell_height, low, high, largest_error,
                                    expected, actual, errors, seams)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture)
@@ -52,8 +55,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTable::File, path, lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTable, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traffic, requests, sectors, bytes, unique_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SharedTraffic, requests, wavefronts, conflicts, bytes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, global_loads, global_stores, shared_loads, shared_stores, texture_fetches,
-                                   texture_bytes, shuffles, divergent_branches, barriers, launches)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimeSample, median_ms, spread, runs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, status, reason, submission, reference, baseline)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unreached, lines, kernels)

@@ -23,9 +23,14 @@ std::optional<double> waste(const Traffic& traffic) {
 std::optional<double> measure_of(Measure measure, const Counters& counters, std::uint64_t extra_bytes, const Lab& lab,
                                  const Case& c) {
   const double items = lab.work_items(c.sim_values);
+  // Evidence that has only bytes is of a lab whose arrays are all of one type.
   const double element = bytes_of(std::ranges::find_if(lab.arguments, &Argument::is_result)->type);
-  const double fetched = counters.texture_bytes / element, loads = counters.global_loads.bytes / element + fetched;
-  const double stores = counters.global_stores.bytes / element;
+  const auto elements = [&](double counted, double bytes) { return counted > 0 ? counted : bytes / element; };
+  const double fetched = elements(counters.fetched_elements, counters.texture_bytes);
+  const double loads = elements(counters.loaded_elements, counters.global_loads.bytes) + fetched;
+  const double stores = elements(counters.stored_elements, counters.global_stores.bytes);
+  // To use no atomics is to use few, but only in work that stores something.
+  const auto atomics = [&](double count) { return stores > 0 ? ratio(count, items) : std::nullopt; };
   SharedTraffic shared = counters.shared_loads;
   shared += counters.shared_stores;
   switch (measure) {
@@ -39,17 +44,32 @@ std::optional<double> measure_of(Measure measure, const Counters& counters, std:
                  ? 1
                  : ratio(shared.wavefronts, shared.wavefronts - shared.conflicts);
     case Measure::texture_share: return ratio(fetched, loads);
-    case Measure::on_chip_reads_per_point: return (counters.shared_loads.bytes / element + counters.shuffles) / items;
+    case Measure::on_chip_reads_per_point:
+      return (elements(counters.shared_loaded_elements, counters.shared_loads.bytes) + counters.shuffles) / items;
     case Measure::launches: return stores > 0 ? std::optional<double>(counters.launches) : std::nullopt;
     case Measure::extra_memory: return ratio(extra_bytes, lab.array_bytes(c.sim_values));
+    case Measure::constant_share: return ratio(counters.constant_elements, counters.constant_elements + loads);
+    case Measure::global_atomics_per_point: return atomics(counters.global_atomics);
+    case Measure::shared_atomics_per_point: return atomics(counters.shared_atomics);
+    case Measure::tensor_share:
+      return ratio(counters.tensor_multiply_adds, counters.tensor_multiply_adds + counters.multiply_adds);
+    case Measure::overlap: return ratio(counters.overlapped_bytes, counters.host_copy_bytes);
     default: throw std::logic_error("a speed measure has no counter");
   }
 }
 
 std::string_view traffic_of(Measure measure) {
-  if (measure == Measure::bank_conflicts) return "shared accesses";
-  return is_one_of(measure, {Measure::stores_per_point, Measure::store_waste, Measure::launches}) ? "global stores"
-                                                                                                  : "global loads";
+  switch (measure) {
+    case Measure::bank_conflicts: return "shared accesses";
+    case Measure::tensor_share: return "multiply-adds";
+    case Measure::overlap: return "copies between host and device";
+    case Measure::stores_per_point:
+    case Measure::store_waste:
+    case Measure::launches:
+    case Measure::global_atomics_per_point:
+    case Measure::shared_atomics_per_point: return "global stores";
+    default: return "global loads";
+  }
 }
 
 double measure_of(Measure measure, const Timing& timing) {
@@ -72,6 +92,11 @@ std::string_view phrase_of(Measure measure) {
     case Measure::on_chip_reads_per_point: return "shared loads or shuffles per point";
     case Measure::launches: return "launches";
     case Measure::extra_memory: return "bytes allocated per byte of the arguments";
+    case Measure::constant_share: return "of the loads from constant memory";
+    case Measure::global_atomics_per_point: return "global atomics per point";
+    case Measure::shared_atomics_per_point: return "shared atomics per point";
+    case Measure::tensor_share: return "of the multiply-adds on tensor cores";
+    case Measure::overlap: return "of the copied bytes able to overlap a kernel";
     case Measure::speedup_over_reference: return "times the reference's speed";
     case Measure::speedup_over_baseline: return "times the baseline's speed";
   }

@@ -38,6 +38,22 @@ TEST(Criteria, GiveNothingForNoTrafficAndNoMoreThanTheUsefulWorkEarns) {
   EXPECT_EQ(points_for(CriterionKind::technique, {coalesced}, {c}), 5);
 }
 
+TEST(Criteria, CountElementsWhereTheEvidenceHasThem) {
+  CaseResult c = kPassed;
+  c.counters = {{5, {.global_loads = {.bytes = 300}, .loaded_elements = 300, .constant_elements = 100}}};
+  EXPECT_EQ(points_for(CriterionKind::technique, {{Measure::loads_per_point, 2, 4}}, {c}), 5);
+  EXPECT_EQ(points_for(CriterionKind::technique, {{Measure::constant_share, 1, 0}}, {c}), 2.5);
+}
+
+TEST(Criteria, TakeNoAtomicsAsFewOnlyInWorkThatStores) {
+  const Requirement few{Measure::global_atomics_per_point, 0.1, 1};
+  CaseResult c = kPassed;
+  c.counters = {{5, {.global_loads = {.bytes = 400}}}};
+  EXPECT_EQ(points_for(CriterionKind::technique, {few}, {c}), 0);
+  c.counters->at(5).global_stores.bytes = 4;
+  EXPECT_EQ(points_for(CriterionKind::technique, {few}, {c}), 10);
+}
+
 TEST(Criteria, LetASampleCostItsShareButNeverEarnOne) {
   const CaseResult failed{.verdict = Verdict::fail};
   CaseResult clean{

@@ -229,6 +229,8 @@ class Observer {
   virtual void on_long_block(u64 /*executed*/) {}
   /// The guard or the selector of a Step holds in `holds`, of `lanes`. Only `probe_conditions` makes a program say so.
   virtual void on_condition(u32 /*step*/, Mask /*holds*/, Mask /*lanes*/) {}
+  /// These lanes run a Step that a CountedStep names as `probed`. Only WorkProbes make a program say so.
+  virtual void on_counted_step(u32 /*step*/, Mask /*lanes*/, int /*line*/) {}
   virtual void on_fault(const MemoryFault& /*fault*/) {}
   virtual void on_fault(const WarpFault& /*fault*/) {}
 

@@ -132,6 +132,10 @@ void AccessCosts::count_shared(const Access& access, SharedTraffic& traffic, u64
 }
 
 void AccessCosts::count(const Access& access, Counters& counters) {
+  // Barriers in memory, and the toolkit's own scratch, are not the program's atomics.
+  if (access.updates && access.ordering != Ordering::phase && !access.region->reserved) [[unlikely]]
+    (access.region->space == ptx::Space::shared ? counters.shared_atomics : counters.global_atomics) +=
+        access.lane_count;
   if (access.kind == AccessKind::texture) {
     counters.texture_fetches += access.lane_count;
     counters.texture_bytes += std::uint64_t{access.lane_count} * access.width;

@@ -7,6 +7,12 @@ namespace {
 
 Address array_at(const call::CopyEnd& end) { return end.place == call::Place::host ? 0 : global_base_of(end.address); }
 
+Transfer transfer_of(const call::Copy& copy) {
+  const auto& [width, height, depth] = copy.bytes;
+  const Address to = array_at(copy.to), from = array_at(copy.from);
+  return {to, from, width * height * depth, to == 0 || from == 0};
+}
+
 }  // namespace
 
 const WorkLog& LineCounter::log() {
@@ -16,12 +22,17 @@ const WorkLog& LineCounter::log() {
 
 void LineCounter::on_command(const Command& command) {
   log();
+  log_.streams.add(command, log_.operations.size());
   if (const auto* copy = std::get_if<call::Copy>(&command)) {
-    const auto& [width, height, depth] = copy->bytes;
-    log_.operations.emplace_back(Transfer{array_at(copy->to), array_at(copy->from), width * height * depth});
+    log_.operations.emplace_back(transfer_of(*copy));
   } else if (const auto* fill = std::get_if<call::Fill>(&command)) {
     log_.operations.emplace_back(Transfer{global_base_of(fill->address), 0, fill->width * fill->height});
   }
+}
+
+void LineCounter::on_mirror_copy(const call::Copy& copy) {
+  log();
+  log_.operations.emplace_back(transfer_of(copy));
 }
 
 void LineCounter::on_launch(const Launch& launch) {

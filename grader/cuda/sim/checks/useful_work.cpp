@@ -51,7 +51,8 @@ class UsefulSteps {
         results_(has_typical_values_ ? program_.results.get() : nullptr),
         sites_(program_.steps.size()),
         must_run_(program_.steps.size()),
-        is_useful_(program_.steps.size()) {
+        is_useful_(program_.steps.size()),
+        is_term_(program_.steps.size()) {
     for (const Site& site : work.tally.sites()) sites_[site.step] = &site;
     for (changed_ = true; changed_;) {
       changed_ = false;
@@ -64,7 +65,7 @@ class UsefulSteps {
   LiveArrays live;  ///< after the launch, or because it reads them
   LiveArrays read;
 
-  bool contains(u32 step) const { return is_useful_[step]; }
+  bool contains(u32 step) const { return is_useful_[step] || is_term_[step]; }
 
  private:
   bool stores_to_live_array(u32 index) const {
@@ -114,8 +115,10 @@ class UsefulSteps {
     if (step.kind == StepKind::select && step.guard == kTrue.slot && always_went_one_way(index))
       return need(index, step.sources[conditions_[index].held ? 0 : 1]);
     if (is_sum_or_product(step)) {
-      for (const RegisterAt source : inputs_of_sum(program_, dataflow_, results_, index))
+      for (const RegisterAt source : inputs_of_sum(program_, dataflow_, results_, index)) {
+        is_term_[source.step] = true;
         need(source.step, source.slot);
+      }
       return;
     }
     for (const u32 slot : step.sources) need(index, slot);
@@ -175,6 +178,7 @@ class UsefulSteps {
   std::set<RegisterAt> needed_;
   std::vector<bool> must_run_;  ///< it is useful, or hands on a value that is
   std::vector<bool> is_useful_;
+  std::vector<bool> is_term_;  ///< it adds a term to a useful sum
   bool changed_ = false;
 };
 
@@ -235,7 +239,7 @@ LaunchUse use_of(const LaunchWork& work, const std::vector<Outcomes>& conditions
 
 }  // namespace
 
-Counters useful_work(const WorkLog& log, std::set<Address> results) {
+UsefulWork useful_work(const WorkLog& log, std::set<Address> results) {
   std::map<Address, u64> sizes;
   for (const LaunchWork& work : log.launches) {
     for (const Site& site : work.tally.sites()) {
@@ -252,27 +256,32 @@ Counters useful_work(const WorkLog& log, std::set<Address> results) {
   LiveArrays live = std::move(results);
   // A loop over steps comes to the same launch with the same live arrays many times.
   std::map<std::pair<std::size_t, LiveArrays>, std::pair<LaunchUse, double>> uses;
-  bool host_may_use = false;  // a later upload or launch may carry what the host downloads
-  for (auto operation = log.operations.rbegin(); operation != log.operations.rend(); ++operation) {
-    if (const auto* transfer = std::get_if<Transfer>(&*operation)) {
+  bool host_may_use = live.erase(0) != 0;  // a result, a later upload or a launch may carry what the host downloads
+  UsefulWork useful;
+  for (std::size_t index = log.operations.size(); index-- > 0;) {
+    const WorkLog::Operation& operation = log.operations[index];
+    if (const auto* transfer = std::get_if<Transfer>(&operation)) {
       const bool is_useful = transfer->to == 0 ? host_may_use : live.contains(transfer->to);
+      if (is_useful) useful.operations.insert(index);
       host_may_use = host_may_use || (is_useful && transfer->from == 0);
       if (sizes.contains(transfer->to) && transfer->bytes == sizes[transfer->to]) live.erase(transfer->to);
       if (is_useful && transfer->from != 0) live.insert(transfer->from);
       continue;
     }
-    const std::size_t place = std::get<std::size_t>(*operation);
+    const std::size_t place = std::get<std::size_t>(operation);
     const LaunchWork& work = log.launches[place];
     const auto [entry, fresh] = uses.try_emplace({place, live});
     auto& [use, share] = entry->second;
     if (fresh) use = use_of(work, log.conditions.at(work.tally.launch->program.name), computed, live);
     share += 1 / static_cast<double>(work.launches);
-    host_may_use = host_may_use || use.counters.global_stores.requests > 0;
+    if (use.counters.global_stores.requests > 0) {
+      useful.operations.insert(index);
+      host_may_use = true;
+    }
     live = use.live;
   }
-  Counters sum;
-  for (const auto& [key, entry] : uses) sum += scaled(entry.first.counters, entry.second);
-  return sum;
+  for (const auto& [key, entry] : uses) useful.counters += scaled(entry.first.counters, entry.second);
+  return useful;
 }
 
 }  // namespace gridmark::sim

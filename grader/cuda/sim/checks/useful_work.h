@@ -11,7 +11,12 @@
 
 namespace gridmark::sim {
 
-/// The counts of the useful instructions. `results` are the addresses of the arrays that are live at the end.
-Counters useful_work(const WorkLog& log, std::set<Address> results);
+struct UsefulWork {
+  Counters counters;                 ///< of the useful instructions
+  std::set<std::size_t> operations;  ///< the places in the log of the useful launches and transfers
+};
+
+/// `results` are the addresses of the arrays that are live at the end. An address of 0 stands for the host's memory.
+UsefulWork useful_work(const WorkLog& log, std::set<Address> results);
 
 }  // namespace gridmark::sim

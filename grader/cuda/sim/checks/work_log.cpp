@@ -22,6 +22,7 @@ void Tally::add(const Tally& other, double weight) {
   for (const Site& theirs : other.sites_) {
     Site& site = at(theirs.step, theirs.line);
     site.counters += weight == 1 ? theirs.counters : scaled(theirs.counters, weight);
+    site.threads += std::llround(static_cast<double>(theirs.threads) * weight);
     unite(site.read, theirs.read);
     unite(site.written, theirs.written);
   }

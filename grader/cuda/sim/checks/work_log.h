@@ -5,6 +5,7 @@
 #include <map>
 #include <variant>
 
+#include "cuda/server/stream_log.h"
 #include "cuda/sim/launch.h"
 #include "evidence/counters.h"
 
@@ -19,12 +20,21 @@ struct ArrayKey {
   auto operator<=>(const ArrayKey&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
+/// One of the arrays that the caller gives the program's function.
+struct GivenArray {
+  Address base;  ///< 0 if it is in the host's memory
+  u64 bytes;
+  u32 element_bytes;
+  bool is_input, is_result;
+};
+
 /// The work of one Step. Barriers and branches are counted under step 0, by line.
 struct Site {
   u32 step = 0;
   int line = 0;
   Counters counters;
   std::vector<ArrayKey> read, written;
+  u64 threads = 0;  ///< that ran it, if a probe counts them
 };
 
 /// The sites of some of a launch's blocks.
@@ -36,6 +46,10 @@ class Tally {
   Site& at(u32 step, int line) {
     const std::size_t key = step != 0 ? 2 * std::size_t{step} : 2 * std::size_t(line) + 1;
     return key < places_.size() && places_[key] != 0 ? sites_[places_[key] - 1] : add_site(key, step, line);
+  }
+  const Site* find(u32 step) const {
+    const std::size_t key = 2 * std::size_t{step};
+    return key < places_.size() && places_[key] != 0 ? &sites_[places_[key] - 1] : nullptr;
   }
   void add(const Tally& other, double weight = 1);
   const std::vector<Site>& sites() const { return sites_; }
@@ -62,6 +76,7 @@ struct LaunchWork {
 struct Transfer {
   Address to, from;
   u64 bytes;
+  bool involves_host = false;
 };
 
 class WorkLog {
@@ -73,6 +88,7 @@ class WorkLog {
   std::vector<LaunchWork> launches;
   std::map<std::string, std::vector<Outcomes>> conditions;  ///< by kernel, then by Step
   LineCounters lines;
+  StreamLog streams;  ///< its ids are places in `operations`
 
   void add(const Tally& tally);
 

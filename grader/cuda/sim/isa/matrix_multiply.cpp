@@ -68,6 +68,7 @@ void multiply_matrices(Decoder& d) {
   }
   // It counts towards the limit of work as the instructions that would do its multiplications one by one.
   const u64 cost = u64{shape.m} * shape.n * shape.k / kLanes;
+  d.note_tensor_multiplications(cost);
   Instruction& instruction =
       d.emit_action([=, targets = fragment_targets(d, 0, result), line = d.line](Warp& warp, Mask active) {
         check_whole_warp(warp, active, line);

@@ -62,7 +62,11 @@ bool decode_parameter_access(Decoder& d) {
     const u64 offset = address.bits + u64{i} * ptx::bytes_of(type);
     if (d.frame.is_kernel_parameter(variable)) {
       d.require(loads);
-      d.assign(items[i], type, d.builder.parameter(d.frame.address_of(variable, offset) - kParameterBase, type));
+      const Value value = d.builder.parameter(d.frame.address_of(variable, offset) - kParameterBase, type);
+      // A __half or a float2 is a struct too, but stands for one number.
+      const bool may_be_pointer = type == Type::u64;
+      if (variable_bytes > sizeof(u64) && !may_be_pointer) d.builder.program.struct_parameters.insert(value.slot);
+      d.assign(items[i], type, value);
       continue;
     }
     const Field field = field_of(d, d.frame.parameter(variable), offset, type);
