@@ -56,9 +56,10 @@ struct ExplainOptions {
   std::string kind;
 };
 
-struct HandoutOptions : LabOptions {
-  std::string out;
-  bool solutions = false;
+struct HandoutOptions {
+  std::vector<std::string> labs;
+  std::string rubric, out;
+  bool solutions = false, only = false;
 };
 
 /// Names a failure: a run folder and a student in it, or a result of `check --json` and its source file.
@@ -105,7 +106,7 @@ struct AdjustOptions {
 struct ExportOptions {
   std::string run, format, sheet, out, column, mapping;
   std::vector<std::string> labs;
-  bool missing_is_zero = false, no_scale = false, overwrite = false;
+  bool missing_is_zero = false, no_scale = false, overwrite = false, each = false, sum = false;
 };
 
 struct SimilarOptions {

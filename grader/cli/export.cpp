@@ -15,8 +15,10 @@ ExitCode run_export(const Context& context, const ExportOptions& options) {
                         .missing_is_zero = options.missing_is_zero,
                         .scale = !options.no_scale,
                         .overwrite = options.overwrite};
-  const Exported exported =
-      export_grades(run, context.installation, {plan, options.column, options.sheet, options.mapping});
+  ExportRequest request{plan, options.column, options.sheet, options.mapping};
+  if (options.each || options.sum)
+    request.columns = options.each ? Columns::one_for_each_lab : Columns::one_for_the_sum;
+  const Exported exported = export_grades(run, context.installation, request);
   context.console.deliver(options.out, exported.csv, fs::perms::owner_all);
   for (const std::string& change : exported.changes) context.console.note("changed " + change);
   for (const std::string& blank : exported.left_blank) context.console.note("no grade for " + blank);

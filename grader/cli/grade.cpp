@@ -19,6 +19,7 @@ std::string first_cause(const Result& result) {
 
 std::vector<std::string> doubts_of(const LabGrade& grade) {
   std::vector<std::string> doubts{grade.late.doubt, grade.conflict};
+  if (grade.may_be_beaten) doubts.push_back("it " + grade.hold);
   if (grade.is_stub) doubts.emplace_back("the file is the untouched stub");
   if (!grade.possible_group.empty()) {
     doubts.push_back("it came under the name `" + grade.possible_group +
@@ -57,7 +58,10 @@ class GradingPrinter : public GradingObserver {
 
   void graded(const GradedSubmission& submission) override {
     const Result& result = submission.result;
-    const std::string who = submission.key.account + " " + submission.key.lab, cause = first_cause(result);
+    const auto& [account, lab, earlier_source] = submission.key;
+    const std::string who =
+        account + " " + lab + (earlier_source.empty() ? "" : fmt::format(" (earlier attempt {:.8})", earlier_source));
+    const std::string cause = first_cause(result);
     ++done_;
     ++tally_[result.verdict];
     if (const auto& before = submission.before;
@@ -82,12 +86,14 @@ class GradingPrinter : public GradingObserver {
                               score_text(result), cause.empty() ? "" : " (" + cause + ")"));
   }
 
+  void final_scores_changed(const std::vector<std::string>& lines) override { moved_ = lines; }
+
   ExitCode conclude(const Gradebook& gradebook, const fs::path& run) {
     bool any_conflict = false;
     for (const GradebookRow& row : gradebook.rows) {
       if (!row.remark.empty()) to_look_at_.push_back(row.student + ": " + row.remark);
       for (const auto& [lab, grade] : row.labs) {
-        any_conflict = any_conflict || !grade.conflict.empty();
+        any_conflict = any_conflict || !grade.conflict.empty() || grade.may_be_beaten;
         for (const std::string& doubt : doubts_of(grade))
           to_look_at_.push_back(fmt::format("{} {}: {}", row.student, lab, doubt));
       }
@@ -121,8 +127,11 @@ class GradingPrinter : public GradingObserver {
 
 ExitCode run_grade(const Context& context, const GradeOptions& options) {
   const Installation& installation = context.installation;
-  const GradeRequest request{options.submissions, options.out,    chosen_labs(installation, options),
-                             options.rubric,      options.roster, options.course_seed};
+  const Course course = course_of(installation);
+  const bool takes_the_term = !course.labs.empty() && chosen_lab(options).empty();
+  const GradeRequest request{
+      options.submissions, options.out,    takes_the_term ? course.lab_ids() : chosen_labs(installation, options),
+      options.rubric,      options.roster, options.course_seed};
   GradingPrinter printer(context.console);
   if (!options.slurm) {
     const BackendOptions backends = confining_backends(options, options.no_sandbox);

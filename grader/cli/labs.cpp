@@ -1,14 +1,29 @@
 #include <fmt/format.h>
 
 #include "cli/commands.h"
+#include "course/term/course.h"
 
 namespace gridmark {
 
 ExitCode run_labs(const Context& context) {
-  for (const std::string& id : context.installation.lab_ids()) {
-    const Lab lab = context.installation.lab(id);
-    context.console.print(fmt::format("{:18} {}\n{:18} {}\n", id, lab.title, "", lab.signature()));
+  const Installation& installation = context.installation;
+  // A handout's kit has the students' course.yaml among its own data.
+  const Course course = installation.course.empty() ? read_course(installation.data()) : course_of(installation);
+  std::string text;
+  for (const std::string& id : course.in_order(installation.lab_ids())) {
+    const Lab lab = installation.lab(id);
+    text += fmt::format("{:18} {}\n{:18} {}\n", id, lab.title, "", lab.signature());
+    if (course.file.empty()) continue;
+    const CourseLab entry = course.lab(id);
+    if (!installation.course.empty() && course.lists(id))
+      course.late_policy(id, load_rubric(installation.rubric_file(id), lab));
+    text += fmt::format(
+        "{:18} {}\n", "",
+        !course.lists(id) ? "not in course.yaml"
+                          : fmt::format("{}the {} attempt counts",
+                                        entry.late.due ? "due " + due_text(entry) + "; " : "", name_of(entry.attempt)));
   }
+  context.console.print(text);
   return ExitCode::done;
 }
 

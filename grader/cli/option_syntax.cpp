@@ -14,10 +14,13 @@ CLI::Option* add_count(CLI::App& command, const char* name, int& value, int most
   return add_text(command, name, "N", value, help)->check(quietly(CLI::Range(1, most)));
 }
 
+void add_rubric_option(CLI::App& command, std::string& rubric) {
+  add_text(command, "--rubric", "FILE", rubric, "A rubric instead of the lab's own")->check(quietly(CLI::ExistingFile));
+}
+
 void add_lab_options(CLI::App& command, LabOptions& options, const char* lab_help) {
   add_text(command, "--lab", "ID", options.lab, lab_help);
-  add_text(command, "--rubric", "FILE", options.rubric, "A rubric instead of the lab's own")
-      ->check(quietly(CLI::ExistingFile));
+  add_rubric_option(command, options.rubric);
 }
 
 void add_machine_options(CLI::App& command, MachineOptions& options) {
@@ -123,7 +126,10 @@ void describe(CLI::App& command, ExplainOptions& options) {
 
 void describe(CLI::App& command, HandoutOptions& options) {
   add_text(command, "--out", "DIR", options.out, "The folder to publish")->required();
-  add_lab_options(command, options, "This lab only (default: all)");
+  add_text(command, "--lab", "ID", options.labs,
+           "A lab to add or make again; repeat it for more (default: those of course.yaml, or all)");
+  add_rubric_option(command, options.rubric);
+  command.add_flag("--only", options.only, "Take out the other labs and solutions that the folder has from earlier");
   command.add_flag("--solutions", options.solutions, "Add the solutions and the hidden cases, for after the deadline");
   command.footer("Example: gridmark handout --out handout --lab matmul");
 }
@@ -177,7 +183,7 @@ void describe(CLI::App& command, GradeOptions& options) {
   add_text(command, "--out", "RUN", options.out,
            "The folder for the results; giving it again resumes or updates the run")
       ->required();
-  add_lab_options(command, options, "Grade this lab only (default: every lab that someone handed in)");
+  add_lab_options(command, options, "Grade this lab only (default: every lab of the course that someone handed in)");
   add_text(command, "--roster", "FILE", options.roster,
            "A CSV of the class, or the LMS's grade sheet; everyone on it gets a row");
   add_text(command, "--course-seed", "TEXT", options.course_seed,
@@ -230,9 +236,14 @@ void describe(CLI::App& command, ExportOptions& options) {
       ->check(CLI::IsMember(all_names<SheetFormat>()));
   add_text(command, "--sheet", "FILE", options.sheet, "The grade sheet, as the LMS exports it");
   add_text(command, "--out", "FILE", options.out, "The file to upload")->required();
-  add_text(command, "--lab", "ID", options.labs, "The lab; repeat it to add several up (default: all of the run's)");
-  add_text(command, "--column", "TITLE", options.column,
-           "The column to fill in (default: the one named after the lab)");
+  add_text(command, "--lab", "ID", options.labs, "The lab; repeat it for more (default: all of the run's)");
+  CLI::Option* column = add_text(command, "--column", "TITLE", options.column,
+                                 "The one column to fill in (default: the one named after the lab)");
+  CLI::Option* sum =
+      command.add_flag("--sum", options.sum, "Add the labs up in one column (default without a course.yaml)");
+  command.add_flag("--each", options.each, "Fill in a column for each lab (default with a course.yaml)")
+      ->excludes(column)
+      ->excludes(sum);
   add_text(command, "--map", "FILE", options.mapping,
            "A CSV of `student` and the sheet's `id`, for those who do not match; the run keeps it");
   command.add_flag("--missing-as-zero", options.missing_is_zero, "Give 0 for work that was not handed in");

@@ -291,6 +291,10 @@ TEST_F(Handout, LosesNobodysFiles) {
   EXPECT_EQ(read_file(out_ / "syllabus.md"), "mine");
 
   write_file(out_ / "mine.cu", right());
+  EXPECT_THAT(make().output, HasSubstr("mine.cu was edited, and stays as it is"));
+  EXPECT_EQ(read_file(out_ / "mine.cu"), right());
+
+  write("course/student_template/mine.cu", "// a corrected stub\n");
   const auto before = files_in(out_);
   const Ran ran = make({"--solutions"});
   EXPECT_EQ(ran.code, 2);

@@ -9,6 +9,7 @@
 #include "course/run_folder/roster_history.h"
 #include "report/phrases.h"
 #include "report/result_json.h"
+#include "support/text.h"
 
 namespace gridmark::testing {
 
@@ -51,6 +52,11 @@ ImportedDownload Term::grade(const std::vector<Packed>& files, const std::string
   return imported;
 }
 
+void Term::set_course(const std::string& yaml) {
+  run.put("course/course.yaml", yaml);
+  run.course = read_course(run.path() / "course");
+}
+
 void Term::judge() {
   for (const SubmissionKey& of : submissions_to_grade(run, run.manifest.labs)) {
     const StoredFile file = run.file(of);
@@ -59,7 +65,10 @@ void Term::judge() {
     Result result{.lab = of.lab, .verdict = Verdict::pass, .max_score = 100};
     result.score = at == std::string::npos ? 0 : std::stod(text.substr(at + 6));
     if (file.source.empty()) result = {.lab = of.lab, .max_score = 100, .internal_errors = {file.problem}};
-    run.put(fs::path("results") / of.account / (of.lab + ".json"), result_json(result));
+    if (contains(text, "unjudged")) result = {.lab = of.lab, .max_score = 100, .internal_errors = {"out of luck"}};
+    if (edit_result) edit_result(of, result);
+    const std::string name = of.earlier_source.empty() ? of.lab : of.lab + "/" + of.earlier_source;
+    run.put(fs::path("results") / of.account / (name + ".json"), result_json(result));
   }
 }
 
@@ -73,10 +82,10 @@ void Term::adjust(const std::string& student, Action action, const std::string& 
 
 Gradebook Term::gradebook() const { return build_gradebook(run, installation_, run.adjustments()); }
 
-Scores Term::scores() const {
+Scores Term::scores(const std::string& lab) const {
   Scores scores;
   for (const GradebookRow& row : gradebook().rows) {
-    const LabGrade& grade = row.labs.at(plan.labs[0]);
+    const LabGrade& grade = row.labs.at(lab.empty() ? plan.labs[0] : lab);
     scores[row.student] = grade.score        ? points_text(*grade.score)
                           : !grade.late.days ? "waiting"
                                              : std::string(status_of(grade));
@@ -90,7 +99,7 @@ Exported Term::fill(SheetFormat format, const std::string& sheet, const std::vec
   plan.format = format;
   Exported exported =
       export_to_sheet(build_gradebook(run, installation_, run.adjustments(), ExportSheet{roster, mappings, plan.labs}),
-                      plan, roster, log_);
+                      {plan}, roster, log_);
   write_file(place("exports.csv"), log_.csv());
   log_ = ExportLog(place("exports.csv"));
   return exported;

@@ -33,11 +33,12 @@ class Term {
 
   /// Imports a download, as a zip, and grades it. The manifest is saved and read back, to test its format too.
   ImportedDownload grade(const std::vector<Packed>& files, const std::string& roster = {});
+  void set_course(const std::string& yaml);
   void adjust(const std::string& student, Action action, const std::string& value = {});
 
   Gradebook gradebook() const;
-  /// By key: the first lab's final score, or else its status, or "waiting".
-  Scores scores() const;
+  /// By key: the final score in this lab or the first, or else its status, or "waiting".
+  Scores scores(const std::string& lab = {}) const;
   /// Exports under `plan`. Later exports know what this one wrote, as they do in a run folder.
   Exported fill(SheetFormat format, const std::string& sheet, const std::vector<Mapping>& mappings = {});
   /// The last column of the upload, or the one with this heading, joined by commas.
@@ -58,6 +59,7 @@ class Term {
  public:
   RunFolder run{folder_.path() / "run", RunAccess::create};
   ExportPlan plan;
+  std::function<void(const SubmissionKey&, Result&)> edit_result;
 };
 
 }  // namespace gridmark::testing

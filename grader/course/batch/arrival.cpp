@@ -71,12 +71,26 @@ bool tie_times_to_files(std::vector<Adjustment>& adjustments, const ClassList& l
   return any;
 }
 
-void set_aside_earlier_time(const StoredAttempt& attempt, std::vector<Adjustment>& theirs, Arrival& arrival) {
-  const auto given = std::ranges::find(theirs, Action::submitted, &Adjustment::action);
-  if (given == theirs.end() || given->file.empty() || given->file == digest_mark(attempt)) return;
+void keep_own_time(const StoredAttempt& attempt, const std::vector<CountedAttempt>& competing,
+                   std::vector<Adjustment>& theirs, Arrival& arrival) {
+  const StoredAttempt& latest = *competing.front().attempt;
+  std::optional<Adjustment> own;
+  std::optional<Moment> earlier;
+  for (const Adjustment& given : theirs) {
+    if (given.action != Action::submitted) continue;
+    const auto came_before = [&](const CountedAttempt& other) {
+      return digest_mark(*other.attempt) == given.file && supersedes(attempt, *other.attempt);
+    };
+    if (given.file.empty() ? &attempt == &latest : given.file == digest_mark(attempt)) {
+      own = given;
+    } else if (&attempt == &latest || std::ranges::any_of(competing, came_before)) {
+      earlier = given.time;
+    }
+  }
+  std::erase_if(theirs, [](const Adjustment& given) { return given.action == Action::submitted; });
+  if (own) theirs.push_back(*own);
   // Canvas marks each late file itself, so it needs no such bound.
-  if (attempt.record.lms != Lms::canvas) arrival.not_before = given->time;
-  theirs.erase(given);
+  if (!own && attempt.record.lms != Lms::canvas) arrival.not_before = earlier;
 }
 
 }  // namespace gridmark

@@ -21,7 +21,9 @@ bool is_after_its_download(const Arrival& arrival, const LmsRecord& record);
 /// that file. Returns whether it changed any adjustment.
 bool tie_times_to_files(std::vector<Adjustment>& adjustments, const ClassList& list, const Manifest& manifest);
 
-/// If a student's `submitted` adjustment was for an earlier file, removes it and keeps its time as `not_before`.
-void set_aside_earlier_time(const StoredAttempt& attempt, std::vector<Adjustment>& theirs, Arrival& arrival);
+/// Keeps only the student's `submitted` adjustment that is for this attempt. If there is none, the time of a file that
+/// came before it becomes `not_before`. The first of `competing` is the latest, which a time without a file is for.
+void keep_own_time(const StoredAttempt& attempt, const std::vector<CountedAttempt>& competing,
+                   std::vector<Adjustment>& theirs, Arrival& arrival);
 
 }  // namespace gridmark

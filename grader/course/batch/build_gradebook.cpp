@@ -6,9 +6,11 @@
 #include <algorithm>
 
 #include "course/batch/arrival.h"
+#include "course/batch/kept_course.h"
 #include "course/enrolment/counted_attempt.h"
 #include "course/roster/groups.h"
 #include "course/roster/names.h"
+#include "course/run_folder/attempt_order.h"
 #include "course/run_folder/roster_history.h"
 #include "score/score.h"
 #include "support/errors.h"
@@ -18,26 +20,28 @@
 namespace gridmark {
 namespace {
 
-/// By account.
-using RawGrades = std::map<std::string, RawGrade>;
+/// By account and earlier source.
+using RawGrades = std::map<std::pair<std::string, std::string>, RawGrade>;
 
 RawGrades read_raw_grades(const RunFolder& run, const std::vector<SubmissionKey>& graded, const std::string& lab) {
   std::vector<SubmissionKey> submissions;
   std::ranges::copy_if(graded, std::back_inserter(submissions), [&](const SubmissionKey& of) { return of.lab == lab; });
   RawGrades grades;
-  for (const SubmissionKey& submission : submissions) grades[submission.account];
+  for (const SubmissionKey& submission : submissions) grades[{submission.account, submission.earlier_source}];
   parallel_for(submissions.size(), usable_cores(), [&](std::size_t i) {
     const std::optional<RawGrade> grade = run.raw_grade(submissions[i]);
     if (!grade)
       throw SetupError("the result of " + submissions[i].account +
                        " is missing or damaged; run `gridmark grade` again");
-    grades.at(submissions[i].account) = *grade;
+    grades.at({submissions[i].account, submissions[i].earlier_source}) = *grade;
   });
   return grades;
 }
 
-RawGrade raw_grade_of(const CountedAttempt& counted, const RawGrades& grades, double maximum) {
-  const auto graded = grades.find(counted.account);
+RawGrade raw_grade_of(const CountedAttempt& counted, const std::optional<SubmissionKey>& key, const RawGrades& grades,
+                      double maximum) {
+  if (!key) return {Verdict::unjudged, std::nullopt, maximum, counted.attempt->file().problem};
+  const auto graded = grades.find({key->account, key->earlier_source});
   RawGrade grade{Verdict::unjudged, std::nullopt, maximum, counted.conflict};
   if (counted.conflict.empty() && graded != grades.end()) {
     grade = graded->second;
@@ -45,6 +49,18 @@ RawGrade raw_grade_of(const CountedAttempt& counted, const RawGrades& grades, do
     grade.first_finding = "only the sheet shows that " + counted.account + " counts; grade again with it as --roster";
   }
   return grade;
+}
+
+double extra_points(const Rubric& rubric, bool is_timed) {
+  double points = 0;
+  for (const Criterion& criterion : rubric.criteria) {
+    if (criterion.extra && (is_timed || criterion.kind != CriterionKind::speed)) points += criterion.points;
+  }
+  return points;
+}
+
+bool has_action(const std::vector<Adjustment>& adjustments, Action action) {
+  return std::ranges::count(adjustments, action, &Adjustment::action) > 0;
 }
 
 class GradebookBuilder {
@@ -90,8 +106,11 @@ class GradebookBuilder {
   }
 
   Gradebook build(const Installation& installation) && {
-    for (const ClassMember& person : list_.people) gradebook_.rows.push_back({person});
-    for (const std::string& lab : manifest_.labs) add_lab(lab, installation);
+    gradebook_.slip_days = run_.course.slip_days;
+    gradebook_.order = run_.course.in_order({manifest_.labs.begin(), manifest_.labs.end()});
+    for (const ClassMember& person : list_.people) gradebook_.rows.push_back({person, {}, {}, {gradebook_.slip_days}});
+    for (const std::string& lab : gradebook_.order) add_lab(lab, installation);
+    add_course_notes(installation);
     std::vector<GradebookRow> rows;
     for (std::size_t i = 0; i < list_.people.size(); ++i) {
       GradebookRow& row = gradebook_.rows[i];
@@ -120,10 +139,13 @@ class GradebookBuilder {
     gradebook_.labs[lab] = maximum + rubric.manual_points;
 
     const RawGrades grades = read_raw_grades(run_, graded_, lab);
-    const std::vector<std::optional<CountedAttempt>> all_counted = counted_attempts(lab, list_, manifest_);
+    const CourseLab entry = run_.course.lab(lab);
+    if (entry.leaderboard) gradebook_.ranked_labs.push_back(lab);
+    const LabRules rules{rubric, maximum, extra_points(rubric, !manifest_.card.empty()), entry.most_slip_days};
+    const std::vector<std::vector<CountedAttempt>> competing = competing_attempts(lab, list_, run_);
     std::size_t timeless = 0;
-    for (std::size_t i = 0; i < all_counted.size(); ++i) {
-      const bool has_no_time = set_grade(i, all_counted[i], lab, rubric, grades, maximum);
+    for (std::size_t i = 0; i < competing.size(); ++i) {
+      const bool has_no_time = set_grade(i, competing[i], lab, rules, grades);
       if (has_no_time) ++timeless;
     }
     if (timeless > 0) {
@@ -134,43 +156,92 @@ class GradebookBuilder {
     }
   }
 
+  void add_course_notes(const Installation& installation) {
+    std::vector<std::string>& notes = gradebook_.notes;
+    std::ranges::copy(stale_copies(installation, run_, {kCourseFile}), std::back_inserter(notes));
+    const Course& course = run_.course;
+    for (const std::string& lab : gradebook_.order) {
+      if (!course.file.empty() && !course.lists(lab))
+        notes.push_back(lab + " is not in course.yaml, so only its rubric applies to it");
+    }
+    std::vector<std::string> absent, skipped;
+    for (const CourseLab& lab : course.labs) {
+      if (lab.most_slip_days == 0 || course.slip_days == 0) continue;
+      if (manifest_.labs.contains(lab.id)) {
+        skipped = absent;
+      } else if (lab.late.due) {
+        absent.push_back(lab.id);
+      }
+    }
+    if (!skipped.empty()) {
+      notes.push_back(fmt::format("slip days spent on {} are not counted; grade the whole term with the same --out",
+                                  fmt::join(skipped, ", ")));
+    }
+    if (!gradebook_.ranked_labs.empty() && manifest_.card.empty())
+      notes.emplace_back("the leaderboard is empty, as this run was not graded on a GPU");
+  }
+
+  std::vector<Candidate> candidates_of(const std::vector<CountedAttempt>& competing, const std::string& lab,
+                                       const std::vector<Adjustment>& theirs, const RawGrades& grades,
+                                       double maximum) const {
+    std::vector<Candidate> candidates;
+    for (const CountedAttempt& counted : competing) {
+      Candidate candidate{raw_grade_of(counted, submission_of(counted, lab, run_), grades, maximum), theirs,
+                          attempt_text(*counted.attempt), counted.attempt->file().untouched};
+      candidate.raw.arrival = arrival_of(counted, manifest_, lab);
+      keep_own_time(*counted.attempt, competing, candidate.adjustments, candidate.raw.arrival);
+      candidates.push_back(std::move(candidate));
+    }
+    return candidates;
+  }
+
   /// Sets person `i`'s grade for the lab. Returns true if a late policy applies, but the attempt has no time to judge
   /// by.
-  bool set_grade(std::size_t i, const std::optional<CountedAttempt>& counted, const std::string& lab,
-                 const Rubric& rubric, const RawGrades& grades, double maximum) {
+  bool set_grade(std::size_t i, const std::vector<CountedAttempt>& competing, const std::string& lab,
+                 const LabRules& rules, const RawGrades& grades) {
     const ClassMember& person = list_.people[i];
     std::vector<Adjustment> theirs = adjustments_[i];
     std::erase_if(theirs, [&](const Adjustment& adjustment) { return adjustment.lab != lab; });
-    std::optional<RawGrade> raw;
-    bool is_outdated = !counted && has_unseen_work(person, lab);
-    if (counted) {
-      raw = raw_grade_of(*counted, grades, maximum);
-      raw->arrival = arrival_of(*counted, manifest_, lab);
-      set_aside_earlier_time(*counted->attempt, theirs, raw->arrival);
-      is_outdated = !take_sheet_time(person, *counted, lab, raw->arrival) ||
-                    is_after_its_download(raw->arrival, counted->attempt->record);
+    const bool has_score = has_action(theirs, Action::override);
+    const std::string outdated =
+        "was changed in Moodle after the download; grade a new download with its worksheet as --roster";
+    LabGrade& grade = gradebook_.rows[i].labs[lab];
+    if (competing.empty()) {
+      grade = {final_grade(std::nullopt, rules.rubric, theirs, rules.maximum)};
+      if (has_unseen_work(person, lab) && !has_score) grade.hold = outdated + ", or use `adjust --override`";
+      return false;
     }
-    const bool has_time = counted && std::ranges::count(theirs, Action::submitted, &Adjustment::action) > 0;
-    const bool has_score = std::ranges::count(theirs, Action::override, &Adjustment::action) > 0;
+    std::vector<Candidate> candidates = candidates_of(competing, lab, theirs, grades, rules.maximum);
+    Arrival& latest = candidates[0].raw.arrival;
+    const bool is_outdated = !take_sheet_time(person, competing[0], lab, latest) ||
+                             is_after_its_download(latest, competing[0].attempt->record);
+    // An extension is the student's, though the LMS reports it with their latest attempt.
+    for (Candidate& candidate : candidates) {
+      if (latest.extension) candidate.raw.arrival.extension = latest.extension;
+    }
+    const ChosenAttempt chosen = choose_attempt(candidates, rules, gradebook_.rows[i].slip_days_left);
+    grade = {chosen.grade};
+    grade.hold = chosen.hold;
+    grade.may_be_beaten = !chosen.hold.empty();
+    if (is_outdated && !has_action(candidates[0].adjustments, Action::submitted) && !has_score)
+      grade.hold = outdated + ", or use `adjust --submitted`";
 
-    LabGrade& grade = gradebook_.rows[i].labs[lab] = {final_grade(raw, rubric, theirs, maximum)};
-    if (is_outdated && !has_time && !has_score) {
-      grade.hold = "was changed in Moodle after the download; grade a new download with its worksheet as --roster";
-      grade.hold += counted ? ", or use `adjust --submitted`" : ", or use `adjust --override`";
-    }
-    if (!counted) return false;
-    if (grade.late.days > 0 && grade.hold.empty() && raw->arrival.time && !counted->attempt->record.time && !has_time) {
+    const CountedAttempt& counted = competing[chosen.index];
+    const Arrival& arrival = grade.raw->arrival;
+    const bool has_time = has_action(candidates[chosen.index].adjustments, Action::submitted);
+    if (grade.late.days > 0 && grade.hold.empty() && arrival.time && !counted.attempt->record.time && !has_time) {
       grade.late.doubt = "it is late by the worksheet, which the gradebook knows only if it is given as --roster";
     }
-    grade.submitter = counted->account;
+    grade.submitter = counted.account;
+    if (const auto key = submission_of(counted, lab, run_)) grade.earlier_source = key->earlier_source;
     grade.possible_group = possible_group_name(person, lab, list_, manifest_);
-    if (std::ranges::count(person.accounts, counted->account) == 0 && counted->conflict.empty())
-      grade.notes.insert(grade.notes.begin(), "the group's file, from " + counted->account);
-    grade.is_stub = counted->attempt->file().untouched;
-    if (!has_score && !grade.excused) grade.conflict = counted->conflict;
-    const bool is_timeless = !raw->arrival.time && raw->arrival.unread_time.empty() && !raw->arrival.marked_late;
-    return rubric.late && grade.late.days && is_timeless && !has_time && !has_score &&
-           counted->attempt->record.lms != Lms::canvas;
+    if (std::ranges::count(person.accounts, counted.account) == 0 && counted.conflict.empty())
+      grade.notes.insert(grade.notes.begin(), "the group's file, from " + counted.account);
+    grade.is_stub = counted.attempt->file().untouched;
+    if (!has_score && !grade.excused) grade.conflict = counted.conflict;
+    const bool is_timeless = !arrival.time && arrival.unread_time.empty() && !arrival.marked_late;
+    return rules.rubric.late && grade.late.days && is_timeless && !has_time && !has_score &&
+           counted.attempt->record.lms != Lms::canvas;
   }
 
   /// Whether the sheet is the worksheet of the Moodle assignment that this attempt came from, so that its times apply.

@@ -8,6 +8,7 @@
 
 #include "course/batch/build_gradebook.h"
 #include "course/batch/course_secret.h"
+#include "course/batch/kept_course.h"
 #include "course/batch/update_gradebook.h"
 #include "course/enrolment/counted_attempt.h"
 #include "course/handout/student_rubric.h"
@@ -25,10 +26,11 @@ constexpr int kThreadsInGpuQueue = 3;
 
 /// Loads the labs, and reports a bad rubric or a misplaced run folder before anything is written.
 std::vector<LabWithStub> check_request(const Installation& installation, const GradeRequest& request) {
+  const Course course = course_of(installation);
   std::vector<LabWithStub> labs;
   for (const std::string& id : request.labs) {
     labs.push_back(lab_with_stub(installation.lab(id), installation));
-    load_rubric(installation.rubric_file(id, request.rubric), labs.back().lab);
+    course.late_policy(id, load_rubric(installation.rubric_file(id, request.rubric), labs.back().lab));
   }
   const fs::path out = fs::weakly_canonical(fs::absolute(request.run_folder)), from = fs::canonical(request.download);
   if (std::ranges::mismatch(from, out).in1 == from.end())
@@ -77,13 +79,37 @@ void check_resumable(const RunFolder& run, const BackendOptions& options, const 
   note_changed_rubrics(run, observer);
 }
 
+bool keeps_its_rubric(const GradeRequest& request, const std::string& lab, const Manifest& manifest) {
+  // Without --rubric, a run folder keeps the rubric that --rubric last gave it.
+  return request.rubric.empty() && manifest.own_rubrics.contains(lab);
+}
+
+/// Throws SetupError if the run's course disagrees with its copy of a rubric, unless that is among those `replaced`.
+void check_kept_rubrics(const Installation& installation, const RunFolder& run,
+                        const std::set<std::string>& replaced = {}) {
+  for (const std::string& lab : run.manifest.labs) {
+    if (!replaced.contains(lab) && run.course.lists(lab))
+      run.rubric(with_kept_course(installation, run.path()).lab(lab));
+  }
+}
+
+/// Without --course, a lab comes from the run folder's course/, whose files may since have been edited at their origin.
+void note_changed_lab(const Installation& installation, const std::string& lab, const RunFolder& run,
+                      GradingObserver& observer) {
+  if (run.manifest.course_origin.empty()) return;
+  Installation original = installation;
+  original.course = run.manifest.course_origin;
+  std::vector<fs::path> files;
+  for (const auto& [place, file] : original.files_of(lab)) files.push_back(place);
+  for (const std::string& line : stale_copies(installation, run, files)) observer.note("note: " + line);
+}
+
 void keep_rubric(const Installation& installation, const GradeRequest& request, const std::string& lab,
                  RunFolder& run) {
   Manifest& manifest = run.manifest;
   keep_course(installation, lab, run);
-  // Without --rubric, a run folder keeps the rubric that --rubric last gave it.
   if (!request.rubric.empty()) manifest.own_rubrics.insert(lab);
-  if (request.rubric.empty() && manifest.own_rubrics.contains(lab)) return;
+  if (keeps_its_rubric(request, lab, manifest)) return;
   const fs::path origin = fs::absolute(installation.rubric_file(lab, request.rubric));
   run.put(run.rubric_file(lab).lexically_relative(run.path()), read_file(origin));
   if (!is_record_of_a_run(origin)) manifest.rubric_origins[lab] = origin;
@@ -94,6 +120,7 @@ void keep_rubric(const Installation& installation, const GradeRequest& request, 
 void import_request(const Installation& installation, const GradeRequest& request, const std::vector<LabWithStub>& labs,
                     RunFolder& run, GradingObserver& observer) {
   Manifest& manifest = run.manifest;
+  adopt_course(installation, run);
   const std::optional<Roster> roster =
       request.roster.empty() ? std::nullopt : std::optional(read_roster(request.roster));
   const ImportedDownload imported = import_download(request.download, labs, installation.lab_ids(), roster, run);
@@ -105,18 +132,24 @@ void import_request(const Installation& installation, const GradeRequest& reques
         labs.size() == 1 ? labs[0].lab.id
                          : "any lab; if the files have other names or are untouched stubs, add `--lab ID`"));
   }
-  for (const std::string& lab : imported.labs)
+  std::set<std::string> replaced;
+  for (const std::string& lab : imported.labs) {
     require_staff_rubric(installation, installation.rubric_file(lab, request.rubric), lab);
+    if (!keeps_its_rubric(request, lab, manifest)) replaced.insert(lab);
+  }
+  check_kept_rubrics(installation, run, replaced);
   if (!request.course_seed.empty()) manifest.course_seed = digest({request.course_seed});
   if (manifest.course_seed.empty() && manifest.course_secret.empty())
     manifest.course_secret = course_secret(installation, [&](const std::string& text) { observer.note(text); });
   manifest.finished = false;
   if (fs::exists(run.path() / "run.json")) run.save_manifest();
   for (const std::string& lab : imported.labs) keep_rubric(installation, request, lab, run);
+  keep_course_file(installation, run);
   if (!run.parts_card().empty()) manifest.card = run.parts_card();
   run.save_manifest();
   run.forget_parts_card();
   observer.imported(imported);
+  for (const std::string& lab : imported.labs) note_changed_lab(installation, lab, run, observer);
   note_changed_rubrics(run, observer);
 }
 
@@ -166,6 +199,10 @@ void grade_submissions(const std::vector<SubmissionKey>& submissions, const RunF
                 [&](std::string_view, std::size_t, std::size_t) { ran = true; }, engine, file.build_doubt});
     // If the source is lost, the stored evidence is kept: it is valid again once the source is restored.
     if (source) run.store_evidence(of, evidence);
+    // Where the best attempt counts, this one still competes once a later one has taken its place.
+    if (source && of.earlier_source.empty() && !file.source.empty() &&
+        run.course.lab(of.lab).attempt == AttemptRule::best)
+      run.store_evidence({of.account, of.lab, file.source}, evidence);
     const Result result = score(judge.lab, judge.rubric, evidence);
     const std::optional<RawGrade> before = run.raw_grade(of);
     run.store_result(of, result, source.value_or(Source()));
@@ -185,6 +222,7 @@ Gradebook grade_all(RunFolder& run, Backends& backends, int jobs, GradingObserve
   grade_submissions(submissions_to_grade(run, run.manifest.labs), run, backends, jobs, observer);
   run.manifest.finished = true;
   Gradebook gradebook = build_gradebook(run, backends.installation, run.adjustments());
+  if (!run.course.file.empty()) observer.final_scores_changed(changed_scores(gradebook, run));
   write_gradebook(gradebook, run, backends.installation);
   run.save_manifest();
   return gradebook;
@@ -217,6 +255,11 @@ Gradebook resume_grading(const Installation& installation, const fs::path& run_f
   RunFolder run(run_folder, RunAccess::change);
   Backends backends(installation, options);
   check_resumable(run, options, backends, observer);
+  adopt_course(installation, run);
+  check_kept_rubrics(installation, run);
+  run.manifest.finished = false;
+  run.save_manifest();
+  keep_course_file(installation, run);
   return grade_all(run, backends, options.jobs, observer);
 }
 

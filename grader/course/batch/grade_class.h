@@ -31,6 +31,8 @@ class GradingObserver {
   virtual void imported(const ImportedDownload& download) = 0;
   virtual void started(const Backends& backends, std::size_t submissions) = 0;
   virtual void graded(const GradedSubmission& submission) = 0;
+  /// Under a course.yaml, a final score can change though no result does.
+  virtual void final_scores_changed(const std::vector<std::string>& lines) = 0;
 };
 
 /// Imports the download and grades the whole run folder on this machine. Throws SetupError, as the others do.
@@ -40,7 +42,7 @@ Gradebook grade_class(const Installation& installation, const GradeRequest& requ
 SlurmJobs grade_class_on_slurm(const Installation& installation, const GradeRequest& request,
                                const SlurmOptions& options, GradingObserver& observer);
 
-/// Grades the whole of an existing run folder, and writes its gradebook.
+/// Grades the whole of an existing run folder, and writes its gradebook. It takes in the installation's course.yaml.
 Gradebook resume_grading(const Installation& installation, const fs::path& run_folder, const BackendOptions& options,
                          GradingObserver& observer);
 /// Grades every `parts`-th submission, from number `part` on. The other parts may be graded at the same time.

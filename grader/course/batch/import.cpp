@@ -128,12 +128,12 @@ class Importer {
     }
   }
 
-  std::vector<std::string> passed_over(const ClassList& list) const {
+  std::vector<std::string> passed_over(const ClassList& list, const std::vector<std::string>& labs) const {
     std::set<const StoredAttempt*> offered;
     for (const AttemptPlace& place : places_)
       offered.insert(&manifest_.accounts.at(place.account).attempts.at(place.lab)[place.index]);
     std::vector<std::string> lines;
-    for (const std::string& lab : manifest_.labs) {
+    for (const std::string& lab : labs) {
       const std::vector<std::optional<CountedAttempt>> all_counted = counted_attempts(lab, list, manifest_);
       for (std::size_t i = 0; i < all_counted.size(); ++i) {
         if (!all_counted[i]) continue;
@@ -265,7 +265,7 @@ ImportedDownload import_download(const fs::path& path, const std::vector<LabWith
   const ClassList earlier = make_class_list(manifest);
   const EarlierAttempts before = copy_counted_attempts(earlier, manifest);
   if (std::vector<Adjustment> decided = run.adjustments(); tie_times_to_files(decided, earlier, manifest))
-    run.save_adjustments(decided);
+    run.save_adjustments(in_force(decided));
   Importer importer(run, before);
   ImportedDownload imported;
   std::set<std::string> with_work;
@@ -300,8 +300,12 @@ ImportedDownload import_download(const fs::path& path, const std::vector<LabWith
   }
   const ClassList list = make_class_list(manifest);
   if (roster && !roster->worksheet.empty()) importer.take_times(*roster, list, imported.labs);
-  imported.changes = changes_since(before, list, manifest);
-  imported.passed_over = importer.passed_over(list);
+  // Where the best attempt counts, only grading can tell which that is.
+  std::vector<std::string> by_latest;
+  std::ranges::copy_if(manifest.labs, std::back_inserter(by_latest),
+                       [&](const std::string& lab) { return run.course.lab(lab).attempt == AttemptRule::latest; });
+  imported.changes = changes_since(before, list, manifest, by_latest);
+  imported.passed_over = importer.passed_over(list, by_latest);
   return imported;
 }
 

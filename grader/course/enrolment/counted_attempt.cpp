@@ -54,6 +54,16 @@ std::string header_sent_apart(const Account& account, const StoredAttempt& attem
   return "";
 }
 
+/// Why the staff must decide whether this attempt counts as it is. Empty if they need not.
+std::string doubt_about(const std::string& key, const StoredAttempt& attempt, const std::string& lab,
+                        const Manifest& manifest) {
+  if (was_taken_off(key, attempt, lab, manifest))
+    return fmt::format("a newer export no longer has {} on {}", key, attempt.record.label);
+  const std::string header = header_sent_apart(manifest.accounts.at(key), attempt);
+  return header.empty() ? ""
+                        : header + " came in another download than the file that includes it; grade one that has both";
+}
+
 std::optional<CountedAttempt> latest_among(const std::vector<std::string>& accounts, const std::string& lab,
                                            const Manifest& manifest) {
   std::vector<std::string> keys;
@@ -70,11 +80,8 @@ std::optional<CountedAttempt> latest_among(const std::vector<std::string>& accou
   if (rival) {
     counted.conflict =
         fmt::format("{} and {} have different files, and nothing says which is the latest", keys[index], keys[*rival]);
-  } else if (was_taken_off(keys[index], *attempts[index], lab, manifest)) {
-    counted.conflict = fmt::format("a newer export no longer has {} on {}", keys[index], attempts[index]->record.label);
-  } else if (const std::string header = header_sent_apart(manifest.accounts.at(keys[index]), *attempts[index]);
-             !header.empty()) {
-    counted.conflict = header + " came in another download than the file that includes it; grade one that has both";
+  } else {
+    counted.conflict = doubt_about(keys[index], *attempts[index], lab, manifest);
   }
   return counted;
 }
@@ -114,6 +121,50 @@ bool is_unchanged(const StoredAttempt& before, const StoredAttempt& now) {
   return before.record.file_id == 0 || before.record.file_id == now.record.file_id;
 }
 
+/// The person's own accounts, then those of their group and of its other members.
+std::vector<std::string> accounts_for(const ClassMember& person, const std::string& lab, const ClassList& list) {
+  std::vector<std::string> keys = person.accounts;
+  for (const std::size_t index : person.groups) {
+    const Group& group = list.groups[index];
+    if (group.lab != lab) continue;
+    std::ranges::copy(group.accounts, std::back_inserter(keys));
+    for (const std::size_t member : group.members) {
+      if (group.shares_members_files) std::ranges::copy(list.people[member].accounts, std::back_inserter(keys));
+    }
+  }
+  return keys;
+}
+
+/// The first partner whose account has this joint attempt's file, so that it is graded only once.
+std::string first_holder(const std::string& key, const StoredAttempt& attempt, const std::string& lab,
+                         const Manifest& manifest) {
+  const auto has_the_file = [&](const StoredAttempt& other) { return other.file().source == attempt.file().source; };
+  for (const std::string& member : attempt.team) {
+    const auto& theirs = manifest.accounts.at(member).attempts;
+    if (!attempt.file().source.empty() && theirs.contains(lab) && std::ranges::any_of(theirs.at(lab), has_the_file))
+      return member;
+  }
+  return key;
+}
+
+/// All real work under these accounts, with `latest` first. Files that differ are no conflict, as their scores decide.
+std::vector<CountedAttempt> all_attempts(const CountedAttempt& latest, const std::vector<std::string>& keys,
+                                         const std::string& lab, const Manifest& manifest) {
+  std::vector<CountedAttempt> all;
+  for (const std::string& key : keys) {
+    const auto& attempts = manifest.accounts.at(key).attempts;
+    if (!attempts.contains(lab)) continue;
+    for (const StoredAttempt& attempt : attempts.at(lab)) {
+      const bool is_latest = &attempt == latest.attempt;
+      if (std::ranges::count(all, &attempt, &CountedAttempt::attempt) > 0) continue;
+      if (!is_latest && (attempt.file().untouched || attempt.file().too_large)) continue;
+      all.insert(is_latest ? all.begin() : all.end(),
+                 {first_holder(key, attempt, lab, manifest), &attempt, doubt_about(key, attempt, lab, manifest)});
+    }
+  }
+  return all;
+}
+
 }  // namespace
 
 std::vector<std::optional<CountedAttempt>> counted_attempts(const std::string& lab, const ClassList& list,
@@ -133,6 +184,28 @@ std::vector<std::optional<CountedAttempt>> counted_attempts(const std::string& l
     }
   }
   return all_counted;
+}
+
+std::vector<std::vector<CountedAttempt>> competing_attempts(const std::string& lab, const ClassList& list,
+                                                            const RunFolder& run) {
+  const std::vector<std::optional<CountedAttempt>> latest = counted_attempts(lab, list, run.manifest);
+  const bool best_counts = run.course.lab(lab).attempt == AttemptRule::best;
+  std::vector<std::vector<CountedAttempt>> competing(latest.size());
+  for (std::size_t i = 0; i < latest.size(); ++i) {
+    if (!latest[i]) continue;
+    competing[i] = best_counts ? all_attempts(*latest[i], accounts_for(list.people[i], lab, list), lab, run.manifest)
+                               : std::vector{*latest[i]};
+  }
+  return competing;
+}
+
+std::optional<SubmissionKey> submission_of(const CountedAttempt& counted, const std::string& lab,
+                                           const RunFolder& run) {
+  const SubmissionKey latest{counted.account, lab};
+  if (run.course.lab(lab).attempt == AttemptRule::latest) return latest;
+  const std::string& source = counted.attempt->file().source;
+  if (!source.empty()) return source == run.file(latest).source ? latest : SubmissionKey{counted.account, lab, source};
+  return counted.attempt == latest_attempt(counted.account, lab, run.manifest) ? std::optional(latest) : std::nullopt;
 }
 
 std::string possible_group_name(const ClassMember& person, const std::string& lab, const ClassList& list,
@@ -156,11 +229,13 @@ std::vector<SubmissionKey> submissions_to_grade(const RunFolder& run, const std:
   const ClassList list = make_class_list(run.manifest);
   std::vector<SubmissionKey> submissions;
   for (const std::string& lab : labs) {
-    std::set<std::string> accounts;
-    for (const std::optional<CountedAttempt>& counted : counted_attempts(lab, list, run.manifest)) {
-      if (counted) accounts.insert(counted->account);
+    std::set<std::pair<std::string, std::string>> files;
+    for (const std::vector<CountedAttempt>& theirs : competing_attempts(lab, list, run)) {
+      for (const CountedAttempt& counted : theirs) {
+        if (const auto key = submission_of(counted, lab, run)) files.emplace(key->account, key->earlier_source);
+      }
     }
-    for (const std::string& account : accounts) submissions.push_back({account, lab});
+    for (const auto& [account, source] : files) submissions.push_back({account, lab, source});
   }
   return submissions;
 }
@@ -183,9 +258,10 @@ EarlierAttempts copy_counted_attempts(const ClassList& list, const Manifest& man
   return copies;
 }
 
-std::vector<std::string> changes_since(const EarlierAttempts& before, const ClassList& list, const Manifest& manifest) {
+std::vector<std::string> changes_since(const EarlierAttempts& before, const ClassList& list, const Manifest& manifest,
+                                       const std::vector<std::string>& labs) {
   std::vector<std::string> changes;
-  for (const std::string& lab : manifest.labs) {
+  for (const std::string& lab : labs) {
     const std::vector<std::optional<CountedAttempt>> all_counted = counted_attempts(lab, list, manifest);
     for (std::size_t i = 0; i < all_counted.size(); ++i) {
       const ClassMember& person = list.people[i];

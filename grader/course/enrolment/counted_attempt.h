@@ -16,12 +16,20 @@ struct CountedAttempt {
 std::vector<std::optional<CountedAttempt>> counted_attempts(const std::string& lab, const ClassList& list,
                                                             const Manifest& manifest);
 
+/// For each of `list.people`: the attempts that may count. The one from `counted_attempts` comes first. Where the best
+/// attempt counts, all others of theirs and of their group's follow, without stubs.
+std::vector<std::vector<CountedAttempt>> competing_attempts(const std::string& lab, const ClassList& list,
+                                                            const RunFolder& run);
+
+/// Where the attempt's result is stored. Nothing if it is not graded, as it is neither the latest nor has a file.
+std::optional<SubmissionKey> submission_of(const CountedAttempt& counted, const std::string& lab, const RunFolder& run);
+
 /// The name on a person's Canvas upload if it may be that of a group with unknown members, and otherwise empty. Canvas
 /// puts one member's id on a group's file, which looks the same as a student who was renamed.
 std::string possible_group_name(const ClassMember& person, const std::string& lab, const ClassList& list,
                                 const Manifest& manifest);
 
-/// The submissions that count for someone in these labs, each once, in a fixed order.
+/// The submissions that may count for someone in these labs, each once, in a fixed order.
 std::vector<SubmissionKey> submissions_to_grade(const RunFolder& run, const std::set<std::string>& labs);
 
 /// A copy of the attempt that counted for a student before a download was imported.
@@ -37,6 +45,7 @@ using EarlierAttempts = std::map<std::pair<std::string, std::string>, EarlierAtt
 
 EarlierAttempts copy_counted_attempts(const ClassList& list, const Manifest& manifest);
 /// A line for each student and lab where another attempt counts now.
-std::vector<std::string> changes_since(const EarlierAttempts& before, const ClassList& list, const Manifest& manifest);
+std::vector<std::string> changes_since(const EarlierAttempts& before, const ClassList& list, const Manifest& manifest,
+                                       const std::vector<std::string>& labs);
 
 }  // namespace gridmark

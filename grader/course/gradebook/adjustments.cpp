@@ -21,7 +21,8 @@ std::optional<std::size_t> student_column(const Table& table) {
   return table.column({"student", "id", "studentid", "username", "email", "name"});
 }
 
-using Subject = std::tuple<std::string, std::string, Action>;
+/// The student, the lab, the action, and the file that a time is for.
+using Subject = std::tuple<std::string, std::string, Action, std::string>;
 
 }  // namespace
 
@@ -69,8 +70,8 @@ std::vector<Adjustment> read_adjustments(const fs::path& file, const std::string
       table.fail(row, error.what());
     }
     Adjustment& added = adjustments.back();
-    added.file = Table::cell(row, digest);
-    if (!seen.emplace(added.student, added.lab, added.action).second) {
+    if (added.action == Action::submitted) added.file = Table::cell(row, digest);
+    if (!seen.emplace(added.student, added.lab, added.action, added.file).second) {
       table.fail(row, fmt::format("{} has `{}` twice for {}; keep one", added.student, word, added.lab));
     }
   }
@@ -92,8 +93,8 @@ std::vector<Adjustment> in_force(const std::vector<Adjustment>& adjustments) {
   std::vector<Adjustment> kept;
   std::set<Subject> later;
   for (auto a = adjustments.rbegin(); a != adjustments.rend(); ++a) {
-    const bool is_last =
-        !later.contains({a->student, a->lab, Action::clear}) && later.emplace(a->student, a->lab, a->action).second;
+    const bool is_last = !later.contains({a->student, a->lab, Action::clear, ""}) &&
+                         later.emplace(a->student, a->lab, a->action, a->file).second;
     if (is_last && a->action != Action::clear) kept.push_back(*a);
   }
   std::ranges::reverse(kept);

@@ -41,7 +41,7 @@ Adjustment make_adjustment(std::string student, std::string lab, Action action, 
 std::vector<Adjustment> read_adjustments(const fs::path& file, const std::string& lab);
 std::string adjustments_csv(const std::vector<Adjustment>& adjustments);
 
-/// Drops each adjustment that a later one clears, or replaces for the same student, lab and action.
+/// Drops each adjustment that a later one clears, or replaces for the same student, lab, action and file.
 std::vector<Adjustment> in_force(const std::vector<Adjustment>& adjustments);
 
 }  // namespace gridmark

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "course/gradebook/leaderboard.h"
 #include "report/phrases.h"
 #include "report/template.h"
 #include "support/text.h"
@@ -15,7 +16,8 @@ namespace {
 constexpr int kBins = 11;
 
 std::string result_link(const LabGrade& grade, const std::string& lab) {
-  return fmt::format("results/{}/{}.html", url_segment(grade.submitter), url_segment(lab));
+  return fmt::format("results/{}/{}{}.html", url_segment(grade.submitter), url_segment(lab),
+                     grade.earlier_source.empty() ? "" : "/" + url_segment(grade.earlier_source));
 }
 
 std::string status_counts(const Gradebook& gradebook, const std::string& lab) {
@@ -103,7 +105,7 @@ View grade_view(const GradebookRow& row, const std::string& lab, const LabGrade&
 
 std::string class_page(const Gradebook& gradebook) {
   View view{{"title", "Class results"}, {"columns", {"student", "lab", "status", "score", "first finding", "notes"}}};
-  for (const auto& [lab, max_score] : gradebook.labs) {
+  for (const std::string& lab : gradebook.order) {
     const View bugs = common_bugs(gradebook, lab);
     view["labs"].push_back({{"lab", lab},
                             {"status_counts", status_counts(gradebook, lab)},
@@ -113,11 +115,17 @@ std::string class_page(const Gradebook& gradebook) {
                             {"rates", pass_rates(gradebook, lab)}});
   }
   for (const GradebookRow& row : gradebook.rows) {
-    for (const auto& [lab, grade] : row.labs) {
+    for (const std::string& lab : gradebook.order) {
+      const LabGrade& grade = row.labs.at(lab);
       if (grade.raw || !grade.notes.empty()) view["rows"].push_back(grade_view(row, lab, grade));
     }
     if (!row.remark.empty()) view["rows"].push_back({{"student", row.student}, {"notes", row.remark}});
+    if (row.slip_days_left != SlipBalance{gradebook.slip_days})
+      view["slip_days"].push_back({{"student", row.student}, {"left", balance_text(row.slip_days_left)}});
   }
+  if (view.contains("slip_days")) view["term_slip_days"] = counted(gradebook.slip_days, "slip day");
+  view["boards"] = leaderboards_view(leaderboards(gradebook));
+  view["has_boards"] = !view["boards"].empty();
   return render_file("class.html", view);
 }
 

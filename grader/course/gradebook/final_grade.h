@@ -21,6 +21,11 @@ struct CaseMark {
   bool passed = false;
 };
 
+struct CaseTime {
+  std::string name;
+  double ms = 0, reference_ms = 0;
+};
+
 /// The part of one result that the gradebook needs.
 struct RawGrade {
   Verdict verdict = Verdict::unjudged;
@@ -31,6 +36,8 @@ struct RawGrade {
   std::optional<FirstError> bug;
   std::vector<CaseMark> cases;  ///< the cases that passed or failed
   double unjudged_points = 0;
+  std::string card;
+  std::vector<CaseTime> times;  ///< of the visible cases that were timed at their own size
 };
 
 struct FinalGrade {
@@ -40,11 +47,16 @@ struct FinalGrade {
   bool excused = false;
   std::vector<std::string> notes;  ///< each step from the raw score to this one, in words
   Lateness late{0};
+  bool overridden = false;
 };
 
+/// How late an attempt is, with the staff's times and extension. Throws SetupError as `lateness` does.
+Lateness adjusted_lateness(Arrival arrival, const Rubric& rubric, std::span<const Adjustment> adjustments,
+                           int slip_days);
+
 /// Applies one student's adjustments and the late penalty. `maximum` is the lab's, without the rubric's manual points.
-/// Throws SetupError as `lateness` does.
+/// Up to `slip_days` late days cost nothing. Throws SetupError as `lateness` does.
 FinalGrade final_grade(const std::optional<RawGrade>& raw, const Rubric& rubric,
-                       std::span<const Adjustment> adjustments, double maximum);
+                       std::span<const Adjustment> adjustments, double maximum, int slip_days = 0);
 
 }  // namespace gridmark

@@ -17,19 +17,22 @@ std::string_view status_of(const FinalGrade& grade) {
 std::string gradebook_csv(const Gradebook& gradebook) {
   const auto points_or_blank = [](std::optional<double> points) { return points ? points_text(*points) : ""; };
   Cells header{"student", "name"};
-  for (const auto& [lab, max_score] : gradebook.labs) {
+  for (const std::string& lab : gradebook.order) {
     for (const char* suffix : {"", " max", " status", " raw", " notes"}) header.push_back(lab + suffix);
   }
+  if (gradebook.slip_days > 0) header.emplace_back("slip days left");
   header.emplace_back("remark");
   std::string csv = csv_line(header);
   for (const GradebookRow& row : gradebook.rows) {
     Cells cells{row.student, row.person.name};
-    for (const auto& [lab, grade] : row.labs) {
+    for (const std::string& lab : gradebook.order) {
+      const LabGrade& grade = row.labs.at(lab);
       cells.insert(cells.end(),
                    {points_or_blank(grade.score), points_text(grade.max_score), std::string(status_of(grade)),
                     points_or_blank(grade.raw ? grade.raw->score : std::nullopt),
                     fmt::format("{}", fmt::join(grade.notes, "; "))});
     }
+    if (gradebook.slip_days > 0) cells.push_back(balance_text(row.slip_days_left));
     cells.push_back(row.remark);
     csv += csv_line(cells);
   }

@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "course/gradebook/final_grade.h"
+#include "course/gradebook/best_attempt.h"
 #include "course/roster/matching.h"
 
 namespace gridmark {
@@ -14,8 +14,10 @@ struct LabGrade : FinalGrade {
   std::string submitter;       ///< the account whose result this is: the student's own, or their group's
   std::string conflict;        ///< why the staff must choose, if several files could count
   bool is_stub = false;        ///< the file that counts is the untouched stub
-  std::string hold;            ///< why the grade must not be exported, if the sheet shows that it may be out of date
+  std::string hold;            ///< why the grade must not be exported, if it may be out of date or not the best
   std::string possible_group;  ///< the name on the upload, if it may be that of a group with unknown members
+  bool may_be_beaten = false;  ///< by an attempt that is not settled; `hold` says which
+  std::string earlier_source;  ///< the digest of the file that counts, unless that is the submitter's latest
 };
 
 enum class RosterStatus : std::uint8_t {
@@ -36,11 +38,15 @@ struct Student {
 struct GradebookRow : Student {
   std::map<std::string, LabGrade> labs;  ///< an entry for each of the gradebook's labs
   std::string remark;
+  SlipBalance slip_days_left;
 };
 
 struct Gradebook {
   /// Each lab's maximum final score. A row has a lower maximum if one of its cases could not be measured.
   std::map<std::string, double> labs;
+  std::vector<std::string> order;        ///< of the labs in the term
+  std::vector<std::string> ranked_labs;  ///< those with a leaderboard
+  int slip_days = 0;                     ///< that each student has for the term
   std::vector<GradebookRow> rows;
   std::vector<Adjustment> adjustments;  ///< the adjustments in force, each under its student's present key
   std::vector<std::string> stray_work;  ///< files that could be work, and are no student's

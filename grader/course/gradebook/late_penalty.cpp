@@ -47,27 +47,18 @@ Lateness by_time(const Moment& time, const Moment& due, const LatePolicy& policy
   const Moment& anchor = due.offset ? due : policy.due;
   if (!anchor.offset) {
     throw SetupError(
-        "the times of handing in have a zone, so the rubric's `late` needs one too, as in `zone: America/New_York`");
+        "the times of handing in have a zone, so `late`, in the rubric or in course.yaml, needs one too, "
+        "as in `zone: America/New_York`");
   }
   if (due.offset && time.since(due).count() <= 0) return {0};
   std::set<std::int64_t> answers;
   for (const TimeZone& zone : possible_zones(time, anchor))
     answers.insert(days_late_in(zone, time, due, policy.grace_minutes));
   if (answers.size() == 1) return {*answers.begin()};
-  return {.doubt = "how late it is depends on a change of clocks; give the rubric's `late` a `zone`"};
+  return {.doubt = "how late it is depends on a change of clocks; give `late` a `zone`"};
 }
 
-}  // namespace
-
-double penalty_percent(std::int64_t days, const LatePolicy& policy) {
-  return std::min(policy.most_percent, policy.percent_per_day * static_cast<double>(days));
-}
-
-double apply_late_penalty(double score, std::int64_t days, const LatePolicy& policy) {
-  return score * (1 - penalty_percent(days, policy) / 100);
-}
-
-Lateness lateness(const Arrival& arrival, const LatePolicy& policy) {
+Lateness days_late(const Arrival& arrival, const LatePolicy& policy, bool has_slip_days) {
   const Moment due = arrival.extension.value_or(policy.due);
   if (arrival.time) {
     Lateness late = by_time(*arrival.time, due, policy);
@@ -85,10 +76,29 @@ Lateness lateness(const Arrival& arrival, const LatePolicy& policy) {
   if (arrival.extension)
     return {.doubt = "it is marked late, and may be within its extension; give its time with `adjust --submitted`"};
   const bool costs_the_same =
-      policy.grace_minutes == 0 && penalty_percent(1, policy) == penalty_percent(INT32_MAX, policy);
+      policy.grace_minutes == 0 && penalty_percent(has_slip_days ? 0 : 1, policy) == penalty_percent(INT32_MAX, policy);
   if (costs_the_same) return {1, true, unread};
   return {.doubt = "it is late, but not by a known time" + (unread.empty() ? "" : ", as " + unread) +
-                   "; give one with `adjust --submitted`, or `assume_days` in the rubric's `late`"};
+                   "; give one with `adjust --submitted`, or `assume_days` in `late`"};
+}
+
+}  // namespace
+
+double penalty_percent(std::int64_t days, const LatePolicy& policy) {
+  return std::min(policy.most_percent, policy.percent_per_day * static_cast<double>(days));
+}
+
+double apply_late_penalty(double score, std::int64_t days, const LatePolicy& policy) {
+  return score * (1 - penalty_percent(days, policy) / 100);
+}
+
+Lateness lateness(const Arrival& arrival, const LatePolicy& policy, int slip_days) {
+  Lateness late = days_late(arrival, policy, slip_days > 0);
+  if (!late.days) return late;
+  const std::int64_t covered = std::min<std::int64_t>(*late.days, slip_days);
+  if (penalty_percent(*late.days - covered, policy) < penalty_percent(*late.days, policy))
+    late.slip_days = static_cast<int>(covered);
+  return late;
 }
 
 }  // namespace gridmark

@@ -19,10 +19,12 @@ struct Lateness {
   std::optional<std::int64_t> days;  ///< days begun since the due time and the grace period; nothing if unknown
   bool is_assumed = false;
   std::string doubt;  ///< why `days` is unknown, or else a warning about it for the staff
+  int slip_days = 0;  ///< how many of `days` they cover
 };
 
-/// Throws SetupError if the time has an offset, and the policy has neither one nor a zone.
-Lateness lateness(const Arrival& arrival, const LatePolicy& policy);
+/// Uses up to `slip_days`, unless they would not lower the penalty. Throws SetupError if the time has an offset, and
+/// the policy has neither one nor a zone.
+Lateness lateness(const Arrival& arrival, const LatePolicy& policy, int slip_days = 0);
 
 double penalty_percent(std::int64_t days, const LatePolicy& policy);
 /// The score that is left after the penalty for being this many days late. No other code takes points off for lateness.

@@ -1,11 +1,13 @@
 #include "course/handout/handout.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
 #include <utility>
 
+#include "course/handout/lab_index.h"
 #include "evidence/json.h"
 #include "report/lab_text.h"
 #include "support/errors.h"
@@ -66,12 +68,9 @@ json code_cell(const std::string& code) {
 
 fs::path text_of(const Lab& lab) { return fs::path("labs") / lab.id / "README.md"; }
 
-/// The course's own introduction, or else the shipped one. Empty if there is neither.
-std::string introduction(const Installation& installation) {
-  for (const fs::path& home : {installation.course, installation.data()}) {
-    if (!home.empty() && fs::exists(home / "labs/README.md")) return read_file(home / "labs/README.md");
-  }
-  return "";
+/// The labs/README.md of a course or of gridmark itself. Empty if there is none.
+std::string introduction_in(const fs::path& home) {
+  return !home.empty() && fs::exists(home / "labs/README.md") ? read_file(home / "labs/README.md") : "";
 }
 
 /// The smallest size that is past one tile along every axis.
@@ -84,26 +83,62 @@ std::string example_size(const Lab& lab) {
 
 class Handout {
  public:
-  Handout(const Installation& installation, std::vector<AssignedLab> labs, bool with_solutions)
-      : installation_(installation), labs_(std::move(labs)), with_solutions_(with_solutions) {}
+  Handout(const Installation& installation, const Course& course) : installation_(installation), course_(course) {}
 
-  Package make() && {
-    const std::string course = introduction(installation_);
-    // The labs come in the order in which the introduction links to them.
-    std::ranges::stable_sort(labs_, {}, [&](const AssignedLab& a) { return course.find("](" + a.lab.id + "/"); });
-    package_ = student_kit(installation_, labs_, with_solutions_);
-    for (const AssignedLab& assigned : labs_) add_lab(assigned);
-    if (!course.empty()) package_["labs/README.md"] = {course};
+  Package make(const std::vector<AssignedLab>& labs, const EarlierHandout& earlier) && {
+    package_ = student_kit(installation_, labs);
+    for (const AssignedLab& assigned : labs) add_lab(assigned);
+    keep_labs(earlier);
+    add_introduction();
+    if (!course_.file.empty()) package_[course_in_handout()] = {student_course(course_, lab_ids())};
     package_["README.md"] = {readme()};
     package_[".devcontainer/devcontainer.json"] = {fixed_file("devcontainer.json")};
     drop_dead_links("labs/README.md");
-    for (const AssignedLab& assigned : labs_) drop_dead_links(text_of(assigned.lab));
+    for (const AssignedLab& assigned : labs) drop_dead_links(text_of(assigned.lab));
     package_["labs.ipynb"] = {notebook()};
     return std::move(package_);
   }
 
  private:
   std::string fixed_file(const char* name) const { return gridmark::fixed_file(installation_, name); }
+
+  std::vector<std::string> lab_ids() const {
+    std::vector<std::string> ids;
+    ids.reserve(labs_.size());
+    for (const IndexedLab& entry : labs_) ids.push_back(entry.lab.id);
+    return ids;
+  }
+
+  void keep_labs(const EarlierHandout& earlier) {
+    const std::vector<std::string> remade = lab_ids();
+    package_.merge(earlier.files_without(remade));
+    for (const std::string& id : earlier.labs()) {
+      if (std::ranges::count(remade, id) > 0) continue;
+      const Lab lab = earlier.kit().lab(id);
+      const std::optional<fs::path> stub = earlier.kit().solution_file(id, Solution::stub);
+      if (!stub) throw SetupError(fmt::format("the earlier handout has lost the stub of {0}; add `--lab {0}`", id));
+      // A stub that was deleted comes back, since the index names it.
+      Package stub_files;
+      pack_source(stub_files, lab.file_name(), *stub);
+      package_.merge(stub_files);
+      labs_.push_back({lab, *stub, package_.contains(text_of(lab)), earlier.has_solutions(id)});
+    }
+  }
+
+  /// Also puts the labs in order: that of course.yaml, or else that in which the introduction links to them.
+  void add_introduction() {
+    const std::string own = introduction_in(installation_.course);
+    const std::string text = own.empty() ? introduction_in(installation_.data()) : own;
+    const std::vector<std::string> listed = course_.lab_ids();
+    std::ranges::sort(labs_, {}, [&](const IndexedLab& entry) {
+      const std::string& id = entry.lab.id;
+      return std::tuple(std::ranges::find(listed, id) - listed.begin(), text.find("](" + id + "/"), id);
+    });
+    std::vector<std::string> absent = installation_.lab_ids();
+    for (const IndexedLab& entry : labs_) std::erase(absent, entry.lab.id);
+    if (!text.empty())
+      package_["labs/README.md"] = {own.empty() ? with_own_index(text, labs_) : without_rows_of(text, absent, labs_)};
+  }
 
   void add_lab(const AssignedLab& assigned) {
     const Lab& lab = assigned.lab;
@@ -113,8 +148,9 @@ class Handout {
                                    (installation_.home_of(lab.id) / "student_template" / lab.file_name()).string()));
     }
     pack_source(package_, lab.file_name(), *stub);
-    if (with_solutions_) pack_solutions(package_, fs::path("solutions") / lab.id, installation_, lab);
-    if (!fs::exists(lab.folder / "README.md")) return;
+    if (assigned.with_solutions) pack_solutions(package_, fs::path("solutions") / lab.id, installation_, lab);
+    labs_.push_back({lab, *stub, fs::exists(lab.folder / "README.md"), assigned.with_solutions});
+    if (!labs_.back().has_text) return;
     Rubric shown = assigned.rubric;
     shown.late.reset();
     package_[text_of(lab)] = {with_rubric(read_file(lab.folder / "README.md"), lab, shown)};
@@ -143,17 +179,17 @@ class Handout {
   }
 
   std::string readme() const {
-    std::string rows;
-    for (const AssignedLab& assigned : labs_) {
-      const Lab& lab = assigned.lab;
-      const std::string title = replaced(replaced(lab.title, "|", "\\|"), "<", "\\<");
-      rows +=
-          fmt::format("| `{}` | {} |\n", lab.file_name(),
-                      package_.contains(text_of(lab)) ? fmt::format("[{}]({})", title, text_of(lab).string()) : title);
-    }
+    std::string rows = file_table(labs_, course_) + term_rules(labs_, course_);
     if (package_.contains("labs/README.md")) rows += "\nRead [the introduction](labs/README.md) first.\n";
-    if (with_solutions_)
-      rows += "\nThe staff's solutions are in `solutions/`, and `check` runs the hidden cases too.\n";
+    std::vector<std::string> solved;
+    for (const IndexedLab& entry : labs_) {
+      if (entry.has_solutions) solved.push_back(entry.lab.id);
+    }
+    if (!solved.empty()) {
+      rows +=
+          fmt::format("\nFor {}, the staff's solutions are in `solutions/`, and `check` runs the hidden cases too.\n",
+                      fmt::join(solved, ", "));
+    }
     const Lab& first = labs_.front().lab;
     const std::string text =
         replaced(replaced(fixed_file("README.md"), "@FILE@", first.file_name()), "@SIZE@", example_size(first));
@@ -164,14 +200,14 @@ class Handout {
     json cells;
     cells.push_back(text_cell(fixed_file("notebook.md")));
     cells.push_back(code_cell(fixed_file("install.py")));
-    for (const AssignedLab& assigned : labs_) {
-      const Lab& lab = assigned.lab;
+    for (const IndexedLab& entry : labs_) {
+      const Lab& lab = entry.lab;
       const auto text = package_.find(text_of(lab));
       cells.push_back(text_cell(text == package_.end() ? "# " + lab.title
                                                        : with_links_kept(without_byte_order_mark(text->second.content),
                                                                          [](const auto&) { return false; })));
       Package stub;
-      pack_source(stub, lab.file_name(), installation_.solution_file(lab.id, Solution::stub).value_or(""));
+      pack_source(stub, lab.file_name(), entry.stub);
       for (const auto& [path, file] : stub) {
         if (path.has_parent_path())
           cells.push_back(code_cell(fmt::format("!mkdir -p {}", path.parent_path().string())));
@@ -187,15 +223,16 @@ class Handout {
   }
 
   const Installation& installation_;
-  std::vector<AssignedLab> labs_;
-  bool with_solutions_;
+  const Course& course_;
+  std::vector<IndexedLab> labs_;
   Package package_;
 };
 
 }  // namespace
 
-Package handout(const Installation& installation, std::vector<AssignedLab> labs, bool with_solutions) {
-  return Handout(installation, std::move(labs), with_solutions).make();
+Package handout(const Installation& installation, const Course& course, const std::vector<AssignedLab>& labs,
+                const EarlierHandout& earlier) {
+  return Handout(installation, course).make(labs, earlier);
 }
 
 }  // namespace gridmark

@@ -8,11 +8,13 @@
 // The fixed files come from files/, beside this header.
 #pragma once
 
+#include "course/handout/earlier_handout.h"
 #include "course/handout/kit.h"
 
 namespace gridmark {
 
-/// `labs` must not be empty. Throws SetupError.
-Package handout(const Installation& installation, std::vector<AssignedLab> labs, bool with_solutions);
+/// Makes `labs`, which must not be empty, and keeps the other labs of `earlier` as they are. Throws SetupError.
+Package handout(const Installation& installation, const Course& course, const std::vector<AssignedLab>& labs,
+                const EarlierHandout& earlier);
 
 }  // namespace gridmark

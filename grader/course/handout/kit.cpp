@@ -78,9 +78,9 @@ std::string fixed_file(const Installation& installation, const char* name) {
   return read_file(installation.source() / "grader/course/handout/files" / name);
 }
 
-Package student_kit(const Installation& installation, const std::vector<AssignedLab>& labs, bool with_solutions) {
+Package student_kit(const Installation& installation, const std::vector<AssignedLab>& labs) {
   Package package = engine(installation);
-  for (const auto& [lab, rubric] : labs) {
+  for (const auto& [lab, rubric, with_solutions] : labs) {
     pack_lab(package, installation, lab);
     package[rubric_in_kit(lab)] = {student_rubric(rubric, with_solutions ? HiddenCases::kept : HiddenCases::left_out)};
     if (with_solutions) pack_solutions(package, kit_layout().data() / "reference" / lab.id, installation, lab);

@@ -10,11 +10,12 @@ namespace gridmark {
 struct AssignedLab {
   Lab lab;
   Rubric rubric;
+  bool with_solutions = false;
 };
 
-/// All that `check`, `run`, `trace` and `explain` need, with the stubs. It has the solutions and the hidden cases only
+/// All that `check`, `run`, `trace` and `explain` need, with the stubs. It has a lab's solutions and hidden cases only
 /// `with_solutions`. Throws SetupError.
-Package student_kit(const Installation& installation, const std::vector<AssignedLab>& labs, bool with_solutions);
+Package student_kit(const Installation& installation, const std::vector<AssignedLab>& labs);
 /// Enough to grade one lab in the simulator, under the staff's whole rubric and with its present seed. It has no
 /// solution. Throws SetupError.
 Package autograder_kit(const Installation& installation, const Lab& lab, const Rubric& rubric);

@@ -40,18 +40,30 @@ void write_inventory(const Inventory& inventory, const fs::path& folder) {
   write_file(folder / kInventory, text);
 }
 
-/// Every path that will be written or removed must be absent, or hold what the old or the new package puts there.
-void refuse_to_lose_work(const Inventory& known, const fs::path& folder) {
+/// The paths that hold something else than the old or the new package puts there.
+std::set<fs::path> edited_paths(const Inventory& known, const fs::path& folder) {
+  std::set<fs::path> edited;
   for (const auto& entry : known) {
     const fs::path file = folder / entry.first;
     const fs::file_status status = fs::symlink_status(file);
-    if (!fs::exists(status) ||
-        (fs::is_regular_file(status) && known.contains({entry.first, digest({read_file(file)})})))
+    if (fs::exists(status) &&
+        !(fs::is_regular_file(status) && known.contains({entry.first, digest({read_file(file)})})))
+      edited.insert(entry.first);
+  }
+  return edited;
+}
+
+/// An edited file may stay only if the new package has nothing new for it.
+void refuse_to_lose_work(const std::set<fs::path>& edited, const Package& package, const Inventory& earlier,
+                         const fs::path& folder) {
+  for (const fs::path& path : edited) {
+    const auto file = package.find(path);
+    if (file != package.end() && (file->second.is_kept || earlier.contains({path, digest({file->second.content})})))
       continue;
     throw SetupError(
         fmt::format("{} is not as the earlier handout left it, and would be lost; move it away first, or "
                     "name another folder",
-                    file.string()));
+                    (folder / path).string()));
   }
 }
 
@@ -79,12 +91,25 @@ void pack(Package& package, const fs::path& to, const fs::path& from) {
   package[to] = {read_file(from), (status.permissions() & fs::perms::owner_exec) != fs::perms::none};
 }
 
-void write_package(const Package& package, const fs::path& folder) {
+std::set<fs::path> packed_paths(const fs::path& folder) {
+  std::set<fs::path> paths;
+  for (const auto& entry : read_inventory(folder)) paths.insert(entry.first);
+  return paths;
+}
+
+std::vector<fs::path> write_package(const Package& package, const fs::path& folder) {
   try {
-    Inventory fresh, both = read_inventory(folder);
-    for (const auto& [path, file] : package) fresh.emplace(path, digest({file.content}));
+    const Inventory earlier = read_inventory(folder);
+    Inventory fresh, both = earlier;
+    for (const auto& entry : earlier) {
+      if (package.contains(entry.first) && package.at(entry.first).is_kept) fresh.insert(entry);
+    }
+    for (const auto& [path, file] : package) {
+      if (!file.is_kept) fresh.emplace(path, digest({file.content}));
+    }
     both.insert(fresh.begin(), fresh.end());
-    refuse_to_lose_work(both, folder);
+    const std::set<fs::path> edited = edited_paths(both, folder);
+    refuse_to_lose_work(edited, package, earlier, folder);
 
     // Both packages' files are listed first, so that a second try still recognises them if this one is interrupted.
     write_inventory(both, folder);
@@ -92,12 +117,14 @@ void write_package(const Package& package, const fs::path& folder) {
       if (!package.contains(entry.first)) remove_with_empty_folders(folder, entry.first);
     }
     for (const auto& [path, file] : package) {
+      if (file.is_kept || edited.contains(path)) continue;
       write_file(folder / path, file.content);
       if (!file.executable) continue;
       fs::permissions(folder / path, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                       fs::perm_options::add);
     }
     write_inventory(fresh, folder);
+    return {edited.begin(), edited.end()};
   } catch (const std::system_error& error) {
     throw SetupError(error.what());
   }

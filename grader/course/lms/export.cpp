@@ -40,25 +40,54 @@ std::string mappings_csv(const std::vector<Mapping>& mappings) {
   return csv;
 }
 
-/// The request's plan, with its labs and the column's name filled in.
-ExportPlan complete_plan(const Installation& installation, const ExportRequest& request, const Manifest& manifest) {
-  ExportPlan plan = request.plan;
-  const std::vector<std::string> in_run(manifest.labs.begin(), manifest.labs.end());
-  if (plan.labs.empty()) plan.labs = in_run;
-  for (const std::string& lab : plan.labs) {
-    if (!manifest.labs.contains(lab)) throw SetupError("this run has no lab `" + lab + "`" + suggestion(lab, in_run));
-    if (std::ranges::count(plan.labs, lab) > 1) throw SetupError("--lab names " + lab + " twice");
-    plan.column.labs.insert(plan.column.labs.end(), {lab, installation.lab(lab).title});
+std::vector<std::string> labs_to_export(const ExportRequest& request, const RunFolder& run) {
+  std::vector<std::string> in_run = run.course.in_order({run.manifest.labs.begin(), run.manifest.labs.end()});
+  const std::vector<std::string>& labs = request.plan.labs;
+  if (labs.empty()) return in_run;
+  for (const std::string& lab : labs) {
+    if (!run.manifest.labs.contains(lab))
+      throw SetupError("this run has no lab `" + lab + "`" + suggestion(lab, in_run));
+    if (std::ranges::count(labs, lab) > 1) throw SetupError("--lab names " + lab + " twice");
   }
-  plan.column.titles = {request.column.empty() ? fmt::format("{}", fmt::join(plan.labs, " + ")) : request.column};
-  if (request.column.empty() && plan.labs.size() == 1) plan.column.titles.push_back(plan.column.labs.back());
+  return labs;
+}
+
+/// The request's plan for one column, with these labs and the column's name filled in.
+ExportPlan column_plan(const Installation& installation, const ExportRequest& request, const Course& course,
+                       const std::vector<std::string>& labs) {
+  ExportPlan plan = request.plan;
+  plan.labs = labs;
+  for (const std::string& lab : labs)
+    plan.column.labs.insert(plan.column.labs.end(), {lab, installation.lab(lab).title});
+  const std::string title = request.column.empty() && labs.size() == 1 ? course.lab(labs[0]).column : request.column;
+  plan.column.titles = {title.empty() ? fmt::format("{}", fmt::join(labs, " + ")) : title};
+  if (title.empty() && labs.size() == 1) plan.column.titles.push_back(plan.column.labs.back());
   plan.column.rivals = installation.lab_ids();
   return plan;
 }
 
+std::vector<ExportPlan> column_plans(const Installation& installation, const ExportRequest& request,
+                                     const RunFolder& run) {
+  const std::vector<std::string> labs = labs_to_export(request, run);
+  const bool each = request.columns ? request.columns == Columns::one_for_each_lab
+                                    : !run.course.file.empty() && request.column.empty();
+  if (!each || labs.empty()) return {column_plan(installation, request, run.course, labs)};
+  if (request.plan.format == SheetFormat::moodle && labs.size() > 1) {
+    throw SetupError(
+        fmt::format("a Moodle worksheet is for one assignment; choose among {} with --lab, or add them up with --sum",
+                    fmt::join(labs, ", ")));
+  }
+  std::vector<ExportPlan> plans;
+  for (const std::string& lab : labs) {
+    plans.push_back(column_plan(installation, request, run.course, {lab}));
+    plans.back().is_one_of_each = true;
+  }
+  return plans;
+}
+
 /// The export is logged in the run folder before it is returned, so that no uploaded grade is missing from the log.
 Exported fill_sheet(const Installation& installation, const ExportRequest& request, const RunFolder& run,
-                    const ExportPlan& plan) {
+                    const std::vector<ExportPlan>& plans) {
   Roster sheet = read_roster(request.sheet);
   sheet.find_groups(moodle_titles(run.manifest));
   const fs::path saved_mappings = run.path() / "mapping.csv", log_file = run.path() / "exports.csv";
@@ -67,9 +96,9 @@ Exported fill_sheet(const Installation& installation, const ExportRequest& reque
   if (!request.mapping.empty()) std::ranges::copy(read_mappings(request.mapping), std::back_inserter(mappings));
 
   const Gradebook gradebook =
-      build_gradebook(run, installation, run.adjustments(), ExportSheet{sheet, mappings, plan.labs});
+      build_gradebook(run, installation, run.adjustments(), ExportSheet{sheet, mappings, labs_to_export(request, run)});
   ExportLog log(log_file);
-  Exported exported = export_to_sheet(gradebook, plan, sheet, log);
+  Exported exported = export_to_sheet(gradebook, plans, sheet, log);
   run.put(log_file.filename(), log.csv());
   if (!request.mapping.empty()) run.put(saved_mappings.filename(), mappings_csv(mappings));
   return exported;
@@ -78,13 +107,13 @@ Exported fill_sheet(const Installation& installation, const ExportRequest& reque
 }  // namespace
 
 Exported export_grades(const RunFolder& run, const Installation& installation, const ExportRequest& request) {
-  const ExportPlan plan = complete_plan(installation, request, run.manifest);
-  if (!request.sheet.empty()) return fill_sheet(installation, request, run, plan);
-  if (plan.format != SheetFormat::csv || !request.mapping.empty()) {
+  const std::vector<ExportPlan> plans = column_plans(installation, request, run);
+  if (!request.sheet.empty()) return fill_sheet(installation, request, run, plans);
+  if (request.plan.format != SheetFormat::csv || !request.mapping.empty()) {
     throw SetupError(
         "export the grade sheet from the LMS, and give it with --sheet; only it has the ids that the LMS wants back");
   }
-  return export_table(build_gradebook(run, installation, run.adjustments()), plan);
+  return export_table(build_gradebook(run, installation, run.adjustments()), plans);
 }
 
 }  // namespace gridmark

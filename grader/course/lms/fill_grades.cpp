@@ -41,7 +41,8 @@ Entry entry_of(const GradebookRow& row, const Gradebook& gradebook, const Export
     }
     sum += *grade.score;
   }
-  if (out_of == 0) return {.excused = true, .why_blank = "excused"};
+  if (out_of == 0)
+    return {.excused = true, .why_blank = plan.is_one_of_each ? "excused from " + plan.labs[0] : "excused"};
   return {sum * max_score / out_of};
 }
 
@@ -112,13 +113,14 @@ void leave_blank(const std::string& who, const Entry& entry, Exported& exported)
   exported.any_waiting = exported.any_waiting || entry.waiting;
 }
 
-/// Fills in an LMS's sheet, and gives a grade or a reason for everyone in the gradebook or on the sheet.
+/// Fills in the present column of an LMS's sheet, and gives a grade or a reason for everyone in the gradebook or on the
+/// sheet.
 class SheetFiller {
  public:
-  SheetFiller(const Gradebook& gradebook, ExportPlan plan, const Roster& sheet, ExportLog& log)
+  SheetFiller(const Gradebook& gradebook, ExportPlan plan, Sheet& sheet, ExportLog& log)
       : gradebook_(gradebook),
         plan_(std::move(plan)),
-        sheet_(plan_.format, sheet, plan_.column, total_points(gradebook, plan_)),
+        sheet_(sheet),
         column_(sheet_.number().empty() ? plain_letters(sheet_.title()) : "#" + sheet_.number()),
         log_(log),
         exported_(begin_export(gradebook, plan_, true)) {
@@ -144,7 +146,9 @@ class SheetFiller {
                       "takes its own off too",
                       late_, late_ == 1 ? "has" : "have"));
     }
-    exported_.csv = sheet_.csv();
+    if (plan_.format == SheetFormat::canvas && slipped_ > 0)
+      exported_.notes.emplace_back(
+          "Canvas knows nothing of slip days; a late policy there would still take points off");
     return std::move(exported_);
   }
 
@@ -200,7 +204,7 @@ class SheetFiller {
       entry.why_blank = has_nothing ? "handed in nothing, so the sheet's " + before + " stays"
                                     : fmt::format("{}, but the sheet's {} is not a score from this run, and stays{}",
                                                   ours, before, text ? "; --overwrite replaces it" : "");
-      return leave_blank(row.student, entry, exported_);
+      return leave_blank(plan_.is_one_of_each ? row.student + " in " + plan_.labs[0] : row.student, entry, exported_);
     }
     if (!text) {
       if (plan_.format != SheetFormat::moodle) {
@@ -213,40 +217,76 @@ class SheetFiller {
     write(row, *text);
     log_.add(column_, id, *text);
     ++exported_.filled;
-    late_ += in_any_lab(row, plan_, [](const LabGrade& grade) { return grade.late.days > 0; }) ? 1 : 0;
+    slipped_ += in_any_lab(row, plan_, [](const LabGrade& grade) { return grade.late.slip_days > 0; }) ? 1 : 0;
+    late_ +=
+        in_any_lab(row, plan_, [](const LabGrade& grade) { return grade.late.days > grade.late.slip_days; }) ? 1 : 0;
   }
 
   const Gradebook& gradebook_;
   ExportPlan plan_;
-  Sheet sheet_;
+  Sheet& sheet_;
   std::string column_;  ///< the column's name in the export log
   ExportLog& log_;
   Exported exported_;
   double out_of_ = 0;
-  int late_ = 0;
+  int late_ = 0, slipped_ = 0;
 };
+
+/// Adds one column's outcome to the whole. What holds for every column is said once.
+void add_column(const Exported& column, const std::string& prefix, Exported& whole) {
+  const auto add_new = [](const std::vector<std::string>& lines, std::vector<std::string>& all) {
+    const std::set<std::string> said(all.begin(), all.end());
+    std::ranges::copy_if(lines, std::back_inserter(all), [&](const std::string& line) { return !said.contains(line); });
+  };
+  add_new(column.notes, whole.notes);
+  add_new(column.left_blank, whole.left_blank);
+  for (const std::string& change : column.changes) whole.changes.push_back(prefix + change);
+  whole.filled += column.filled;
+  whole.any_waiting = whole.any_waiting || column.any_waiting;
+}
 
 }  // namespace
 
-Exported export_table(const Gradebook& gradebook, ExportPlan plan) {
-  const double max_score = total_points(gradebook, plan);
-  Exported exported = begin_export(gradebook, plan, false);
-  exported.csv = csv_line({"student", "name", "score", "max_score", "note"});
+Exported export_table(const Gradebook& gradebook, std::vector<ExportPlan> plans) {
+  Exported exported;
+  Cells header{"student", "name"};
+  for (ExportPlan& plan : plans) {
+    add_column(begin_export(gradebook, plan, false), "", exported);
+    header.push_back(plan.is_one_of_each ? plan.column.titles[0] : "score");
+    header.push_back(plan.is_one_of_each ? plan.column.titles[0] + " max" : "max_score");
+  }
+  header.emplace_back("note");
+  exported.csv = csv_line(header);
   for (const GradebookRow& row : gradebook.rows) {
-    const Entry entry = entry_of(row, gradebook, plan, max_score);
-    exported.csv += csv_line({row.student, row.person.name, entry.score ? score_cell(*entry.score) : "",
-                              points_text(max_score), entry.why_blank});
-    if (entry.score) {
-      ++exported.filled;
-    } else {
-      leave_blank(row.student, entry, exported);
+    Cells cells{row.student, row.person.name}, reasons;
+    for (const ExportPlan& plan : plans) {
+      const double max_score = total_points(gradebook, plan);
+      const Entry entry = entry_of(row, gradebook, plan, max_score);
+      cells.insert(cells.end(), {entry.score ? score_cell(*entry.score) : "", points_text(max_score)});
+      if (entry.score) {
+        ++exported.filled;
+      } else {
+        leave_blank(row.student, entry, exported);
+        reasons.push_back(entry.why_blank);
+      }
     }
+    cells.push_back(fmt::to_string(fmt::join(reasons, "; ")));
+    exported.csv += csv_line(cells);
   }
   return exported;
 }
 
-Exported export_to_sheet(const Gradebook& gradebook, const ExportPlan& plan, const Roster& sheet, ExportLog& log) {
-  return SheetFiller(gradebook, plan, sheet, log).fill();
+Exported export_to_sheet(const Gradebook& gradebook, const std::vector<ExportPlan>& plans, const Roster& sheet,
+                         ExportLog& log) {
+  Sheet upload(plans.front().format, sheet);
+  Exported exported;
+  for (const ExportPlan& plan : plans) {
+    upload.turn_to(plan.column, total_points(gradebook, plan));
+    add_column(SheetFiller(gradebook, plan, upload, log).fill(), plans.size() > 1 ? plan.labs[0] + " of " : "",
+               exported);
+  }
+  exported.csv = upload.csv();
+  return exported;
 }
 
 }  // namespace gridmark

@@ -57,8 +57,10 @@ bool is_only_the_lab(const std::string& heading, const std::string& title, const
 
 }  // namespace
 
-Sheet::Sheet(SheetFormat format, Roster roster, const ColumnName& name, double max_score) : roster_(std::move(roster)) {
-  switch (format) {
+void Sheet::turn_to(const ColumnName& name, double max_score) {
+  column_is_new_ = false;
+  maximum_.reset();
+  switch (format_) {
     case SheetFormat::canvas: prepare_canvas(name, max_score); break;
     case SheetFormat::moodle: prepare_moodle(name); break;
     case SheetFormat::d2l: prepare_d2l(name); break;
@@ -101,28 +103,34 @@ void Sheet::choose_column(const ColumnName& name, const std::string& new_heading
                                      table.header[found[0]], table.header[found[1]]));
       }
       if (found.empty()) continue;
-      column_ = found[0];
+      if (std::ranges::count(chosen_, found[0]) > 0) {
+        throw SetupError(fmt::format("two labs would go to the column `{}`; give each its `column` in course.yaml",
+                                     table.header[found[0]]));
+      }
+      chosen_.push_back(column_ = found[0]);
       return;
     }
   }
   if (doubtful) {
     throw SetupError(
         fmt::format("`{}` may be the column, or another piece of work; give --column the whole title of the one to "
-                    "fill in, or a new title",
+                    "fill in, or a new title, or give it as the lab's `column` in course.yaml",
                     title_of(table.header[*doubtful])));
   }
-  column_ = new_place;
+  for (std::size_t& earlier : chosen_) earlier += earlier >= new_place ? 1 : 0;
+  chosen_.push_back(column_ = new_place);
   column_is_new_ = true;
   table.insert_column(new_place, new_heading, "");
 }
 
 void Sheet::keep_only(std::initializer_list<std::string_view> headings) {
   const Table& table = roster_.table;
+  uploaded_.clear();
   for (std::size_t i = 0; i < table.header.size(); ++i) {
     const bool is_id = std::ranges::count(headings, table.plain_header[i]) > 0;
     if (is_id && i == column_)
       throw SetupError(fmt::format("the column `{}` says who a student is, and takes no grade", heading()));
-    if (is_id || i == column_) uploaded_.push_back(i);
+    if (is_id || std::ranges::count(chosen_, i) > 0) uploaded_.push_back(i);
   }
 }
 

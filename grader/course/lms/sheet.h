@@ -18,11 +18,14 @@ struct ColumnName {
   std::vector<std::string> labs;    ///< the ids and the titles of the labs that are exported
 };
 
-/// An LMS's own grade sheet, with the one column that is to be filled in.
+/// An LMS's own grade sheet, whose columns are filled in one after another.
 class Sheet {
  public:
-  /// Throws SetupError if the sheet is not of this format, or its column or that column's maximum is in doubt.
-  Sheet(SheetFormat format, Roster roster, const ColumnName& name, double max_score);
+  Sheet(SheetFormat format, Roster roster) : format_(format), roster_(std::move(roster)) {}
+
+  /// Finds or adds the column that the members below then refer to. Throws SetupError if the sheet is not of its
+  /// format, if the column or its maximum is in doubt, or if it was chosen before.
+  void turn_to(const ColumnName& name, double max_score);
 
   const std::vector<Person>& people() const { return roster_.people; }
   const std::string& heading() const { return roster_.table.header[column_]; }
@@ -39,7 +42,7 @@ class Sheet {
   void fill(std::size_t person, const std::string& text) {
     roster_.table.rows[roster_.rows[person]].cells[column_] = text;
   }
-  /// The file to upload: the id columns and the grade column, or the whole sheet where the LMS needs that.
+  /// The file to upload: the id columns and the grade columns, or the whole sheet where the LMS needs that.
   std::string csv() const;
 
  private:
@@ -48,14 +51,16 @@ class Sheet {
   void prepare_moodle(const ColumnName& name);
   void prepare_d2l(const ColumnName& name);
   void prepare_other(const ColumnName& name);
-  /// Limits the upload to the columns with these headings and the grade column.
+  /// Limits the upload to the columns with these headings and the grade columns.
   void keep_only(std::initializer_list<std::string_view> headings);
   void read_maximum(const Table::Row& row, std::size_t column);
   void require(bool holds, const char* what) const;
 
+  SheetFormat format_;
   Roster roster_;
   std::size_t column_ = 0;
   bool column_is_new_ = false;
+  std::vector<std::size_t> chosen_;    ///< `column_` and those before it
   std::vector<std::size_t> uploaded_;  ///< the columns in the upload; empty for all
   Quoting quoting_ = Quoting::where_needed;
   std::optional<double> maximum_;

@@ -29,6 +29,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, labs, own_rubrics, rubric_origins, 
 std::string manifest_json(const Manifest& manifest) {
   nlohmann::json value = manifest;
   value["version"] = kRunVersion;
+  if (!manifest.course_origin.empty()) value["course_origin"] = manifest.course_origin;
   return json_text(value, 1);
 }
 
@@ -37,7 +38,11 @@ Manifest read_manifest(const fs::path& run) {
   const std::string text = read_file(file);
   try {
     const auto value = nlohmann::json::parse(text);
-    if (value.at("version") == kRunVersion) return value.get<Manifest>();
+    if (value.at("version") == kRunVersion) {
+      auto manifest = value.get<Manifest>();
+      manifest.course_origin = value.value("course_origin", "");
+      return manifest;
+    }
     if (value.at("version") == 1) return from_version_1(value, run);
   } catch (const std::exception& error) {
     throw SetupError(file.string() + " is damaged: " + error.what());

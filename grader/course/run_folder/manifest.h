@@ -67,6 +67,7 @@ struct Manifest {
   std::vector<StrayWork> strays;
   std::string course_seed;    ///< from --course-seed; it varies the inputs and the hidden cases
   std::string course_secret;  ///< used if there is no course seed; it varies only the inputs
+  std::string course_origin;  ///< the folder that course.yaml was copied from; run.json may lack this key
   std::string toolkit, card;
   std::map<std::string, std::set<std::string>> sampled_cases;  ///< by lab: the large cases that ran with no reference
   bool finished = false;                                       ///< every result matches the present sources and rubrics

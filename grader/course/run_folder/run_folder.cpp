@@ -23,7 +23,8 @@ constexpr std::size_t kSourceDigits = 16;
 constexpr const char* kPartsCard = "slurm/card.txt";
 
 fs::path place_of(const char* folder, const SubmissionKey& of, const char* extension = "") {
-  return fs::path(folder) / of.account / (of.lab + extension);
+  const fs::path theirs = fs::path(folder) / of.account;
+  return of.earlier_source.empty() ? theirs / (of.lab + extension) : theirs / of.lab / (of.earlier_source + extension);
 }
 
 /// Failure is ignored, so a folder that belongs to someone else keeps its mode.
@@ -35,6 +36,7 @@ void make_private(const fs::path& folder) {
 RawGrade raw_grade_of(const Result& result) {
   RawGrade grade{result.verdict, result.score, result.max_score};
   grade.unjudged_points = result.unjudged_points;
+  grade.card = result.card;
   if (!result.internal_errors.empty()) {
     grade.first_finding = result.internal_errors[0];
   } else if (!result.findings.empty()) {
@@ -45,6 +47,8 @@ RawGrade raw_grade_of(const Result& result) {
   for (const CaseResult& c : result.cases) {
     if (c.verdict == Verdict::pass || c.verdict == Verdict::fail)
       grade.cases.push_back({c.name, c.verdict == Verdict::pass});
+    if (c.timing && c.timing->status == TimingStatus::measured && !c.hidden && c.resized_to.empty())
+      grade.times.push_back({c.name, c.timing->submission.median_ms, c.timing->reference.median_ms});
   }
   return grade;
 }
@@ -53,8 +57,8 @@ RawGrade raw_grade_of(const Result& result) {
 
 bool is_record_of_a_run(const fs::path& file) {
   constexpr auto kRecords = std::to_array<std::string_view>(
-      {"run.json", ".lock", "gradebook.csv", "index.html", "adjustments.csv", "mapping.csv", "exports.csv",
-       "similar.csv", "results", "feedback", "rubrics", "course", "sources", "evidence", "slurm"});
+      {"run.json", ".lock", "gradebook.csv", "index.html", "leaderboard.html", "adjustments.csv", "mapping.csv",
+       "exports.csv", "similar.csv", "results", "feedback", "rubrics", "course", "sources", "evidence", "slurm"});
   std::error_code unreadable;
   for (fs::path place = fs::weakly_canonical(fs::absolute(file), unreadable); place.has_relative_path();
        place = place.parent_path()) {
@@ -87,6 +91,7 @@ RunFolder::RunFolder(fs::path folder, RunAccess access) : path_(std::move(folder
     throw SetupError("the file system of " + path_.string() + " has no locks; choose a folder on another");
   }
   if (fs::exists(manifest_file)) manifest = read_manifest(path_);
+  course = read_course(path_ / "course");
   if (manifest.was_version_1 && !shares) {
     make_private(path_);
     save_manifest();
@@ -109,6 +114,7 @@ void RunFolder::save_manifest() const { put("run.json", manifest_json(manifest))
 
 Rubric RunFolder::rubric(const Lab& lab) const {
   Rubric rubric = load_rubric(rubric_file(lab.id), lab);
+  rubric.late = course.late_policy(lab.id, rubric);
   if (!manifest.course_seed.empty()) {
     apply_course_seed(manifest.course_seed, lab, rubric);
   } else if (!manifest.course_secret.empty()) {
@@ -126,7 +132,11 @@ std::string RunFolder::store_source(const SubmissionKey& of, const Source& sourc
 }
 
 StoredFile RunFolder::file(const SubmissionKey& of) const {
-  return counted_file(manifest.accounts.at(of.account).attempts.at(of.lab));
+  const std::vector<StoredAttempt>& attempts = manifest.accounts.at(of.account).attempts.at(of.lab);
+  for (const StoredAttempt& attempt : attempts) {
+    if (!of.earlier_source.empty() && attempt.file().source == of.earlier_source) return attempt.file();
+  }
+  return counted_file(attempts);
 }
 
 std::optional<Source> RunFolder::source(const SubmissionKey& of) const {

@@ -5,6 +5,7 @@
 
 #include "course/gradebook/final_grade.h"
 #include "course/run_folder/manifest.h"
+#include "course/term/course.h"
 #include "cuda/compile/source.h"
 #include "lab/installation.h"
 
@@ -18,6 +19,7 @@ enum class RunAccess : std::uint8_t {
 
 struct SubmissionKey {
   std::string account, lab;
+  std::string earlier_source;  ///< the digest of an earlier attempt's file; empty for the account's latest attempt
 };
 
 /// Whether this path is one of a run folder's own files, or lies inside one of its own subfolders.
@@ -33,13 +35,14 @@ class RunFolder {
   Manifest manifest;
   void save_manifest() const;
 
-  /// Loads the run folder's copy of the rubric, with the course's private seed applied.
+  Course course;  ///< from the folder's copy of course.yaml; empty if it has none
+
+  /// Loads the run folder's copy of the rubric, with the course's private seed and late policy applied.
   Rubric rubric(const Lab& lab) const;
   fs::path rubric_file(const std::string& lab) const { return path_ / "rubrics" / (lab + ".yaml"); }
 
   /// Returns the digest that names the stored copy. The sources of earlier attempts are kept.
   std::string store_source(const SubmissionKey& of, const Source& source) const;
-  /// The file of the account's latest attempt.
   StoredFile file(const SubmissionKey& of) const;
   /// An empty source if the attempt has no file to grade. Nothing if the stored copy is lost or damaged.
   std::optional<Source> source(const SubmissionKey& of) const;

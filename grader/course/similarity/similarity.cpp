@@ -57,7 +57,10 @@ void add_fingerprints(const RunFolder& run, const std::string& lab, const std::s
     const Source source = run.source(submission).value_or(Source());
     std::string text = source.text;
     for (const auto& [path, header] : source.headers) text += "\n" + header;
-    fingerprints.push_back({prefix + submission.account, fingerprint_of(text)});
+    const std::string author = prefix + submission.account;
+    fingerprints.push_back(
+        {submission.earlier_source.empty() ? author : author + " (" + submission.earlier_source + ")",
+         fingerprint_of(text), author});
   }
 }
 
@@ -104,7 +107,7 @@ std::vector<SimilarPair> similar_pairs(std::vector<NamedFingerprint> students, s
     }
     std::vector<SimilarPair> theirs;
     for (std::size_t j = i + 1; j < all.size(); ++j) {
-      if (shared[j] < kFewestSequences) continue;
+      if (shared[j] < kFewestSequences || (!all[i].author.empty() && all[i].author == all[j].author)) continue;
       const auto percent =
           static_cast<int>(100 * shared[j] / std::min(all[i].fingerprint.size(), all[j].fingerprint.size()));
       if (percent >= least_percent) theirs.push_back({all[i].name, all[j].name, percent, rare[j]});

@@ -19,6 +19,7 @@ Fingerprint fingerprint_of(std::string_view source);
 struct NamedFingerprint {
   std::string name;
   Fingerprint fingerprint;
+  std::string author;  ///< two attempts of one author are no pair
 };
 
 struct SimilarPair {

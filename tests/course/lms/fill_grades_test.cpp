@@ -123,7 +123,7 @@ TEST_F(Export, GivesNoZeroWhileSomeonesWorkIsUnmatched) {
   const std::string sheet = "Student,ID,indexing\nA,1,\nB,2,\nC,3,\nD,4,EX\n";
   grade({{"nickname/indexing.cu", work(70)}}, sheet);
   plan.missing_is_zero = true;
-  EXPECT_THAT(export_table(gradebook(), plan).csv, HasSubstr("3,C,,100,indexing is missing"));
+  EXPECT_THAT(export_table(gradebook(), {plan}).csv, HasSubstr("3,C,,100,indexing is missing"));
   const Exported withheld = fill(canvas, sheet);
   EXPECT_EQ(withheld.csv, "Student,ID,indexing\nA,1,80\nB,2,\nC,3,\nD,4,EX\n");
   EXPECT_THAT(withheld.notes, Contains(HasSubstr("the work of nickname matches no one")));
