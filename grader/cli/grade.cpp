@@ -127,11 +127,8 @@ class GradingPrinter : public GradingObserver {
 
 ExitCode run_grade(const Context& context, const GradeOptions& options) {
   const Installation& installation = context.installation;
-  const Course course = course_of(installation);
-  const bool takes_the_term = !course.labs.empty() && chosen_lab(options).empty();
-  const GradeRequest request{
-      options.submissions, options.out,    takes_the_term ? course.lab_ids() : chosen_labs(installation, options),
-      options.rubric,      options.roster, options.course_seed};
+  const GradeRequest request{options.submissions, options.out,    chosen_labs(installation, options),
+                             options.rubric,      options.roster, options.course_seed};
   GradingPrinter printer(context.console);
   if (!options.slurm) {
     const BackendOptions backends = confining_backends(options, options.no_sandbox);

@@ -183,7 +183,7 @@ void describe(CLI::App& command, GradeOptions& options) {
   add_text(command, "--out", "RUN", options.out,
            "The folder for the results; giving it again resumes or updates the run")
       ->required();
-  add_lab_options(command, options, "Grade this lab only (default: every lab of the course that someone handed in)");
+  add_lab_options(command, options, "Grade this lab only (default: every lab that someone handed in)");
   add_text(command, "--roster", "FILE", options.roster,
            "A CSV of the class, or the LMS's grade sheet; everyone on it gets a row");
   add_text(command, "--course-seed", "TEXT", options.course_seed,

@@ -74,6 +74,12 @@ bool tie_times_to_files(std::vector<Adjustment>& adjustments, const ClassList& l
 void keep_own_time(const StoredAttempt& attempt, const std::vector<CountedAttempt>& competing,
                    std::vector<Adjustment>& theirs, Arrival& arrival) {
   const StoredAttempt& latest = *competing.front().attempt;
+  const auto is_later_copy = [&](const CountedAttempt& other) {
+    return digest_mark(*other.attempt) == digest_mark(attempt) && supersedes(*other.attempt, attempt);
+  };
+  // A time is tied to a file, and is not meant for an earlier copy of it that the LMS has dated or found in time.
+  const bool is_dated = attempt.record.time || (attempt.record.lms == Lms::canvas && !attempt.record.marked_late);
+  const bool takes_time = !is_dated || std::ranges::none_of(competing, is_later_copy);
   std::optional<Adjustment> own;
   std::optional<Moment> earlier;
   for (const Adjustment& given : theirs) {
@@ -81,8 +87,8 @@ void keep_own_time(const StoredAttempt& attempt, const std::vector<CountedAttemp
     const auto came_before = [&](const CountedAttempt& other) {
       return digest_mark(*other.attempt) == given.file && supersedes(attempt, *other.attempt);
     };
-    if (given.file.empty() ? &attempt == &latest : given.file == digest_mark(attempt)) {
-      own = given;
+    if ((given.file.empty() ? digest_mark(latest) : given.file) == digest_mark(attempt)) {
+      if (takes_time) own = given;
     } else if (&attempt == &latest || std::ranges::any_of(competing, came_before)) {
       earlier = given.time;
     }

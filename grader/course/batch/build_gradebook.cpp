@@ -141,7 +141,8 @@ class GradebookBuilder {
     const RawGrades grades = read_raw_grades(run_, graded_, lab);
     const CourseLab entry = run_.course.lab(lab);
     if (entry.leaderboard) gradebook_.ranked_labs.push_back(lab);
-    const LabRules rules{rubric, maximum, extra_points(rubric, !manifest_.card.empty()), entry.most_slip_days};
+    const LabRules rules{rubric, maximum, extra_points(rubric, !manifest_.card.empty()), entry.most_slip_days,
+                         entry.attempt == AttemptRule::best};
     const std::vector<std::vector<CountedAttempt>> competing = competing_attempts(lab, list_, run_);
     std::size_t timeless = 0;
     for (std::size_t i = 0; i < competing.size(); ++i) {

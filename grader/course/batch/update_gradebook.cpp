@@ -92,7 +92,7 @@ std::vector<std::string> changed_scores(const Gradebook& gradebook, const RunFol
     for (const auto& [lab, grade] : row.labs) {
       const auto column = std::ranges::find(before.header, lab);
       if (column == before.header.end() || !rows.contains(row.student)) continue;
-      const std::string was = rows.at(row.student)->cells[column - before.header.begin()];
+      const std::string& was = rows.at(row.student)->cells[column - before.header.begin()];
       const std::string now = grade.score ? points_text(*grade.score) : "no score";
       if (!was.empty() && was != now) lines.push_back(fmt::format("{} {}: {} -> {}", row.student, lab, was, now));
     }

@@ -165,6 +165,18 @@ std::vector<CountedAttempt> all_attempts(const CountedAttempt& latest, const std
   return all;
 }
 
+std::vector<CountedAttempt> with_earlier_copies(const CountedAttempt& latest, const std::string& lab,
+                                                const Manifest& manifest) {
+  std::vector<CountedAttempt> copies{latest};
+  const StoredFile& file = latest.attempt->file();
+  if (!latest.conflict.empty() || file.source.empty() || file.untouched) return copies;
+  for (const StoredAttempt& other : manifest.accounts.at(latest.account).attempts.at(lab)) {
+    const bool is_copy = other.file().source == file.source && other.team == latest.attempt->team;
+    if (is_copy && supersedes(*latest.attempt, other)) copies.push_back({latest.account, &other});
+  }
+  return copies;
+}
+
 }  // namespace
 
 std::vector<std::optional<CountedAttempt>> counted_attempts(const std::string& lab, const ClassList& list,
@@ -193,15 +205,19 @@ std::vector<std::vector<CountedAttempt>> competing_attempts(const std::string& l
   std::vector<std::vector<CountedAttempt>> competing(latest.size());
   for (std::size_t i = 0; i < latest.size(); ++i) {
     if (!latest[i]) continue;
-    competing[i] = best_counts ? all_attempts(*latest[i], accounts_for(list.people[i], lab, list), lab, run.manifest)
-                               : std::vector{*latest[i]};
+    if (best_counts) {
+      competing[i] = all_attempts(*latest[i], accounts_for(list.people[i], lab, list), lab, run.manifest);
+    } else {
+      competing[i] =
+          run.course.lists(lab) ? with_earlier_copies(*latest[i], lab, run.manifest) : std::vector{*latest[i]};
+    }
   }
   return competing;
 }
 
 std::optional<SubmissionKey> submission_of(const CountedAttempt& counted, const std::string& lab,
                                            const RunFolder& run) {
-  const SubmissionKey latest{counted.account, lab};
+  SubmissionKey latest{counted.account, lab};
   if (run.course.lab(lab).attempt == AttemptRule::latest) return latest;
   const std::string& source = counted.attempt->file().source;
   if (!source.empty()) return source == run.file(latest).source ? latest : SubmissionKey{counted.account, lab, source};

@@ -17,7 +17,8 @@ std::vector<std::optional<CountedAttempt>> counted_attempts(const std::string& l
                                                             const Manifest& manifest);
 
 /// For each of `list.people`: the attempts that may count. The one from `counted_attempts` comes first. Where the best
-/// attempt counts, all others of theirs and of their group's follow, without stubs.
+/// attempt counts, all others of theirs and of their group's follow, without stubs. In a course's other labs, earlier
+/// copies of the same file follow, so that a file does not become late by coming again with a later week's work.
 std::vector<std::vector<CountedAttempt>> competing_attempts(const std::string& lab, const ClassList& list,
                                                             const RunFolder& run);
 

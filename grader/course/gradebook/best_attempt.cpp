@@ -62,8 +62,11 @@ ChosenAttempt choose_with(int left, const std::vector<Candidate>& candidates, co
   ChosenAttempt chosen{best, final_grade(winner.raw, rules.rubric, winner.adjustments, rules.maximum,
                                          usable_slip_days(winner, rules, left))};
   std::vector<std::string>& notes = chosen.grade.notes;
-  if (candidates.size() > 1 && worths[best].sure && !is_set_by_staff(winner))
-    notes.insert(notes.begin(), fmt::format("the best of {} attempts is {}", candidates.size(), winner.name));
+  if (candidates.size() > 1 && worths[best].sure && !is_set_by_staff(winner)) {
+    notes.insert(notes.begin(), rules.best_counts
+                                    ? fmt::format("the best of {} attempts is {}", candidates.size(), winner.name)
+                                    : "the same file came more than once, and counts as " + winner.name);
+  }
 
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     const Worth& worth = worths[i];
@@ -72,6 +75,7 @@ ChosenAttempt choose_with(int left, const std::vector<Candidate>& candidates, co
       if (worth.slip_days.value_or(days) == days) after.insert(left - days);
     }
     if (i == best || worth.sure == worth.at_most || is_set_by_staff(winner)) continue;
+    if (!may_count && !rules.best_counts) continue;
     const std::string open = candidates[i].name + " " + why_open(candidates[i], worth);
     notes.push_back(open + (may_count ? ", and may score more; the staff will look at it" : ", but cannot score more"));
     if (may_count && chosen.hold.empty()) chosen.hold = "has an attempt that may score more: " + open;
@@ -84,6 +88,7 @@ ChosenAttempt choose_with(int left, const std::vector<Candidate>& candidates, co
 ChosenAttempt choose_attempt(const std::vector<Candidate>& candidates, const LabRules& rules, SlipBalance& balance) {
   SlipBalance after;
   std::vector<ChosenAttempt> choices;
+  choices.reserve(balance.size());
   for (const int left : balance) choices.push_back(choose_with(left, candidates, rules, after));
   balance = after;
   ChosenAttempt chosen = choices.back();

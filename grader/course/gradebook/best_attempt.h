@@ -22,6 +22,7 @@ struct LabRules {
   double maximum = 0;       ///< without the rubric's manual points
   double extra_points = 0;  ///< that a score can have above the maximum
   int most_slip_days = 0;
+  bool best_counts = false;  ///< if not, the candidates are copies of one file
 };
 
 /// Every number of slip days that a student may have left. There are several while an earlier grade is open.

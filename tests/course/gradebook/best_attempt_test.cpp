@@ -94,6 +94,18 @@ TEST_F(TwoWeeks, EachMemberOfAGroupSpendsTheirOwnSlipDays) {
   EXPECT_THAT(scores("indexing"), ElementsAre(Pair("sa1", "90"), Pair("sb2", "100")));
 }
 
+TEST_F(TwoWeeks, AnUnchangedFileDoesNotBecomeLateByComingAgainWithTheNextWeek) {
+  use("slip_days: 1");
+  grade({{"a_41_900_transpose.cu", work(90)}});
+  grade({{"a_LATE_41_901_transpose.cu", work(90)}, {"a_LATE_41_902_indexing.cu", work(70)}});
+  EXPECT_EQ(standing(), "90, waiting, 0 to 1 left");
+  adjust("a_41", Action::submitted, "2031-03-15");
+  EXPECT_EQ(first_grade().score, 90);
+  grade({{"a_LATE_41_903_transpose.cu", work(100)}});
+  adjust("a_41", Action::submitted, "2031-03-15");
+  EXPECT_EQ(first_grade().score, 0);
+}
+
 TEST_F(TwoWeeks, TheBestAttemptIsTheBestAfterItsPenalty) {
   use("attempt: best");
   grade({on(2, "transpose", work(85)), on(3, "transpose", work(60)), on(6, "transpose", work(100))});
