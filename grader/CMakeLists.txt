@@ -30,7 +30,8 @@ target_compile_definitions(gridmark_core PRIVATE GRIDMARK_BUILD_NVCC="$<$<NOT:$<
 target_compile_options(gridmark_sim PRIVATE $<$<CONFIG:Release>:-O3> -fno-math-errno -fno-strict-aliasing)
 include(support/embed.cmake)
 gridmark_embed(gridmark_core report/templates/* debug/repro/driver/*
-               lab/arguments.h lab/basic_problem.h lab/elements.h lab/random_values.h)
+               lab/arguments.h lab/array.h lab/basic_problem.h lab/difference.h lab/element_type.h lab/expression.h
+               lab/inputs.h lab/oracle_view.h lab/random_values.h)
 
 # The timing harness's kernels are inside the program: machine code for common cards, and PTX for any newer one.
 execute_process(COMMAND ${NVCC} --list-gpu-code OUTPUT_VARIABLE known_cards COMMAND_ERROR_IS_FATAL ANY)
@@ -43,7 +44,8 @@ endforeach()
 add_custom_command(OUTPUT ${fatbin} VERBATIM WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
                    COMMAND ${NVCC} -ccbin ${CMAKE_CXX_COMPILER} -std=c++17 -fatbin -I. -Icuda/compile/new_glibc ${targets}
                            judge/timing/harness_kernels.cu -o ${fatbin}
-                   DEPENDS judge/timing/harness_kernels.cu judge/timing/harness_kernels.h lab/random_values.h)
+                   DEPENDS judge/timing/harness_kernels.cu judge/timing/harness_kernels.h lab/element_type.h
+                           lab/random_values.h)
 set_source_files_properties(judge/timing/harness.cpp PROPERTIES OBJECT_DEPENDS ${fatbin}
                             COMPILE_DEFINITIONS GRIDMARK_HARNESS_FATBIN="${fatbin}")
 

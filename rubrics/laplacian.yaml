@@ -54,4 +54,4 @@ criteria:
     points: 5
     extra: true
     cases: timed
-    require: {measure: speedup_over_reference, full: 1.35, zero: 1.15}  # the tuned kernel makes 1.45 on an H100
+    require: {measure: speedup_over_reference, full: 1.35, zero: 1.15}  # the tuned kernel makes 1.50 on an H100

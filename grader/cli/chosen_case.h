@@ -19,7 +19,7 @@ Case choose_case(const Lab& lab, const Rubric& rubric, const CaseChoice& choice)
 
 /// Whether this run of a small case shows only that it is too much work for the simulator to run whole.
 inline bool needs_sampling(const Case& c, const CaseRun& run) {
-  return !c.large && c.start.empty() && run.oversized_timeout && !has_error(run.findings);
+  return !c.large && run.oversized_timeout && !has_error(run.findings);
 }
 
 }  // namespace gridmark

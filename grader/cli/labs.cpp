@@ -12,7 +12,8 @@ ExitCode run_labs(const Context& context) {
   std::string text;
   for (const std::string& id : course.in_order(installation.lab_ids())) {
     const Lab lab = installation.lab(id);
-    text += fmt::format("{:18} {}\n{:18} {}\n", id, lab.title, "", lab.signature());
+    text += fmt::format("{:18} {}\n", id, lab.title);
+    for (const Function& function : lab.functions) text += fmt::format("{:18} {}\n", "", function.signature());
     if (course.file.empty()) continue;
     const CourseLab entry = course.lab(id);
     if (!installation.course.empty() && course.lists(id))

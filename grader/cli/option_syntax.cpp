@@ -63,7 +63,8 @@ void add_program_options(CLI::App& command, ProgramOptions& options) {
 }
 
 void add_size_options(CLI::App& command, std::string& size, int& steps) {
-  add_text(command, "--size", "SIZE", size, "The extents, in the order of the function's arguments, as in 33x17");
+  add_text(command, "--size", "SIZE", size,
+           "The extents, in the order of the function's arguments, as in 33x17 or FUNCTION:33x17,START");
   add_count(command, "--steps", steps, 1000000000, "How many steps, in a lab that takes steps");
 }
 

@@ -31,11 +31,11 @@ std::string chosen_lab(const GradebookRow& row, const std::string& wanted) {
 SavedResult load_from_run_folder(const Context& context, const ReproOptions& options) {
   if (!options.rubric.empty()) throw SetupError("a run is reproduced under its own rubric; leave out --rubric");
   const RunFolder run(options.run, RunAccess::share);
-  const Gradebook gradebook = build_gradebook(run, context.installation, {});
+  const Gradebook gradebook = build_gradebook(run, context.installation, run.adjustments());
   const GradebookRow& row = gradebook.rows[StudentIndex(gradebook.rows).at(options.student)];
   const Lab lab = context.installation.lab(chosen_lab(row, options.lab));
   const LabGrade& grade = row.labs.at(lab.id);
-  const SubmissionKey key{grade.submitter, lab.id};
+  const SubmissionKey key{grade.submitter, lab.id, grade.earlier_source};
   if (std::ranges::count(row.keys, key.account) == 0)
     context.console.note(fmt::format("note: {} is graded on the group's file, from {}", row.student, key.account));
 

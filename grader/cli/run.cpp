@@ -64,7 +64,7 @@ bool ran_on_gpu(const Evidence& evidence, const Case& c) {
 std::string outcome_text(const Lab& lab, const Case& c, const Evidence& evidence, const Result& result) {
   const CaseRun* simulated = evidence.find(c.name, Backend::sim);
   if (simulated == nullptr) return "";
-  const std::string size = default_case_name(lab, c.values);
+  const std::string size = default_case_name(lab, c, c.values);
   std::string text = size == c.name ? "at " + size + ", " : fmt::format("in case {} ({}), ", c.name, size);
   if (!simulated->sample) return result.cases.empty() ? "" : text + whole_run_text(result) + "\n";
 

@@ -30,18 +30,14 @@ TracedCase case_in_folder(const Installation& installation, const TraceOptions& 
   if (!options.case_name.empty()) throw SetupError("a folder that `repro` wrote has only one case; leave out --case");
   if (options.size.empty() && options.steps == 0) return target;
 
+  const Function& function = function_of(lab, target.c);
   std::vector<std::string> settings;
-  for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
-    if (is_setting(lab, i) && (i != lab.steps || options.steps == 0))
-      settings.push_back(fmt::format("{}={}", lab.arguments[i].name, target.c.sim_values[i]));
+  for (std::size_t i = 0; i < function.arguments.size(); ++i) {
+    if (is_setting(function, i) && (i != function.steps || options.steps == 0))
+      settings.push_back(fmt::format("{}={}", function.arguments[i].name, target.c.sim_values[i]));
   }
-  const std::string size = options.size.empty() ? lab.size_name(target.c.values) : options.size;
-  const std::string start = target.c.start;
-  target.c = choose_case(lab, target.rubric, {"", size, options.steps, settings});
-  if (target.c.large && !start.empty())
-    throw SetupError("`" + target.c.name +
-                     "` is too much work for the simulator; give a smaller --size, or fewer --steps");
-  target.c.start = start;
+  const std::string extents = options.size.empty() ? function.size_name(target.c.values) : options.size;
+  target.c = choose_case(lab, target.rubric, {"", size_like(lab, target.c, extents), options.steps, settings});
   return target;
 }
 
@@ -76,10 +72,10 @@ Traced listed(const Observed& observed, const std::function<std::string()>& list
 Traced follow(DebugRun& debug, const Source& source, const TraceQuery& query) {
   const ExtraBlock extra{query.block.value_or(Dim3{0, 0, 0}), query.launch};
   if (query.element) {
-    ElementTrace trace(ValueReader(debug.lab()), *query.element, query.block, query.launch);
+    ElementTrace trace(ValueReader(debug.function()), *query.element, query.block, query.launch);
     trace.is_sampled = debug.chosen_case().large;
-    const std::optional<ArrayElement> element = lab_element(debug.lab(), debug.chosen_case(), *query.element);
-    const Argument* const array = element ? &debug.lab().arguments[element->argument] : nullptr;
+    const std::optional<ArrayElement> element = lab_element(debug.function(), debug.chosen_case(), *query.element);
+    const Argument* const array = element ? &debug.function().arguments[element->argument] : nullptr;
     const Observed observed = debug.run({.observers = {&trace},
                                          .schedule = query.schedule,
                                          .element = element,
@@ -87,7 +83,7 @@ Traced follow(DebugRun& debug, const Source& source, const TraceQuery& query) {
     return listed(observed,
                   [&] { return query.reason + "\n" + line_table_of(source).with_files(trace.text(observed, array)); });
   }
-  ThreadTrace trace(ValueReader(debug.lab()), query.thread, extra.block, query.launch);
+  ThreadTrace trace(ValueReader(debug.function()), query.thread, extra.block, query.launch);
   const Observed observed = debug.run({.observers = {&trace},
                                        .on_line = std::bind_front(&ThreadTrace::on_line, &trace),
                                        .schedule = query.schedule,
@@ -129,8 +125,8 @@ ExitCode run_trace(const Context& context, const TraceOptions& options) {
   }
   if (!traced.mistake.empty()) throw SetupError(traced.mistake);
 
-  const std::string heading =
-      fmt::format("{} at {}, built with -G\n", target.source.name, default_case_name(target.lab, target.c.sim_values));
+  const std::string heading = fmt::format("{} at {}, built with -G\n", target.source.name,
+                                          default_case_name(target.lab, target.c, target.c.sim_values));
   context.console.print(printable(heading + sample_note(traced.run) + traced.text +
                                   findings_text(traced.run.findings, target.source, target.c.large)));
   return traced.run.outcome == Outcome::unjudged ? ExitCode::unjudged : ExitCode::done;

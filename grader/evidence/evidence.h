@@ -75,7 +75,7 @@ struct CaseRun {
   Backend backend = Backend::sim;
   Outcome outcome = Outcome::skipped;
   bool trivial = false;            ///< doing nothing gives the right result, as when transposing 1 x 1 in place
-  bool through_host = false;       ///< data went from the device to the host and back
+  bool through_host = false;       ///< it sent something to the device after reading from it
   bool oversized_timeout = false;  ///< it exceeded a limit in an `oversized` case
   std::vector<Finding> findings;
   std::optional<LineCounters> counters;  ///< for a large case, scaled up from its sample

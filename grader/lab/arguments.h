@@ -1,9 +1,16 @@
-// The arguments of a lab's function. `repro` exports this header too; see elements.h.
+// The arguments of a lab's function. `repro` exports this header too; see element_type.h.
 #pragma once
 
+#include <array>
+#include <functional>
+#include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 
-#include "lab/elements.h"
+#include "lab/array.h"
+#include "lab/expression.h"
+#include "lab/random_values.h"
 
 namespace gridmark {
 
@@ -19,34 +26,79 @@ constexpr std::array<std::string_view, 5> enum_names(Role /*tag*/) {
   return {"scalar", "input", "output", "inout", "scratch"};
 }
 
-/// One extent of an array: the value of an integer argument if `argument` is set, or else a constant.
-struct Dimension {
-  Dimension(std::uint64_t extent = 1) : constant(extent) {}
-
-  std::uint64_t constant;
-  std::optional<std::size_t> argument;
+enum class Memory : std::uint8_t {
+  device,
+  host,
+  pinned,
+  returned,  ///< the function's return value, which counts as a last argument: an output of one element
 };
+
+constexpr std::array<std::string_view, 4> enum_names(Memory /*tag*/) {
+  return {"device", "host", "pinned", "returned"};
+}
+
+constexpr std::string_view kReturnValue = "return";
+
+/// Where an array's starting values come from.
+struct Filling {
+  enum class Origin : std::uint8_t {
+    random,
+    generator,    ///< the oracle's `generate`
+    named_start,  ///< the oracle's `start`
+    file,
+  };
+
+  Origin origin = Origin::random;
+  Distribution distribution = Distribution::standard;
+  Range range;
+  double common_share = 0;
+  std::function<std::shared_ptr<const Array>()> read_file;
+  bool repeats = false;  ///< the file's values are repeated or cut to the array's size
+};
+
+/// How a result is compared with the oracle's.
+struct Matching {
+  enum class Method : std::uint8_t { in_order, any_order, checker };
+
+  Method method = Method::in_order;
+  Slack slack;
+  std::optional<std::size_t> count;  ///< the result that says how many of the first elements matter
+
+  /// Whether each element is judged alone, against the expected one in its place.
+  bool is_elementwise() const { return method == Method::in_order && !count; }
+};
+
+constexpr std::array<std::string_view, 3> enum_names(Matching::Method /*tag*/) {
+  return {"in-order", "any-order", "checker"};
+}
 
 struct Argument {
   std::string name;
   ElementType type = ElementType::int32;
   Role role = Role::scalar;
-  std::vector<Dimension> shape;         ///< outermost first
+  std::vector<Expression> shape;        ///< outermost first
   std::optional<double> default_value;  ///< for a scalar that a case does not set
+  Memory memory = Memory::device;
+  Matching matching;
+  Filling filling;
+  std::string type_name;              ///< in C++
+  std::optional<Expression> derived;  ///< the value of a scalar that follows from the others
+  std::optional<Range> range;         ///< of a scalar
 
   bool is_array() const { return role != Role::scalar; }
   bool is_filled() const { return role == Role::input || role == Role::inout; }
   bool is_result() const { return role == Role::output || role == Role::inout; }
+  bool is_on_host() const { return memory != Memory::device; }
+  /// Whether a case gives it its value.
+  bool is_given() const { return !is_array() && !derived; }
 };
 
-/// A value for each argument, in order. The entries of array arguments are unused.
-using Values = std::vector<double>;
-
+/// An extent that is out of all range reads as 0 or 2^63.
 inline std::vector<std::uint64_t> extents_of(const Argument& array, const Values& values) {
   std::vector<std::uint64_t> extents;
   extents.reserve(array.shape.size());
-  for (const auto& [constant, argument] : array.shape)
-    extents.push_back(argument ? static_cast<std::uint64_t>(values[*argument]) : constant);
+  for (const Expression& extent : array.shape)
+    extents.push_back(static_cast<std::uint64_t>(std::fmin(std::fmax(extent.at(values), 0), 0x1p63)));
   return extents;
 }
 
@@ -62,6 +114,7 @@ inline std::uint64_t element_count(const Argument& array, const Values& values) 
 /// Names the element at a flat index, as in "c[3][4]". With no extents, the array counts as one-dimensional.
 inline std::string element_name(const std::string& array, const std::vector<std::uint64_t>& extents,
                                 std::uint64_t index) {
+  if (array == kReturnValue) return "the return value";
   std::string inner;
   for (std::size_t axis = extents.size(); axis-- > 1; index /= extents[axis])
     inner.insert(0, "[" + std::to_string(index % extents[axis]) + "]");

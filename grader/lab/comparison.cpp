@@ -6,6 +6,10 @@
 #include <cmath>
 #include <utility>
 
+#include "lab/type_names.h"
+#include "support/errors.h"
+#include "support/text.h"
+
 namespace gridmark {
 namespace {
 
@@ -35,24 +39,94 @@ std::pair<std::string, const char*> describe_first_wrong(const Difference& d, El
               : "work this element out by hand, and see which values your kernel reads for it"};
 }
 
+/// Poison is a valid integer, so one that nothing wrote may equal the expected value by chance.
+void count_unwritten(const Unwritten& unwritten, bool is_in_order, Difference& difference) {
+  if (unwritten.empty()) return;
+  const auto end = unwritten.begin() + static_cast<std::ptrdiff_t>(difference.compared);
+  const auto first = std::find(unwritten.begin(), end, true);
+  if (first == end) return;
+  if (difference.wrong > 0 && is_in_order) {
+    difference.poisoned = unwritten[difference.first_index];
+    return;
+  }
+  difference = {.wrong = static_cast<std::uint64_t>(std::count(first, end, true)),
+                .first_index = static_cast<std::uint64_t>(first - unwritten.begin()),
+                .poisoned = true,
+                .compared = difference.compared};
+}
+
+void require_finite(const Problem& problem, std::size_t argument, const Arrays& expected, const Bounds& bounds) {
+  const Array& array = expected[argument];
+  const bool is_finite = array.visit([count = problem.compared_count(argument, expected)](const auto* elements) {
+    return std::all_of(elements, elements + count,
+                       [](auto value) { return std::isfinite(static_cast<double>(value)); });
+  });
+  if (is_finite && std::isfinite(bounds.largest)) return;
+  throw SetupError(
+      fmt::format("at {}, the oracle of {} gives NaN or infinity for {} or its error, so nothing could be "
+                  "right; check the oracle and the case's numbers",
+                  problem.function.size_name(problem.values), problem.lab.id, problem.arguments[argument].name));
+}
+
+Finding checkers_finding(const Problem& problem, const std::string& complaint) {
+  const auto checked = std::ranges::find(problem.arguments, Matching::Method::checker,
+                                         [](const Argument& argument) { return argument.matching.method; });
+  return {.kind = FindingKind::wrong_result,
+          .subject = (checked != problem.arguments.end() ? *checked : problem.function.first_result()).name,
+          .message = printable(complaint),
+          .help = std::string(kCheckersHelp)};
+}
+
 }  // namespace
 
-std::string value_text(double value, ElementType type) {
-  return type == ElementType::float32 ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
+Expectation::Expectation(const Problem& problem, std::uint64_t seed) : Expectation(problem, problem.inputs(seed)) {
+  expected = problem.solve(std::move(expected), magnitude);
+}
+
+Expectation::Expectation(const Problem& problem, const Inputs& inputs)
+    : magnitude(inputs.magnitude), starting(problem.starting_values(inputs)), expected(starting) {}
+
+bool Expectation::is_trivial(const Problem& problem) const {
+  if (std::ranges::count(problem.arguments, Role::output, &Argument::role) > 0) return false;
+  for (std::size_t i = 0; i < starting.size(); ++i) {
+    if (problem.arguments[i].role == Role::inout && problem.difference(i, starting[i], expected, {}, {}).wrong > 0)
+      return false;
+  }
+  return !problem.complaint(starting, expected, starting, magnitude);
+}
+
+std::vector<Finding> judge_arrays(const Problem& problem, const Expectation& expectation, const Arrays& actual,
+                                  const std::function<Bounds(std::size_t)>& bounds_of,
+                                  const std::vector<Unwritten>& unwritten) {
+  const auto& [magnitude, starting, expected] = expectation;
+  std::vector<Finding> findings;
+  for (std::size_t i = 0; i < actual.size(); ++i) {
+    if (actual[i].bytes.empty()) continue;
+    const Bounds bounds = bounds_of(i);
+    require_finite(problem, i, expected, bounds);
+    Difference difference = problem.difference(i, actual[i], expected, starting[i], bounds);
+    if (i < unwritten.size())
+      count_unwritten(unwritten[i], problem.arguments[i].matching.method == Matching::Method::in_order, difference);
+    if (auto finding = judge_difference(problem, i, difference, bounds)) findings.push_back(std::move(*finding));
+  }
+  if (has_kind(findings, FindingKind::wrong_result)) return findings;
+  if (const auto complaint = problem.complaint(starting, expected, actual, magnitude))
+    findings.push_back(checkers_finding(problem, *complaint));
+  return findings;
 }
 
 std::optional<Finding> judge_difference(const Problem& problem, std::size_t argument, const Difference& difference,
-                                        Bounds bounds) {
-  const Argument& array = problem.lab.arguments[argument];
-  const std::uint64_t elements = problem.elements(argument);
+                                        const Bounds& bounds) {
+  const Argument& array = problem.arguments[argument];
+  const std::string name = array.memory == Memory::returned ? element_name(array.name, {}, 0) : array.name;
   Finding finding{
       .kind = FindingKind::wrong_result, .subject = array.name, .count = std::max<std::uint64_t>(difference.wrong, 1)};
   if (difference.wrong == 0) {
-    const double rms = difference.rms_error(elements);
+    const double rms = difference.rms_error();
     if (rms <= bounds.rms) return std::nullopt;
     finding.message =
-        fmt::format("{} is close, but its RMS error of {:.2g} is more than the {:.2g} that rounding explains",
-                    array.name, rms, bounds.rms);
+        fmt::format("{} is close, but its RMS error of {:.2g} is more than the {:.2g} that rounding explains", name,
+                    rms, bounds.rms);
     finding.help = kPrecisionHelp;
     return finding;
   }
@@ -61,15 +135,26 @@ std::optional<Finding> judge_difference(const Problem& problem, std::size_t argu
     finding.kind = FindingKind::input_modified;
     finding.message = fmt::format("{} is a const input, but changed from {} to {} ({} of {} changed)", element,
                                   value_text(difference.expected, array.type),
-                                  value_text(difference.actual, array.type), difference.wrong, elements);
+                                  value_text(difference.actual, array.type), difference.wrong, difference.compared);
     finding.help = "write only to the outputs; a cast that drops const hides this from the compiler";
     return finding;
   }
+  if (array.matching.method == Matching::Method::any_order && !difference.poisoned) {
+    finding.message = fmt::format(
+        "{} holds other values than it should, in whatever order: sorted, its element {} is {}, and should be {}", name,
+        difference.first_index, value_text(difference.actual, array.type), value_text(difference.expected, array.type));
+    finding.help = "look for a value that is lost or stored twice, as when two threads take the same place";
+    return finding;
+  }
   const auto [what, help] = describe_first_wrong(difference, array.type, bounds.largest);
-  const std::string compared =
-      difference.samples != 0 ? fmt::format("{} samples", difference.samples) : std::to_string(elements);
-  finding.message = fmt::format("{} {} ({} of {} wrong)", element, what, difference.wrong, compared);
+  finding.message = element + " " + what;
   finding.help = help;
+  if (array.memory == Memory::returned) {
+    finding.help = "check that the host reads the value only after the kernels, and from where they left it";
+    return finding;
+  }
+  finding.message += fmt::format(" ({} of {}{} wrong)", difference.wrong, difference.compared,
+                                 difference.is_of_samples ? " samples" : "");
   return finding;
 }
 

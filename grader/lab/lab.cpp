@@ -1,115 +1,153 @@
 #include "lab/lab.h"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
 
-#include "lab/yaml_field.h"
+#include "lab/argument_reader.h"
+#include "lab/expression_reader.h"
+#include "support/text.h"
 
 namespace gridmark {
 namespace {
 
-std::string identifier(const YamlField& field) {
-  std::string name = field.text();
-  const bool valid =
-      std::ranges::all_of(name, [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; });
-  if (!valid || name.empty()) field.fail("`" + name + "` is not a C++ name");
-  return name;
-}
+const std::vector<std::string> kFunctionKeys{"function",   "driver",  "extern_c",        "arguments", "returns",
+                                             "starts",     "size",    "smallest_extent", "points",    "work",
+                                             "host_share", "traffic", "flops_per_point"};
 
-/// The index of the integer scalar that `field` names.
-std::size_t integer_argument(const Lab& lab, const YamlField& field) {
-  std::vector<std::string> names;
-  for (const Argument& argument : lab.arguments) {
-    if (!argument.is_array() && argument.type == ElementType::int32) names.push_back(argument.name);
+/// The keys of one function. Those that its own entry lacks come from the top of the file.
+class FunctionKeys {
+ public:
+  FunctionKeys(const YamlField& own, const YamlField& root) : own_(own), root_(root) {}
+
+  const YamlField& holder_of(const std::string& key) const {
+    return own_.is_mapping() && own_.find(key) ? own_ : root_;
   }
-  return lab.find_argument(names[field.index_in(names)]).value();
+  std::optional<YamlField> find(const std::string& key) const { return holder_of(key).find(key); }
+  YamlField operator[](const std::string& key) const { return holder_of(key)[key]; }
+
+ private:
+  const YamlField &own_, &root_;
+};
+
+/// The index of the argument that `field` names, among those that are `suitable`.
+template <class Predicate>
+std::size_t named_argument(const YamlField& field, const Function& function, Predicate suitable) {
+  std::vector<std::string> names;
+  for (const Argument& argument : function.arguments) {
+    if (std::invoke(suitable, argument)) names.push_back(argument.name);
+  }
+  return function.find_argument(names[field.index_in(names)]).value();
 }
 
-Argument read_argument(const YamlField& field) {
-  field.check_keys({"name", "type", "role", "shape", "default"});
-  Argument argument{identifier(field["name"]), field["type"].choice<ElementType>()};
-  if (const auto role = field.find("role")) argument.role = role->choice<Role>();
-  if (const auto given = field.find("default")) argument.default_value = given->number(-1e300, 1e300);
-  return argument;
+bool is_given_integer(const Argument& argument) { return argument.is_given() && is_integer(argument.type); }
+
+void read_starts(const YamlField& field, Function& function, Lab& lab) {
+  if (!field.is_mapping()) {
+    for (const YamlField& name : field.items()) function.starts[name.text()];
+    return;
+  }
+  for (const YamlField& name : field.keys()) {
+    std::map<std::size_t, Filling>& fillings = function.starts[name.text()];
+    const YamlField start = field[name.text()];
+    for (const YamlField& array : start.keys()) {
+      const std::size_t i = named_argument(array, function, &Argument::is_filled);
+      fillings[i] = read_filling(start[array.text()], function.arguments[i], function.arguments, lab);
+    }
+  }
+}
+
+/// The first declaration of a function in a driver's file, from the start of its line to its closing bracket.
+std::optional<std::string> declaration_in(const std::string& code, const std::string& name) {
+  for (std::size_t at = code.find(name + "("); at != std::string::npos; at = code.find(name + "(", at + 1)) {
+    const std::size_t start = code.rfind('\n', at) + 1;
+    const std::string before = code.substr(start, at - start);
+    if (!(before.ends_with(' ') || before.ends_with('*')) || contains(before, "//")) continue;
+    std::string declaration;
+    for (const char letter : code.substr(start, code.find(')', at) + 1 - start)) {
+      const bool is_blank = std::isspace(static_cast<unsigned char>(letter)) != 0;
+      if (!is_blank || (!declaration.empty() && declaration.back() != ' ')) declaration += is_blank ? ' ' : letter;
+    }
+    return declaration;
+  }
+  return std::nullopt;
+}
+
+StaffDriver read_driver(const YamlField& field, const std::string& function, const Lab& lab) {
+  const std::string name = read_identifier(field);
+  const fs::path file = lab.folder / kDriverFile;
+  if (name == function) field.fail("the driver needs another name than the function that students write");
+  if (!fs::is_regular_file(file)) field.fail(fmt::format("the driver is to be in {}, which is missing", file.string()));
+  const std::string code = without_byte_order_mark(read_file(file));
+  if (!declaration_in(code, name)) field.fail(fmt::format("{} does not define `{}`", file.string(), name));
+  const std::optional<std::string> declaration = declaration_in(code, function);
+  if (!declaration) field.fail(fmt::format("{} does not declare `{}`, which students write", file.string(), function));
+  return {name, *declaration};
+}
+
+Function read_function(const YamlField& own, const YamlField& root, Lab& lab) {
+  const FunctionKeys keys(own, root);
+  Function function{read_identifier(own.is_mapping() ? own["function"] : own),
+                    read_arguments(keys["arguments"], keys.find("returns"), lab)};
+  for (const YamlField& axis : keys["size"].items()) {
+    function.size.push_back(named_argument(axis, function, is_given_integer));
+    if (!keys.find("points")) function.work_factors.push_back(Expression::of_argument(function.size.back()));
+  }
+  if (const auto points = keys.find("points")) {
+    for (const YamlField& factor : points->items())
+      function.work_factors.push_back(read_expression(factor, function.arguments));
+  }
+  if (const auto work = keys.find("work")) function.work = work->choice<Work>();
+  if (const auto smallest = keys.find("smallest_extent")) function.smallest_extent = smallest->integer(1, 1000);
+  if (const auto flops = keys.find("flops_per_point"))
+    function.flops_per_work_item =
+        flops->is_number() ? flops->number(0, 1e9) : read_expression(*flops, function.arguments);
+  if (const auto traffic = keys.find("traffic")) {
+    for (const YamlField& array : traffic->items())
+      function.traffic.push_back(named_argument(array, function, &Argument::is_array));
+  }
+  for (std::size_t i = 0; i < function.arguments.size(); ++i) {
+    const Argument& argument = function.arguments[i];
+    if (argument.name == "steps" && is_given_integer(argument)) function.steps = i;
+    if (keys.find("traffic")) continue;
+    if (argument.is_filled()) function.traffic.push_back(i);
+    if (argument.is_result()) function.traffic.push_back(i);
+  }
+  if (const auto starts = keys.find("starts")) read_starts(*starts, function, lab);
+  if (const auto share = keys.find("host_share")) function.host_share = share->number(0, 1);
+  function.has_c_linkage = keys.holder_of("extern_c").flag("extern_c");
+  if (const auto driver = keys.find("driver")) function.driver = read_driver(*driver, function.name, lab);
+  return function;
 }
 
 }  // namespace
 
-std::string Lab::signature() const {
-  std::vector<std::string> parameters;
-  for (const Argument& a : arguments) {
-    parameters.push_back(fmt::format("{}{}{} {}", a.role == Role::input ? "const " : "", name_of(a.type),
-                                     a.is_array() ? "*" : "", a.name));
-  }
-  return fmt::format("void {}({})", function, fmt::join(parameters, ", "));
-}
-
-std::string Lab::size_name(const Values& values) const {
-  std::string name;
-  for (const std::size_t axis : size) name += fmt::format("{}{:.0f}", name.empty() ? "" : "x", values[axis]);
-  return name;
-}
-
-double Lab::work_items(const Values& values) const {
-  double count = 1;
-  for (const std::size_t factor : work_factors) count *= values[factor];
-  return count;
-}
-
-std::uint64_t Lab::array_bytes(const Values& values) const {
-  std::uint64_t bytes = 0;
-  for (const Argument& argument : arguments) bytes += element_count(argument, values) * bytes_of(argument.type);
-  return bytes;
-}
-
-std::optional<std::size_t> Lab::find_argument(const std::string& name) const {
-  const auto found = std::ranges::find(arguments, name, &Argument::name);
-  return found == arguments.end() ? std::nullopt : std::optional<std::size_t>(found - arguments.begin());
+std::vector<std::string> Lab::function_names() const {
+  std::vector<std::string> names(functions.size());
+  std::ranges::transform(functions, names.begin(), &Function::name);
+  return names;
 }
 
 Lab load_lab(const fs::path& folder) {
   const YamlField root = YamlField::load(folder / "lab.yaml");
-  root.check_keys({"version", "title", "function", "work", "arguments", "size", "smallest_extent", "points",
-                   "flops_per_point", "traffic", "baseline_has_technique", "libraries"});
+  std::vector<std::string> keys{"version", "title", "functions", "baseline_has_technique", "libraries"};
+  keys.insert(keys.end(), kFunctionKeys.begin(), kFunctionKeys.end());
+  root.check_keys(keys);
   root["version"].integer(1, 1);
-  Lab lab{folder.filename(), root["title"].text(), identifier(root["function"]), folder, root["work"].choice<Work>()};
-  lab.smallest_extent = root["smallest_extent"].integer(1, 1000);
-
-  const std::vector<YamlField> arguments = root["arguments"].items();
-  for (const YamlField& field : arguments) {
-    const std::string& name = lab.arguments.emplace_back(read_argument(field)).name;
-    if (std::ranges::count(lab.arguments, name, &Argument::name) > 1)
-      field.fail("there are two arguments named `" + name + "`; rename one");
+  Lab lab{folder.filename(), root["title"].text(), folder};
+  const std::optional<YamlField> several = root.find("functions");
+  if (several && root.find("function")) several->fail("give `function` or `functions`, but not both");
+  for (const YamlField& entry : several ? several->items() : std::vector{root}) {
+    if (several && entry.is_mapping()) entry.check_keys(kFunctionKeys);
+    Function function = read_function(entry, root, lab);
+    if (std::ranges::count(lab.functions, function.name, &Function::name) > 0)
+      entry.fail("there are two functions named `" + function.name + "`; rename one");
+    lab.functions.push_back(std::move(function));
   }
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    if (!lab.arguments[i].is_array()) continue;
-    for (const YamlField& extent : arguments[i]["shape"].items()) {
-      Dimension& dimension = lab.arguments[i].shape.emplace_back();
-      if (std::isdigit(static_cast<unsigned char>(extent.text()[0])) != 0) {
-        dimension.constant = extent.integer(1, INT32_MAX);
-      } else {
-        dimension.argument = integer_argument(lab, extent);
-      }
-    }
-  }
-  if (std::ranges::none_of(lab.arguments, &Argument::is_result))
-    root["arguments"].fail("no argument is an `output` or `inout`");
-  for (const YamlField& axis : root["size"].items()) lab.size.push_back(integer_argument(lab, axis));
-  for (const YamlField& factor : root["points"].items()) lab.work_factors.push_back(integer_argument(lab, factor));
   lab.baseline_has_technique = root.flag("baseline_has_technique");
-  if (const auto flops = root.find("flops_per_point")) lab.flops_per_work_item = flops->number(0, 1e9);
   if (const auto libraries = root.find("libraries")) {
     for (const YamlField& library : libraries->items()) lab.libraries.insert(library.choice<Library>());
-  }
-  lab.steps = lab.find_argument("steps");
-  std::vector<std::string> names;
-  for (const Argument& argument : lab.arguments) names.push_back(argument.name);
-  for (const YamlField& array : root["traffic"].items()) {
-    lab.traffic.push_back(array.index_in(names));
-    if (!lab.arguments[lab.traffic.back()].is_array()) array.fail("this is not an array");
   }
   return lab;
 }

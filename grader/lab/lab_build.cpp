@@ -3,16 +3,39 @@
 #include <set>
 
 #include "cuda/compile/cache_entry.h"
+#include "lab/type_names.h"
 #include "support/errors.h"
 #include "support/text.h"
 
 namespace gridmark {
 
 EntryPoint entry_point(const Lab& lab) {
-  EntryPoint entry{lab.function, lab.signature(), {}};
-  for (const Argument& argument : lab.arguments)
-    entry.parameter_types.push_back(std::string(name_of(argument.type)) + (argument.is_array() ? "*" : ""));
+  EntryPoint entry{.declarations = std::string(type_declarations())};
+  for (const Function& function : lab.functions) {
+    EntryFunction& called = entry.functions.emplace_back(EntryFunction{function.name, function.called_signature()});
+    for (const Argument& argument : function.arguments) {
+      entry.has_pinned_arguments = entry.has_pinned_arguments || argument.memory == Memory::pinned;
+      if (argument.memory == Memory::returned) {
+        called.return_type = argument.type_name;
+      } else {
+        called.parameter_types.push_back(argument.type_name + (argument.is_array() ? "*" : ""));
+      }
+    }
+    if (!function.driver) continue;
+    called.name = function.driver->name;
+    entry.prelude = read_file(lab.folder / kDriverFile);
+    entry.needed_by_prelude.push_back({function.name, function.signature()});
+  }
   return entry;
+}
+
+std::string digest_of_lab(const Lab& lab, const fs::path& interface_folder) {
+  std::string all =
+      digest({read_file(lab.folder / "lab.yaml"), digest_of_oracle(lab, interface_folder), entry_point(lab).prelude});
+  std::set<std::string> data;
+  for (const fs::path& file : lab.data_files) data.insert(digest({file.filename().native(), read_file(file)}));
+  for (const std::string& file : data) all = digest({all, file});
+  return all;
 }
 
 std::string digest_of_oracle(const Lab& lab, const fs::path& interface_folder) {

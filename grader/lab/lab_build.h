@@ -18,6 +18,9 @@ EntryPoint entry_point(const Lab& lab);
 /// does not depend on where the folders are. Throws SetupError if there is no oracle.
 std::string digest_of_oracle(const Lab& lab, const fs::path& interface_folder);
 
+/// The same, of all of the lab that decides a run: lab.yaml, the oracle, the driver and the data files.
+std::string digest_of_lab(const Lab& lab, const fs::path& interface_folder);
+
 /// Compiles the lab's oracle.cpp to a shared library in the builder's cache. Throws SetupError if it does not compile.
 fs::path build_oracle(const Builder& builder, const Lab& lab, const fs::path& interface_folder);
 

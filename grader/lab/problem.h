@@ -19,22 +19,30 @@ class OracleLibrary {
   const oracle::Oracle* functions_;
 };
 
-/// One case of a lab, at the values that one back end runs it with.
+/// One case of a lab, at the values that one back end runs it with. If the oracle crashes or misuses its arguments, a
+/// member throws SetupError. In `complaint`, where a submission's results may be the cause, that is a runtime_error.
 class Problem : public BasicProblem {
  public:
-  Problem(const Lab& lab, const OracleLibrary& oracle, Values values, std::string start)
-      : BasicProblem(lab.arguments, oracle.functions(), std::move(values), std::move(start)), lab(lab) {}
+  Problem(const Lab& lab, const OracleLibrary& oracle, const Case& c, Values values);
 
   const Lab& lab;
+  const Function& function;
 
-  std::uint64_t total_bytes() const { return lab.array_bytes(values); }
-  /// Arrays that arrive poisoned are zero here. Throws SetupError if the oracle does not know `start`.
-  Arrays starting_values(std::uint64_t seed) const;
+  std::uint64_t total_bytes() const { return function.array_bytes(values); }
+  /// As `inputs`, but made only once for the same seed in a row.
+  Inputs kept_inputs(std::uint64_t seed) const;
 
-  /// About how many values one `sample` reads or updates. Nothing if the oracle takes no samples.
+  /// About how many values one `sample` reads or updates. Nothing if samples cannot judge the results.
   std::optional<double> sample_work() const;
-  /// Computes one element of a result from random starting values, without solving for the other elements.
-  double sample(std::size_t argument, std::uint64_t index, std::uint64_t seed) const;
+  /// Computes one element of a result, without solving for the other elements.
+  double sample(std::size_t argument, std::uint64_t index, const Inputs& inputs) const;
+
+ private:
+  void guard(const char* name, const std::function<void()>& call) const override;
+  void fail(const std::string& what) const override;
+  std::string described(const std::string& what) const;
+
+  mutable std::optional<std::pair<std::uint64_t, Inputs>> kept_;
 };
 
 /// The seed of a case's inputs. A case that is repeated on fresh inputs counts `round` up from 0.

@@ -12,66 +12,89 @@ namespace gridmark {
 namespace {
 
 /// Reads a group's `with` or `in_simulator`. If a setting lists several values, the group's sizes take them in turn.
-void read_settings(const std::optional<YamlField>& settings, std::size_t turn, const Lab& lab, Values& values) {
+void read_settings(const std::optional<YamlField>& settings, std::size_t turn, const Function& function,
+                   Values& values) {
   if (!settings) return;
-  const std::vector<std::string> names = setting_names(lab);
-  if (names.empty()) settings->fail(lab.id + " has no arguments to set besides its size; remove this");
+  const std::vector<std::string> names = setting_names(function);
+  if (names.empty()) settings->fail(function.name + " has no arguments to set besides its size; remove this");
   settings->check_keys(names);
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const auto field = settings->find(lab.arguments[i].name);
+    const auto field = settings->find(function.arguments[i].name);
     if (!field) continue;
     const std::vector<YamlField> choices = field->items();
     const YamlField& chosen = choices[turn % choices.size()];
-    values[i] = lab.arguments[i].type == ElementType::int32 ? static_cast<double>(chosen.integer(1, INT32_MAX))
-                                                            : chosen.number(-1e30, 1e30);
+    const auto [lowest, highest] = setting_limits(function, i);
+    values[i] =
+        is_integer(function.arguments[i].type)
+            ? static_cast<double>(chosen.integer(static_cast<std::int64_t>(lowest), static_cast<std::int64_t>(highest)))
+            : chosen.number(lowest, highest);
   }
 }
 
-Case read_case(const YamlField& group, const YamlField& size, std::size_t turn, const Lab& lab) {
+Case read_case(const YamlField& group, const YamlField& size, std::size_t turn, const Lab& lab, std::size_t which) {
   Case c{.group = group["group"].text(),
          .start = group.text_or("start", ""),
          .hidden = group.flag("hidden"),
-         .large = group.flag("large")};
-  for (const Argument& argument : lab.arguments) c.values.push_back(argument.default_value.value_or(0));
-  if (const std::optional<std::string> mistake = set_size(size.text(), lab, c.values)) size.fail(*mistake);
+         .large = group.flag("large"),
+         .function = which};
+  const Function& function = function_of(lab, c);
+  for (const Argument& argument : function.arguments) c.values.push_back(argument.default_value.value_or(0));
+  if (const std::optional<std::string> mistake = set_size(size.text(), function, c.values)) size.fail(*mistake);
   const std::optional<YamlField> settings = group.find("with");
-  read_settings(settings, turn, lab, c.values);
+  read_settings(settings, turn, function, c.values);
   c.sim_values = c.values;
-  read_settings(group.find("in_simulator"), turn, lab, c.sim_values);
+  read_settings(group.find("in_simulator"), turn, function, c.sim_values);
   if (c.large) c.sim_values = c.values;
 
-  if (const std::optional<std::string> mistake = oversized_array(lab, c.values)) size.fail(*mistake);
   for (std::size_t i = 0; i < c.values.size(); ++i) {
-    const Argument& argument = lab.arguments[i];
-    if (is_setting(lab, i) && !argument.default_value && !(settings && settings->find(argument.name)))
+    const Argument& argument = function.arguments[i];
+    if (is_setting(function, i) && !argument.default_value && !(settings && settings->find(argument.name)))
       group.fail(fmt::format("this group needs `with: {{{}: ...}}`", argument.name));
   }
-  c.name = group.text_or("name", default_case_name(lab, c.values));
-  if (c.large && !c.start.empty())
-    group["start"].fail("a large case starts from random values; remove `start` or `large`");
+  for (const Values* values : {&c.values, &c.sim_values}) {
+    if (const std::optional<std::string> mistake = mistake_in(function, *values, c.start)) size.fail(*mistake);
+  }
+  c.name = group.text_or("name", default_case_name(lab, c, c.values));
   if (!c.large && is_beyond_simulator(lab, c))
     size.fail(fmt::format("`{}` is too much work for the simulator; give its group `large: true`", c.name));
   return c;
 }
 
-/// Expands a rubric's `cases` into one Case for each size, smallest first.
+/// The functions that a group names, or else all of the lab's.
+std::vector<std::size_t> read_functions(const YamlField& group, const Lab& lab) {
+  std::vector<std::size_t> chosen;
+  if (const auto named = group.find("function")) {
+    for (const YamlField& name : named->items()) chosen.push_back(name.index_in(lab.function_names()));
+    return chosen;
+  }
+  for (std::size_t i = 0; i < lab.functions.size(); ++i) chosen.push_back(i);
+  return chosen;
+}
+
+/// Expands a rubric's `cases` into one Case for each function and size, smallest first.
 std::vector<Case> read_cases(const YamlField& groups, const Lab& lab) {
   std::vector<Case> cases;
   for (const YamlField& group : groups.items()) {
-    group.check_keys({"group", "name", "sizes", "with", "in_simulator", "start", "hidden", "large"});
-    std::size_t turn = 0;
-    for (const YamlField& size : group["sizes"].items()) {
-      Case c = read_case(group, size, turn++, lab);
-      if (std::ranges::count(cases, c.name, &Case::name) > 0)
-        size.fail(fmt::format("there are two cases named `{}`; remove one, or give it a `name` in a group of its own",
-                              c.name));
-      cases.push_back(std::move(c));
+    group.check_keys({"group", "name", "function", "sizes", "with", "in_simulator", "start", "hidden", "large"});
+    for (const std::size_t function : read_functions(group, lab)) {
+      std::size_t turn = 0;
+      for (const YamlField& size : group["sizes"].items()) {
+        Case c = read_case(group, size, turn++, lab, function);
+        if (std::ranges::count(cases, c.name, &Case::name) > 0)
+          size.fail(fmt::format("there are two cases named `{}`; remove one, or give it a `name` in a group of its own",
+                                c.name));
+        cases.push_back(std::move(c));
+      }
     }
   }
-  if (std::ranges::all_of(cases, &Case::large)) groups.fail("every case is large; add some that the simulator can run");
+  for (const Case& c : cases) {
+    if (std::ranges::none_of(cases, [&](const Case& other) { return other.function == c.function && !other.large; }))
+      groups.fail(
+          fmt::format("every case of {} is large; add some that the simulator can run", function_of(lab, c).name));
+  }
   std::ranges::stable_sort(cases, {}, [&](const Case& c) {
     std::uint64_t elements = 0;
-    for (const Argument& argument : lab.arguments) elements += element_count(argument, c.values);
+    for (const Argument& argument : function_of(lab, c).arguments) elements += element_count(argument, c.values);
     return std::pair(c.large, elements);
   });
   return cases;
@@ -111,10 +134,13 @@ LatePolicy read_late_policy(const YamlField& field) {
   return policy;
 }
 
-/// The indices of the cases that a criterion names, directly or by group. Without a list, of all.
-std::vector<std::size_t> read_selection(const YamlField& field, CriterionKind kind, const std::vector<Case>& cases) {
+/// The indices of the cases that a criterion names, directly or by group. Without a list, of all. Only cases of the
+/// criterion's functions count.
+std::vector<std::size_t> read_selection(const YamlField& field, CriterionKind kind, const Lab& lab,
+                                        const std::vector<Case>& cases) {
   const bool measures = kind == CriterionKind::technique || kind == CriterionKind::speed;
   const std::optional<YamlField> list = measures ? field["cases"] : field.find("cases");
+  const std::vector<std::size_t> functions = read_functions(field, lab);
   std::vector<std::string> names;
   for (const Case& c : cases) {
     if (std::ranges::count(names, c.group) == 0) names.push_back(c.group);
@@ -122,6 +148,7 @@ std::vector<std::size_t> read_selection(const YamlField& field, CriterionKind ki
   for (const Case& c : cases) names.push_back(c.name);
   std::vector<std::size_t> selected;
   for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (std::ranges::count(functions, cases[i].function) == 0) continue;
     if (!list) selected.push_back(i);
     for (const YamlField& item : list ? list->items() : std::vector<YamlField>()) {
       const std::string& name = names[item.index_in(names)];
@@ -129,15 +156,17 @@ std::vector<std::size_t> read_selection(const YamlField& field, CriterionKind ki
       if (selected.empty() || selected.back() != i) selected.push_back(i);
     }
   }
+  if (selected.empty()) field["function"].fail("none of the criterion's cases is of this function");
   if (kind == CriterionKind::safety && cases[selected.front()].large)
     list->fail("a sample of a large case can lose safety points but cannot earn them; name a small case too");
   return selected;
 }
 
-/// The small case with the most work, preferring those that students see and that start from random values.
-std::size_t stand_in_among(const std::vector<Case>& cases, const Lab& lab) {
+/// The small case of `large`'s function with the most work. It prefers those that students see and that start alike.
+std::size_t stand_in_for(const Case& large, const std::vector<Case>& cases, const Lab& lab) {
   const auto rank = [&](const Case& c) {
-    return std::tuple(!c.large, !c.hidden, c.start.empty(), lab.work_items(c.sim_values));
+    return std::tuple(!c.large, c.function == large.function, !c.hidden, c.start == large.start,
+                      function_of(lab, c).work_items(c.sim_values));
   };
   return std::ranges::max_element(cases, {}, rank) - cases.begin();
 }
@@ -158,7 +187,7 @@ Requirement read_requirement(const YamlField& field, CriterionKind kind) {
 }
 
 Criterion read_criterion(const YamlField& field, const Lab& lab, std::vector<Case>& cases) {
-  field.check_keys({"id", "kind", "title", "points", "cases", "require", "hint", "extra", "staff_only"});
+  field.check_keys({"id", "kind", "title", "points", "function", "cases", "require", "hint", "extra", "staff_only"});
   Criterion criterion{field["id"].text(),
                       field.text_or("title", field["id"].text()),
                       field.text_or("hint", ""),
@@ -166,7 +195,7 @@ Criterion read_criterion(const YamlField& field, const Lab& lab, std::vector<Cas
                       field["points"].number(0, 1e6),
                       field.flag("extra")};
   if (!field.flag("staff_only")) {
-    criterion.cases = read_selection(field, criterion.kind, cases);
+    criterion.cases = read_selection(field, criterion.kind, lab, cases);
   } else if (field.find("cases")) {
     field["cases"].fail("`staff_only` stands for cases that a handout leaves out; remove one of the two");
   }
@@ -178,8 +207,15 @@ Criterion read_criterion(const YamlField& field, const Lab& lab, std::vector<Cas
     criterion.requirements.push_back(read_requirement(item, criterion.kind));
   for (const std::size_t index : criterion.cases)
     (criterion.kind == CriterionKind::speed ? cases[index].timed : cases[index].counted) = true;
+  if (std::ranges::count(criterion.requirements, Measure::overlap, &Requirement::measure) > 0) {
+    for (const std::size_t index : criterion.cases) cases[index].overlap_counted = true;
+  }
   if (criterion.kind == CriterionKind::technique && !criterion.cases.empty() && cases[criterion.cases.back()].large) {
-    criterion.stand_in = stand_in_among(cases, lab);
+    const Case& large = cases[criterion.cases.back()];
+    if (std::ranges::any_of(criterion.cases,
+                            [&](std::size_t i) { return cases[i].large && cases[i].function != large.function; }))
+      field["cases"].fail("technique on large cases is measured for one function at a time; add `function`");
+    criterion.stand_in = stand_in_for(large, cases, lab);
     cases[*criterion.stand_in].counted = true;
   }
   return criterion;

@@ -2,6 +2,7 @@
 // keys.
 #pragma once
 
+#include "lab/difference.h"
 #include "lab/lab.h"
 #include "support/time_zone.h"
 
@@ -11,16 +12,20 @@ struct Case {
   std::string name, group;
   Values values;
   Values sim_values;  ///< the values in the simulator, where the rubric may ask for fewer steps
-  std::string start;  ///< the oracle's name for the starting values; empty for random ones
+  std::string start;  ///< the name of the starting values; empty for the lab's usual ones
   bool hidden = false;
-  bool large = false;      ///< runs whole only on a GPU; the simulator runs a sample of its blocks
-  bool counted = false;    ///< a technique criterion reads its counters
-  bool timed = false;      ///< a speed criterion reads its time
-  bool oversized = false;  ///< more work than the limits were set for, so exceeding one proves no hang
+  bool large = false;            ///< runs whole only on a GPU; the simulator runs a sample of its blocks
+  bool counted = false;          ///< a technique criterion reads its counters
+  bool timed = false;            ///< a speed criterion reads its time
+  bool oversized = false;        ///< more work than the limits were set for, so exceeding one proves no hang
+  bool overlap_counted = false;  ///< a technique criterion reads how its copies overlap
+  std::size_t function = 0;      ///< its place among the lab's
 
   /// Whether exceeding this case's time limit on a GPU costs only speed points, instead of counting as a hang.
   bool may_be_too_slow() const { return large || timed || values != sim_values; }
 };
+
+inline const Function& function_of(const Lab& lab, const Case& c) { return lab.functions[c.function]; }
 
 struct Limits {
   std::uint64_t million_instructions = 300;
@@ -50,14 +55,20 @@ enum class Measure : std::uint8_t {
   on_chip_reads_per_point,
   launches,
   extra_memory,
+  constant_share,
+  global_atomics_per_point,
+  shared_atomics_per_point,
+  tensor_share,
+  overlap,
   speedup_over_reference,
   speedup_over_baseline,
 };
 
 constexpr auto enum_names(Measure /*tag*/) {
-  return std::to_array<std::string_view>({"loads_per_point", "stores_per_point", "load_waste", "store_waste",
-                                          "bank_conflicts", "texture_share", "on_chip_reads_per_point", "launches",
-                                          "extra_memory", "speedup_over_reference", "speedup_over_baseline"});
+  return std::to_array<std::string_view>(
+      {"loads_per_point", "stores_per_point", "load_waste", "store_waste", "bank_conflicts", "texture_share",
+       "on_chip_reads_per_point", "launches", "extra_memory", "constant_share", "global_atomics_per_point",
+       "shared_atomics_per_point", "tensor_share", "overlap", "speedup_over_reference", "speedup_over_baseline"});
 }
 constexpr bool is_speed(Measure measure) {
   return measure == Measure::speedup_over_reference || measure == Measure::speedup_over_baseline;

@@ -44,9 +44,13 @@ std::uint64_t near_seam(std::uint64_t extent, RandomSequence& random) {
 std::size_t sample_count(const Problem& problem) {
   const std::optional<double> work = problem.sample_work();
   if (!work) return 0;
-  const auto results = static_cast<double>(std::ranges::count_if(problem.lab.arguments, &Argument::is_result));
+  const auto results = static_cast<double>(std::ranges::count_if(problem.arguments, &Argument::is_result));
   const double count = kMostWork / results / std::max(*work, 1.0);
-  return count >= kFewestToJudgeBy ? static_cast<std::size_t>(std::min(count, kMostSamples)) : 0;
+  std::uint64_t longest = 0;
+  for (std::size_t i = 0; i < problem.arguments.size(); ++i)
+    longest = std::max(longest, problem.arguments[i].is_result() ? problem.elements(i) : 0);
+  // One sample judges a result of one element.
+  return count >= (longest == 1 ? 1 : kFewestToJudgeBy) ? static_cast<std::size_t>(std::min(count, kMostSamples)) : 0;
 }
 
 std::vector<std::uint64_t> sample_places(const std::vector<std::uint64_t>& extents, std::size_t count,
@@ -75,24 +79,25 @@ std::vector<std::uint64_t> sample_places(const std::vector<std::uint64_t>& exten
 }
 
 std::optional<Finding> judge_samples(const Problem& problem, std::size_t argument, std::vector<std::uint64_t> places,
-                                     const ReadElement& read, const Tolerance& tolerance, std::uint64_t seed,
+                                     const ReadElement& read, const Tolerance& tolerance, const Inputs& inputs,
                                      std::uint64_t* first_wrong) {
   std::ranges::sort(places);
   places.erase(std::unique(places.begin(), places.end()), places.end());
-  const Argument& array = problem.lab.arguments[argument];
+  const Argument& array = problem.arguments[argument];
   const std::size_t width = bytes_of(array.type);
-  std::vector<std::byte> actual(places.size() * width);
+  Array actual(array.type, places.size());
   std::vector<double> expected, starting;
   for (std::size_t i = 0; i < places.size(); ++i) {
-    read(places[i], std::span(actual).subspan(i * width, width));
-    expected.push_back(problem.sample(argument, places[i], seed));
-    if (array.is_filled()) starting.push_back(problem.random_array(argument, seed).at(places[i]));
+    read(places[i], std::span(actual.bytes).subspan(i * width, width));
+    expected.push_back(problem.sample(argument, places[i], inputs));
+    if (array.is_filled()) starting.push_back(static_cast<double>(inputs.arrays[argument][places[i]]));
   }
 
-  const Bounds bounds = bounds_for(problem, argument, tolerance, {});
-  Difference difference = compare(actual, array.type, expected, starting, bounds.largest);
+  const Bounds bounds = problem.bounds(argument, tolerance, inputs.magnitude);
+  Difference difference =
+      compare(actual, Array::of(ElementType::float64, expected), Array::of(array.type, starting), bounds);
   difference.first_index = places[difference.first_index];
-  difference.samples = places.size();
+  difference.is_of_samples = true;
   if (first_wrong != nullptr && difference.wrong > 0) *first_wrong = difference.first_index;
   return judge_difference(problem, argument, difference, bounds);
 }

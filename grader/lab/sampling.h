@@ -22,10 +22,10 @@ std::vector<std::uint64_t> sample_places(const std::vector<std::uint64_t>& exten
 
 using ReadElement = std::function<void(std::uint64_t index, std::span<std::byte> element)>;
 
-/// A wrong-result finding, if a result array is wrong at one of `places`. The inputs were made from `seed`. If an
-/// element is wrong, the index of the first goes to `first_wrong`.
+/// A wrong-result finding, if a result array is wrong at one of `places`. If an element is wrong, the index of the
+/// first goes to `first_wrong`.
 std::optional<Finding> judge_samples(const Problem& problem, std::size_t argument, std::vector<std::uint64_t> places,
-                                     const ReadElement& read, const Tolerance& tolerance, std::uint64_t seed,
+                                     const ReadElement& read, const Tolerance& tolerance, const Inputs& inputs,
                                      std::uint64_t* first_wrong = nullptr);
 
 }  // namespace gridmark

@@ -33,13 +33,10 @@ void YamlField::fail(const std::string& what) const {
 
 void YamlField::check_keys(const std::vector<std::string>& known) const {
   if (!node_->IsMap()) fail(fmt::format("{} must hold `key: value` pairs, from {}", name_, fmt::join(known, ", ")));
-  std::set<std::string> seen;
-  for (const auto& entry : *node_) {
-    const YamlField key(entry.first, file_, "a key", entry.first.Mark().line + 1);
+  for (const YamlField& key : keys()) {
     const std::string name = key.text();
     if (std::ranges::count(known, name) == 0)
       key.fail(fmt::format("unknown key `{}`{}", name, suggestion(name, known)));
-    if (!seen.insert(name).second) key.fail(fmt::format("`{}` is given twice; remove one", name));
   }
 }
 
@@ -65,6 +62,25 @@ std::vector<YamlField> YamlField::items() const {
   for (const auto& item : *node_)
     fields.push_back(YamlField(item, file_, "this entry of " + name_, item.Mark().line + 1));
   return fields;
+}
+
+std::vector<YamlField> YamlField::keys() const {
+  if (!node_->IsMap() && !node_->IsNull()) fail(name_ + " must hold `key: value` pairs");
+  std::vector<YamlField> fields;
+  std::set<std::string> seen;
+  for (const auto& entry : *node_) {
+    const YamlField& key = fields.emplace_back(YamlField(entry.first, file_, "a key", entry.first.Mark().line + 1));
+    if (!seen.insert(key.text()).second) key.fail(fmt::format("`{}` is given twice; remove one", key.text()));
+  }
+  return fields;
+}
+
+bool YamlField::is_mapping() const { return node_->IsMap(); }
+bool YamlField::is_single() const { return node_->IsScalar(); }
+
+bool YamlField::is_number() const {
+  double value = 0;
+  return YAML::convert<double>::decode(*node_, value);
 }
 
 std::string YamlField::text() const {

@@ -26,6 +26,11 @@ class YamlField {
   YamlField operator[](const std::string& key) const;
   /// A single value counts as a list of one.
   std::vector<YamlField> items() const;
+  /// The keys of a mapping. An empty value counts as one with no keys.
+  std::vector<YamlField> keys() const;
+  bool is_mapping() const;
+  bool is_single() const;
+  bool is_number() const;
 
   std::string text() const;
   double number(double lowest, double highest) const;

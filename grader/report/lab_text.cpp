@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <set>
 
 #include "report/phrases.h"
 #include "score/measures.h"
@@ -26,14 +27,16 @@ std::string escaped(std::string_view words) {
 
 /// "31x33,steps=2", or for a case with a name of its own, "plate (128x128, steps=1000, in the simulator steps=10)".
 std::string case_text(const Lab& lab, const Case& c) {
+  const Function& function = function_of(lab, c);
   std::vector<std::string> details;
-  if (const std::string size = lab.size_name(c.values); !c.name.starts_with(size)) {
+  if (const std::string size = function.size_name(c.values);
+      !c.name.starts_with(size) && !c.name.starts_with(function.name + ":" + size)) {
     details.push_back(size);
-    if (lab.steps) details.push_back(fmt::format("steps={:.0f}", c.values[*lab.steps]));
+    if (function.steps) details.push_back(fmt::format("steps={:.0f}", c.values[*function.steps]));
   }
   for (std::size_t i = 0; i < c.values.size(); ++i) {
     if (c.sim_values[i] != c.values[i])
-      details.push_back(fmt::format("in the simulator {}={:.10g}", lab.arguments[i].name, c.sim_values[i]));
+      details.push_back(fmt::format("in the simulator {}={:.10g}", function.arguments[i].name, c.sim_values[i]));
   }
   return escaped(details.empty() ? c.name : fmt::format("{} ({})", c.name, fmt::join(details, ", ")));
 }
@@ -85,8 +88,35 @@ std::string criteria_text(const Rubric& rubric) {
   return text + "\n";
 }
 
+/// What the lab itself grants its results, as sentences.
+std::string slack_text(const Lab& lab) {
+  std::set<std::string> sentences;
+  for (const Function& function : lab.functions) {
+    for (const Argument& argument : function.arguments) {
+      const auto [absolute, relative] = argument.matching.slack;
+      std::vector<std::string> parts;
+      if (absolute > 0) parts.push_back(fmt::format("{:g}", absolute));
+      if (relative > 0) parts.push_back(fmt::format("{:g} of its right value", relative));
+      const std::string what =
+          argument.memory == Memory::returned ? "The return value" : "An element of `" + argument.name + "`";
+      if (!parts.empty()) sentences.insert(fmt::format("{} may be off by {}.\n", what, fmt::join(parts, " plus ")));
+    }
+  }
+  return fmt::to_string(fmt::join(sentences, ""));
+}
+
 std::string tolerance_text(const Lab& lab, const Tolerance& tolerance) {
-  if (lab.work != Work::arithmetic) return "**Tolerance.** None: values only move, so results must be exact.\n";
+  const auto only_moves = [](const Function& function) { return function.work != Work::arithmetic; };
+  const auto has_only_integers = [](const Function& function) {
+    return std::ranges::all_of(function.arguments,
+                               [](const Argument& a) { return !a.is_result() || is_integer(a.type); });
+  };
+  if (const std::string slack = slack_text(lab); !slack.empty())
+    return "**Tolerance.** " + slack + "NaN is always wrong.\n";
+  if (std::ranges::all_of(lab.functions, only_moves))
+    return "**Tolerance.** None: values only move, so results must be exact.\n";
+  if (std::ranges::all_of(lab.functions, has_only_integers))
+    return "**Tolerance.** The results are integers, which have no rounding error.\n";
   return fmt::format(
       "**Tolerance.** No element may be off by more than {:.10g} units, and the root mean square error may not pass "
       "{:.10g}.\nA unit is the rounding error that honest arithmetic leaves in this lab. NaN is always wrong.\n",
@@ -119,9 +149,13 @@ std::string rubric_cases_text(const Lab& lab, const Rubric& rubric) {
     const auto row = std::ranges::find(rows, group, &Row::group);
     (row == rows.end() ? rows.emplace_back(Row{group}) : *row).cases.push_back(case_text(lab, c));
   }
-  std::vector<std::string> axes(lab.size.size());
-  std::ranges::transform(lab.size, axes.begin(), [&](std::size_t axis) { return lab.arguments[axis].name; });
-  std::string text = fmt::format("**Cases.** A size is `{}`.", fmt::join(axes, " x "));
+  std::set<std::string> sizes;
+  for (const Function& function : lab.functions) {
+    std::vector<std::string> axes;
+    for (const std::size_t axis : function.size) axes.push_back(function.arguments[axis].name);
+    sizes.insert(fmt::format("`{}`", fmt::join(axes, " x ")));
+  }
+  std::string text = fmt::format("**Cases.** A size is {}.", fmt::join(sizes, " or "));
   if (const auto hidden = std::ranges::count(rubric.cases, true, &Case::hidden); hidden > 0)
     text += fmt::format(" The staff's run adds {}.", counted(hidden, "hidden case"));
   text += "\n\n| Group | Cases |\n|---|---|\n";

@@ -52,6 +52,7 @@ Json case_json(const CaseResult& c, const LineTable& table) {
   if (!c.settings.empty()) json["settings"] = settings_json(c.settings, &Setting::value);
   if (std::ranges::any_of(c.settings, [](const Setting& setting) { return setting.value != setting.in_simulator; }))
     json["sim_settings"] = settings_json(c.settings, &Setting::in_simulator);
+  if (!c.function.empty()) json["function"] = c.function;
   if (!c.start.empty()) json["start"] = c.start;
   if (c.in_simulator) json["sim"] = *c.in_simulator;
   if (c.on_gpu) json["gpu"] = *c.on_gpu;

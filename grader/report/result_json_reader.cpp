@@ -74,7 +74,8 @@ CaseResult case_from(const Json& json, const LineTable& table) {
                .verdict = choice_at<Verdict>(json, "status"),
                .resized_to = value_at(json, "resized_to"),
                .output = value_at(json, "output"),
-               .start = value_at(json, "start")};
+               .start = value_at(json, "start"),
+               .function = value_at(json, "function")};
   if (json.contains("sim")) c.in_simulator = choice_at<Outcome>(json, "sim");
   if (json.contains("gpu")) c.on_gpu = choice_at<Outcome>(json, "gpu");
   if (json.contains("timing")) c.timing = timing_from(json["timing"]);

@@ -27,6 +27,10 @@ std::string counters_text(const Counters& counters) {
   add(counters.shared_stores.requests, "shared store");
   add(counters.shared_loads.conflicts + counters.shared_stores.conflicts, "bank conflict");
   add(counters.texture_fetches, "texture read");
+  add(counters.constant_elements, "constant read");
+  add(counters.global_atomics, "global atomic");
+  add(counters.shared_atomics, "shared atomic");
+  add(counters.tensor_multiply_adds, "tensor multiply-add");
   add(counters.divergent_branches, "divergence");
   add(counters.barriers, "barrier");
   add(counters.launches, "kernel run");

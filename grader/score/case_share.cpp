@@ -106,7 +106,8 @@ Share large_technique_share(const Criterion& criterion, const Lab& lab, const Ru
            std::ranges::includes(large.unreached->kernels, other.unreached->kernels);
   };
   for (std::size_t i = cases.size(); small.right && rubric.cases[--i].large;) {
-    if (cases[i].counters && !cases[i].hidden && !is_wrong(cases[i].in_simulator) && launches_the_same(cases[i]))
+    if (cases[i].counters && !cases[i].hidden && cases[i].function == large.function && cases[i].start == large.start &&
+        !is_wrong(cases[i].in_simulator) && launches_the_same(cases[i]))
       return technique_share(criterion, lab, rubric.cases[i], cases[i], result);
   }
   Share share = share_of_whole_case(criterion, lab, rubric.cases[*criterion.stand_in], small, result);

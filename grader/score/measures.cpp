@@ -22,9 +22,10 @@ std::optional<double> waste(const Traffic& traffic) {
 
 std::optional<double> measure_of(Measure measure, const Counters& counters, std::uint64_t extra_bytes, const Lab& lab,
                                  const Case& c) {
-  const double items = lab.work_items(c.sim_values);
+  const Function& function = function_of(lab, c);
+  const double items = function.work_items(c.sim_values);
   // Evidence that has only bytes is of a lab whose arrays are all of one type.
-  const double element = bytes_of(std::ranges::find_if(lab.arguments, &Argument::is_result)->type);
+  const double element = bytes_of(function.first_result().type);
   const auto elements = [&](double counted, double bytes) { return counted > 0 ? counted : bytes / element; };
   const double fetched = elements(counters.fetched_elements, counters.texture_bytes);
   const double loads = elements(counters.loaded_elements, counters.global_loads.bytes) + fetched;
@@ -47,7 +48,7 @@ std::optional<double> measure_of(Measure measure, const Counters& counters, std:
     case Measure::on_chip_reads_per_point:
       return (elements(counters.shared_loaded_elements, counters.shared_loads.bytes) + counters.shuffles) / items;
     case Measure::launches: return stores > 0 ? std::optional<double>(counters.launches) : std::nullopt;
-    case Measure::extra_memory: return ratio(extra_bytes, lab.array_bytes(c.sim_values));
+    case Measure::extra_memory: return ratio(extra_bytes, function.array_bytes(c.sim_values));
     case Measure::constant_share: return ratio(counters.constant_elements, counters.constant_elements + loads);
     case Measure::global_atomics_per_point: return atomics(counters.global_atomics);
     case Measure::shared_atomics_per_point: return atomics(counters.shared_atomics);
@@ -104,16 +105,18 @@ std::string_view phrase_of(Measure measure) {
 }
 
 Workload workload_of(const Lab& lab, const Case& c, const std::string& resized_to) {
+  const Function& function = function_of(lab, c);
   Values values = c.values;
   if (!resized_to.empty()) {
     const std::vector<std::string> extents = split(resized_to, 'x');
-    for (std::size_t axis = 0; axis < lab.size.size(); ++axis) values[lab.size[axis]] = std::stod(extents.at(axis));
+    for (std::size_t axis = 0; axis < function.size.size(); ++axis)
+      values[function.size[axis]] = std::stod(extents.at(axis));
   }
-  Workload workload{.work_items = lab.work_items(values)};
-  workload.flops = lab.flops_per_work_item * workload.work_items;
-  workload.double_precision = std::ranges::find_if(lab.arguments, &Argument::is_result)->type == ElementType::float64;
-  for (const std::size_t array : lab.traffic) {
-    const Argument& argument = lab.arguments[array];
+  Workload workload{.work_items = function.work_items(values)};
+  workload.flops = function.flops_per_work_item.at(values) * workload.work_items;
+  workload.double_precision = function.first_result().type == ElementType::float64;
+  for (const std::size_t array : function.traffic) {
+    const Argument& argument = function.arguments[array];
     workload.bytes += static_cast<double>(element_count(argument, values) * bytes_of(argument.type));
   }
   return workload;

@@ -44,6 +44,7 @@ struct CaseResult {
   std::string resized_to, output;
   std::vector<Setting> settings;  ///< with `start` and the result's seed, all that its inputs depend on
   std::string start;
+  std::string function;  ///< if the lab has several
   std::vector<Picture> pictures;
   Workload workload;  ///< at the size that ran
 };

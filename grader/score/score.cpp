@@ -73,7 +73,8 @@ void add_run(const CaseRun& run, CaseResult& result) {
 std::vector<Setting> settings_of(const Lab& lab, const Case& c) {
   std::vector<Setting> settings;
   for (std::size_t i = 0; i < c.values.size(); ++i) {
-    if (!lab.arguments[i].is_array()) settings.push_back({lab.arguments[i].name, c.values[i], c.sim_values[i]});
+    const Argument& argument = function_of(lab, c).arguments[i];
+    if (argument.is_given()) settings.push_back({argument.name, c.values[i], c.sim_values[i]});
   }
   return settings;
 }
@@ -82,6 +83,7 @@ std::vector<Setting> settings_of(const Lab& lab, const Case& c) {
 /// unless only the GPU could run the case or the GPU disagrees.
 CaseResult score_case(const Lab& lab, const Case& c, const Evidence& evidence, const BackendScope& scope) {
   CaseResult result{.name = c.name, .hidden = c.hidden, .settings = settings_of(lab, c), .start = c.start};
+  if (lab.functions.size() > 1) result.function = function_of(lab, c).name;
   bool error = false, unsupported = false;
   for (const Backend backend : {Backend::sim, Backend::gpu}) {
     const CaseRun* run = evidence.find(c.name, backend);
@@ -108,12 +110,17 @@ CaseResult score_case(const Lab& lab, const Case& c, const Evidence& evidence, c
   return result;
 }
 
-/// A replay cannot show work on the host in a case that starts from fixed values, or in one that is so small that
-/// moving values is all the work there is. So if any case did something forbidden, those cases fail with it.
-void fail_unchecked_host_work(const Rubric& rubric, const Result& result, std::vector<CaseResult>& cases) {
-  if (!has_kind(result.findings, FindingKind::forbidden)) return;
+/// Work on the host cannot be shown in a case so small that its data are no more than a count or a flag. So if a
+/// function did something forbidden in any case, it also fails those in which it sent anything after reading from the
+/// device.
+void fail_unchecked_host_work(const Rubric& rubric, const Evidence& evidence, std::vector<CaseResult>& cases) {
+  std::set<std::size_t> functions;
+  for (const CaseRun& run : evidence.runs) {
+    const auto c = std::ranges::find(rubric.cases, run.name, &Case::name);
+    if (c != rubric.cases.end() && has_kind(run.findings, FindingKind::forbidden)) functions.insert(c->function);
+  }
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (!cases[i].right || (rubric.cases[i].start.empty() && !cases[i].through_host)) continue;
+    if (!cases[i].right || !cases[i].through_host || !functions.contains(rubric.cases[i].function)) continue;
     cases[i].right = false;
     cases[i].verdict = Verdict::fail;
   }
@@ -194,7 +201,7 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
   std::vector<CaseResult> cases;
   cases.reserve(rubric.cases.size());
   for (const Case& c : rubric.cases) cases.push_back(score_case(lab, c, evidence, scope));
-  fail_unchecked_host_work(rubric, result, cases);
+  fail_unchecked_host_work(rubric, evidence, cases);
   list_cases(rubric, cases, result);
   result.lines_not_checked = evidence.unreached([](const CaseRun& /*run*/) { return true; }).lines;
   result.verdict = verdict_of(result);

@@ -15,6 +15,7 @@ class ScenarioFile {
   std::string mismatches(const RunLimits& limits = kTightLimits);
 
   SimulatedRun run(const std::string& name, Ptx ptx, const RunLimits& limits = kTightLimits);
+  SimulatedProgram& program(Ptx ptx) { return ptx == Ptx::debug ? debug_ : optimised_; }
   /// The number of the first line that holds `text`.
   int line_with(const std::string& text) const;
 
@@ -30,7 +31,6 @@ class ScenarioFile {
     int last_line;
   };
   std::string mismatches(const Scenario& scenario, Ptx ptx, const RunLimits& limits);
-  SimulatedProgram& program(Ptx ptx) { return ptx == Ptx::debug ? debug_ : optimised_; }
 
   std::vector<std::string> lines_;
   std::vector<Scenario> scenarios_;

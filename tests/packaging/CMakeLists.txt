@@ -3,3 +3,4 @@ add_test(NAME packaged_glibc COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-glibc ${P
 set_tests_properties(packages packaged_glibc PROPERTIES SKIP_RETURN_CODE 77)
 
 add_test(NAME rubric_schema COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py $<TARGET_FILE:gridmark>)
+add_test(NAME course_schema COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/course_schema_test.py $<TARGET_FILE:gridmark>)

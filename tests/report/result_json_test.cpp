@@ -15,7 +15,7 @@ using ::testing::HasSubstr;
 
 /// Sets every member that the JSON holds.
 Result result_with_every_key() {
-  Counters counters{.global_loads = {1, 2, 3, 4}, .shared_stores = {5, 6, 7, 8}, .launches = 9};
+  Counters counters{.global_loads = {1, 2, 3, 4}, .shared_stores = {5, 6, 7, 8}, .launches = 9, .shared_atomics = 10};
   const CaseResult timed{.name = "timed",
                          .hidden = true,
                          .verdict = Verdict::too_slow,

@@ -9,6 +9,7 @@
 
 #include "course/handout/lab_index.h"
 #include "evidence/json.h"
+#include "lab/case_values.h"
 #include "report/lab_text.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -73,12 +74,15 @@ std::string introduction_in(const fs::path& home) {
   return !home.empty() && fs::exists(home / "labs/README.md") ? read_file(home / "labs/README.md") : "";
 }
 
-/// The smallest size that is past one tile along every axis.
-std::string example_size(const Lab& lab) {
-  Values values(lab.arguments.size());
-  for (std::size_t axis = 0; axis < lab.size.size(); ++axis)
-    values[lab.size[axis]] = std::max<double>(axis == 0 ? 33 : 17, lab.smallest_extent);
-  return lab.size_name(values);
+/// The smallest size that is past one tile along every axis, or else that of a case which students see.
+std::string example_size(const Lab& lab, const Rubric& rubric) {
+  const Case& known = *std::ranges::min_element(rubric.cases, {}, [](const Case& c) { return c.hidden || c.large; });
+  const Function& function = function_of(lab, known);
+  Values values = known.values;
+  for (std::size_t axis = 0; axis < function.size.size(); ++axis)
+    values[function.size[axis]] = std::max<double>(axis == 0 ? 33 : 17, function.smallest_extent);
+  if (mistake_in(function, values, known.start)) values = known.values;
+  return (lab.functions.size() > 1 ? function.name + ":" : "") + function.size_name(values);
 }
 
 class Handout {
@@ -121,7 +125,8 @@ class Handout {
       Package stub_files;
       pack_source(stub_files, lab.file_name(), *stub);
       package_.merge(stub_files);
-      labs_.push_back({lab, *stub, package_.contains(text_of(lab)), earlier.has_solutions(id)});
+      labs_.push_back({lab, *stub, package_.contains(text_of(lab)), earlier.has_solutions(id),
+                       example_size(lab, load_rubric(earlier.kit().rubric_file(id), lab))});
     }
   }
 
@@ -149,7 +154,8 @@ class Handout {
     }
     pack_source(package_, lab.file_name(), *stub);
     if (assigned.with_solutions) pack_solutions(package_, fs::path("solutions") / lab.id, installation_, lab);
-    labs_.push_back({lab, *stub, fs::exists(lab.folder / "README.md"), assigned.with_solutions});
+    labs_.push_back({lab, *stub, fs::exists(lab.folder / "README.md"), assigned.with_solutions,
+                     example_size(lab, assigned.rubric)});
     if (!labs_.back().has_text) return;
     Rubric shown = assigned.rubric;
     shown.late.reset();
@@ -192,7 +198,7 @@ class Handout {
     }
     const Lab& first = labs_.front().lab;
     const std::string text =
-        replaced(replaced(fixed_file("README.md"), "@FILE@", first.file_name()), "@SIZE@", example_size(first));
+        replaced(replaced(fixed_file("README.md"), "@FILE@", first.file_name()), "@SIZE@", labs_.front().example_size);
     return replaced(text, "@LABS@\n", rows);
   }
 

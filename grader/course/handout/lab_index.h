@@ -9,6 +9,7 @@ struct IndexedLab {
   Lab lab;
   fs::path stub;
   bool has_text = false, has_solutions = false;
+  std::string example_size;
 };
 
 /// For the top README.md: a table of the files and their due times.

@@ -48,9 +48,23 @@ fs::path shortened(const fs::path& name) {
   return fit;
 }
 
+/// The start of a function's definition without its blanks, from the last word of its type: "voidmatmul(".
+std::string bare_head(const Function& function) {
+  const std::string signature = function.signature(),
+                    type = signature.substr(0, signature.find(function.name + "(") - 1);
+  return type.substr(type.rfind(' ') + 1) + function.name + "(";
+}
+
+bool has_empty_body(const std::string& code, const Function& function) {
+  const std::size_t head = code.rfind(bare_head(function));
+  const std::string_view rest = std::string_view(code).substr(std::min(code.find(')', head), code.size()));
+  return rest.starts_with("){}") || rest.starts_with("){return0;}");
+}
+
 bool mentions_entry(std::string text, const Lab& lab) {
   std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n'; });
-  return contains(text, "void" + lab.function + "(");
+  return std::ranges::any_of(lab.functions,
+                             [&](const Function& function) { return contains(text, bare_head(function)); });
 }
 
 }  // namespace
@@ -185,9 +199,8 @@ FileMatch AttemptFiles::with_own_headers(const FileMatch& earlier, const LabWith
 
 bool AttemptFiles::is_stub(const fs::path& name, const LabWithStub& wanted) const {
   const std::string code = bare_code(read_file(folder_ / name));
-  const std::size_t entry = code.rfind("void" + wanted.lab.function + "(");
-  const bool does_nothing =
-      entry != std::string::npos && code.compare(std::min(code.find(')', entry), code.size()), 3, "){}") == 0;
+  const bool does_nothing = std::ranges::all_of(
+      wanted.lab.functions, [&](const Function& function) { return has_empty_body(code, function); });
   return code.empty() || does_nothing || code == wanted.stub;
 }
 

@@ -117,7 +117,10 @@ Submitter submitter_of(const std::map<std::string, PlacedAttempt>& attempts, con
       submitter.lone_headers[name] = *attempt->placement.record.time;
   }
   for (const LabWithStub& wanted : options.labs) {
-    const auto has_its_function = [&](const LabWithStub& other) { return other.lab.function == wanted.lab.function; };
+    const auto has_its_function = [&](const LabWithStub& other) {
+      return std::ranges::find_first_of(other.lab.functions, wanted.lab.functions, {}, &Function::name,
+                                        &Function::name) != other.lab.functions.end();
+    };
     const bool by_function = std::ranges::count_if(options.labs, has_its_function) == 1;
     FileMatch earlier;
     for (const PlacedAttempt* attempt : ordered) {

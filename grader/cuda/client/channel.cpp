@@ -185,9 +185,12 @@ const StartInfo& start_info() {
     const Answer answer = Api("start").ask(call::Begin{});
     auto* fresh = new StartInfo{{}, {}, answer.value != 0};
     std::memcpy(&fresh->device, answer.payload.data(), sizeof(DeviceInfo));
-    for (std::size_t at = sizeof(DeviceInfo); at < answer.payload.size(); at += sizeof(MemoryRange)) {
-      std::memcpy(&fresh->arguments.emplace_back(), &answer.payload[at], sizeof(MemoryRange));
-      note_device_memory(fresh->arguments.back());
+    std::memcpy(&fresh->entry_number, &answer.payload[sizeof(DeviceInfo)], sizeof fresh->entry_number);
+    for (std::size_t at = sizeof(DeviceInfo) + sizeof fresh->entry_number; at < answer.payload.size();
+         at += sizeof(EntryArgument)) {
+      EntryArgument& argument = fresh->arguments.emplace_back();
+      std::memcpy(&argument, &answer.payload[at], sizeof argument);
+      if (argument.place == EntryArgument::Place::value_or_device) note_device_memory(argument.range);
     }
     return fresh;
   }();

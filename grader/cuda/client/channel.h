@@ -120,8 +120,9 @@ class Api {
 /// The server's reply to call::Begin.
 struct StartInfo {
   DeviceInfo device;
-  std::vector<MemoryRange> arguments;
+  std::vector<EntryArgument> arguments;
   bool kernels_print = false;
+  std::uint64_t entry_number = 0;
 };
 const StartInfo& start_info();
 

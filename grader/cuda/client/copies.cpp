@@ -4,6 +4,7 @@
 
 #include "cuda/client/capture.h"
 #include "cuda/client/channel.h"
+#include "cuda/client/entry_arguments.h"
 #include "cuda/client/host_bounds.h"
 #include "cuda/client/mirrors.h"
 #include "cuda/client/pending_callbacks.h"
@@ -158,7 +159,7 @@ void check_host_room(const Api& api, const CopyEnd& end, const Extent& bytes, bo
 }
 
 cudaError_t transfer(const Api& api, const CopyEnd& to, const CopyEnd& from, const Extent& bytes, Stream stream) {
-  if (is_whole_program()) {
+  if (is_whole_program() || has_host_arguments()) {
     check_host_room(api, to, bytes, true);
     check_host_room(api, from, bytes, false);
   }

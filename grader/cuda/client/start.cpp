@@ -13,14 +13,16 @@
 #include <cstdlib>
 
 #include "cuda/client/channel.h"
+#include "cuda/client/entry_arguments.h"
 #include "cuda/client/kept_memory.h"
 #include "cuda/client/mirrors.h"
 #include "cuda/client/pending_callbacks.h"
 #include "cuda/client/pending_copies.h"
 #include "cuda/client/surroundings.h"
 
-/// Generated for each program but a whole one. It calls the entry function with the values that `arguments` point at.
-extern "C" [[gnu::weak]] void gridmark_enter(const void* const* arguments);
+/// Generated for each program but a whole one. It calls an entry function with the values that `arguments` point at,
+/// and returns false if the program lacks that function.
+extern "C" [[gnu::weak]] bool gridmark_enter(unsigned number, const void* const* arguments);
 
 namespace gridmark::client {
 namespace {
@@ -116,9 +118,9 @@ extern "C" {
 
 int __wrap_main() {
   std::atexit(on_exit_call);
-  std::vector<const void*> arguments;
-  for (const MemoryRange& argument : start_info().arguments) arguments.push_back(&argument.base);
-  gridmark_enter(arguments.data());
+  const EntryArguments arguments;
+  if (!gridmark_enter(start_info().entry_number, arguments.pointers())) Api("start").leave(call::NoEntry{});
+  arguments.store();
   finish(0);
 }
 

@@ -31,26 +31,24 @@ constexpr std::array kWrappedSignals{"pthread_mutex_unlock", "pthread_rwlock_unl
                                      "funlockfile",          "pthread_mutex_lock",     "pthread_once",
                                      "__cxa_guard_acquire",  "__cxa_guard_release"};
 
-/// The host can race with a stream only on pinned and managed memory, or with a callback. So only a program that may
-/// have those pays for checks of its host accesses.
-bool checks_host_accesses(const Source& source) {
-  constexpr std::array kWords{"cudaMallocHost",       "cudaHostAlloc",         "cudaHostRegister",
-                              "cudaMallocManaged",    "__managed__",           "universal_vector",
-                              "cudaLaunchHostFunc",   "cudaStreamAddCallback", "cudaGraphAddHostNode",
-                              "cudaGraphNodeTypeHost"};
-  return std::ranges::any_of(kWords, [&](const char* word) { return source.mentions(word); });
-}
-
-std::string host_flags(const HostCompiler& host, const Source& source) {
+std::string host_flags(const HostCompiler& host, bool checks_accesses) {
   // DWARF 4, because addr2line 2.40 names the wrong file for the lines of version 5.
   std::string flags = "-Xcompiler=-gdwarf-4,-g1,-ffunction-sections,-fdata-sections";
-  if (!checks_host_accesses(source)) return flags;
+  if (!checks_accesses) return flags;
   // The hooks that this calls are in cuda/client/access_hooks.cpp. ThreadSanitizer's own library is not linked.
   return flags + ",-fsanitize=thread,-U__SANITIZE_THREAD__" +
          (host.major >= 11 ? ",--param=tsan-distinguish-volatile=1" : "");
 }
 
 }  // namespace
+
+bool needs_host_checks(const Source& source) {
+  constexpr std::array kWords{"cudaMallocHost",       "cudaHostAlloc",         "cudaHostRegister",
+                              "cudaMallocManaged",    "__managed__",           "universal_vector",
+                              "cudaLaunchHostFunc",   "cudaStreamAddCallback", "cudaGraphAddHostNode",
+                              "cudaGraphNodeTypeHost"};
+  return std::ranges::any_of(kWords, [&](const char* word) { return source.mentions(word); });
+}
 
 BuildFolder::BuildFolder(const Toolkit& toolkit, const fs::path& cache, const Source& source, int cpu_seconds,
                          fs::path home)
@@ -78,12 +76,12 @@ std::vector<Finding> BuildFolder::blame(const Completed& failed, std::vector<Fin
   return findings;
 }
 
-std::vector<std::string> optimised_options(const HostCompiler& host, const Source& source, int architecture,
+std::vector<std::string> optimised_options(const HostCompiler& host, bool checks_accesses, int architecture,
                                            const std::string& out) {
   return {fmt::format("-gencode=arch=compute_{0},code=sm_{0}", architecture),
           "-lineinfo",
           "-Xptxas=-v",
-          host_flags(host, source),
+          host_flags(host, checks_accesses),
           "--keep",
           "--keep-dir=" + out,
           "-c",
@@ -95,7 +93,7 @@ std::vector<std::string> debug_options(int architecture, const std::string& out)
   return {fmt::format("-arch=compute_{}", architecture), "-G", "-ptx", "-o", out + "/debug.ptx"};
 }
 
-std::vector<std::string> link_command(const HostCompiler& host, const Source& source, std::vector<std::string> inputs,
+std::vector<std::string> link_command(const HostCompiler& host, bool checks_accesses, std::vector<std::string> inputs,
                                       std::vector<std::string> wrapped) {
   std::vector<std::string> command{host.program, "-static", "-Wl,--gc-sections"};
   // The client is needed even by a program that makes no CUDA call.
@@ -103,7 +101,7 @@ std::vector<std::string> link_command(const HostCompiler& host, const Source& so
   std::ranges::move(inputs, std::back_inserter(command));
   command.insert(command.end(), {".out/runtime", "-o", ".out/program"});
   wrapped.insert(wrapped.end(), kWrapped.begin(), kWrapped.end());
-  if (checks_host_accesses(source)) {
+  if (checks_accesses) {
     wrapped.insert(wrapped.end(), kWrappedAccesses.begin(), kWrappedAccesses.end());
     wrapped.insert(wrapped.end(), kWrappedSignals.begin(), kWrappedSignals.end());
   }

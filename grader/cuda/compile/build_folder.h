@@ -27,15 +27,19 @@ class BuildFolder {
   LineTable lines_;
 };
 
+/// The host can race with a stream only on pinned and managed memory, or with a callback. So only a program that may
+/// have those pays for checks of its host accesses.
+bool needs_host_checks(const Source& source);
+
 /// nvcc's options that make optimised code and its host object, and keep the PTX in `out`.
-std::vector<std::string> optimised_options(const HostCompiler& host, const Source& source, int architecture,
+std::vector<std::string> optimised_options(const HostCompiler& host, bool checks_accesses, int architecture,
                                            const std::string& out);
 /// nvcc's options that make the unoptimised PTX.
 std::vector<std::string> debug_options(int architecture, const std::string& out);
 
 /// Links `inputs` and `.out/runtime` into `.out/program`. The linker sends calls of the functions in `wrapped`, and of
 /// those that every program needs, to cuda/client, which defines each as `__wrap_` and its name.
-std::vector<std::string> link_command(const HostCompiler& host, const Source& source, std::vector<std::string> inputs,
+std::vector<std::string> link_command(const HostCompiler& host, bool checks_accesses, std::vector<std::string> inputs,
                                       std::vector<std::string> wrapped);
 
 }  // namespace gridmark

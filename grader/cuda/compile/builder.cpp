@@ -20,24 +20,17 @@ namespace gridmark {
 namespace {
 
 /// Part of every cache key. Change it whenever the compilers' flags or the files in a build's folder change.
-constexpr std::string_view kRecipe = "8";
+constexpr std::string_view kRecipe = "9";
 constexpr int kTrustedSeconds = 120;
-
-std::string entry_caller(const EntryPoint& entry) {
-  std::vector<std::string> arguments;
-  for (const std::string& type : entry.parameter_types) {
-    arguments.push_back(fmt::format("*static_cast<{} const*>(values[{}])", type, arguments.size()));
-  }
-  return fmt::format("{};\nextern \"C\" void gridmark_enter(const void* const* values) {{ {}({}); }}\n",
-                     entry.signature, entry.name, fmt::join(arguments, ", "));
-}
+constexpr const char* kPreludeFile = ".out/driver.cuh";
 
 /// A kernel's host stub has the same symbol as a host function would, so the linker accepts it.
-bool entry_is_kernel(const std::string& ptx, const EntryPoint& entry, const std::string& caller_symbols) {
+bool entry_is_kernel(const std::string& ptx, const EntryFunction& entry, const std::string& caller_symbols) {
   const std::size_t start = caller_symbols.find(fmt::format("_Z{}{}", entry.name.size(), entry.name));
-  return start != std::string::npos &&
-         contains(ptx, fmt::format(".entry {}(",
-                                   caller_symbols.substr(start, caller_symbols.find_first_of("@\n", start) - start)));
+  const std::string symbol = start == std::string::npos
+                                 ? entry.name
+                                 : caller_symbols.substr(start, caller_symbols.find_first_of("@,\n", start) - start);
+  return contains(ptx, fmt::format(".entry {}(", symbol));
 }
 
 }  // namespace
@@ -51,7 +44,10 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
                                    int cpu_seconds) const {
   const BuildFolder work(toolkit_, cache_, source, cpu_seconds);
   const fs::path& folder = work.path();
+  const bool checks_accesses = entry.has_pinned_arguments || needs_host_checks(source);
+  if (!entry.prelude.empty()) write_file(folder / kPreludeFile, entry.prelude);
   const auto run_nvcc = [&](std::vector<std::string> options) {
+    if (!entry.prelude.empty()) options.insert(options.end(), {"--pre-include", kPreludeFile});
     options.push_back(source.name);
     return work.run(toolkit_.nvcc_command(options));
   };
@@ -59,17 +55,21 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
   const std::launch when = cores_ > 1 ? std::launch::async : std::launch::deferred;
   auto client = std::async(when, [&] { return client_for(toolkit_, cache_); });
   auto debugging = std::async(when, [&] { return run_nvcc(debug_options(build.architecture, ".out")); });
-  const Completed compiled = run_nvcc(optimised_options(toolkit_.host, source, build.architecture, ".out"));
+  const Completed compiled = run_nvcc(optimised_options(toolkit_.host, checks_accesses, build.architecture, ".out"));
   if (!compiled.status.ok()) return work.blame(compiled, compiler_findings(compiled.output, source, rules_));
 
   write_file(folder / ".out/enter.cpp", entry_caller(entry));
   const Completed caller = work.run({toolkit_.host.program, "-S", ".out/enter.cpp", "-o", ".out/enter.s"});
   if (!caller.status.ok()) return work.blame(caller, {});
   fs::copy_file(client.get(), folder / ".out/runtime");
-  const Completed linked = work.run(link_command(toolkit_.host, source, {".out/host.o", ".out/enter.s"}, {"main"}));
+  const Completed linked =
+      work.run(link_command(toolkit_.host, checks_accesses, {".out/host.o", ".out/enter.s"}, {"main"}));
   if (!linked.status.ok()) return work.blame(linked, linker_findings(linked.output, source, entry, rules_));
   const fs::path ptx = folder / ".out" / fs::path(source.name).replace_extension("ptx");
-  if (entry_is_kernel(read_file(ptx), entry, read_file(folder / ".out/enter.s"))) return {missing_entry(source, entry)};
+  for (const EntryFunction& function : entry.functions) {
+    if (entry_is_kernel(read_file(ptx), function, read_file(folder / ".out/enter.s")))
+      return {missing_entry(source, function)};
+  }
   if (const Completed debug = debugging.get(); !debug.status.ok())
     return work.blame(debug, compiler_findings(debug.output, source, rules_));
 
@@ -83,8 +83,8 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
 }
 
 BuildResult Builder::build(const Source& source, const EntryPoint& entry, int architecture, int cpu_seconds) const {
-  return cached(source, entry.signature, architecture, cpu_seconds,
-                [&](const Build& build) { return make(build, source, entry, cpu_seconds); });
+  return cached(source, digest({entry_caller(entry), entry.prelude, entry.has_pinned_arguments ? "pinned" : ""}),
+                architecture, cpu_seconds, [&](const Build& build) { return make(build, source, entry, cpu_seconds); });
 }
 
 BuildResult Builder::cached(const Source& source, const std::string& options, int architecture, int cpu_seconds,
@@ -122,7 +122,7 @@ void Builder::prove_toolchain(int architecture) const {
                       {}};
   std::vector<Finding> findings;
   try {
-    findings = make({draft.path(), source.name, architecture}, source, {"proof", "void proof()", {}}, kTrustedSeconds);
+    findings = make({draft.path(), source.name, architecture}, source, {{{"proof", "void proof()"}}}, kTrustedSeconds);
   } catch (const UnexplainedFailure& failure) {
     if (const std::optional<std::string> fault = toolchain_fault(toolkit_, failure.output)) throw SetupError(*fault);
     throw;

@@ -121,6 +121,15 @@ void add_new(std::vector<Finding>& findings, Finding finding) {
   if (findings.size() < kMostErrors && std::ranges::none_of(findings, same)) findings.push_back(std::move(finding));
 }
 
+/// The function that the source was to define under this demangled symbol, if any.
+const EntryFunction* wanted_function(const EntryPoint& entry, const std::string& symbol) {
+  for (const auto* functions : {&entry.functions, &entry.needed_by_prelude}) {
+    const auto found = std::ranges::find(*functions, symbol.substr(0, symbol.find('(')), &EntryFunction::name);
+    if (found != functions->end()) return &*found;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 std::vector<Finding> compiler_findings(const std::string& output, const Source& source, const BuildRules& rules) {
@@ -158,16 +167,20 @@ std::vector<Finding> compiler_findings(const std::string& output, const Source& 
   return findings;
 }
 
-Finding missing_entry(const Source& source, const EntryPoint& entry) {
-  Finding finding{.kind = FindingKind::missing_entry,
-                  .subject = entry.name,
-                  .message = "the file does not define `" + entry.signature + "`",
-                  .help =
-                      "match that line exactly, const included; the function runs on the host, and is not static, "
-                      "__global__, extern \"C\" or in a namespace"};
+Finding missing_entry(const Source& source, const EntryFunction& entry) {
+  const bool is_plain = !contains(entry.signature, "__global__") && !contains(entry.signature, "extern");
+  Finding finding{
+      .kind = FindingKind::missing_entry,
+      .subject = entry.name,
+      .message = "the file does not define `" + entry.signature + "`",
+      .help = is_plain ? "match that line exactly, const included; the function runs on the host, and is not static, "
+                         "__global__, extern \"C\" or in a namespace"
+                       : "match that line exactly, const included, and outside any namespace"};
   const auto defines = [&](const std::string& line) {
     const std::size_t at = line.find(" " + entry.name + "(");
-    return at != std::string::npos && contains(line.substr(0, at), "void") && !contains(line.substr(0, at), "//");
+    return at != std::string::npos &&
+           contains(line.substr(0, at), entry.return_type.empty() ? "void" : entry.return_type) &&
+           !contains(line.substr(0, at), "//");
   };
   const auto look_in = [&](const std::string& file, const std::string& text) {
     const std::vector<std::string> lines = split(text, '\n');
@@ -199,8 +212,8 @@ std::vector<Finding> linker_findings(const std::string& output, const Source& so
     const int at = linker_line(line.substr(0, mark), table);
     // A compile error gets no guessed line, since it is having none that makes the builder suspect the machine.
     const int call = at != 0 ? at : line_behind(symbol, caller, source);
-    if (symbol.starts_with(entry.name + "(")) {
-      add_new(findings, missing_entry(source, entry));
+    if (const EntryFunction* missing = is_repeated ? nullptr : wanted_function(entry, symbol)) {
+      add_new(findings, missing_entry(source, *missing));
     } else if (is_vendor_library(symbol) && rules.library_ban) {
       add_new(findings, {.kind = FindingKind::forbidden,
                          .line = call,

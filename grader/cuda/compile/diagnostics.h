@@ -4,17 +4,11 @@
 #include <string_view>
 #include <vector>
 
+#include "cuda/compile/entry_point.h"
 #include "cuda/compile/source.h"
 #include "evidence/finding.h"
 
 namespace gridmark {
-
-/// The function that gridmark calls in place of main(), as the linker is to find it.
-struct EntryPoint {
-  std::string name;
-  std::string signature;  ///< its declaration
-  std::vector<std::string> parameter_types;
-};
 
 /// What the caller decides about a build's findings.
 struct BuildRules {
@@ -30,7 +24,7 @@ std::vector<Finding> compiler_findings(const std::string& output, const Source& 
 std::vector<Finding> linker_findings(const std::string& output, const Source& source, const EntryPoint& entry,
                                      const BuildRules& rules);
 
-Finding missing_entry(const Source& source, const EntryPoint& entry);
+Finding missing_entry(const Source& source, const EntryFunction& entry);
 
 /// Advice on how to fix the error that one of nvcc's messages reports.
 const char* compile_help(std::string_view message);

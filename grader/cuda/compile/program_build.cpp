@@ -108,11 +108,11 @@ class ProgramMaker {
                        "=gridmark_register_linked");
     }
     const Completed linked = folder_.run(
-        link_command(toolkit_.host, program_.source, inputs,
+        link_command(toolkit_.host, needs_host_checks(program_.source), inputs,
                      {"fopen", "fopen64", "freopen", "open", "creat", "mkdir", "tmpfile", "system", "time"}));
     if (linked.status.ok()) return {};
     if (contains(linked.output, "undefined reference to `main'")) return {missing_main()};
-    return folder_.blame(linked, linker_findings(linked.output, program_.source, {"main"}, rules_));
+    return folder_.blame(linked, linker_findings(linked.output, program_.source, {{{"main"}}}, rules_));
   }
 
   void store(const Build& build) const {
@@ -148,7 +148,8 @@ class ProgramMaker {
     parallel_for(2 * units_.size(), cores, [&](std::size_t task) {
       Unit& unit = units_[task % units_.size()];
       if (task < units_.size()) {
-        unit.optimised = run_nvcc(optimised_options(toolkit_.host, program_.source, architecture, unit.out), unit);
+        unit.optimised = run_nvcc(
+            optimised_options(toolkit_.host, needs_host_checks(program_.source), architecture, unit.out), unit);
       } else if (unit.has_device_code) {
         unit.debug = run_nvcc(debug_options(architecture, unit.out), unit);
       }

@@ -131,8 +131,7 @@ void GpuDevice::copy(const call::Copy& copy, std::span<std::byte> host) {
   } else {
     driver_.copy(copy.to.address, copy.from.address, copy.bytes.width, stream);
   }
-  if (is_download(copy)) driver_.synchronize_stream(stream);
-  if (copy_hook_) copy_hook_(copy, host);
+  if (is_download(copy) && timer_ == nullptr) driver_.synchronize_stream(stream);
 }
 
 void GpuDevice::fill(const call::Fill& fill) {
@@ -188,14 +187,26 @@ void GpuDevice::rewind() {
 
 double GpuDevice::time(const Recording& recording, Timer& timer) {
   return guarded([&] {
+    const Staging& staging = staging_ ? *staging_ : staging_.emplace(driver_, recording);
+    const auto submit_steps = [&](Recording::Issuer issuer) {
+      std::size_t number = 0;
+      for (const Recording::Step& step : recording.steps()) {
+        const std::span<std::byte> data = staging.data_of(number++);
+        if (step.issuer == issuer && (issuer == Recording::Issuer::program || is_upload(step.command)))
+          submit(step.command, data);
+      }
+    };
     timer.start();
     streams_.fork();
     timer_ = &timer;
     lap_commands_ = 0;
-    recording.replay(*this);
+    submit_steps(Recording::Issuer::program);
     timer_ = nullptr;
     streams_.join();
-    return timer.stop();
+    const double ms = timer.stop();
+    submit_steps(Recording::Issuer::caller);
+    driver_.synchronize();
+    return ms;
   });
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "cuda/gpu/program.h"
+#include "cuda/gpu/staging.h"
 #include "cuda/gpu/streams.h"
 #include "cuda/gpu/textures.h"
 #include "cuda/gpu/watchdog.h"
@@ -30,15 +30,12 @@ class Timer {
 /// ours, since the Session has refused what a program can get wrong, and is thrown as DriverError.
 class GpuDevice : public Device {
  public:
-  using CopyHook = std::function<void(const call::Copy&, std::span<const std::byte> host_side)>;
-
   GpuDevice(const Context& context, MemoryPool& pool, Watchdog& watchdog, std::shared_ptr<Program> program);
   ~GpuDevice() override;
 
   const Program& program() const { return *program_; }
-  /// Shows `hook` every copy, until it is replaced.
-  void observe_copies(CopyHook hook) { copy_hook_ = std::move(hook); }
-  /// Replays the recording, and returns the milliseconds until the last stream is done.
+  /// Replays the recording, which must be the same at every call, and returns the milliseconds until the last stream is
+  /// done. The copies of the entry function's caller do not count.
   double time(const Recording& recording, Timer& timer);
   /// Waits for whatever a program that ended badly left running.
   void settle();
@@ -75,7 +72,7 @@ class GpuDevice : public Device {
   std::multimap<std::uint64_t, Address> freed_;  ///< by size
   Textures textures_;
   Streams streams_;
-  CopyHook copy_hook_;
+  std::optional<Staging> staging_;
   Timer* timer_ = nullptr;  ///< set while a replay is timed
   int lap_commands_ = 0;
   bool grew_stack_ = false;

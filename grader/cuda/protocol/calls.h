@@ -76,6 +76,14 @@ struct MemoryRange {
   std::uint64_t bytes = 0;
 };
 
+/// What the entry function is given for one of its parameters.
+struct EntryArgument {
+  enum class Place : std::uint64_t { value_or_device, host, pinned };
+
+  MemoryRange range;  ///< a device array, a scalar's bits with no bytes, or the size of an array of the host's
+  Place place = Place::value_or_device;
+};
+
 enum class ChannelKind : std::uint32_t { signed_integer, unsigned_integer, floating };
 
 struct TexelFormat {
@@ -88,9 +96,19 @@ struct TexelFormat {
 
 namespace call {
 
-/// The reply's value says whether any kernel prints. Its payload is a DeviceInfo, then a MemoryRange for each argument
-/// of the entry function: an array, or a scalar whose bits are in `base`.
+/// The reply's value says whether any kernel prints. Its payload is a DeviceInfo, the 64-bit number of the entry
+/// function to call, and an EntryArgument for each of its parameters.
 struct Begin {};
+/// Replies with the contents of an argument that is to lie in the host's memory.
+struct FetchArgument {
+  std::uint64_t index;
+};
+/// Payload: its contents, once the entry function has returned.
+struct StoreArgument {
+  std::uint64_t index;
+};
+/// The program lacks the entry function that was to be called.
+struct NoEntry {};
 /// The entry function has returned, or a whole program is exiting.
 struct Finish {
   std::uint64_t refused_allocations;  ///< how many allocations of host memory failed
@@ -349,18 +367,20 @@ struct AnyPendingCallback {};
 
 }  // namespace call
 
-using Call = std::variant<
-    call::Begin, call::Finish, call::DescribeKernel, call::FindVariable, call::Allocate, call::Free,
-    call::AllocateArray, call::FreeArray, call::Pin, call::Copy, call::Fill, call::CreateTexture, call::CreateSurface,
-    call::CreateStream, call::CreateEvent, call::Destroy, call::Launch, call::SetSharedLimit, call::RecordEvent,
-    call::WaitEvent, call::Synchronize, call::Refused, call::CannotRun, call::Signalled, call::Exited, call::Reset,
-    call::AllocateAsync, call::FreeAsync, call::HostOverlap, call::ListFinishedCopies, call::TouchPinned,
-    call::ListUnfreed, call::Keep, call::Query, call::AllocateMirrored, call::StartMirror, call::ReadMirror,
-    call::WriteMirror, call::TouchMirror, call::JudgeMirrorWrite, call::QueueHint, call::Denied, call::HostOverrun,
-    call::StartCallback, call::EndCallback, call::TouchCallback, call::AnyPendingCallback, call::ChangeGraphMemory>;
+using Call =
+    std::variant<call::Begin, call::Finish, call::DescribeKernel, call::FindVariable, call::Allocate, call::Free,
+                 call::AllocateArray, call::FreeArray, call::Pin, call::Copy, call::Fill, call::CreateTexture,
+                 call::CreateSurface, call::CreateStream, call::CreateEvent, call::Destroy, call::Launch,
+                 call::SetSharedLimit, call::RecordEvent, call::WaitEvent, call::Synchronize, call::Refused,
+                 call::CannotRun, call::Signalled, call::Exited, call::Reset, call::AllocateAsync, call::FreeAsync,
+                 call::HostOverlap, call::ListFinishedCopies, call::TouchPinned, call::ListUnfreed, call::Keep,
+                 call::Query, call::AllocateMirrored, call::StartMirror, call::ReadMirror, call::WriteMirror,
+                 call::TouchMirror, call::JudgeMirrorWrite, call::QueueHint, call::Denied, call::HostOverrun,
+                 call::StartCallback, call::EndCallback, call::TouchCallback, call::AnyPendingCallback,
+                 call::ChangeGraphMemory, call::FetchArgument, call::StoreArgument, call::NoEntry>;
 
-template <class... Calls>
-bool is_any_of(const Call& call) {
+template <class... Calls, class... All>
+bool is_any_of(const std::variant<All...>& call) {
   return (std::holds_alternative<Calls>(call) || ...);
 }
 

@@ -96,6 +96,12 @@ class Device {
   /// The allocation is handed out again, and so holds no values.
   virtual void count_as_unwritten(Address /*allocation*/) {}
 
+  /// The entry function's caller makes these copies, so they are no part of the program's work.
+  virtual void download_for_caller(std::span<std::byte> data, Address from) { download(data, from); }
+  virtual void upload_for_caller(Address to, std::span<const std::byte> data) { upload(to, data); }
+  /// For each element of an allocation, whether it holds no value. Empty if all do, or if the device cannot tell.
+  virtual std::vector<bool> unwritten_elements(MemoryRange /*allocation*/, std::size_t /*element_bytes*/) { return {}; }
+
   /// Prepares a replay: poisons all memory again and resets the module's variables.
   virtual void rewind() = 0;
 

@@ -37,6 +37,13 @@ Stopped early_exit(const std::string& caller) {
            "if that is an error check, fix the call that failed; what it printed says which"}};
 }
 
+Stopped no_entry(const std::string& signature) {
+  return Stopped({.kind = FindingKind::missing_entry,
+                  .subject = signature,
+                  .message = "the file does not define `" + signature + "`",
+                  .help = "match that line exactly, const included; the function is not static or in a namespace"});
+}
+
 Stopped device_reset() {
   return {FindingKind::api_error,
           0,
@@ -72,7 +79,9 @@ Session::Session(Device& device, const ptx::Module& module, SessionOptions optio
       log_(log),
       resources_(device, options_.device_memory_mb),
       kernels_print_(std::ranges::any_of(module.functions, prints)) {
-  for (const MemoryRange& argument : options_.arguments) resources_.lend(argument);
+  for (std::size_t i = 0; i < options_.arguments.size(); ++i) {
+    if (!options_.host_arguments.contains(i)) resources_.lend(options_.arguments[i]);
+  }
 }
 
 std::uint64_t Session::payload_limit() const {
@@ -121,11 +130,10 @@ void Session::dispatch(Message& message, Response& response) {
   using namespace call;
   std::visit(
       Overloaded{
-          [&](const Begin&) {
-            response.reply.value = kernels_print_ ? 1 : 0;
-            response.append(device_.info());
-            response.append(options_.arguments);
-          },
+          [&](const Begin&) { begin(response); },
+          [&](const FetchArgument& argument) { fetch_argument(argument.index, response); },
+          [&](const StoreArgument& argument) { store_argument(argument.index, message); },
+          [&](const NoEntry&) { throw no_entry(options_.entry_signature); },
           [&](const Finish& end) { finish(end); },
           [&](const DescribeKernel&) { describe_kernel(message, response); },
           [&](const FindVariable&) { find_variable(raw_text(message), response); },

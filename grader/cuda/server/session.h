@@ -27,6 +27,10 @@ struct SessionOptions {
   std::function<void(const ptx::Function&, const CallStack&)> vet_kernel;
   bool records = true;            ///< keeps the commands and their data, for replays
   bool is_whole_program = false;  ///< it runs from its own main(), and so may reset the device
+  /// The arguments that the program gets in its own memory, by index. It is not told where the device keeps them.
+  std::map<std::size_t, EntryArgument::Place> host_arguments;
+  std::size_t entry_number = 0;  ///< which of the program's entry functions it calls
+  std::string entry_signature;
 };
 
 struct Response {
@@ -73,6 +77,12 @@ class Session {
   void find_variable(const std::string& symbol, Response& response);
   Kernel& kernel(std::uint64_t number);
   void set_shared_limit(const call::SetSharedLimit& limit);
+
+  // These are in session_arguments.cpp.
+  void begin(Response& response);
+  MemoryRange host_argument(std::uint64_t index) const;
+  void fetch_argument(std::uint64_t index, Response& response);
+  void store_argument(std::uint64_t index, Message& message);
 
   // These are in session_memory.cpp.
   Address allocate(const call::Allocate& allocation, const Message& message);

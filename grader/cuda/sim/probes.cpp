@@ -4,6 +4,7 @@
 
 #include "cuda/sim/result_watch.h"
 #include "cuda/sim/warp.h"
+#include "cuda/sim/work_probes.h"
 
 namespace gridmark::sim {
 namespace {
@@ -58,8 +59,10 @@ Program probe_conditions(const Program& program) {
   const Dataflow dataflow(program);
   ProbedProgram probed(program);
   const auto results = std::make_shared<ResultWatch>(program, dataflow);
+  const WorkProbes work(program, dataflow);
   for (u32 index = 1; index < program.steps.size(); ++index) {
     results->add_probes(index, probed);
+    work.add(index, probed);
     const u32 slot = program.steps[index].condition();
     if (!dataflow.holds_data(index, slot)) continue;
     probed.add_before(index, probed.probe(index, [index, slot](Warp& warp, Mask lanes) {
@@ -68,6 +71,7 @@ Program probe_conditions(const Program& program) {
   }
   Program copy = probed.finish();
   copy.results = results;
+  copy.counted_steps = work.steps();
   return copy;
 }
 

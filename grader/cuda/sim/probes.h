@@ -38,7 +38,7 @@ class ProbedProgram {
 bool is_probe(const Instruction& instruction);
 
 /// A copy that calls Observer::on_condition for each guard and selector that depends on loaded values, and that
-/// has a ResultWatch.
+/// has a ResultWatch and WorkProbes.
 Program probe_conditions(const Program& program);
 
 }  // namespace gridmark::sim

@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -134,6 +135,22 @@ struct CarriedByte {
   bool is_one_of_several;  ///< the byte may come by another path instead
 };
 
+/// What the counters need to know of an instruction.
+struct StepWork {
+  u32 multiplications = 0, tensor_multiplications = 0;  ///< by each thread
+  u32 type_bytes = 0;                                   ///< of the first type that it names, if any
+  bool is_float = false;                                ///< of that type
+  bool loads_constant = false;  ///< from constant memory, which holds the kernel's parameters too
+  bool only_moves = false;      ///< it copies, packs or selects values
+};
+
+/// What one thread adds to the counters at a Step.
+struct CountedStep {
+  u32 step;
+  u32 probed;  ///< the Step whose probe counts the threads
+  u32 multiply_adds, constants;
+};
+
 /// The registers that one PTX instruction reads and writes, by slot, for analyses of how values flow.
 struct Step {
   u32 begin = 0, end = 0;  ///< the instructions that it was decoded to
@@ -149,6 +166,7 @@ struct Step {
   LoadUse use;
   std::vector<CarriedByte> carried;
   Handler plain_access = nullptr;  ///< of a copy's load or store, whose instruction also passes on the gaps
+  StepWork work;
 
   bool loads() const { return kind == StepKind::load || kind == StepKind::update || kind == StepKind::transfer; }
   bool stores() const { return kind == StepKind::store || kind == StepKind::update || kind == StepKind::transfer; }
@@ -175,6 +193,7 @@ struct Program {
   std::vector<std::pair<Value, u64>> constants;
   std::vector<std::pair<Value, Special>> specials;
   std::vector<ParameterValue> parameters;
+  std::set<u32> struct_parameters;        ///< the slots of those that are numbers in a struct
   std::vector<RegionPlan> shared, local;  ///< by slot
   std::vector<Placement> variables;       ///< the global and constant ones, by slot
   /// It has a fence, a releasing atomic or a named barrier, so it can order accesses among chosen threads.
@@ -184,7 +203,8 @@ struct Program {
   bool is_library = false;   ///< it is a kernel of Thrust or CUB
   u32 repeatable_reads = 0;  ///< how many loads may use RepeatedReads
   u32 has_met_gaps = 0;      ///< the slot of a predicate, which is set for good once the warp has written to any `gaps`
-  std::shared_ptr<ResultWatch> results;  ///< if it has probes that feed one
+  std::shared_ptr<ResultWatch> results;    ///< if it has probes that feed one
+  std::vector<CountedStep> counted_steps;  ///< if it has WorkProbes
 };
 
 }  // namespace gridmark::sim

@@ -265,6 +265,28 @@ CudaError SimDevice::submit_noting_uses(const Command& launch, std::span<std::by
   return submit(launch, parameters);
 }
 
+void SimDevice::unobserved(const std::function<void()>& work) {
+  std::vector<Observer*> observers = std::exchange(machine_.observers, {});
+  work();
+  machine_.observers = std::move(observers);
+}
+
+void SimDevice::download_for_caller(std::span<std::byte> data, Address from) {
+  unobserved([&] { download(data, from); });
+}
+
+void SimDevice::upload_for_caller(Address to, std::span<const std::byte> data) {
+  unobserved([&] { upload(to, data); });
+}
+
+std::vector<bool> SimDevice::unwritten_elements(MemoryRange allocation, std::size_t element_bytes) {
+  const Region& region = *machine_.find_global(allocation.base);
+  std::vector<bool> unwritten(region.unwritten == 0 ? 0 : allocation.bytes / element_bytes);
+  for (std::size_t i = 0; i < unwritten.size(); ++i)
+    unwritten[i] = !region.holds_values(i * element_bytes, element_bytes);
+  return unwritten;
+}
+
 void SimDevice::rewind() {
   machine_.executed = 0;
   machine_.heap = {};

@@ -55,6 +55,9 @@ class SimDevice : public Device {
   void write_mirror(Address to, std::span<std::byte> data, std::span<const ByteRun> runs) override;
   void count_as_written(MemoryRange range) override;
   void count_as_unwritten(Address allocation) override { machine_.find_global(allocation)->forget(); }
+  void download_for_caller(std::span<std::byte> data, Address from) override;
+  void upload_for_caller(Address to, std::span<const std::byte> data) override;
+  std::vector<bool> unwritten_elements(MemoryRange allocation, std::size_t element_bytes) override;
   void rewind() override;
 
  protected:
@@ -77,6 +80,7 @@ class SimDevice : public Device {
  private:
   Region& add_region(ptx::Space space, u64 bytes, ArrayLabel label);
   void initialise_variables();
+  void unobserved(const std::function<void()>& work);
 
   const ResourceTable& resources_;
   bool reports_conditions_;

@@ -135,8 +135,8 @@ class RaceFinder : public SiteFinder {
 /// Finds the last thread to write the finding's array: at one offset if that is given, or else on the finding's line.
 class LastWriterFinder : public SiteFinder {
  public:
-  LastWriterFinder(const Lab& lab, const Finding& finding, std::optional<std::uint64_t> offset)
-      : SiteFinder(ValueReader(lab), finding), offset_(offset) {}
+  LastWriterFinder(const Function& function, const Finding& finding, std::optional<std::uint64_t> offset)
+      : SiteFinder(ValueReader(function), finding), offset_(offset) {}
 
   void on_access(const sim::Access& access) override {
     const sim::Region& region = *access.region;
@@ -166,13 +166,13 @@ class LastVisitorFinder : public SiteFinder {
 Code code_for_results(const DebugRun& debug) { return debug.chosen_case().large ? Code::optimised : Code::debug; }
 
 std::optional<FaultSite> wrong_result_site(DebugRun& debug, const Finding& finding) {
-  const Lab& lab = debug.lab();
+  const Function& function = debug.function();
   const Observed observed = debug.run({.code = code_for_results(debug)});
-  const std::optional<std::size_t> argument = lab.find_argument(finding.subject);
+  const std::optional<std::size_t> argument = function.find_argument(finding.subject);
   if (!argument || !observed.wrong_elements.contains(*argument)) return std::nullopt;
-  const Argument& array = lab.arguments[*argument];
+  const Argument& array = function.arguments[*argument];
   const std::uint64_t index = observed.wrong_elements.at(*argument);
-  LastWriterFinder writes(lab, finding, index * bytes_of(array.type));
+  LastWriterFinder writes(function, finding, index * bytes_of(array.type));
   debug.run({.observers = {&writes}, .code = code_for_results(debug)});
   FaultSite site = writes.site.value_or(FaultSite{.memory = MemoryKind::allocation});
   site.element = element_name(array.name, extents_of(array, debug.chosen_case().sim_values), index);
@@ -180,7 +180,7 @@ std::optional<FaultSite> wrong_result_site(DebugRun& debug, const Finding& findi
 }
 
 std::optional<FaultSite> changed_input_site(DebugRun& debug, const Finding& finding) {
-  LastWriterFinder writes(debug.lab(), finding, std::nullopt);
+  LastWriterFinder writes(debug.function(), finding, std::nullopt);
   debug.run({.observers = {&writes}, .code = code_for_results(debug)});
   return writes.site;
 }
@@ -218,8 +218,8 @@ bool has_fault_site(FindingKind kind) {
 std::optional<FaultSite> find_fault_site(DebugRun& debug, const Finding& finding) {
   if (finding.kind == FindingKind::wrong_result) return wrong_result_site(debug, finding);
   if (finding.kind == FindingKind::input_modified) return changed_input_site(debug, finding);
-  return find_fault_site([&](const Watch& watch) { return debug.run(watch).run.findings; }, ValueReader(debug.lab()),
-                         finding);
+  return find_fault_site([&](const Watch& watch) { return debug.run(watch).run.findings; },
+                         ValueReader(debug.function()), finding);
 }
 
 std::optional<FaultSite> find_fault_site(const Rerun& rerun, const ValueReader& values, const Finding& finding) {

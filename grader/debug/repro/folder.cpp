@@ -3,14 +3,13 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cctype>
 #include <map>
 #include <set>
 
+#include "debug/repro/case_header.h"
 #include "debug/repro/sanitizer.h"
 #include "debug/repro/summary.h"
-#include "lab/case_values.h"
-#include "lab/problem.h"
+#include "lab/lab_build.h"
 #include "report/result_json.h"
 #include "support/embedded_file.h"
 #include "support/errors.h"
@@ -20,65 +19,6 @@ namespace gridmark {
 namespace {
 
 using Files = std::map<fs::path, std::string>;
-
-constexpr std::string_view kCaseHeader =
-    R"(// The case. To try another size, change the extents and the scalars together.
-#include "lab/arguments.h"
-
-{signature};
-
-namespace gridmark::driver {{
-
-constexpr const char* kCaseName = "{name}";
-constexpr std::uint64_t kSeed = {seed:#x};
-/// The oracle's name for the starting values; empty for random ones.
-constexpr const char* kStart = "{start}";
-/// The largest error and the RMS error allowed, in the oracle's units of rounding error.
-constexpr Tolerance kTolerance{{{largest:#}, {rms:#}}};
-
-/// Name, type, role, the extents of an array, and the value of a scalar.
-const std::vector<Argument> kArguments{{
-{arguments}}};
-
-inline void call(void* const* arrays) {{
-  ::{function}({call});
-}}
-
-}}  // namespace gridmark::driver
-)";
-
-/// Escapes text for a C++ string literal.
-std::string escaped(const std::string& text) {
-  std::string literal;
-  for (const unsigned char letter : text)
-    literal += std::isalnum(letter) != 0 ? std::string(1, static_cast<char>(letter)) : fmt::format("\\{:03o}", letter);
-  return literal;
-}
-
-const char* enumerator_of(ElementType type) {
-  if (type == ElementType::int32) return "int32";
-  return type == ElementType::float32 ? "float32" : "float64";
-}
-
-std::string case_header(const SavedResult& saved, const Case& c) {
-  const Lab& lab = saved.lab;
-  std::string table;
-  std::vector<std::string> call;
-  for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
-    const Argument& a = lab.arguments[i];
-    table += fmt::format("    {{\"{}\", ElementType::{}, Role::{}, {{{}}}, {:#}}},\n", a.name, enumerator_of(a.type),
-                         name_of(a.role), fmt::join(extents_of(a, c.values), ", "), a.is_array() ? 0 : c.values[i]);
-    call.push_back(a.is_array() ? fmt::format("static_cast<{}*>(arrays[{}])", name_of(a.type), i)
-                                : fmt::format("static_cast<{}>(*kArguments[{}].default_value)", name_of(a.type), i));
-  }
-  const Rubric& rubric = saved.rubric;
-  return fmt::format(kCaseHeader, fmt::arg("signature", lab.signature()),
-                     fmt::arg("name", default_case_name(lab, c.values)),
-                     fmt::arg("seed", case_seed(rubric.seed, c.name, 0)), fmt::arg("start", escaped(c.start)),
-                     fmt::arg("largest", rubric.tolerance.largest), fmt::arg("rms", rubric.tolerance.rms),
-                     fmt::arg("arguments", table), fmt::arg("function", lab.function),
-                     fmt::arg("call", fmt::format("{}", fmt::join(call, ",\n      "))));
-}
 
 std::string makefile(const SavedResult& saved, const Reproduction& reproduction) {
   const std::optional<Finding>& finding = reproduction.main_finding();
@@ -94,11 +34,12 @@ std::string makefile(const SavedResult& saved, const Reproduction& reproduction)
   std::erase_if(cards, [&](int card) { return card < architecture; });
   return fmt::format(
       "# README.md describes the targets.\nSOURCE = student/{}\nHEADERS ={}\nARCH = {}\nCARDS = {}\nTOOLS = {}\nBREAK "
-      "= {}\n\n{}",
+      "= {}\nPRELUDE ={}\n\n{}",
       file, headers, architecture, fmt::join(cards, " "), fmt::join(sanitizer_tools(finding), " "),
       finding && finding->line != 0 && shell_word(stop_file) == stop_file
           ? fmt::format("{}:{}", stop_file, finding->line)
-          : saved.lab.function,
+          : function_of(saved.lab, reproduction.smallest).name,
+      entry_point(saved.lab).prelude.empty() ? "" : fmt::format(" --pre-include driver/{}", kDriverFile),
       embedded_file("debug/repro/driver/rules.mk"));
 }
 
@@ -133,8 +74,18 @@ void write_folder(const fs::path& folder, const Installation& installation, cons
               {"driver/main.cpp", embedded_file("debug/repro/driver/driver.cu")},
               {"driver/labs/oracle.h", "#include \"../oracle.h\"\n"},  // where lab/basic_problem.h looks for it
               {"driver/case.h", case_header(saved, reproduction.smallest)}};
-  for (const char* header : {"lab/arguments.h", "lab/basic_problem.h", "lab/elements.h", "lab/random_values.h"})
+  for (const char* header :
+       {"lab/arguments.h", "lab/array.h", "lab/basic_problem.h", "lab/difference.h", "lab/element_type.h",
+        "lab/expression.h", "lab/inputs.h", "lab/oracle_view.h", "lab/random_values.h"})
     files[fs::path("driver") / header] = embedded_file(header);
+  if (const std::string prelude = entry_point(saved.lab).prelude; !prelude.empty())
+    files[fs::path("driver") / kDriverFile] = prelude;
+  for (const Argument& array :
+       function_of(saved.lab, reproduction.smallest).arguments_for(reproduction.smallest.start)) {
+    if (array.filling.origin != Filling::Origin::file) continue;
+    const std::vector<std::byte>& bytes = array.filling.read_file()->bytes;
+    files["driver/" + array.name + ".bin"] = {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+  }
   for (const auto& [path, text] : saved.source.headers) files[student_folder("") / path] = text;
   add_oracle_file(saved.lab.folder / "oracle.cpp", {saved.lab.folder, installation.labs_folder()}, files);
   // If the lab is from an instructor's own course, `trace` needs a copy of it. The solutions are left out.

@@ -21,8 +21,8 @@ std::set<double> candidates(double lowest, double below) {
 
 class Search {
  public:
-  Search(const Lab& lab, Values values, const std::function<bool(const Values&)>& fails)
-      : lab_(lab), axes_(reducible_axes(lab)), best_(std::move(values)), fails_(fails) {}
+  Search(const Function& function, Values values, const std::function<bool(const Values&)>& fails)
+      : function_(function), axes_(reducible_axes(function)), best_(std::move(values)), fails_(fails) {}
 
   Values run() {
     for (Values before; before != best_;) {
@@ -34,7 +34,9 @@ class Search {
   }
 
  private:
-  double lowest(std::size_t axis) const { return axis == lab_.steps ? 1 : static_cast<double>(lab_.smallest_extent); }
+  double lowest(std::size_t axis) const {
+    return axis == function_.steps ? 1 : static_cast<double>(function_.smallest_extent);
+  }
 
   bool accept(const Values& values) {
     const auto [known, fresh] = answers_.try_emplace(values);
@@ -72,7 +74,7 @@ class Search {
     }
   }
 
-  const Lab& lab_;
+  const Function& function_;
   std::vector<std::size_t> axes_;
   Values best_;
   const std::function<bool(const Values&)>& fails_;
@@ -81,14 +83,14 @@ class Search {
 
 }  // namespace
 
-std::vector<std::size_t> reducible_axes(const Lab& lab) {
-  std::vector<std::size_t> axes = lab.size;
-  if (lab.steps && std::ranges::count(axes, *lab.steps) == 0) axes.insert(axes.begin(), *lab.steps);
+std::vector<std::size_t> reducible_axes(const Function& function) {
+  std::vector<std::size_t> axes = function.size;
+  if (function.steps && std::ranges::count(axes, *function.steps) == 0) axes.insert(axes.begin(), *function.steps);
   return axes;
 }
 
-Values reduce_size(const Lab& lab, Values values, const std::function<bool(const Values&)>& fails) {
-  return Search(lab, std::move(values), fails).run();
+Values reduce_size(const Function& function, Values values, const std::function<bool(const Values&)>& fails) {
+  return Search(function, std::move(values), fails).run();
 }
 
 }  // namespace gridmark

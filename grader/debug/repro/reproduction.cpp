@@ -61,8 +61,9 @@ const Case& default_case(const SavedResult& saved) {
     const auto c = std::ranges::find(cases, reported.name, &Case::name);
     if (reported.verdict == Verdict::unjudged && c != cases.end()) return *c;
   }
-  return *std::ranges::max_element(
-      cases, {}, [&](const Case& c) { return c.large || c.hidden ? 0 : saved.lab.work_items(c.sim_values); });
+  return *std::ranges::max_element(cases, {}, [&](const Case& c) {
+    return c.large || c.hidden ? 0 : function_of(saved.lab, c).work_items(c.sim_values);
+  });
 }
 
 /// A case that shows the finding that is being followed.
@@ -174,12 +175,13 @@ class Reproducer {
     if (std::optional<Occurrence> sampled = target.c.large ? search_in_sample(target, out) : std::nullopt)
       return sampled;
     if (!out.reported || is_limit(*out.reported)) return std::nullopt;
-    const std::vector<std::size_t> axes = reducible_axes(saved_.lab);
+    const Function& function = function_of(saved_.lab, target.c);
+    const std::vector<std::size_t> axes = reducible_axes(function);
     std::vector<Values> choices;
     for (const std::size_t kept : axes) {
       Values values = target.c.values;
       for (const std::size_t axis : axes) {
-        const double cap = axis == saved_.lab.steps ? kFewSteps : kShortExtent;
+        const double cap = axis == function.steps ? kFewSteps : kShortExtent;
         if (axis != kept) values[axis] = std::min(values[axis], cap);
       }
       if (values != target.c.values && std::ranges::count(choices, values) == 0) choices.push_back(values);
@@ -187,7 +189,7 @@ class Reproducer {
     choices.push_back(target.c.values);
     for (const Values& values : choices) {
       Case c = judge_.resized(target.c, values);
-      if (is_beyond_simulator(saved_.lab, c)) continue;
+      if (is_beyond_simulator(saved_.lab, c) || mistake_in(function, values, c.start)) continue;
       c.large = false;
       const Result result = run_quickly(c);
       if (const std::optional<Finding> alike = error_of_kind(out.reported->kind, result)) {
@@ -208,8 +210,12 @@ class Reproducer {
     }
     if (start.finding.kind != FindingKind::race || start.site->memory != MemoryKind::shared) return start;
     for (const Case& listed : saved_.rubric.cases) {
+      if (listed.function != start.c.function) continue;
       const Case c = judge_.resized(start.c, listed.sim_values);
-      if (saved_.lab.work_items(c.values) > kMostItemsToGrow || is_out_of_tries()) continue;
+      const Function& function = function_of(saved_.lab, c);
+      if (function.work_items(c.values) > kMostItemsToGrow || mistake_in(function, c.values, c.start) ||
+          is_out_of_tries())
+        continue;
       const std::optional<Occurrence> larger = occurrence_like(start, c, run_quickly(c));
       if (larger && larger->is_seen_by_sanitizer()) return *larger;
     }
@@ -237,9 +243,10 @@ class Reproducer {
   }
 
   Occurrence reduced(const Occurrence& start) {
-    const Values values = reduce_size(saved_.lab, start.c.values, [&](const Values& tried) {
+    const Function& function = function_of(saved_.lab, start.c);
+    const Values values = reduce_size(function, start.c.values, [&](const Values& tried) {
       const Case c = judge_.resized(start.c, tried);
-      if (is_out_of_tries() || (c.large && !c.start.empty())) return false;
+      if (is_out_of_tries() || mistake_in(function, tried, c.start)) return false;
       const Result result = run_quickly(c);
       // Finding the site takes more runs, and here it only tells whether compute-sanitizer still sees the finding.
       return start.is_seen_by_sanitizer() ? occurrence_like(start, c, result).has_value()

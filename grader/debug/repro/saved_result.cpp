@@ -13,37 +13,41 @@ namespace gridmark {
 namespace {
 
 /// Puts a case's settings through the same checks as numbers from a command line.
-Values checked_values(const CaseResult& given, double Setting::*which, const Lab& lab, const Rubric& rubric) {
-  Values values(lab.arguments.size());
+Case checked_case(const CaseResult& given, double Setting::*which, const Lab& lab, const Rubric& rubric) {
+  const auto function = given.function.empty() ? lab.functions.begin()
+                                               : std::ranges::find(lab.functions, given.function, &Function::name);
+  if (function == lab.functions.end())
+    throw SetupError(fmt::format("{} has no function `{:.40}`", lab.id, given.function));
+  Values values(function->arguments.size());
   std::vector<std::string> assignments;
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (lab.arguments[i].is_array()) continue;
-    const std::string& name = lab.arguments[i].name;
+    if (!function->arguments[i].is_given()) continue;
+    const std::string& name = function->arguments[i].name;
     const auto setting = std::ranges::find(given.settings, name, &Setting::name);
     if (setting == given.settings.end())
       throw SetupError(fmt::format("the case `{:.40}` has no `{}`", given.name, name));
     values[i] = (*setting).*which;
-    if (is_setting(lab, i)) assignments.push_back(fmt::format("{}={}", name, values[i]));
+    if (is_setting(*function, i)) assignments.push_back(fmt::format("{}={}", name, values[i]));
   }
   std::string size;
-  for (const std::size_t axis : lab.size) size += fmt::format("{}{}", size.empty() ? "" : "x", values[axis]);
-  return single_case(lab, rubric, size, 0, assignments).values;
+  for (const std::size_t axis : function->size) size += fmt::format("{}{}", size.empty() ? "" : "x", values[axis]);
+  return single_case(lab, rubric, fmt::format("{}:{},{}", function->name, size, given.start), 0, assignments);
 }
 
 Case case_of(const CaseResult& given, const Lab& lab, const Rubric& rubric) {
+  const Case checked = checked_case(given, &Setting::value, lab, rubric);
   Case c{.name = given.name,
-         .values = checked_values(given, &Setting::value, lab, rubric),
-         .sim_values = checked_values(given, &Setting::in_simulator, lab, rubric),
+         .values = checked.values,
+         .sim_values = checked_case(given, &Setting::in_simulator, lab, rubric).values,
          .start = given.start,
-         .hidden = given.hidden};
+         .hidden = given.hidden,
+         .function = checked.function};
   c.large = is_beyond_simulator(lab, c) || given.sample || (given.on_gpu && !given.in_simulator);
   if (c.large) c.sim_values = c.values;
   // A counted case has a larger sample. If its run was cut short it has no counters, and only the rubric can tell.
   c.counted = given.counters || std::ranges::any_of(rubric.cases, [&](const Case& own) {
                 return own.counted && own.name == c.name && own.values == c.values;
               });
-  if (c.large && !c.start.empty())
-    throw SetupError(fmt::format("the large case `{:.40}` must start from random values", c.name));
   return c;
 }
 

@@ -43,18 +43,19 @@ Result SingleCaseJudge::not_run(Case c) const {
 
 Case SingleCaseJudge::resized(Case c, const Values& values) const {
   c.values = c.sim_values = values;
-  c.name = default_case_name(saved_.lab, values);
+  c.name = default_case_name(saved_.lab, c, values);
   c.hidden = c.counted = false;
-  const bool stays_sampled = c.large && !backends_.card() && saved_.lab.work_items(values) > kMostWholeItems;
+  const bool stays_sampled =
+      c.large && !backends_.card() && function_of(saved_.lab, c).work_items(values) > kMostWholeItems;
   c.large = stays_sampled || is_beyond_simulator(saved_.lab, c);
   return c;
 }
 
 Limits SingleCaseJudge::quick_limits(const Case& c) const {
-  const Lab& lab = saved_.lab;
+  const Function& function = function_of(saved_.lab, c);
   Limits limits = saved_.rubric.limits;
-  const double millions = kQuickMillions + kQuickInstructionsPerItem * lab.work_items(c.sim_values) / 1e6;
-  const auto steps = static_cast<std::uint64_t>(lab.steps ? c.values[*lab.steps] : 1);
+  const double millions = kQuickMillions + kQuickInstructionsPerItem * function.work_items(c.sim_values) / 1e6;
+  const auto steps = static_cast<std::uint64_t>(function.steps ? c.values[*function.steps] : 1);
   limits.million_instructions = std::min(limits.million_instructions, static_cast<std::uint64_t>(millions));
   limits.calls = std::min(limits.calls, kQuickCalls + kQuickCallsPerStep * steps);
   limits.host_seconds = std::min(limits.host_seconds, kQuickHostSeconds);

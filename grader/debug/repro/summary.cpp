@@ -170,11 +170,12 @@ std::string readme_of(const SavedResult& saved, const Reproduction& r) {
   for (const std::string& command : trace_commands(r, ".")) trace += command + "\n";
   if (!trace.empty()) trace = "\nWithout a GPU, in the simulator:\n\n" + indented(printable(trace));
   return fmt::format(
-      kReadme, fmt::arg("lab", saved.lab.id), fmt::arg("size", default_case_name(saved.lab, r.smallest.values)),
+      kReadme, fmt::arg("lab", saved.lab.id),
+      fmt::arg("size", default_case_name(saved.lab, r.smallest, r.smallest.values)),
       fmt::arg("summary", indented(summary_of(saved, r))), fmt::arg("advice", advice.empty() ? "" : advice + "\n"),
       fmt::arg("tools", fmt::format("{}", fmt::join(sanitizer_tools(finding), ", "))),
       fmt::arg("stop", finding && finding->line != 0 ? lines_in_words({.line = finding->line, .file = finding->file})
-                                                     : "`" + saved.lab.function + "`"),
+                                                     : "`" + function_of(saved.lab, r.smallest).name + "`"),
       fmt::arg("trace", trace));
 }
 

@@ -32,15 +32,15 @@ Rubric with_only(const Case& c, Rubric rubric) {
   return rubric;
 }
 
-std::uint64_t worst_index(std::span<const std::byte> actual, ElementType type, const std::vector<double>& expected) {
+/// Among the first `compared` elements.
+std::uint64_t worst_index(const Array& actual, const Array& expected, Slack slack, std::uint64_t compared) {
   std::uint64_t worst = 0;
   double largest = 0;
-  for (std::size_t i = 0; i < expected.size() && !std::isnan(largest); ++i) {
-    const double error = std::fabs(decode(actual, i, type) - expected[i]);
-    if (error <= largest) continue;
+  for_each_error(actual, expected, slack, [&](std::size_t index, double error) {
+    if (index >= compared || error <= largest || std::isnan(largest)) return;
     largest = error;
-    worst = i;
-  }
+    worst = index;
+  });
   return worst;
 }
 
@@ -63,7 +63,7 @@ DebugRun::DebugRun(const Backends& backends, const Lab& lab, const Rubric& rubri
                   OracleLibrary(build_oracle(backends.builder, lab, backends.installation.labs_folder())),
                   backends.builder.toolkit()},
       program_(assignment_, build_of(backends.builder, lab, rubric, source)),
-      problem_(assignment_.lab, assignment_.oracle, c.sim_values, c.start) {}
+      problem_(assignment_.lab, assignment_.oracle, c, c.sim_values) {}
 
 CaseRun DebugRun::judge() {
   const Case& c = chosen_case();
@@ -81,21 +81,26 @@ Observed DebugRun::run_whole(const Watch& watch) {
   Observed observed;
   if (watch.element) {
     const auto [argument, index] = *watch.element;
-    if (lab().arguments[argument].is_filled()) observed.element.starting = expectation.starting[argument][index];
-    if (lab().arguments[argument].is_result()) observed.element.expected = expectation.expected[argument][index];
+    if (problem_.arguments[argument].is_filled()) observed.element.starting = expectation.starting[argument][index];
+    const Argument& array = problem_.arguments[argument];
+    if (array.is_result() && array.matching.method == Matching::Method::in_order &&
+        index < problem_.compared_count(argument, expectation.expected))
+      observed.element.expected = expectation.expected[argument][index];
   }
   SimRunOptions options{watch.code, assignment_.rubric.limits.million_instructions * 1000000, watch.observers,
                         watch.on_line};
   options.schedule = watch.schedule;
   options.on_return = [&](CaseRunner& /*runner*/, OracleArrays& arrays) {
     observed.element.has_returned = true;
-    for (std::size_t i = 0; i < lab().arguments.size(); ++i) {
-      const Argument& array = lab().arguments[i];
+    for (std::size_t i = 0; i < problem_.arguments.size(); ++i) {
+      const Argument& array = problem_.arguments[i];
       if (!array.is_result()) continue;
-      const std::vector<std::byte> bytes = arrays.contents(i);
-      observed.wrong_elements[i] = worst_index(bytes, array.type, expectation.expected[i]);
-      if (watch.element && watch.element->argument == i)
-        observed.element.actual = decode(bytes, watch.element->index, array.type);
+      const Array actual = arrays.contents(i);
+      if (array.matching.method == Matching::Method::in_order && !array.is_on_host()) {
+        observed.wrong_elements[i] = worst_index(actual, expectation.expected[i], array.matching.slack,
+                                                 problem_.compared_count(i, expectation.expected));
+      }
+      if (watch.element && watch.element->argument == i) observed.element.actual = actual[watch.element->index];
     }
   };
   const RunFacts facts = program_.simulate(chosen_case(), problem_, expectation, options).facts;
@@ -120,10 +125,10 @@ Observed DebugRun::run_sample(const Watch& watch) {
   Observed observed;
   if (watch.element) {
     const auto [argument, index] = *watch.element;
-    if (lab().arguments[argument].is_filled())
-      observed.element.starting = problem_.random_array(argument, input_seed()).at(index);
-    if (lab().arguments[argument].is_result() && sample_count(problem_) > 0)
-      observed.element.expected = problem_.sample(argument, index, input_seed());
+    if (problem_.arguments[argument].is_filled())
+      observed.element.starting = problem_.kept_inputs(input_seed()).arrays[argument][index];
+    if (problem_.arguments[argument].is_result() && sample_count(problem_) > 0)
+      observed.element.expected = problem_.sample(argument, index, problem_.kept_inputs(input_seed()));
   }
   const bool is_optimised = watch.code == Code::optimised;
   SimRunOptions options{

@@ -35,9 +35,9 @@ struct Watch {
 };
 
 struct ElementValues {
-  std::optional<double> starting;  ///< nothing if it arrives unwritten
-  std::optional<double> expected;  ///< nothing if it is no result, or the oracle cannot compute it at this size
-  std::optional<double> actual;    ///< nothing if the function did not return, or the value is unknown
+  std::optional<Number> starting;  ///< nothing if it arrives unwritten
+  std::optional<Number> expected;  ///< nothing if it is no result, or the oracle cannot compute it at this size
+  std::optional<Number> actual;    ///< nothing if the function did not return, or the value is unknown
   bool has_returned = false;
 };
 
@@ -55,7 +55,7 @@ class DebugRun {
   /// Throws SetupError if the source does not build.
   DebugRun(const Backends& backends, const Lab& lab, const Rubric& rubric, const Source& source, const Case& c);
 
-  const Lab& lab() const { return assignment_.lab; }
+  const Function& function() const { return problem_.function; }
   const Case& chosen_case() const { return assignment_.rubric.cases[0]; }
 
   /// Runs the case as it is graded, on both builds.

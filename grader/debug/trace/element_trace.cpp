@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "cuda/sim/thread_names.h"
-#include "lab/comparison.h"
+#include "lab/type_names.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -20,10 +20,10 @@ constexpr std::size_t kMostBarriers = 3;
 
 }  // namespace
 
-std::optional<ArrayElement> lab_element(const Lab& lab, const Case& c, const Element& element) {
-  const std::optional<std::size_t> argument = lab.find_argument(element.array);
-  if (!argument || !lab.arguments[*argument].is_array()) return std::nullopt;
-  const Argument& array = lab.arguments[*argument];
+std::optional<ArrayElement> lab_element(const Function& function, const Case& c, const Element& element) {
+  const std::optional<std::size_t> argument = function.find_argument(element.array);
+  if (!argument || !function.arguments[*argument].is_array()) return std::nullopt;
+  const Argument& array = function.arguments[*argument];
   const std::optional<std::uint64_t> index =
       element.index_in(extents_of(array, c.sim_values), element_count(array, c.sim_values));
   return index ? std::optional(ArrayElement{*argument, *index}) : std::nullopt;
@@ -207,11 +207,13 @@ std::string ElementTrace::text(const Observed& observed, const Argument* array) 
   const std::string history = rows_text() + coverage_text(observed.run.sample);
   if (array == nullptr) return text + history;
 
-  const auto number = [&](double value) { return std::isnan(value) ? "NaN" : value_text(value, array->type); };
+  const auto number = [&](Number value) { return std::isnan(value) ? "NaN" : value_text(value, array->type); };
   const auto& [starting, expected, actual, has_returned] = observed.element;
   text += "it arrives " + (starting ? "as " + number(*starting) : "unwritten") + "\n" + history;
   if (!array->is_result()) return text;
-  text += expected ? "the right result is " + number(*expected) : "the right result is too much work to compute";
+  const char* unknown = array->matching.is_elementwise() ? "the right result is too much work to compute"
+                                                         : "no one value is the right result there";
+  text += expected ? "the right result is " + number(*expected) : unknown;
   if (has_returned) text += actual ? ", and it ends as " + number(*actual) : ", and its last value is unknown";
   return text + "\n";
 }

@@ -10,7 +10,7 @@
 namespace gridmark {
 
 /// Nothing if the element is not in one of the lab's arrays.
-std::optional<ArrayElement> lab_element(const Lab& lab, const Case& c, const Element& element);
+std::optional<ArrayElement> lab_element(const Function& function, const Case& c, const Element& element);
 
 /// Lists the threads and copies that access one element of a global or shared array, and the barriers between them.
 class ElementTrace : public sim::Observer {

@@ -9,6 +9,7 @@
 
 #include "cuda/sim/sampling/pager.h"
 #include "cuda/sim/thread_names.h"
+#include "lab/type_names.h"
 #include "support/text.h"
 
 namespace gridmark {
@@ -25,12 +26,18 @@ std::string number_text(const std::byte* bytes, bool is_integer) {
   return std::isnan(real) ? "NaN" : fmt::format("{}", real);
 }
 
-std::string number_text(const std::byte* bytes, std::uint32_t width, bool is_integer) {
+/// `type` is a guess, which holds if it has this width.
+std::string number_text(const std::byte* bytes, std::uint32_t width, ElementType type) {
+  if (width == bytes_of(type) && (is_integer(type) || width == 2)) {
+    Array element(type, 1);
+    std::copy_n(bytes, width, element.bytes.begin());
+    return std::isnan(element[0]) ? "NaN" : value_text(element[0], type);
+  }
   switch (width) {
     case 1: return std::to_string(sim::read_as<sim::u8>(bytes));
     case 2: return fmt::format("{:#06x}", sim::read_as<sim::u16>(bytes));
-    case 4: return number_text<float, sim::s32>(bytes, is_integer);
-    default: return number_text<double, sim::s64>(bytes, is_integer);
+    case 4: return number_text<float, sim::s32>(bytes, is_integer(type));
+    default: return number_text<double, sim::s64>(bytes, is_integer(type));
   }
 }
 
@@ -53,9 +60,8 @@ std::string blocks_text(const SampleSize& sample) {
   return sample.blocks_launched > 1 ? "all " + launched : launched;
 }
 
-ValueReader::ValueReader(const Lab& lab)
-    : assumed_type_(std::ranges::find_if(lab.arguments, &Argument::is_result)->type) {
-  for (const Argument& argument : lab.arguments) types_[argument.name] = argument.type;
+ValueReader::ValueReader(const Function& function) : assumed_type_(function.first_result().type) {
+  for (const Argument& argument : function.arguments) types_[argument.name] = argument.type;
 }
 
 ElementType ValueReader::type_of(const sim::Region& region) const {
@@ -77,7 +83,7 @@ std::string ValueReader::text(const sim::Region& region, const std::byte* bytes,
   std::vector<std::string> numbers;
   for (std::uint32_t at = 0; at < count; at += width) {
     const bool is_known = !is_unknown || !is_unknown({at, at + width});
-    numbers.push_back(is_known ? number_text(bytes + at, width, type_of(region) == ElementType::int32) : "(unknown)");
+    numbers.push_back(is_known ? number_text(bytes + at, width, type_of(region)) : "(unknown)");
   }
   return numbers.size() == 1 ? numbers[0] : fmt::format("{{{}}}", fmt::join(numbers, ", "));
 }

@@ -23,7 +23,7 @@ std::string blocks_text(const SampleSize& sample);
 class ValueReader {
  public:
   /// The lab's arrays have known types. Any other array is assumed to have the type of the lab's first result.
-  explicit ValueReader(const Lab& lab);
+  explicit ValueReader(const Function& function);
   /// For a whole program: the size of each global array's elements, by its name. They are taken for real numbers.
   explicit ValueReader(std::map<std::string, std::uint32_t> element_bytes) : element_bytes_(std::move(element_bytes)) {}
 

@@ -1,38 +1,30 @@
 #include "judge/case/case_arrays.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
 #include <cstring>
-#include <utility>
-
-#include "lab/comparison.h"
-#include "support/errors.h"
 
 namespace gridmark {
+namespace {
 
-bool Expectation::is_trivial(const Lab& lab) const {
-  for (std::size_t i = 0; i < lab.arguments.size(); ++i) {
-    const Role role = lab.arguments[i].role;
-    if (role == Role::output || (role == Role::inout && starting[i] != expected[i])) return false;
-  }
-  return true;
-}
+/// Nothing knows which bytes of the host's memory were written. So an integer result there starts as this, which unlike
+/// poison is seldom the right value.
+constexpr std::byte kUnlikelyByte{0xa5};
+
+}  // namespace
 
 MemoryRange scalar_argument(const Problem& problem, std::size_t argument) {
-  const std::vector<std::byte> bits = encode({&problem.values[argument], 1}, problem.lab.arguments[argument].type);
+  const Array value = Array::of(problem.arguments[argument].type, &problem.values[argument], 1);
   MemoryRange range{};
-  std::memcpy(&range.base, bits.data(), bits.size());
+  std::memcpy(&range.base, value.bytes.data(), value.bytes.size());
   return range;
 }
 
 std::vector<MemoryRange> allocate_arguments(Device& device, const Problem& problem) {
   std::vector<MemoryRange> arguments;
   for (std::size_t i = 0; i < problem.values.size(); ++i) {
-    const Argument& argument = problem.lab.arguments[i];
+    const Argument& argument = problem.arguments[i];
     const ArrayLabel label{argument.name, bytes_of(argument.type), extents_of(argument, problem.values),
-                           argument.role == Role::input};
+                           argument.role == Role::input && !argument.is_on_host()};
     arguments.push_back(argument.is_array() ? MemoryRange{device.allocate(problem.bytes(i), label), problem.bytes(i)}
                                             : scalar_argument(problem, i));
   }
@@ -48,41 +40,52 @@ OracleArrays::OracleArrays(Device& device, const Rubric& rubric, const Case& c, 
       first_(first),
       arguments_(allocate_arguments(device, problem)) {}
 
-void OracleArrays::load() {
-  if (std::exchange(loaded_, true) && !for_replays_) for_replays_.emplace(problem, replay_seed_);
+void OracleArrays::upload(const Expectation& expectation) {
+  loaded_ = &expectation;
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    const Argument& argument = problem.lab.arguments[i];
-    if (argument.is_filled()) device_.upload(arguments_[i].base, encode(expectation().starting[i], argument.type));
+    const Argument& argument = problem.arguments[i];
+    if (argument.is_filled()) {
+      device_.upload(arguments_[i].base, expectation.starting[i].bytes);
+    } else if (argument.is_on_host()) {
+      device_.upload(arguments_[i].base,
+                     std::vector(arguments_[i].bytes, is_integer(argument.type) ? kUnlikelyByte : kPoisonByte));
+    }
   }
   device_.synchronize();
 }
 
-std::vector<std::byte> OracleArrays::contents(std::size_t argument) {
-  std::vector<std::byte> bytes(arguments_[argument].bytes);
-  device_.download(bytes, arguments_[argument].base);
-  return bytes;
+void OracleArrays::load() { upload(first_); }
+
+bool OracleArrays::load_others() {
+  const Expectation& others = others_ ? *others_ : others_.emplace(problem, replay_seed_);
+  for (std::size_t i = 0; i < arguments_.size(); ++i) {
+    if (problem.arguments[i].is_filled() && others.starting[i].bytes == first_.starting[i].bytes) return false;
+  }
+  upload(others);
+  return true;
+}
+
+Array OracleArrays::contents(std::size_t argument) {
+  Array array(problem.arguments[argument].type, problem.elements(argument));
+  device_.download(array.bytes, arguments_[argument].base);
+  return array;
+}
+
+Unwritten OracleArrays::unwritten(std::size_t argument) {
+  const Argument& array = problem.arguments[argument];
+  if (array.role != Role::output || !is_integer(array.type)) return {};
+  return device_.unwritten_elements(arguments_[argument], bytes_of(array.type));
 }
 
 std::vector<Finding> OracleArrays::compare() {
-  const auto& [starting, expected] = expectation();
-  std::vector<Finding> findings;
+  Arrays actual(arguments_.size());
+  std::vector<Unwritten> gaps(arguments_.size());
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    const Argument& argument = problem.lab.arguments[i];
-    if (!argument.is_filled() && !argument.is_result()) continue;
-    const std::vector<std::byte> actual = contents(i);
-    const Bounds bounds = bounds_for(problem, i, tolerance_, starting);
-    if (!std::isfinite(bounds.largest) ||
-        !std::ranges::all_of(expected[i], [](double value) { return std::isfinite(value); })) {
-      throw SetupError(
-          fmt::format("at {}, the oracle of {} gives NaN or infinity for {} or its error, so nothing could be right; "
-                      "check the oracle and the case's numbers",
-                      problem.lab.size_name(problem.values), problem.lab.id, argument.name));
-    }
-    const auto before = argument.is_filled() ? std::span(starting[i]) : std::span<const double>();
-    const Difference difference = gridmark::compare(actual, argument.type, expected[i], before, bounds.largest);
-    if (auto finding = judge_difference(problem, i, difference, bounds)) findings.push_back(std::move(*finding));
+    if (problem.arguments[i].is_filled() || problem.arguments[i].is_result()) actual[i] = contents(i);
+    gaps[i] = unwritten(i);
   }
-  return findings;
+  const auto bounds_of = [&](std::size_t i) { return problem.bounds(i, tolerance_, expectation().magnitude); };
+  return judge_arrays(problem, expectation(), actual, bounds_of, gaps);
 }
 
 }  // namespace gridmark

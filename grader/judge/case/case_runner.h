@@ -3,7 +3,9 @@
 #pragma once
 
 #include "cuda/compile/builder.h"
+#include "cuda/server/host_run.h"
 #include "cuda/server/printed_output.h"
+#include "cuda/server/scripted_device.h"
 #include "cuda/server/session.h"
 #include "judge/case/case_arrays.h"
 #include "judge/case/outcome.h"
@@ -21,7 +23,10 @@ class CaseRunner {
 
   virtual Device& device() = 0;
   /// Loads the inputs, runs the lab's function in a fresh confined process and, if it returns, compares the results.
-  void run(CaseArrays& arrays);
+  void run(const Problem& problem, CaseArrays& arrays);
+  /// Runs the host code again on a device that only answers as in `recording`, and returns the commands that it gave
+  /// until it ended or departed from those.
+  Recording rerun_host(const Problem& problem, const CaseArrays& arrays, ScriptedDevice::Alteration alter);
 
  protected:
   /// `module` is the device code that `device()` has loaded.
@@ -38,6 +43,9 @@ class CaseRunner {
   bool records_ = true;
 
  private:
+  SessionOptions session_options(const Problem& problem, const CaseArrays& arrays) const;
+  HostProgram host_program() const;
+
   const Build& build_;
   const ptx::Module& module_;
   Locator locate_;

@@ -96,8 +96,7 @@ CaseRun with_timing_from(CaseRun right, const CaseRun& timed) {
   } else if (timed.outcome == Outcome::unjudged) {
     right.timing = {TimingStatus::not_measured, timed.findings.back().message};
   } else {
-    right.timing = {TimingStatus::forfeited,
-                    "on the random inputs that it is timed with, " + timed.findings.back().message};
+    right.timing = {TimingStatus::forfeited, "when it is timed, " + timed.findings.back().message};
   }
   return right;
 }

@@ -21,6 +21,7 @@ struct RunFacts {
   std::vector<Finding> replays;                ///< what replaying its calls showed, such as work done on the host
   std::string internal_error;                  ///< why gridmark or the machine could not finish the run
   bool trivial = false, through_host = false;  ///< as in CaseRun
+  bool needs_host = false;  ///< whole arrays pass through host code, whose time a replay would leave out
   std::string output;
 
   /// Whether the function returned with right results. A changed input leaves the results right.

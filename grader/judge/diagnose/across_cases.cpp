@@ -20,7 +20,7 @@ struct Occurrence {
 /// The cases that show one finding, smallest first, and the sizes of the visible small cases that have no error.
 struct Tally {
   std::vector<Occurrence> occurrences;
-  std::vector<Values> clean;
+  std::vector<const Case*> clean;
 };
 
 Tally tally(const Rubric& rubric, const Evidence& evidence, const Finding& cause) {
@@ -37,7 +37,7 @@ Tally tally(const Rubric& rubric, const Evidence& evidence, const Finding& cause
     if (same != run->findings.end()) {
       tally.occurrences.push_back({&c, &*same});
     } else if (run->outcome == Outcome::right && !run->trivial && !has_error(run->findings) && !c.large && !c.hidden) {
-      tally.clean.push_back(c.sim_values);
+      tally.clean.push_back(&c);
     }
   }
   return tally;
@@ -75,9 +75,13 @@ void choose_example(const std::vector<Occurrence>& occurrences, Finding& merged)
 }
 
 void note_sizes(const Lab& lab, const Tally& tally, Finding& finding) {
-  std::vector<Values> failing;
+  const Case& first = *tally.occurrences.front().c;
+  std::vector<Values> failing, passing;
   for (const auto& [c, seen] : tally.occurrences) {
-    if (!c->large && !c->hidden) failing.push_back(c->sim_values);
+    if (!c->large && !c->hidden && c->function == first.function) failing.push_back(c->sim_values);
+  }
+  for (const Case* c : tally.clean) {
+    if (c->function == first.function) passing.push_back(c->sim_values);
   }
   const bool unexplained = finding.kind == FindingKind::wrong_result && !is_telling(finding.symptom);
   if (tally.occurrences.front().c->large) {
@@ -85,7 +89,7 @@ void note_sizes(const Lab& lab, const Tally& tally, Finding& finding) {
     if (unexplained)
       finding.help =
           "look for a fixed grid or loop bound, a product that overflows an int, or a path that only large sizes take";
-  } else if (const std::optional<SizePattern> pattern = size_pattern(lab, failing, tally.clean);
+  } else if (const std::optional<SizePattern> pattern = size_pattern(function_of(lab, first), failing, passing);
              pattern && finding.symptom != Symptom::grid_swapped) {
     finding.note = "the only cases that show it are those where " + pattern->condition;
     if (unexplained) finding.help = pattern->advice;

@@ -32,7 +32,7 @@ Picture draw_plane(const ResultView& view, std::int64_t plane) {
   picture.width = divided(view.extents[2], picture.cell_width);
   picture.height = divided(view.extents[1], picture.cell_height);
   const std::size_t first = plane * view.stride(0), end = first + view.stride(0);
-  const auto [low, high] = std::ranges::minmax(view.expected.subspan(first, end - first));
+  const auto [low, high] = std::ranges::minmax(std::span(view.expected).subspan(first, end - first));
   picture.low = low;
   picture.high = high;
   for (std::size_t i = first; i < end; ++i) {

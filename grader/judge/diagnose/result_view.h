@@ -40,8 +40,8 @@ struct ResultView {
   Index3 extents{1, 1, 1};
   std::vector<double> actual;
   std::vector<bool> untouched;  ///< whether each element still holds poison or its starting value
-  std::span<const double> expected;
-  std::span<const double> starting;  ///< the values before the run; empty if the array was filled with poison
+  std::vector<double> expected;
+  std::vector<double> starting;  ///< the values before the run; empty if the array was filled with poison
   double tolerance = 0;
   std::int64_t steps = 1;  ///< time steps; an error spreads by one element in each
   std::vector<Writer> writers;

@@ -26,23 +26,23 @@ struct Candidate {
 using Axes = std::vector<std::size_t>;
 
 /// Every non-empty subset of the lab's first four size arguments, the larger subsets first.
-std::vector<Axes> sets_of_axes(const Lab& lab) {
+std::vector<Axes> sets_of_axes(const Function& function) {
   std::vector<Axes> sets;
-  const std::size_t count = std::min<std::size_t>(lab.size.size(), 4);
+  const std::size_t count = std::min<std::size_t>(function.size.size(), 4);
   for (unsigned bits = 1; bits < 1U << count; ++bits) {
     Axes& axes = sets.emplace_back();
     for (std::size_t axis = 0; axis < count; ++axis) {
-      if ((bits >> axis & 1) != 0) axes.push_back(lab.size[axis]);
+      if ((bits >> axis & 1) != 0) axes.push_back(function.size[axis]);
     }
   }
   std::ranges::stable_sort(sets, std::greater(), &Axes::size);
   return sets;
 }
 
-Candidate on_any(const Lab& lab, const Axes& axes, const char* suffix, const std::string& predicate, const char* advice,
-                 const std::function<bool(std::int64_t)>& test) {
+Candidate on_any(const Function& function, const Axes& axes, const char* suffix, const std::string& predicate,
+                 const char* advice, const std::function<bool(std::int64_t)>& test) {
   std::vector<std::string> names;
-  for (const std::size_t axis : axes) names.push_back(lab.arguments[axis].name + suffix);
+  for (const std::size_t axis : axes) names.push_back(function.arguments[axis].name + suffix);
   return {{fmt::format("{} is {}", fmt::join(names, " or "), predicate), advice}, [axes, test](const Values& values) {
             return std::ranges::any_of(axes,
                                        [&](std::size_t axis) { return test(static_cast<std::int64_t>(values[axis])); });
@@ -50,29 +50,30 @@ Candidate on_any(const Lab& lab, const Axes& axes, const char* suffix, const std
 }
 
 /// Broader conditions come first and so win ties: if the cases fit two conditions, the broader one is safer to state.
-std::vector<Candidate> candidates(const Lab& lab) {
+std::vector<Candidate> candidates(const Function& function) {
   std::vector<Candidate> all;
-  if (lab.steps) {
-    all.push_back(on_any(lab, {*lab.steps}, "", "odd", kSwap, [](std::int64_t n) { return n % 2 == 1; }));
-    all.push_back(on_any(lab, {*lab.steps}, "", "even", kSwap, [](std::int64_t n) { return n % 2 == 0; }));
-    all.push_back(on_any(lab, {*lab.steps}, "", "more than 1", kSwap, [](std::int64_t n) { return n > 1; }));
+  if (function.steps) {
+    all.push_back(on_any(function, {*function.steps}, "", "odd", kSwap, [](std::int64_t n) { return n % 2 == 1; }));
+    all.push_back(on_any(function, {*function.steps}, "", "even", kSwap, [](std::int64_t n) { return n % 2 == 0; }));
+    all.push_back(on_any(function, {*function.steps}, "", "more than 1", kSwap, [](std::int64_t n) { return n > 1; }));
   }
-  for (const Axes& axes : sets_of_axes(lab)) {
+  for (const Axes& axes : sets_of_axes(function)) {
     if (axes.size() == 2) {
-      all.push_back({{lab.arguments[axes[0]].name + " and " + lab.arguments[axes[1]].name + " differ", kRectangle},
-                     [axes](const Values& values) { return values[axes[0]] != values[axes[1]]; }});
+      all.push_back(
+          {{function.arguments[axes[0]].name + " and " + function.arguments[axes[1]].name + " differ", kRectangle},
+           [axes](const Values& values) { return values[axes[0]] != values[axes[1]]; }});
     }
     for (std::int64_t tile = 1024; tile >= 4; tile /= 2) {
       const std::string ragged = fmt::format("not a multiple of {}", tile);
-      all.push_back(on_any(lab, axes, "", ragged, kPartialTile, [tile](std::int64_t n) { return n % tile != 0; }));
-      if (lab.smallest_extent < 3) continue;
+      all.push_back(on_any(function, axes, "", ragged, kPartialTile, [tile](std::int64_t n) { return n % tile != 0; }));
+      if (function.smallest_extent < 3) continue;
       all.push_back(
-          on_any(lab, axes, " - 2", ragged, kPartialTile, [tile](std::int64_t n) { return (n - 2) % tile != 0; }));
+          on_any(function, axes, " - 2", ragged, kPartialTile, [tile](std::int64_t n) { return (n - 2) % tile != 0; }));
     }
     for (std::int64_t tile = 8; tile <= 1024; tile *= 2) {
-      all.push_back(on_any(lab, axes, "", fmt::format("one more than a multiple of {}", tile), kPartialTile,
+      all.push_back(on_any(function, axes, "", fmt::format("one more than a multiple of {}", tile), kPartialTile,
                            [tile](std::int64_t n) { return n % tile == 1; }));
-      all.push_back(on_any(lab, axes, "", fmt::format("more than {}", tile), kSeveralBlocks,
+      all.push_back(on_any(function, axes, "", fmt::format("more than {}", tile), kSeveralBlocks,
                            [tile](std::int64_t n) { return n > tile; }));
     }
   }
@@ -81,13 +82,13 @@ std::vector<Candidate> candidates(const Lab& lab) {
 
 }  // namespace
 
-std::optional<SizePattern> size_pattern(const Lab& lab, const std::vector<Values>& failing,
+std::optional<SizePattern> size_pattern(const Function& function, const std::vector<Values>& failing,
                                         const std::vector<Values>& passing) {
   if (failing.size() < 3 || passing.size() < 2) return std::nullopt;
   std::optional<SizePattern> best;
   // A condition explains little if more than a quarter of the passing cases meet it too.
   auto fewest = static_cast<std::ptrdiff_t>(passing.size() / 4 + 1);
-  for (const auto& [pattern, holds] : candidates(lab)) {
+  for (const auto& [pattern, holds] : candidates(function)) {
     const std::ptrdiff_t exceptions = std::ranges::count_if(passing, holds);
     if (exceptions >= fewest || !std::ranges::all_of(failing, holds)) continue;
     fewest = exceptions;

@@ -12,7 +12,7 @@ struct SizePattern {
 };
 
 /// Finds a simple condition on the sizes that every failing case meets, and at most a quarter of the passing cases.
-std::optional<SizePattern> size_pattern(const Lab& lab, const std::vector<Values>& failing,
+std::optional<SizePattern> size_pattern(const Function& function, const std::vector<Values>& failing,
                                         const std::vector<Values>& passing);
 
 }  // namespace gridmark

@@ -30,7 +30,7 @@ CaseRun GpuCases::run(const Assignment& assignment, const CaseBuilds& builds, co
     right = run_small(assignment, submission_, c, submission_overdue(c, {}, assignment.rubric.limits));
     if (!c.timed || right->outcome != Outcome::right) return *right;
   }
-  if (!builds.reference && sample_count({assignment.lab, assignment.oracle, c.values, {}}) == 0)
+  if (!builds.reference && sample_count({assignment.lab, assignment.oracle, c, c.values}) == 0)
     return excused(c, right, "there is no reference to time it against");
   try {
     return run_large(assignment, builds, c, right);
@@ -41,7 +41,8 @@ CaseRun GpuCases::run(const Assignment& assignment, const CaseBuilds& builds, co
 }
 
 const Expectation& GpuCases::expectation(const Assignment& assignment, const Problem& problem, std::uint64_t seed) {
-  const std::tuple key{&assignment.oracle.functions(), problem.values, problem.start, seed};
+  const std::tuple key{&assignment.oracle.functions(), problem.labels.function, problem.values, problem.labels.start,
+                       seed};
   if (const auto found = answers_.find(key); found != answers_.end()) return found->second.expectation;
   if (answer_bytes_ > kMostAnswerBytes) {
     answers_.clear();
@@ -53,13 +54,13 @@ const Expectation& GpuCases::expectation(const Assignment& assignment, const Pro
 
 CaseRun GpuCases::run_small(const Assignment& assignment, const std::shared_ptr<Program>& program, const Case& c,
                             const Overdue& overdue) {
-  const Problem problem(assignment.lab, assignment.oracle, c.values, c.start);
+  const Problem problem(assignment.lab, assignment.oracle, c, c.values);
   const Expectation& expected = expectation(assignment, problem, case_seed(assignment.rubric.seed, c.name, 0));
   bench_.arm(assignment.rubric.limits.gpu_seconds, overdue);
   GpuRunner runner(bench_, assignment, program);
-  runner.facts.trivial = expected.is_trivial(assignment.lab);
+  runner.facts.trivial = expected.is_trivial(problem);
   OracleArrays arrays(runner.device(), assignment.rubric, c, problem, expected);
-  runner.run_and_check(arrays, problem);
+  runner.run_and_check(problem, arrays, false);
   return decide_outcome(c, Backend::gpu, runner.facts);
 }
 
@@ -104,12 +105,12 @@ CaseRun GpuCases::run_large(const Assignment& assignment, const CaseBuilds& buil
 
 TimeSample GpuCases::baseline_time(const Assignment& assignment, const Build& baseline, PairedTiming& paired,
                                    const CaseRun& measured) {
-  TimeSample& sample = baseline_times_[{baseline.folder, paired.problem.values}];
+  TimeSample& sample = baseline_times_[{baseline.folder, measured.name, paired.problem.values}];
   if (sample.runs > 0) return sample;
   // If the baseline passes the time limit, the submission keeps the run that it has.
   paired.program_overdue = paired.reference_overdue = {measured, measured};
   GpuRunner runner(bench_, assignment, std::make_shared<Program>(bench_.context, baseline));
-  runner.run(paired);
+  runner.run(paired.problem, paired);
   if (!runner.facts.is_right() || !runner.recording.complete()) return sample;
   const std::optional<Timing> timing = paired.time(runner);
   if (timing && timing->status == TimingStatus::measured) sample = timing->submission;

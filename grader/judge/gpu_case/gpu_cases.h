@@ -40,9 +40,9 @@ class GpuCases {
 
   BenchContext& bench_;
   std::shared_ptr<Program> submission_;
-  std::map<std::pair<std::string, fs::path>, Reference> references_;  ///< by lab and build
-  std::map<std::pair<fs::path, Values>, TimeSample> baseline_times_;
-  std::map<std::tuple<const oracle::Oracle*, Values, std::string, std::uint64_t>, Answer> answers_;
+  std::map<std::pair<std::string, fs::path>, Reference> references_;                ///< by lab and build
+  std::map<std::tuple<fs::path, std::string, Values>, TimeSample> baseline_times_;  ///< by build, case and size
+  std::map<std::tuple<const oracle::Oracle*, std::string, Values, std::string, std::uint64_t>, Answer> answers_;
   std::uint64_t answer_bytes_ = 0;
   DeviceArrayCache array_cache_;
 };

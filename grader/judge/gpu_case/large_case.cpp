@@ -10,17 +10,6 @@ CaseRun cut_short(const Case& c, const std::optional<CaseRun>& right, const RunF
   return right ? with_timing_from(*right, run) : run;
 }
 
-HostTraffic traffic_for(const Problem& problem) {
-  ElementType type{};
-  std::uint64_t elements = UINT64_MAX;
-  for (std::size_t i = 0; i < problem.values.size(); ++i) {
-    if (!problem.lab.arguments[i].is_result() || problem.elements(i) >= elements) continue;
-    type = problem.lab.arguments[i].type;
-    elements = problem.elements(i);
-  }
-  return {problem.lab.work, type, elements};
-}
-
 }  // namespace
 
 CaseRun excused(const Case& c, const std::optional<CaseRun>& right, const std::string& why) {
@@ -43,8 +32,8 @@ Overdue reference_overdue(const Case& c, const std::optional<CaseRun>& right) {
 
 CaseRun run_large_case(BenchContext& bench, const Assignment& assignment, const Case& c, PairedTiming& paired,
                        const std::shared_ptr<Program>& submission, const std::optional<CaseRun>& right) {
-  const std::string size = assignment.lab.size_name(paired.problem.values);
-  const std::string resized_to = size == assignment.lab.size_name(c.values) ? "" : size;
+  const std::string size = paired.problem.function.size_name(paired.problem.values);
+  const std::string resized_to = size == paired.problem.function.size_name(c.values) ? "" : size;
   const auto prepare_overdue = [&](const std::optional<CaseRun>& known) {
     paired.program_overdue = submission_overdue(c, known, assignment.rubric.limits);
     paired.reference_overdue = reference_overdue(c, known);
@@ -53,15 +42,14 @@ CaseRun run_large_case(BenchContext& bench, const Assignment& assignment, const 
   };
 
   prepare_overdue(right);
-  HostTraffic traffic = traffic_for(paired.problem);
-  GpuRunner runner(bench, assignment, submission, &traffic);
-  runner.run_and_check(paired, paired.problem);
+  GpuRunner runner(bench, assignment, submission);
+  runner.run_and_check(paired.problem, paired, true);
   CaseRun run = decide_outcome(c, Backend::gpu, runner.facts);
 
   if (run.outcome == Outcome::right && c.timed) {
-    if (run.through_host) {
+    if (runner.facts.needs_host) {
       run.timing = {TimingStatus::forfeited,
-                    "its data passes through the host, so its kernels cannot be timed on their own"};
+                    "whole arrays pass through the host, so its kernels cannot be timed on their own"};
     } else if (!runner.recording.complete()) {
       run.timing = {TimingStatus::forfeited, "it copies too much to or from the host for its calls to be replayed"};
     } else {

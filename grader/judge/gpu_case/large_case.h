@@ -12,7 +12,7 @@ CaseRun excused(const Case& c, const std::optional<CaseRun>& right, const std::s
 Overdue submission_overdue(const Case& c, const std::optional<CaseRun>& right, const Limits& limits);
 Overdue reference_overdue(const Case& c, const std::optional<CaseRun>& right);
 
-/// Runs a large or timed case on random inputs that stay on the card, checks who did the work, and times it.
+/// Runs a large or timed case on inputs that stay on the card, checks who did the work, and times it.
 CaseRun run_large_case(BenchContext& bench, const Assignment& assignment, const Case& c, PairedTiming& paired,
                        const std::shared_ptr<Program>& submission, const std::optional<CaseRun>& right);
 

@@ -29,6 +29,27 @@ std::optional<Finding> endless_loop(SimProgram& program, const Case& c, const Pr
   return debug.never_ends() ? debug.stop : std::nullopt;
 }
 
+/// Gives the run the sample's counts, if they stand for all of the work.
+void add_counts(const SimProgram::Sampled& sampled, CaseRun& run) {
+  // If no sampled store reaches a result, other blocks or launches must write it, so the sample does not stand for
+  // them.
+  const bool is_typical = sampled.record.blocks.size() == sampled.record.blocks_launched ||
+                          sampled.counts.useful.value_or(Counters()).global_stores.requests > 0;
+  if (sampled.record.is_counted && is_typical && !sampled.facts.stop) sampled.counts.add_to(run);
+}
+
+/// A sample ends at the first download of unknown bytes, which a pipeline makes after its first chunk. This runs on
+/// past it, and keeps nothing but the counts.
+void count_past_downloads(SimProgram& program, const Case& c, const Problem& problem, CaseRun& run) {
+  sim::SampleOptions sampling = sample_options(program.assignment().rubric, c);
+  sampling.only_counts = true;
+  const SimProgram::Sampled sampled = program.sample(c, problem, {.counts = true}, sampling);
+  // A call that fails on the host's made-up values does none of its work.
+  const std::vector<Finding> findings = sampled.facts.log.settle(true);
+  if (!has_kind(findings, FindingKind::api_error) && !has_kind(findings, FindingKind::launch_error))
+    add_counts(sampled, run);
+}
+
 }  // namespace
 
 std::vector<sim::BlockRun> blocks_to_debug(const std::vector<sim::BlockRun>& all, std::size_t with_findings,
@@ -73,7 +94,7 @@ sim::BlockChoice only_blocks(std::vector<sim::BlockRun> blocks) {
 
 CaseRun run_at_full_size(SimProgram& program, const Case& c, const Unreached& unchecked) {
   const Assignment& assignment = program.assignment();
-  const Problem problem(assignment.lab, assignment.oracle, c.values, {});
+  const Problem problem(assignment.lab, assignment.oracle, c, c.values);
   SimProgram::Sampled optimised = program.sample(c, problem, {.counts = true}, sample_options(assignment.rubric, c));
   const sim::SampleRecord& record = optimised.record;
   if (std::optional<Finding> endless = endless_loop(program, c, problem, record)) optimised.facts.stop = endless;
@@ -94,11 +115,9 @@ CaseRun run_at_full_size(SimProgram& program, const Case& c, const Unreached& un
   }
 
   run.unreached = optimised.unreached;
-  // If no sampled store reaches a result, other blocks or launches must write it, so the sample does not stand for
-  // them.
-  const bool is_typical = record.blocks.size() == record.blocks_launched ||
-                          optimised.counts.useful.value_or(Counters()).global_stores.requests > 0;
-  if (record.is_counted && is_typical && !optimised.facts.stop) optimised.counts.add_to(run);
+  add_counts(optimised, run);
+  if (c.overlap_counted && optimised.facts.stopped_by(FindingKind::unsupported))
+    count_past_downloads(program, c, problem, run);
   const std::optional<Finding>& obstacle =
       optimised.facts.stopped_by(FindingKind::unsupported) ? optimised.facts.stop : record.obstacle;
   run.sample = {record.blocks.size(), record.blocks_launched, optimised.compared, obstacle ? obstacle->subject : ""};

@@ -1,6 +1,7 @@
 #include "judge/sim_case/inspection.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "judge/diagnose/drawing.h"
@@ -10,42 +11,60 @@
 namespace gridmark {
 namespace {
 
+/// A view has doubles and one tolerance. So an element that the lab's own rules accept is shown as the expected value,
+/// and one that they reject is kept apart from it.
+void match_view_to_rules(const FinishedCase& finished, std::size_t index, const Array& actual, const Bounds& bounds,
+                         ResultView& view) {
+  const Arrays& expected = finished.arrays.expectation().expected;
+  const std::uint64_t compared = finished.arrays.problem.compared_count(index, expected);
+  const Unwritten unwritten = finished.arrays.unwritten(index);
+  for_each_error(actual, expected[index], bounds.slack, [&](std::size_t i, double error) {
+    const bool has_no_value = !unwritten.empty() && unwritten[i];
+    const bool is_wrong = i < compared && (has_no_value || !(error <= bounds.largest));
+    if (has_no_value) view.untouched[i] = true;
+    if (is_wrong != view.is_wrong(i)) view.actual[i] = is_wrong ? NAN : view.expected[i];
+  });
+}
+
 ResultView view_of(const FinishedCase& finished, std::size_t index) {
-  const Lab& lab = finished.arrays.problem.lab;
-  const Argument& array = lab.arguments[index];
-  const std::vector<std::uint64_t> extents = extents_of(array, finished.arrays.problem.values);
+  const Problem& problem = finished.arrays.problem;
+  const Expectation& expectation = finished.arrays.expectation();
+  const Argument& array = problem.arguments[index];
+  const std::vector<std::uint64_t> extents = extents_of(array, problem.values);
+  const Array actual = finished.arrays.contents(index);
   ResultView view{.name = array.name,
                   .rank = std::min<std::size_t>(extents.size(), 3),
-                  .expected = finished.arrays.expectation().expected[index]};
+                  .actual = actual.doubles(),
+                  .expected = expectation.expected[index].doubles(),
+                  .starting = expectation.starting[index].doubles()};
   // Dimensions beyond three fold into the planes.
   for (std::size_t inner = 0; inner < extents.size(); ++inner) {
     view.extents[2 - std::min<std::size_t>(inner, 2)] *= static_cast<std::int64_t>(extents[extents.size() - 1 - inner]);
   }
-  if (array.is_filled()) view.starting = finished.arrays.expectation().starting[index];
-  const std::vector<std::byte> bytes = finished.arrays.contents(index);
-  for (std::size_t i = 0; i < view.expected.size(); ++i) {
-    view.actual.push_back(decode(bytes, i, array.type));
-    view.untouched.push_back(array.is_filled() ? view.actual[i] == view.starting[i] : is_poison(bytes, i, array.type));
-  }
-  view.tolerance = bounds_for(finished.arrays.problem, index, finished.assignment.rubric.tolerance,
-                              finished.arrays.expectation().starting)
-                       .largest;
-  if (lab.steps) view.steps = static_cast<std::int64_t>(finished.arrays.problem.values[*lab.steps]);
+  for (std::size_t i = 0; i < view.size(); ++i)
+    view.untouched.push_back(array.is_filled() ? view.actual[i] == view.starting[i]
+                                               : !is_integer(array.type) && actual.is_poison(i));
+  const Bounds bounds = problem.bounds(index, finished.assignment.rubric.tolerance, expectation.magnitude);
+  view.tolerance = bounds.largest;
+  match_view_to_rules(finished, index, actual, bounds, view);
+  if (problem.function.steps) view.steps = static_cast<std::int64_t>(problem.values[*problem.function.steps]);
   view.writers = finished.writes.writers(finished.arrays.arguments()[index], bytes_of(array.type));
   view.launches = finished.writes.launches();
   return view;
 }
 
 AdjacentSteps adjacent_steps(const FinishedCase& finished, std::size_t index) {
-  const Lab& lab = finished.arrays.problem.lab;
-  if (!lab.steps) return {};
+  const Problem& problem = finished.arrays.problem;
+  const std::optional<std::size_t> steps = problem.function.steps;
+  if (!steps) return {};
   const auto after_steps = [&](double more) -> std::vector<double> {
-    Values values = finished.arrays.problem.values;
-    values[*lab.steps] += more;
-    const Problem other(lab, finished.assignment.oracle, values, finished.arrays.problem.start);
+    Values values = problem.values;
+    values[*steps] += more;
+    const Problem other(problem.lab, finished.assignment.oracle, finished.c, values);
     // With no steps left, a function that does nothing would read as one step behind.
-    if (values[*lab.steps] < 1 || other.total_bytes() != finished.arrays.problem.total_bytes()) return {};
-    return other.solve(finished.arrays.expectation().starting)[index];
+    if (values[*steps] < 1 || other.total_bytes() != problem.total_bytes()) return {};
+    return other.solve(finished.arrays.expectation().starting, finished.arrays.expectation().magnitude)[index]
+        .doubles();
   };
   return {after_steps(-1), after_steps(1)};
 }
@@ -85,12 +104,15 @@ std::string explain(const FinishedCase& finished, std::size_t index, const Resul
 
 Inspection inspect(const FinishedCase& finished, std::vector<Finding>& comparison) {
   Inspection inspection;
-  const std::vector<Argument>& arguments = finished.assignment.lab.arguments;
+  const std::vector<Argument>& arguments = finished.arrays.problem.arguments;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const auto finding = std::ranges::find(comparison, arguments[i].name, &Finding::subject);
     if (finding == comparison.end() && !arguments[i].is_result()) continue;
+    // Without a place of its own for each element, the errors have no pattern.
+    if (arguments[i].matching.method != Matching::Method::in_order || arguments[i].memory == Memory::returned) continue;
     const ResultView view = view_of(finished, i);
-    if (finding != comparison.end()) inspection.descriptions[finding->subject] = explain(finished, i, view, *finding);
+    if (finding != comparison.end() && finding->help != kCheckersHelp)
+      inspection.descriptions[finding->subject] = explain(finished, i, view, *finding);
     if (arguments[i].is_result() && view.size() > 1)
       std::ranges::move(draw(view), std::back_inserter(inspection.pictures));
   }

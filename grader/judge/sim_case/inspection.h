@@ -13,6 +13,7 @@ namespace gridmark {
 /// The arrays of a case whose function has returned, and who wrote them.
 struct FinishedCase {
   const Assignment& assignment;
+  const Case& c;
   OracleArrays& arrays;
   const WriteTracker& writes;
 };

@@ -14,14 +14,9 @@ constexpr double kOracleWork = 2e6, kFewestPlaces = 8, kMostPlaces = 2048;
 /// The RMS error of fewer samples than this says nothing.
 constexpr std::size_t kFewestForRms = 32;
 
-sim::SharedContents random_contents(const RandomArray& random) {
-  return sim::generated_contents(bytes_of(random.type), [random](std::uint64_t first, std::span<std::byte> out) {
-    with_type(random.type, [&](auto zero) {
-      for (std::size_t i = 0; i < out.size() / sizeof zero; ++i) {
-        const auto value = static_cast<decltype(zero)>(random.at(first + i));
-        std::memcpy(&out[i * sizeof value], &value, sizeof value);
-      }
-    });
+sim::SharedContents contents_of(const InputArray& input) {
+  return sim::generated_contents(bytes_of(input.random.type), [input](std::uint64_t first, std::span<std::byte> out) {
+    input.read(first, out.data(), out.size());
   });
 }
 
@@ -30,14 +25,14 @@ sim::SharedContents random_contents(const RandomArray& random) {
 SampledArrays::SampledArrays(sim::SampledDevice& device, const Rubric& rubric, const Case& c, const Problem& problem)
     : problem(problem),
       seed(case_seed(rubric.seed, c.name, 0)),
+      inputs(problem.kept_inputs(seed)),
       device_(device),
       tolerance_(rubric.tolerance),
       arguments_(allocate_arguments(device, problem)) {}
 
 void SampledArrays::load() {
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    if (problem.lab.arguments[i].is_filled())
-      device_.load(arguments_[i].base, random_contents(problem.random_array(i, seed)));
+    if (problem.arguments[i].is_filled()) device_.load(arguments_[i].base, contents_of(inputs.arrays[i]));
   }
 }
 
@@ -49,16 +44,14 @@ bool SampledArrays::read(std::size_t argument, std::uint64_t index, std::span<st
   return (page.unknown >> first & sim::low_bits(element.size())) == 0;
 }
 
-std::optional<double> SampledArrays::element(std::size_t argument, std::uint64_t index) const {
-  const ElementType type = problem.lab.arguments[argument].type;
-  std::array<std::byte, sizeof(double)> bytes{};
-  if (!read(argument, index, std::span(bytes).first(bytes_of(type)))) return std::nullopt;
-  return decode(bytes, 0, type);
+std::optional<Number> SampledArrays::element(std::size_t argument, std::uint64_t index) const {
+  Array value(problem.arguments[argument].type, 1);
+  return read(argument, index, value.bytes) ? std::optional(value[0]) : std::nullopt;
 }
 
 /// Corners, edges and seams, where they are known, and elements from all over what kernels have stored.
 std::vector<std::uint64_t> SampledArrays::known_places(std::size_t argument, std::size_t count) const {
-  const Argument& array = problem.lab.arguments[argument];
+  const Argument& array = problem.arguments[argument];
   const sim::PagedRegion& memory = device_.memory(arguments_[argument].base);
   std::vector<std::uint64_t> places = sample_places(extents_of(array, problem.values), count, seed);
   std::erase_if(places, [&](std::uint64_t index) { return !element(argument, index); });
@@ -92,10 +85,10 @@ std::optional<Finding> SampledArrays::compare_result(std::size_t argument) {
   const auto read_element = [&](std::uint64_t index, std::span<std::byte> out) { read(argument, index, out); };
   std::uint64_t first_wrong = problem.elements(argument);
   std::optional<Finding> finding =
-      judge_samples(problem, argument, places, read_element, tolerance, seed, &first_wrong);
+      judge_samples(problem, argument, places, read_element, tolerance, inputs, &first_wrong);
   if (finding && first_wrong < problem.elements(argument)) {
     wrong_elements_[argument] = first_wrong;
-    const std::uint64_t offset = first_wrong * bytes_of(problem.lab.arguments[argument].type);
+    const std::uint64_t offset = first_wrong * bytes_of(problem.arguments[argument].type);
     finding->line = device_.memory(arguments_[argument].base).storing_line(offset);
     if (finding->line != 0) finding->label = "stores the wrong value";
   }
@@ -103,18 +96,19 @@ std::optional<Finding> SampledArrays::compare_result(std::size_t argument) {
 }
 
 std::optional<Finding> SampledArrays::compare_input(std::size_t argument) const {
-  const RandomArray random = problem.random_array(argument, seed);
+  const InputArray& input = inputs.arrays[argument];
   const sim::PagedRegion& memory = device_.memory(arguments_[argument].base);
-  const std::uint64_t width = bytes_of(random.type), per_page = sim::kPageBytes / width;
+  const std::uint64_t width = bytes_of(input.random.type), per_page = sim::kPageBytes / width;
   Difference difference;
   for (const std::uint64_t number : memory.stored_pages()) {
     const std::uint64_t end = std::min((number + 1) * per_page, problem.elements(argument));
     for (std::uint64_t index = number * per_page; index < end; ++index) {
-      const std::optional<double> value = element(argument, index);
-      if (!value || *value == random.at(index) || ++difference.wrong > 1) continue;
-      difference = {.wrong = 1, .first_index = index, .actual = *value, .expected = random.at(index)};
+      const std::optional<Number> value = element(argument, index);
+      if (!value || *value == input[index] || ++difference.wrong > 1) continue;
+      difference = {.wrong = 1, .first_index = index, .actual = *value, .expected = input[index]};
     }
   }
+  difference.compared = problem.elements(argument);
   std::optional<Finding> finding = judge_difference(problem, argument, difference, {});
   if (finding) finding->line = memory.storing_line(difference.first_index * width);
   if (finding && finding->line != 0) finding->label = "changes it";
@@ -124,7 +118,7 @@ std::optional<Finding> SampledArrays::compare_input(std::size_t argument) const 
 std::vector<Finding> SampledArrays::compare() {
   std::vector<Finding> findings;
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
-    const Argument& argument = problem.lab.arguments[i];
+    const Argument& argument = problem.arguments[i];
     if (!argument.is_result() && !argument.is_filled()) continue;
     if (auto finding = argument.is_result() ? compare_result(i) : compare_input(i))
       findings.push_back(std::move(*finding));

@@ -13,6 +13,7 @@ class SampledArrays : public CaseArrays {
 
   const Problem& problem;
   const std::uint64_t seed;  ///< of the inputs
+  const Inputs inputs;
 
   const std::vector<MemoryRange>& arguments() const override { return arguments_; }
   void load() override;
@@ -23,7 +24,7 @@ class SampledArrays : public CaseArrays {
   /// The index of the first wrong element that `compare` met, by argument.
   const std::map<std::size_t, std::uint64_t>& wrong_elements() const { return wrong_elements_; }
   /// The value of an element, unless it is unknown.
-  std::optional<double> element(std::size_t argument, std::uint64_t index) const;
+  std::optional<Number> element(std::size_t argument, std::uint64_t index) const;
 
  private:
   /// False if the element is unknown.

@@ -6,8 +6,8 @@
 #include "cuda/sim/checks/fault_reporter.h"
 #include "cuda/sim/checks/line_counter.h"
 #include "cuda/sim/checks/lock_watch.h"
+#include "cuda/sim/checks/measured_work.h"
 #include "cuda/sim/checks/race_checker.h"
-#include "cuda/sim/checks/useful_work.h"
 #include "judge/case/debug_findings.h"
 #include "judge/case/host_work_check.h"
 #include "judge/sim_case/inspection.h"
@@ -96,19 +96,24 @@ class SimProgram::Runner : public CaseRunner {
   Device& device() override { return *device_; }
 
   /// Runs the function, and notes what the device has done before any replay adds to that.
-  void run_and_measure(CaseArrays& arrays, Simulated& out) {
-    run(arrays);
+  void run_and_measure(const Problem& problem, CaseArrays& arrays, Simulated& out) {
+    run(problem, arrays);
     out.instructions = instructions_;
     if (options_.code == Code::optimised) out.unreached = device_->unreached();
     if (!options_.counts) return;
-    std::set<Address> results;
+    std::vector<sim::GivenArray> given;
     out.counts.extra_bytes = device_->peak_bytes();
     for (std::size_t i = 0; i < arrays.arguments().size(); ++i) {
       out.counts.extra_bytes -= arrays.arguments()[i].bytes;
-      if (assignment_.lab.arguments[i].is_result()) results.insert(arrays.arguments()[i].base);
+      const Argument& argument = problem.arguments[i];
+      if (!argument.is_array()) continue;
+      given.push_back({argument.is_on_host() ? 0 : arrays.arguments()[i].base, arrays.arguments()[i].bytes,
+                       static_cast<std::uint32_t>(bytes_of(argument.type)), argument.is_filled(),
+                       argument.is_result()});
     }
-    out.counts.lines = counter_.lines();
-    out.counts.useful = sim::useful_work(counter_.log(), std::move(results));
+    sim::MeasuredWork work = sim::measure_work(counter_.log(), given);
+    out.counts.lines = std::move(work.lines);
+    out.counts.useful = work.useful;
   }
 
  private:
@@ -158,9 +163,9 @@ SimProgram::Simulated SimProgram::simulate(const Case& c, const Problem& problem
   std::optional<Runner> runner;
   try {
     runner.emplace(*this, options);
-    runner->facts.trivial = expectation.is_trivial(assignment_.lab);
+    runner->facts.trivial = expectation.is_trivial(problem);
     OracleArrays arrays(runner->device(), assignment_.rubric, c, problem, expectation);
-    runner->run_and_measure(arrays, out);
+    runner->run_and_measure(problem, arrays, out);
     if (!runner->facts.stop && options.on_return) options.on_return(*runner, arrays);
   } catch (const Unsupported& unsupported) {
     if (!runner) return {{.stop = unsupported_finding(unsupported.what())}};
@@ -182,7 +187,7 @@ SimProgram::Sampled SimProgram::sample(const Case& c, const Problem& problem, co
     Runner runner(*this, options, std::move(sampling));
     auto& device = dynamic_cast<sim::SampledDevice&>(runner.device());
     SampledArrays arrays(device, assignment_.rubric, c, problem);
-    runner.run_and_measure(arrays, out);
+    runner.run_and_measure(problem, arrays, out);
     if (!runner.facts.stop && options.on_sampled_return) options.on_sampled_return(arrays);
     out.facts = std::move(runner.facts);
     out.record = device.record();
@@ -202,7 +207,7 @@ SimProgram::Sampled SimProgram::sample(const Case& c, const Problem& problem, co
 
 CaseRun SimProgram::run(const Case& c) {
   const Rubric& rubric = assignment_.rubric;
-  const Problem problem(assignment_.lab, assignment_.oracle, c.sim_values, c.start);
+  const Problem problem(assignment_.lab, assignment_.oracle, c, c.sim_values);
   const Expectation expectation(problem, case_seed(rubric.seed, c.name, 0));
   const std::uint64_t limit = rubric.limits.million_instructions * 1000000;
 
@@ -215,15 +220,15 @@ CaseRun SimProgram::run(const Case& c) {
   SimRunOptions options{.instruction_limit = limit, .observers = {&writes, &locks, &endless}, .counts = c.counted};
   options.on_return = [&](CaseRunner& runner, OracleArrays& arrays) {
     // A rubric with one case is that of `gridmark run`, whose user wants to see the pictures.
-    const bool is_shown = c.counted || !c.start.empty() || rubric.cases.size() == 1;
+    const bool is_shown = c.counted || problem.function.is_oracles_start(c.start) || rubric.cases.size() == 1;
     if (is_shown || has_error(decide_outcome(c, Backend::sim, runner.facts).findings))
-      inspection = inspect({assignment_, arrays, writes}, runner.facts.comparison);
+      inspection = inspect({assignment_, c, arrays, writes}, runner.facts.comparison);
     check_host_work(runner, arrays, problem);
   };
   const auto [facts, instructions, counts, unreached] = simulate(c, problem, expectation, options);
 
   CaseRun run = decide_outcome(c, Backend::sim, facts);
-  if (const std::uint64_t allowed = debug_limit(run, instructions, assignment_.lab.work_items(c.sim_values), limit)) {
+  if (const std::uint64_t allowed = debug_limit(run, instructions, problem.function.work_items(c.sim_values), limit)) {
     const RunFacts debug = simulate(c, problem, expectation, {Code::debug, allowed}).facts;
     run = decide_outcome(c, Backend::sim, facts, &debug);
     if (locks.may_lock() && !debug.stop && !has_safety_error(run.findings)) {

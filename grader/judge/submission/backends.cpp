@@ -18,7 +18,8 @@ std::vector<std::string> gpu_worker_command(const Installation& installation, co
                                             std::optional<int> driver_cuda) {
   std::vector<std::string> command = installation.worker_command();
   command.insert(command.end(), {"--cuda", std::to_string(toolkit.nvcc.major())});
-  const auto sources = {"judge/timing/harness_kernels.cu", "judge/timing/harness_kernels.h", "lab/random_values.h"};
+  const auto sources = {"judge/timing/harness_kernels.cu", "judge/timing/harness_kernels.h", "lab/element_type.h",
+                        "lab/random_values.h"};
   const fs::path harness =
       driver_cuda ? kernels_for(*driver_cuda, sources, toolkit, fs::absolute(installation.cache)) : "";
   if (!harness.empty()) command.insert(command.end(), {"--harness", harness});

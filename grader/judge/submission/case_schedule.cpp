@@ -96,7 +96,7 @@ Evidence Judge::CaseSchedule::run() {
       evidence_.peaks = peaks();
     }
     std::ranges::copy(swallowed_lines(source_), std::back_inserter(evidence_.build_findings));
-    place_unsupported(line_naming(judge_.entry_.name + "(", source_), evidence_);
+    place_unsupported(line_naming(judge_.lab.functions.front().name + "(", source_), evidence_);
     keep_telling_pictures(judge_.rubric, evidence_);
   }
   if (has_error(evidence_.build_findings) && !options_.build_doubt.empty())

@@ -12,8 +12,7 @@ Judge::Judge(Backends& backends, Lab lab_to_grade, Rubric its_rubric)
       rubric(std::move(its_rubric)),
       backends_(backends),
       entry_(entry_point(lab)),
-      lab_digest_(
-          digest({read_file(lab.folder / "lab.yaml"), digest_of_oracle(lab, backends.installation.labs_folder())})) {
+      lab_digest_(digest_of_lab(lab, backends.installation.labs_folder())) {
   for (const Solution which : {Solution::reference, Solution::baseline}) {
     const std::optional<fs::path> file = backends.installation.solution_file(lab.id, which);
     solutions_digest_ = digest({solutions_digest_, file ? digest_of(read_source(*file, lab.file_name())) : ""});
@@ -75,7 +74,7 @@ Evidence Judge::give_up(const std::string& why) const {
 
 bool Judge::can_judge_large(const Case& c) const {
   return backends_.installation.solution_file(lab.id, Solution::reference) ||
-         sample_count({lab, OracleLibrary(oracle_.get()), c.values, {}}) > 0;
+         sample_count({lab, OracleLibrary(oracle_.get()), c, c.values}) > 0;
 }
 
 }  // namespace gridmark

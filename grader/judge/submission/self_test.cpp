@@ -28,7 +28,7 @@ void probe(int opens_a_file) {
 )";
 
 BuildResult build_probe(const Builder& builder, int architecture, const std::string& head = {}) {
-  return builder.build({"probe.cu", head + kProbe, {}}, {"probe", "void probe(int opens_a_file)", {"int"}},
+  return builder.build({"probe.cu", head + kProbe, {}}, {{{"probe", "void probe(int opens_a_file)", {"int"}}}},
                        architecture, kProbeSeconds);
 }
 

@@ -9,11 +9,11 @@ namespace gridmark::gpu {
 
 /// The device memory to set aside for a large case: its arrays, a copy of the results, and as much as the arrays again
 /// for each of the submission and the reference to allocate.
-std::uint64_t footprint(const Lab& lab, const Values& values);
+std::uint64_t footprint(const Function& function, const Values& values);
 
 /// Returns `values` if their footprint fits. If not, the long extents are scaled down together, to odd numbers. Short
 /// extents stay, since a thin case exists to test them. Nothing if the size that fits is too small to replace the case.
-std::optional<Values> fit_to_memory(const Lab& lab, const Values& values, std::uint64_t available_bytes);
+std::optional<Values> fit_to_memory(const Function& function, const Values& values, std::uint64_t available_bytes);
 
 /// Keeps each case's arrays for the next submission. Those not in use take at most a quarter of the card's memory.
 class DeviceArrayCache {
@@ -30,7 +30,7 @@ class DeviceArrayCache {
   std::uint64_t available_bytes() const;
 
   BenchContext& bench_;
-  std::map<std::tuple<std::string, fs::path, Values>, DeviceArrays> kept_;
+  std::map<std::tuple<std::string, fs::path, std::size_t, Values, std::string, std::uint64_t>, DeviceArrays> kept_;
   std::uint64_t footprint_bytes_ = 0;
 };
 

@@ -7,42 +7,32 @@
 
 namespace gridmark::gpu {
 
-GpuRunner::GpuRunner(BenchContext& bench, const Assignment& assignment, const std::shared_ptr<Program>& program,
-                     HostTraffic* traffic)
+GpuRunner::GpuRunner(BenchContext& bench, const Assignment& assignment, const std::shared_ptr<Program>& program)
     : CaseRunner(assignment, program->build(), program->module(),
                  [lines = LineFinder(assignment.toolkit, program->build())](const CallStack& stack) mutable {
                    return lines.line_of(stack);
                  }),
       stopwatch_(bench.stopwatch),
-      device_(bench.context, bench.pool, bench.watchdog, program),
-      traffic_(traffic) {}
+      device_(bench.context, bench.pool, bench.watchdog, program) {}
 
 std::unique_ptr<DeviceOutput> GpuRunner::capture_output(std::uint64_t bytes) const {
   return device_.program().prints() ? std::make_unique<DeviceOutput>(bytes) : nullptr;
 }
 
-void GpuRunner::start_watching() {
-  printed_ = capture_output(assignment_.rubric.limits.kept_output_bytes);
-  if (traffic_ == nullptr) return;
-  device_.observe_copies([this](const call::Copy& copy, std::span<const std::byte> data) {
-    if (is_download(copy)) traffic_->downloaded(data);
-    if (is_upload(copy)) traffic_->uploaded(data);
-  });
-}
+void GpuRunner::start_watching() { printed_ = capture_output(assignment_.rubric.limits.kept_output_bytes); }
 
 std::string GpuRunner::stop_watching() {
   device_.settle();
-  device_.observe_copies({});
   return printed_ ? std::exchange(printed_, nullptr)->text() : "";
 }
 
-void GpuRunner::run_and_check(CaseArrays& arrays, const Problem& problem) {
-  run(arrays);
+void GpuRunner::run_and_check(const Problem& problem, CaseArrays& arrays, bool is_large) {
+  run(problem, arrays);
   const std::unique_ptr<DeviceOutput> dropped = capture_output();
   try {
-    check_host_work(*this, arrays, problem, traffic_);
+    check_host_work(*this, arrays, problem, is_large);
   } catch (const Stopped& fault) {
-    if (traffic_ == nullptr) throw;
+    if (!is_large) throw;
     facts.replays.push_back(fault.finding);
   }
 }

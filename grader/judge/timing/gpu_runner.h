@@ -3,7 +3,6 @@
 #include "cuda/gpu/device_output.h"
 #include "cuda/gpu/gpu_device.h"
 #include "judge/case/case_runner.h"
-#include "judge/case/host_traffic.h"
 #include "judge/timing/bench_context.h"
 
 namespace gridmark::gpu {
@@ -12,13 +11,11 @@ namespace gridmark::gpu {
 /// calls can then be replayed and timed.
 class GpuRunner : public CaseRunner {
  public:
-  /// `traffic`, if there is one, is shown the program's copies to and from the host.
-  GpuRunner(BenchContext& bench, const Assignment& assignment, const std::shared_ptr<Program>& program,
-            HostTraffic* traffic = nullptr);
+  GpuRunner(BenchContext& bench, const Assignment& assignment, const std::shared_ptr<Program>& program);
 
   Device& device() override { return device_; }
   /// Runs the case, and then `check_host_work`.
-  void run_and_check(CaseArrays& arrays, const Problem& problem);
+  void run_and_check(const Problem& problem, CaseArrays& arrays, bool is_large);
   /// Replays the calls from poisoned allocations and fresh variables. Throws Stopped if a kernel faults.
   double replay_ms();
 
@@ -30,7 +27,6 @@ class GpuRunner : public CaseRunner {
 
   Stopwatch& stopwatch_;
   GpuDevice device_;
-  HostTraffic* traffic_;
   std::unique_ptr<DeviceOutput> printed_;
 };
 

@@ -1,10 +1,11 @@
 #include "judge/timing/harness.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 
 #include "cuda/server/device.h"
-#include "lab/random_values.h"
+#include "lab/type_names.h"
 
 asm(".pushsection .rodata\n"
     ".balign 16\n"
@@ -38,19 +39,13 @@ Owned<void*> pinned_memory(const Driver& driver, std::size_t bytes) {
 
 }  // namespace
 
-double random_value(ElementType type, RandomRange range, std::uint64_t index) {
-  const std::uint64_t position = range.first_position + index;
-  if (type == ElementType::int32) return random_int(range.seed, position);
-  return type == ElementType::float32 ? random_float(range.seed, position) : random_double(range.seed, position);
-}
-
 Harness::Harness(const Context& context, MemoryPool& pool, const fs::path& kernels)
     : context_(context),
       driver_(context.driver),
       pool_(pool),
       module_(driver_.new_module(kernels.empty() ? gridmark_harness_fatbin : read_file(kernels).c_str())),
-      fill_(find_by_type("fill_")),
-      compare_(find_by_type("compare_")),
+      fill_(find("fill")),
+      compare_(find("compare")),
       read_all_(find("read_all")),
       watch_clock_(find("watch_clock")),
       gate_(find("gate")),
@@ -64,13 +59,6 @@ CUfunction Harness::find(const std::string& name) const {
   CUfunction function = nullptr;
   driver_.get_function(&function, module_.get(), name.c_str());
   return function;
-}
-
-Harness::ByType Harness::find_by_type(const std::string& name) const {
-  ByType functions{};
-  std::ranges::transform(all_names<ElementType>(), functions.begin(),
-                         [&](const std::string& type) { return find(name + type); });
-  return functions;
 }
 
 /// Launches the kernel with as many threads as the card holds.
@@ -92,37 +80,36 @@ void Harness::read(std::span<std::byte> into, Address from) const {
   driver_.synchronize_stream(nullptr);
 }
 
-void Harness::fill(Address array, ElementType type, RandomRange range) const {
-  launch_wide(fill_[static_cast<std::size_t>(type)], array, range);
-}
+void Harness::fill(Address array, const CardValues& values) const { launch_wide(fill_, array, values); }
 
-Difference Harness::compare(Address actual, Address expected, ElementType type, RandomRange range,
-                            double largest) const {
+Difference Harness::compare(Address actual, const CardValues& expected, const Bounds& bounds) const {
   Tally tally;
   driver_.upload(tally_.address(), &tally, sizeof tally, nullptr);
-  launch_wide(compare_[static_cast<std::size_t>(type)], actual, expected, range, largest, tally_.address());
+  launch_wide(compare_, actual, expected, bounds.slack, bounds.largest, tally_.address());
   read(std::as_writable_bytes(std::span(&tally, 1)), tally_.address());
-  Difference difference{.wrong = tally.wrong, .sum_of_squares = tally.sum_of_squares};
+  Difference difference{
+      .wrong = tally.wrong, .sum_of_squares = tally.sum_of_squares, .compared = expected.random.count};
   if (tally.wrong == 0) return difference;
 
-  std::vector<std::byte> element(bytes_of(type));
+  Array element(expected.random.type, 1);
   const auto first_wrong_in = [&](Address array) {
-    read(element, array + tally.first_index * element.size());
-    return decode(element, 0, type);
+    read(element.bytes, array + tally.first_index * element.bytes.size());
+    return element[0];
   };
   difference.first_index = tally.first_index;
-  difference.expected = expected != 0 ? first_wrong_in(expected) : random_value(type, range, tally.first_index);
+  difference.expected =
+      expected.stored != 0 ? first_wrong_in(expected.stored) : InputArray{expected.random}[tally.first_index];
   difference.actual = first_wrong_in(actual);
-  difference.poisoned = std::ranges::all_of(element, [](std::byte b) { return b == std::byte{kPoison}; });
+  difference.poisoned = !is_integer(element.type) && element.is_poison(0);
   return difference;
 }
 
-std::vector<std::uint64_t> Harness::suspects(Address array, ElementType type, RandomRange range, bool filled,
+std::vector<std::uint64_t> Harness::suspects(Address array, const CardValues& starting, bool filled,
                                              unsigned count) const {
   static_assert(kPoison == 0xff, "the kernel knows poison as -1 or NaN, and fresh memory must read as kNoSuspect");
   std::vector<std::uint64_t> picks(count);
   const Block block = pool_.take(count * sizeof(std::uint64_t));
-  launch_wide(find("suspects_" + std::string(name_of(type))), array, range, filled ? 1 : 0, count, block.address());
+  launch_wide(find("suspects"), array, starting, filled ? 1 : 0, count, block.address());
   read(std::as_writable_bytes(std::span(picks)), block.address());
   std::erase(picks, kNoSuspect);
   for (std::uint64_t& pick : picks) pick &= UINT32_MAX;
@@ -148,7 +135,7 @@ bool Harness::card_is_shared() const {
 }
 
 double Harness::multiply_add(ElementType type, int turns) const {
-  launch_wide(find("multiply_add_" + std::string(name_of(type))), turns, tally_.address());
+  launch_wide(find("multiply_add_" + std::string(enumerator_of(type))), turns, tally_.address());
   return 2.0 * kFmasPerTurn * turns * static_cast<double>(context_.resident_threads());
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <span>
 
 #include "cuda/gpu/memory_pool.h"
@@ -16,13 +15,12 @@ class Harness {
   /// With no `kernels`, it loads those in gridmark's own program.
   Harness(const Context& context, MemoryPool& pool, const fs::path& kernels = {});
 
-  void fill(Address array, ElementType type, RandomRange range) const;
-  /// If `expected` is 0, the array is compared with the random values of `range`. Leaves the result's `starting` unset.
-  Difference compare(Address actual, Address expected, ElementType type, RandomRange range, double largest) const;
+  void fill(Address array, const CardValues& values) const;
+  /// Leaves the result's `starting` unset.
+  Difference compare(Address actual, const CardValues& expected, const Bounds& bounds) const;
   /// Up to `count` indices, spread over the array, of elements that look unwritten: poison, NaN or, if it arrived
-  /// `filled`, the value that `range` put there.
-  std::vector<std::uint64_t> suspects(Address array, ElementType type, RandomRange range, bool filled,
-                                      unsigned count) const;
+  /// `filled`, their starting value.
+  std::vector<std::uint64_t> suspects(Address array, const CardValues& starting, bool filled, unsigned count) const;
   void read(std::span<std::byte> into, Address from) const;
 
   /// Fills the L2 cache with clean lines that no kernel will read.
@@ -38,10 +36,7 @@ class Harness {
   double multiply_add(ElementType type, int turns) const;
 
  private:
-  using ByType = std::array<CUfunction, enum_names(ElementType{}).size()>;
-
   CUfunction find(const std::string& name) const;
-  ByType find_by_type(const std::string& name) const;
   template <class... Arguments>
   void launch_wide(CUfunction kernel, Arguments... arguments) const;
   template <class... Arguments>
@@ -51,16 +46,12 @@ class Harness {
   const Driver& driver_;
   MemoryPool& pool_;
   Owned<CUmodule> module_;
-  ByType fill_, compare_;
-  CUfunction read_all_, watch_clock_, gate_;
+  CUfunction fill_, compare_, read_all_, watch_clock_, gate_;
   Owned<CUstream> urgent_;
   Owned<void*> pinned_;
   Mailbox* mailbox_;
   std::uint64_t gates_ = 0;
   Block tally_, flush_buffer_;
 };
-
-/// The element at `index` of the random inputs.
-double random_value(ElementType type, RandomRange range, std::uint64_t index);
 
 }  // namespace gridmark::gpu

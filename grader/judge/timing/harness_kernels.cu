@@ -3,7 +3,6 @@
 #include <type_traits>
 
 #include "judge/timing/harness_kernels.h"
-#include "lab/random_values.h"
 
 using namespace gridmark;
 using namespace gridmark::gpu;
@@ -23,30 +22,30 @@ __device__ std::uint64_t now_ns() {
   return time;
 }
 
-__device__ int random_like(int, const RandomRange& r, std::uint64_t i) {
-  return random_int(r.seed, r.first_position + i);
-}
-__device__ float random_like(float, const RandomRange& r, std::uint64_t i) {
-  return random_float(r.seed, r.first_position + i);
-}
-__device__ double random_like(double, const RandomRange& r, std::uint64_t i) {
-  return random_double(r.seed, r.first_position + i);
+template <class T>
+__device__ T value_at(const CardValues& values, std::uint64_t i) {
+  return values.stored != 0 ? reinterpret_cast<const T*>(values.stored)[i] : values.random.at<T>(i);
 }
 
 template <class T>
-__device__ void fill(T* array, const RandomRange& range) {
-  for (std::uint64_t i = first_index(); i < range.count; i += stride()) array[i] = random_like(T{}, range, i);
+__device__ void fill_as(T* array, const CardValues& values) {
+  for (std::uint64_t i = first_index(); i < values.random.count; i += stride()) array[i] = value_at<T>(values, i);
 }
 
 template <class T>
-__device__ void compare(const T* actual, const T* expected, const RandomRange& range, double largest, Tally* tally) {
+__device__ void compare_as(const T* actual, const CardValues& expected, Slack slack, double largest, Tally* tally) {
   Tally own;
-#pragma unroll 4
-  for (std::uint64_t i = first_index(); i < range.count; i += stride()) {
-    const T wanted = expected != nullptr ? expected[i] : random_like(T{}, range, i);
-    const double error = fabs(static_cast<double>(actual[i]) - static_cast<double>(wanted));
+  const auto count_in = [&](std::uint64_t i, T wanted) {
+    const double error = slack.excess(actual[i], wanted);
     own.sum_of_squares += error * error;
     if (!(error <= largest) && own.wrong++ == 0) own.first_index = i;  // NaN fails
+  };
+  if (const T* stored = reinterpret_cast<const T*>(expected.stored)) {
+#pragma unroll 4
+    for (std::uint64_t i = first_index(); i < expected.random.count; i += stride()) count_in(i, stored[i]);
+  } else {
+    for (std::uint64_t i = first_index(); i < expected.random.count; i += stride())
+      count_in(i, expected.random.at<T>(i));
   }
   for (int distance = warpSize / 2; distance > 0; distance /= 2) {
     own.wrong += __shfl_down_sync(kWholeWarp, own.wrong, distance);
@@ -62,14 +61,14 @@ __device__ void compare(const T* actual, const T* expected, const RandomRange& r
 
 /// Splits the array into stretches, and from each picks one suspect at random, by the least of hashed keys.
 template <class T>
-__device__ void suspects(const T* array, const RandomRange& range, int filled, unsigned stretches,
-                         unsigned long long* picks) {
-  for (std::uint64_t i = first_index(); i < range.count; i += stride()) {
+__device__ void suspects_as(const T* array, const CardValues& starting, int filled, unsigned stretches,
+                            unsigned long long* picks) {
+  for (std::uint64_t i = first_index(); i < starting.random.count; i += stride()) {
     const T value = array[i];
-    const bool poison = std::is_integral_v<T> ? value == T(-1) : isnan(static_cast<double>(value));
-    if (!poison && (filled == 0 || value != random_like(T{}, range, i))) continue;
-    const unsigned long long key = mix_bits(range.seed + i) << 32 | i;
-    unsigned long long* pick = picks + i * stretches / range.count;
+    const bool poison = std::is_integral_v<T> ? value == static_cast<T>(-1) : isnan(static_cast<double>(value));
+    if (!poison && (filled == 0 || value != value_at<T>(starting, i))) continue;
+    const unsigned long long key = mix_bits(starting.random.seed + i) << 32 | i;
+    unsigned long long* pick = picks + i * stretches / starting.random.count;
     if (key < *pick) atomicMin(pick, key);  // a stale read costs only a needless atomic
   }
 }
@@ -95,38 +94,25 @@ __device__ void multiply_add(int turns, T* never) {
 
 extern "C" {
 
-__global__ void fill_int(int* array, RandomRange range) { fill(array, range); }
-__global__ void fill_float(float* array, RandomRange range) { fill(array, range); }
-__global__ void fill_double(double* array, RandomRange range) { fill(array, range); }
-
-// Without `expected`, these compare with the random values themselves.
-__global__ void compare_int(const int* actual, const int* expected, RandomRange range, double largest, Tally* tally) {
-  compare(actual, expected, range, largest, tally);
-}
-__global__ void compare_float(const float* actual, const float* expected, RandomRange range, double largest,
-                              Tally* tally) {
-  compare(actual, expected, range, largest, tally);
-}
-__global__ void compare_double(const double* actual, const double* expected, RandomRange range, double largest,
-                               Tally* tally) {
-  compare(actual, expected, range, largest, tally);
+__global__ void fill(void* array, CardValues values) {
+  with_type(values.random.type, [&](auto zero) { fill_as(static_cast<decltype(zero)*>(array), values); });
 }
 
-__global__ void suspects_int(const int* array, RandomRange range, int filled, unsigned stretches,
-                             unsigned long long* picks) {
-  suspects(array, range, filled, stretches, picks);
-}
-__global__ void suspects_float(const float* array, RandomRange range, int filled, unsigned stretches,
-                               unsigned long long* picks) {
-  suspects(array, range, filled, stretches, picks);
-}
-__global__ void suspects_double(const double* array, RandomRange range, int filled, unsigned stretches,
-                                unsigned long long* picks) {
-  suspects(array, range, filled, stretches, picks);
+__global__ void compare(const void* actual, CardValues expected, Slack slack, double largest, Tally* tally) {
+  with_type(expected.random.type, [&](auto zero) {
+    compare_as(static_cast<const decltype(zero)*>(actual), expected, slack, largest, tally);
+  });
 }
 
-__global__ void multiply_add_float(int turns, float* never) { multiply_add(turns, never); }
-__global__ void multiply_add_double(int turns, double* never) { multiply_add(turns, never); }
+__global__ void suspects(const void* array, CardValues starting, int filled, unsigned stretches,
+                         unsigned long long* picks) {
+  with_type(starting.random.type, [&](auto zero) {
+    suspects_as(static_cast<const decltype(zero)*>(array), starting, filled, stretches, picks);
+  });
+}
+
+__global__ void multiply_add_float32(int turns, float* never) { multiply_add(turns, never); }
+__global__ void multiply_add_float64(int turns, double* never) { multiply_add(turns, never); }
 
 /// The store keeps the compiler from removing the loads. It never runs, because the buffer holds poison.
 __global__ void read_all(uint4* buffer, std::uint64_t count) {

@@ -3,15 +3,18 @@
 
 #include <cstdint>
 
+#include "lab/random_values.h"
+
 namespace gridmark::gpu {
 
 constexpr unsigned kHarnessBlockThreads = 256;
 /// Each thread of a peak kernel does this many multiply-adds in a turn.
 constexpr int kFmasPerTurn = 256;
 
-/// `count` elements of the sequence of random inputs.
-struct RandomRange {
-  std::uint64_t seed, first_position, count;
+/// Values on the card: those that lie at `stored` or, if that is 0, random ones.
+struct CardValues {
+  RandomArray random;  ///< has the type and the count in either case
+  std::uint64_t stored = 0;
 };
 
 /// The pick of a stretch of an array that has no suspect. Any other pick holds an index in its low 32 bits.

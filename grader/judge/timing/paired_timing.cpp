@@ -46,15 +46,21 @@ void take_round(std::vector<Finding> round, RunFacts& facts) {
 
 PairedTiming::PairedTiming(BenchContext& bench, const Assignment& assignment, const Case& c, DeviceArrays& arrays,
                            std::shared_ptr<Program> reference)
-    : problem(assignment.lab, assignment.oracle, arrays.values(), {}),
+    : problem(assignment.lab, assignment.oracle, c, arrays.values()),
       bench_(bench),
       assignment_(assignment),
       case_(c),
       arrays_(arrays),
       reference_(std::move(reference)) {}
 
-void PairedTiming::load() {
-  seed_ = case_seed(assignment_.rubric.seed, case_.name, rounds_++);
+bool PairedTiming::load_others() {
+  if (!arrays_.varies() || reference_feeds_back()) return false;
+  begin_round(1);
+  return true;
+}
+
+void PairedTiming::begin_round(int round) {
+  seed_ = case_seed(assignment_.rubric.seed, case_.name, round);
   arrays_.prepare(problem, seed_);
   bench_.arm(assignment_.rubric.limits.gpu_seconds, program_overdue);
 }
@@ -66,18 +72,24 @@ std::vector<Finding> PairedTiming::compare() {
   } else {
     const std::size_t count = sample_count(problem);
     wrong = arrays_.compare_samples(problem, assignment_.rubric.tolerance, seed_,
-                                    rounds_ == 1 ? count : std::max(count / kFewerInReplays, kFewestSamples));
+                                    comparisons_ == 0 ? count : std::max(count / kFewerInReplays, kFewestSamples));
   }
   arrays_.wipe(problem);
+  ++comparisons_;
   findings.insert(findings.end(), wrong.begin(), wrong.end());
   return findings;
 }
 
 std::optional<Timing> PairedTiming::time(GpuRunner& runner) {
+  // Code that reads back may rightly take another path in each run, so its replays prove nothing about its results.
+  const bool feeds_back = runner.recording.feeds_back();
+  is_timing_ = true;
+  int round = 0;
   const auto run_round = [&] {
-    load();
+    begin_round(feeds_back || reference_feeds_back() ? 0 : ++round);
     const double program_ms = runner.replay_ms();
-    take_round(compare(), runner.facts);
+    std::vector<Finding> findings = compare();
+    if (!feeds_back) take_round(std::move(findings), runner.facts);
     return RoundTimes{program_ms, reference_ms_};
   };
   try {
@@ -87,6 +99,9 @@ std::optional<Timing> PairedTiming::time(GpuRunner& runner) {
     if (!reference_) timing.reference = {};
     return timing;
   } catch (const Stopped& stopped) {
+    if (feeds_back)
+      return Timing{TimingStatus::not_measured,
+                    "its calls depend on what it reads back, and failed when they were repeated"};
     runner.facts.replays.push_back(stopped.finding);
     return std::nullopt;
   }
@@ -96,7 +111,7 @@ std::vector<Finding> PairedTiming::compare_with_reference() {
   const auto compare_once = [&] {
     arrays_.set_results_aside();
     run_reference();
-    return arrays_.compare(problem, assignment_.rubric.tolerance, seed_);
+    return arrays_.compare(problem, assignment_.rubric.tolerance, seed_, !is_timing_);
   };
   std::vector<Finding> wrong = compare_once();
   // Before the program is blamed, the reference must at least agree with itself.
@@ -119,10 +134,10 @@ void PairedTiming::run_reference() {
 void PairedTiming::record_reference() {
   auto reference = std::make_unique<GpuRunner>(bench_, assignment_, reference_);
   ReferenceArrays arrays(arrays_, problem, seed_);
-  reference->run(arrays);
+  reference->run(problem, arrays);
   require_sound_reference(decide_outcome(case_, Backend::gpu, reference->facts));
-  if (reference->recording.feeds_back() || !reference->recording.complete())
-    throw ReferenceFailure("passes data through the host, so its calls cannot be replayed");
+  if (!reference->recording.complete())
+    throw ReferenceFailure("copies too much to or from the host for its calls to be replayed");
   arrays_.reference = std::move(reference);
 }
 

@@ -4,10 +4,10 @@
 
 namespace gridmark::gpu {
 
-/// Runs a program and the reference in turns on the same arrays, with fresh inputs in each round. The program goes
-/// first and the results are wiped last, so no answer is on the card while the program runs. Without a reference, the
-/// program runs alone and samples of the oracle check it. Any function here throws ReferenceFailure if the reference
-/// fails.
+/// Runs a program and the reference in turns on the same arrays, with fresh inputs in each round, unless the calls of
+/// either depend on what it reads back. The program goes first and the results are wiped last, so no answer is on the
+/// card while the program runs. Without a reference, the program runs alone and samples of the oracle check it. Any
+/// function here throws ReferenceFailure if the reference fails.
 class PairedTiming : public CaseArrays {
  public:
   /// `reference` may be null if the problem can be sampled.
@@ -19,8 +19,9 @@ class PairedTiming : public CaseArrays {
   Overdue program_overdue, reference_overdue;
 
   const std::vector<MemoryRange>& arguments() const override { return arrays_.arguments(); }
-  /// Begins a round.
-  void load() override;
+  /// These begin a round.
+  void load() override { begin_round(0); }
+  bool load_others() override;
   /// Ends a round: runs the reference on the same inputs, and compares the two results on the card.
   std::vector<Finding> compare() override;
 
@@ -29,6 +30,9 @@ class PairedTiming : public CaseArrays {
   std::optional<Timing> time(GpuRunner& runner);
 
  private:
+  /// Round 0 has the case's own inputs, on which the reference and every program are recorded.
+  void begin_round(int round);
+  bool reference_feeds_back() const { return arrays_.reference && arrays_.reference->recording.feeds_back(); }
   std::vector<Finding> compare_with_reference();
   void run_reference();
   void record_reference();
@@ -38,7 +42,8 @@ class PairedTiming : public CaseArrays {
   const Case& case_;
   DeviceArrays& arrays_;
   std::shared_ptr<Program> reference_;
-  int rounds_ = 0;
+  int comparisons_ = 0;
+  bool is_timing_ = false;
   std::uint64_t seed_ = 0;
   double reference_ms_ = 0;  ///< of its last replay
 };

@@ -27,7 +27,7 @@ double median_ms(BenchContext& bench, Submit submit) {
 double copy_gb_s(BenchContext& bench) {
   const std::uint64_t bytes = std::min(kCopyBytes, (bench.context.free_bytes() + bench.pool.idle_bytes()) / 4);
   const Block from = bench.pool.take(bytes), to = bench.pool.take(bytes);
-  bench.harness.fill(from.address(), ElementType::float32, {1, 0, bytes / sizeof(float)});
+  bench.harness.fill(from.address(), {{ElementType::float32, 1, 0, bytes / sizeof(float)}});
   const double ms = median_ms(bench, [&] { bench.driver.copy(to.address(), from.address(), bytes, nullptr); });
   return 2e-6 * static_cast<double>(bytes) / ms;
 }

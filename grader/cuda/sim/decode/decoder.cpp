@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cuda/ptx/library.h"
+#include "cuda/sim/decode/step_work.h"
 #include "support/errors.h"
 
 namespace gridmark::sim {
@@ -169,6 +170,7 @@ void Decoder::finish_step() {
   }
   step_.in_library = step_.kind == StepKind::load && in_library();
   step_.unused_bytes = source_.unused_bytes;
+  note_work(source_, step_);
   add_step(std::move(step_));
 }
 

@@ -60,6 +60,7 @@ class Decoder {
   /// These add a value that is not an operand to the instruction's Step.
   void note_source(Value value) { step_.sources.push_back(value.slot); }
   void note_target(Value value) { step_.targets.push_back(value.slot); }
+  void note_tensor_multiplications(u32 by_each_thread) { step_.work.tensor_multiplications = by_each_thread; }
   /// Makes a Step of the next instruction, which puts these values where analyses cannot follow them.
   void note_escape(const std::vector<Value>& values);
   /// Makes a Step of the last instruction, whose results depend on its argument and on state of the driver's.

@@ -22,6 +22,8 @@ struct SampleOptions {
   LineCounter* counter = nullptr;  ///< one of the observers, whose counts are to be scaled up to whole launches
   BlockChoice choose;
   const FindingLog* log = nullptr;  ///< that of the checkers
+  /// The run goes on when the host downloads unknown bytes. It gets poison, so no finding after that is certain.
+  bool only_counts = false;
 };
 
 /// A block that was run.

@@ -23,7 +23,9 @@ u64 initialised_bytes(const ptx::Variable& variable) {
 
 SampledDevice::SampledDevice(Image& image, const ResourceTable& resources, SimOptions options, SampleOptions sampling,
                              PrintedOutput& output)
-    : SimDevice(image, resources, options, output), sampler_(std::move(sampling), machine_, pager_) {
+    : SimDevice(image, resources, options, output),
+      only_counts_(sampling.only_counts),
+      sampler_(std::move(sampling), machine_, pager_) {
   info_.multiprocessors = kRealMultiprocessors;
   machine_.pager = &pager_;
   machine_.instruction_limit = ~u64{0};
@@ -94,12 +96,18 @@ void SampledDevice::write(PagedRegion& target, const BoxCopy& copy) {
 }
 
 void SampledDevice::download(const Contents& source, const StridedBytes& box, std::span<std::byte> host) {
-  if (host_bytes_ > kMostHostBytes) throw Unsupported("a copy of this much to the host");
+  const auto give_up = [&](const char* obstacle) {
+    if (!only_counts_) throw Unsupported(obstacle);
+    // The host may send these bytes back, so whatever it uploads from now on is unknown.
+    host_bytes_ += kMostHostBytes;
+    std::ranges::fill(host, std::byte{kPoison});
+  };
+  if (host_bytes_ > kMostHostBytes) return give_up("a copy of this much to the host");
   for (u64 done = 0; done < host.size();) {
     const u64 x = done % box.extent.width, rows = done / box.extent.width,
               count = std::min<u64>(box.extent.width - x, kPageBytes);
     const Page page = source.read(box.row(rows % box.extent.height, rows / box.extent.height) + x);
-    if ((page.unknown & low_bits(count)) != 0) throw Unsupported("host code that reads what unsampled blocks wrote");
+    if ((page.unknown & low_bits(count)) != 0) return give_up("host code that reads what unsampled blocks wrote");
     for (u64 at = 0; at < count; ++at)
       host[done++] = (page.written >> at & 1) != 0 ? page.bytes[at] : std::byte{kPoison};
   }

@@ -52,6 +52,7 @@ class SampledDevice : public SimDevice {
   void download(const Contents& source, const StridedBytes& box, std::span<std::byte> host);
   void forget_skipped_blocks(const KernelEffects& effects, std::span<const std::byte> parameters, LaunchCover cover);
 
+  const bool only_counts_;
   Pager pager_;
   LaunchSampler sampler_;
   std::map<std::size_t, Kernel> kernels_;

@@ -7,6 +7,7 @@
 #include "cuda/sim/probes.h"
 #include "cuda/sim/result_watch.h"
 #include "cuda/sim/warp.h"
+#include "cuda/sim/work_probes.h"
 
 namespace gridmark::sim {
 namespace {
@@ -41,14 +42,18 @@ class UnknownValueProber {
       : program_(program), dataflow_(program), probed_(program), lanes_(lanes), matters_(program.steps.size()) {}
 
   Program run(ResultWatch* results) {
+    const WorkProbes work(program_, dataflow_);
     for (u32 index = 1; index < program_.steps.size(); ++index) find_writers_that_matter(index);
     for (u32 index = 1; index < program_.steps.size(); ++index) {
       probe(index);
       if (results == nullptr) continue;
       randomise_unknown_loads(index);
       results->add_probes(index, probed_, &flags_);
+      work.add(index, probed_);
     }
-    return probed_.finish();
+    Program copy = probed_.finish();
+    if (results != nullptr) copy.counted_steps = work.steps();
+    return copy;
   }
 
  private:

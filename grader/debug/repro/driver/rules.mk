@@ -22,11 +22,11 @@ repro-debug: student-debug.o $(DRIVER)
 	$(LINK) $^ $(LIBS) -o $@
 
 student.o: $(SOURCE) $(HEADERS) Makefile
-	$(COMPILE) -lineinfo $(SOURCE) -o $@
+	$(COMPILE) $(PRELUDE) -lineinfo $(SOURCE) -o $@
 
 # With 64 registers, a block of 1,024 threads still launches.
 student-debug.o: $(SOURCE) $(HEADERS) Makefile
-	$(COMPILE) -G -g -maxrregcount=64 $(SOURCE) -o $@
+	$(COMPILE) $(PRELUDE) -G -g -maxrregcount=64 $(SOURCE) -o $@
 
 driver/%.o: driver/%.cpp $(wildcard driver/*.h driver/lab/*.h)
 	$(COMPILE) -O2 -g -Xcompiler=-ffp-contract=off -Idriver $< -o $@

@@ -1,0 +1,31 @@
+#include "cuda/compile/entry_point.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+namespace gridmark {
+
+std::string entry_caller(const EntryPoint& entry) {
+  const bool may_be_missing = entry.functions.size() > 1;
+  std::string declarations = entry.declarations, calls;
+  for (std::size_t number = 0; number < entry.functions.size(); ++number) {
+    const EntryFunction& function = entry.functions[number];
+    std::vector<std::string> arguments;
+    for (const std::string& type : function.parameter_types)
+      arguments.push_back(fmt::format("*static_cast<{} const*>(gridmark_values[{}])", type, arguments.size()));
+    const std::string target =
+        function.return_type.empty()
+            ? ""
+            : fmt::format("**static_cast<{}* const*>(gridmark_values[{}]) = ", function.return_type, arguments.size());
+    declarations += fmt::format("{}{};\n", function.signature, may_be_missing ? " __attribute__((weak))" : "");
+    calls +=
+        fmt::format("  if (gridmark_number == {}{}) {{ {}{}({}); return true; }}\n", number,
+                    may_be_missing ? " && " + function.name : "", target, function.name, fmt::join(arguments, ", "));
+  }
+  return fmt::format(
+      "{}extern \"C\" bool gridmark_enter(unsigned gridmark_number, const void* const* gridmark_values) {{\n{}  return "
+      "false;\n}}\n",
+      declarations, calls);
+}
+
+}  // namespace gridmark
