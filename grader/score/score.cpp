@@ -110,17 +110,20 @@ CaseResult score_case(const Lab& lab, const Case& c, const Evidence& evidence, c
   return result;
 }
 
-/// Work on the host cannot be shown in a case so small that its data are no more than a count or a flag. So if a
-/// function did something forbidden in any case, it also fails those in which it sent anything after reading from the
-/// device.
-void fail_unchecked_host_work(const Rubric& rubric, const Evidence& evidence, std::vector<CaseResult>& cases) {
+/// Work on the host cannot be shown in a case so small that its data are no more than a count or a flag, or in one
+/// whose fixed inputs the host may know without reading them. So a function that did something forbidden fails those
+/// too.
+void fail_unchecked_host_work(const Lab& lab, const Rubric& rubric, const Evidence& evidence,
+                              std::vector<CaseResult>& cases) {
   std::set<std::size_t> functions;
   for (const CaseRun& run : evidence.runs) {
     const auto c = std::ranges::find(rubric.cases, run.name, &Case::name);
     if (c != rubric.cases.end() && has_kind(run.findings, FindingKind::forbidden)) functions.insert(c->function);
   }
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (!cases[i].right || !cases[i].through_host || !functions.contains(rubric.cases[i].function)) continue;
+    const Case& c = rubric.cases[i];
+    const bool is_unchecked = cases[i].through_host || function_of(lab, c).is_oracles_start(c.start);
+    if (!cases[i].right || !is_unchecked || !functions.contains(c.function)) continue;
     cases[i].right = false;
     cases[i].verdict = Verdict::fail;
   }
@@ -201,7 +204,7 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
   std::vector<CaseResult> cases;
   cases.reserve(rubric.cases.size());
   for (const Case& c : rubric.cases) cases.push_back(score_case(lab, c, evidence, scope));
-  fail_unchecked_host_work(rubric, evidence, cases);
+  fail_unchecked_host_work(lab, rubric, evidence, cases);
   list_cases(rubric, cases, result);
   result.lines_not_checked = evidence.unreached([](const CaseRun& /*run*/) { return true; }).lines;
   result.verdict = verdict_of(result);

@@ -50,7 +50,8 @@ const gridmark::oracle::Oracle gridmark_oracle{2, solve, unit};
 }
 
 TEST_F(Course, ALabWithAScalarResultIsGradedAndItsFailureTraced) {
-  const fs::path course = source_folder() / "examples/course";
+  const fs::path course = place("course");
+  ASSERT_EQ(gridmark({"new-lab", "reduction", "--from", "reduction", "--course", course}).code, 0);
   const Ran validated = gridmark({"validate", "reduction", "--course", course, "--backend", "sim"});
   EXPECT_EQ(validated.code, 0) << validated.output;
 

@@ -29,8 +29,9 @@ std::vector<Finding> SimulatedRun::findings(bool results_right) const {
   return all;
 }
 
-Build build_file(const fs::path& file, const EntryPoint& entry, int architecture) {
-  const BuildResult result = builder().build(read_source(file, file.filename()), entry, architecture, kCompileSeconds);
+Build build_file(const fs::path& file, const EntryFunction& entry, int architecture) {
+  const BuildResult result =
+      builder().build(read_source(file, file.filename()), {{entry}}, architecture, kCompileSeconds);
   if (const auto* findings = std::get_if<std::vector<Finding>>(&result)) {
     std::string text;
     for (const Finding& finding : *findings)

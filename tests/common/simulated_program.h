@@ -38,7 +38,7 @@ struct RunLimits {
 };
 
 /// Throws if the file does not build.
-Build build_file(const fs::path& file, const EntryPoint& entry, int architecture = kArchitecture);
+Build build_file(const fs::path& file, const EntryFunction& entry, int architecture = kArchitecture);
 
 class SimulatedProgram {
  public:

@@ -12,10 +12,10 @@
 namespace gridmark {
 namespace {
 
-const std::vector<double> kExpected{1, 2, 3, 4};
+const Array kExpected = Array::of(ElementType::float64, {1, 2, 3, 4});
 
 Difference against(const std::vector<double>& actual, double largest) {
-  return compare(encode(actual, ElementType::float32), ElementType::float32, kExpected, {}, largest);
+  return compare(Array::of(ElementType::float32, actual), kExpected, {}, {largest});
 }
 
 TEST(Comparison, AllowsErrorsUpToTheBoundAndNoFurther) {
@@ -31,8 +31,9 @@ TEST(Comparison, AllowsErrorsUpToTheBoundAndNoFurther) {
 TEST(Comparison, FailsNanAndInfinityWhateverTheBound) { EXPECT_EQ(against({NAN, 2, 3, INFINITY}, 1e300).wrong, 2); }
 
 TEST(Comparison, TellsPoisonFromOtherNans) {
-  const std::vector<std::byte> poison(16, std::byte{kPoison});
-  EXPECT_TRUE(compare(poison, ElementType::float32, kExpected, {}, 1).poisoned);
+  Array poison(ElementType::float32, 4);
+  std::ranges::fill(poison.bytes, std::byte{kPoison});
+  EXPECT_TRUE(compare(poison, kExpected, {}, {1}).poisoned);
   EXPECT_FALSE(against({NAN, 2, 3, 4}, 1).poisoned);
 }
 

@@ -24,7 +24,7 @@ TEST(CourseSeed, AddsPrivateOddSizesAndKeepsEachCriterionOnItsCases) {
       if (std::ranges::count(plain.cases, c.name, &Case::name) > 0) continue;
       names.insert(c.name);
       EXPECT_TRUE(c.hidden);
-      for (const std::size_t axis : lab.size) EXPECT_EQ(static_cast<int>(c.values[axis]) % 2, 1);
+      for (const std::size_t axis : lab.functions[0].size) EXPECT_EQ(static_cast<int>(c.values[axis]) % 2, 1);
     }
     return names;
   };

@@ -90,7 +90,7 @@ TEST(ShippedRubrics, PutEachAxisJustEitherSideOfEachTile) {
     if (file.path().extension() != ".yaml") continue;
     const Lab lab = lab_named(file.path().stem());
     const Rubric rubric = load_rubric(file.path(), lab);
-    for (const std::size_t axis : lab.size) {
+    for (const std::size_t axis : lab.functions[0].size) {
       for (const int tile : {8, 16, 32, 64}) {
         for (const int remainder : {tile - 1, 0, 1}) {
           EXPECT_TRUE(std::ranges::any_of(rubric.cases,
@@ -98,7 +98,8 @@ TEST(ShippedRubrics, PutEachAxisJustEitherSideOfEachTile) {
                                             const int extent = static_cast<int>(c.values[axis]);
                                             return !c.large && extent > 1 && extent % tile == remainder;
                                           }))
-              << lab.id << ": no " << lab.arguments[axis].name << " leaves " << remainder << " over tiles of " << tile;
+              << lab.id << ": no " << lab.functions[0].arguments[axis].name << " leaves " << remainder
+              << " over tiles of " << tile;
         }
       }
     }

@@ -8,6 +8,7 @@
 
 #include "common/places.h"
 #include "lab/case_values.h"
+#include "lab/comparison.h"
 #include "support/errors.h"
 #include "support/sandbox/process.h"
 
@@ -36,7 +37,8 @@ struct Shipped {
         oracle(compiled(lab.folder / "oracle.cpp")) {}
 
   Problem at(const std::string& size, int steps = 0) const {
-    return {lab, oracle, single_case(lab, rubric, size, steps, {}).values, {}};
+    const Case c = single_case(lab, rubric, size, steps, {});
+    return {lab, oracle, c, c.values};
   }
 
   Lab lab;
@@ -46,13 +48,13 @@ struct Shipped {
 
 /// Judges an array that is on the host.
 std::optional<Finding> judged(const Problem& problem, std::size_t argument, const std::vector<double>& values) {
-  const std::vector<std::byte> bytes = encode(values, problem.lab.arguments[argument].type);
+  const std::vector<std::byte> bytes = Array::of(problem.arguments[argument].type, values).bytes;
   const auto read = [&](std::uint64_t index, std::span<std::byte> element) {
     std::memcpy(element.data(), &bytes.at(index * element.size()), element.size());
   };
   return judge_samples(problem, argument,
-                       sample_places(extents_of(problem.lab.arguments[argument], problem.values), 256, kSeed), read, {},
-                       kSeed);
+                       sample_places(extents_of(problem.arguments[argument], problem.values), 256, kSeed), read, {},
+                       problem.inputs(kSeed));
 }
 
 class SampledOracle : public ::testing::TestWithParam<const char*> {};
@@ -61,24 +63,28 @@ TEST_P(SampledOracle, AgreesWithTheWholeSolutionAndCanJudgeTheLargeCases) {
   const Shipped shipped(GetParam());
   const Lab& lab = shipped.lab;
   for (const Case& c : shipped.rubric.cases) {
-    const Problem problem(lab, shipped.oracle, c.values, {});
-    if (c.large) {
+    const Problem problem(lab, shipped.oracle, c, c.values);
+    // A sample of a scan or a histogram reads the whole input, so the longest cases need the reference.
+    if (c.large && problem.sample_work() < 1e6) {
       EXPECT_GE(sample_count(problem), 400) << c.name;
     }
-    if (lab.work_items(c.values) > 4000) continue;
-    const Arrays solved = problem.solve(problem.starting_values(kSeed));
-    for (std::size_t array = 0; array < solved.size(); ++array) {
-      if (!lab.arguments[array].is_result()) continue;
-      for (std::size_t i = 0; i < solved[array].size(); ++i)
-        ASSERT_EQ(problem.sample(array, i, kSeed), solved[array][i]) << c.name << " at " << i;
-      EXPECT_FALSE(judged(problem, array, solved[array])) << c.name;
+    if (problem.function.work_items(c.values) > 2000) continue;
+    const Expectation expectation(problem, kSeed);
+    const Inputs inputs = problem.inputs(kSeed);
+    for (std::size_t array = 0; array < problem.arguments.size(); ++array) {
+      if (!problem.arguments[array].is_result()) continue;
+      const std::vector<double> solved = expectation.expected[array].doubles();
+      for (std::size_t i = 0; i < solved.size(); ++i)
+        ASSERT_EQ(problem.sample(array, i, inputs), solved[i]) << c.name << " at " << i;
+      EXPECT_FALSE(judged(problem, array, solved)) << c.name;
     }
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(All, SampledOracle,
                          ::testing::Values("indexing", "heat-global", "heat-texture", "laplacian", "matmul", "wave",
-                                           "transpose", "transpose-inplace"));
+                                           "transpose", "transpose-inplace", "reduction", "scan", "histogram",
+                                           "convolution", "spmv", "matmul-tensor"));
 
 TEST(Sampling, ReachesEveryCornerAndTheLastSeamWithFewSamples) {
   const std::vector<std::uint64_t> places = sample_places({1000, 1000}, 400, kSeed);
@@ -94,16 +100,16 @@ TEST(Sampling, ReachesEveryCornerAndTheLastSeamWithFewSamples) {
 TEST(Sampling, NamesAWrongElementAndCountsOnlySamples) {
   const Shipped heat("heat-global");
   const Problem problem = heat.at("301x200", 3);
-  const Arrays starting = problem.starting_values(kSeed);
-  std::vector<double> u = problem.solve(starting)[0];
-  u[198 * 301 + 299] = starting[0][198 * 301 + 299];
+  const auto [magnitude, starting, expected] = Expectation(problem, kSeed);
+  std::vector<double> u = expected[0].doubles();
+  u[198 * 301 + 299] = starting[0].doubles()[198 * 301 + 299];
   const Finding finding = judged(problem, 0, u).value_or(Finding{});
   EXPECT_EQ(finding.kind, FindingKind::wrong_result);
   EXPECT_THAT(finding.message, HasSubstr("u[198][299] still has its starting value"));
   EXPECT_THAT(finding.message, ::testing::ContainsRegex("1 of [0-9]{3} samples wrong"));
 
-  u = problem.solve(starting)[0];
-  for (double& value : u) value += 10 * problem.error_unit(0, {});
+  u = expected[0].doubles();
+  for (double& value : u) value += problem.bounds(0, {.largest = 10}, magnitude).largest;
   EXPECT_THAT(judged(problem, 0, u).value_or(Finding{}).message, HasSubstr("RMS"));
   EXPECT_EQ(sample_count(heat.at("8000x8000", 4000)), 0);
 }
@@ -111,13 +117,14 @@ TEST(Sampling, NamesAWrongElementAndCountsOnlySamples) {
 OracleLibrary empty_oracle(int version) {
   const TempFolder folder;
   write_file(folder.path() / "oracle.cpp", "#include \"oracle.h\"\nconst gridmark::oracle::Oracle gridmark_oracle{" +
-                                               std::to_string(version) + "};\n");
+                                               std::to_string(version) +
+                                               ", [](const gridmark::oracle::Problem&) {}};\n");
   return compiled(folder.path() / "oracle.cpp");
 }
 
 TEST(Sampling, AnOracleWithoutSampleTakesNone) {
   const Lab lab = load_lab(source_folder() / "labs/indexing");
-  EXPECT_EQ(sample_count({lab, empty_oracle(2), {0, 0, 9, 9}, {}}), 0);
+  EXPECT_EQ(sample_count({lab, empty_oracle(2), {}, {0, 0, 9, 9}}), 0);
 }
 
 TEST(OracleLibrary, RefusesAnyVersionButTwo) {

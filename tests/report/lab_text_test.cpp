@@ -105,7 +105,7 @@ TEST_P(ShippedText, AgreesWithItsRubricAndItsLab) {
   const std::string text = read_file(file_);
   EXPECT_THAT(text, HasSubstr("<!-- rubric -->"));
   EXPECT_EQ(text, with_rubric(text, lab_, rubric_)) << "run this test with GRIDMARK_UPDATE_TEXTS=1 to rewrite the text";
-  EXPECT_THAT(text, HasSubstr(lab_.signature()));
+  EXPECT_THAT(text, HasSubstr(lab_.functions[0].signature()));
 }
 
 TEST_P(ShippedText, HasNoHiddenSize) {
@@ -113,7 +113,8 @@ TEST_P(ShippedText, HasNoHiddenSize) {
   for (const Case& c : rubric_.cases) {
     if (!c.hidden) continue;
     std::string pattern = "[^0-9]";
-    for (const char letter : lab_.size_name(c.values)) pattern += letter == 'x' ? " ?x ?" : std::string(1, letter);
+    for (const char letter : lab_.functions[0].size_name(c.values))
+      pattern += letter == 'x' ? " ?x ?" : std::string(1, letter);
     EXPECT_THAT(text, Not(ContainsRegex(pattern + "[^0-9]")));
   }
 }

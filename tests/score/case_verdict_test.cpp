@@ -10,7 +10,7 @@ class CaseVerdict : public ::testing::Test {
  protected:
   std::optional<double> points() const { return score(lab_, rubric_, evidence_).score; }
 
-  Lab lab_{.arguments = {{"out", ElementType::float32, Role::output}}};
+  Lab lab_{.functions = {{"f", {{"out", ElementType::float32, Role::output}}}}};
   Rubric rubric_{.cases = {{.name = "a"}, {.name = "b"}}, .criteria = {{.points = 10, .cases = {0, 1}}}};
   Evidence evidence_{.runs = {{.name = "a", .outcome = Outcome::right}, {.name = "b", .outcome = Outcome::right}}};
 };

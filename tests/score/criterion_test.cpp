@@ -10,7 +10,8 @@ const CaseResult kPassed{.verdict = Verdict::pass, .right = true};
 /// Judges ten points on these cases, of 100 floats each.
 double points_for(CriterionKind kind, const std::vector<Requirement>& requirements,
                   const std::vector<CaseResult>& cases) {
-  const Lab lab{.arguments = {{"out", ElementType::float32, Role::output}, {"n"}}, .work_factors = {1}};
+  const Lab lab{
+      .functions = {{"f", {{"out", ElementType::float32, Role::output}, {"n"}}, {}, {Expression::of_argument(1)}}}};
   Rubric rubric;
   Criterion criterion{.kind = kind, .points = 10, .requirements = requirements};
   for (std::size_t i = 0; i < cases.size(); ++i) {

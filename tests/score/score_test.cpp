@@ -11,8 +11,7 @@ namespace {
 class Scoring : public ::testing::Test {
  protected:
   Scoring() {
-    lab_.arguments = {{"out", ElementType::float32, Role::output}, {"n"}};
-    lab_.work_factors = {1};
+    lab_.functions = {{"f", {{"out", ElementType::float32, Role::output}, {"n"}}, {}, {Expression::of_argument(1)}}};
     rubric_.cases = {{.name = "a", .values = {0, 10}},
                      {.name = "b", .values = {0, 100}},
                      {.name = "big", .values = {0, 1000}, .large = true}};

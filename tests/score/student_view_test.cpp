@@ -16,7 +16,7 @@ using ::testing::Not;
 class StudentView : public ::testing::Test {
  protected:
   StudentView() {
-    lab_.arguments = {{"out", ElementType::float32, Role::output}};
+    lab_.functions = {{"f", {{"out", ElementType::float32, Role::output}}}};
     rubric_.cases = {{.name = "open", .large = true}, {.name = "977x41", .hidden = true, .large = true}};
     rubric_.criteria = {{.id = "fast",
                          .kind = CriterionKind::speed,

@@ -21,7 +21,9 @@ std::string summary(const std::vector<Finding>& findings) {
 
 std::string compiled(const std::string& output) { return summary(compiler_findings(output, three_files())); }
 
-std::string linked(const std::string& output) { return summary(linker_findings(output, three_files(), {"entry"}, {})); }
+std::string linked(const std::string& output) {
+  return summary(linker_findings(output, three_files(), {{{"entry"}}}, {}));
+}
 
 TEST(Diagnostics, PlacesErrorsInTheFileThatTheCompilerNames) {
   EXPECT_EQ(compiled("util.h(2): error: a\na/util.h(2): error: b\na/../util.h:1:9: error: c\none.cu(3): error: d\n"

@@ -48,7 +48,7 @@ class Compilers : public ::testing::Test {
   BuildResult build(const Toolkit& toolkit, const std::string& head = {}) const {
     return Builder(toolkit, search_.cache)
         .build({"one.cu", head + "\n__global__ void k() {}\nvoid one() { k<<<1, 1>>>(); }\n"},
-               {"one", "void one()", {}}, 75, 120);
+               {{{"one", "void one()"}}}, 75, 120);
   }
 
   const TempFolder folder_;
@@ -70,7 +70,7 @@ TEST_F(Compilers, NvccRunsOnceAtATimeOnOneCore) {
   toolkit.nvcc.program =
       script("nvcc", "mkdir running || exit 4\n'" + plain_.nvcc.program.string() + "' \"$@\" && rmdir running");
   const BuildResult result =
-      Builder(toolkit, search_.cache, 1).build({"one.cu", "void one() {}"}, {"one", "void one()", {}}, 75, 120);
+      Builder(toolkit, search_.cache, 1).build({"one.cu", "void one() {}"}, {{{"one", "void one()"}}}, 75, 120);
   EXPECT_TRUE(std::holds_alternative<Build>(result));
 }
 

@@ -68,24 +68,23 @@ TEST(Session, CountsOnlyLiveMemoryAgainstTheLimit) {
   EXPECT_TRUE(served.session.passed_memory_limit());
 }
 
-TEST(Recording, ReplaysTheHostsMovesOnFreshValuesOnlyIfAsked) {
+TEST(Recording, RepeatsUploadsAndSaysWhetherDownloadsDiffer) {
   Served served;
   const Address padded = served.send(call::Allocate{12}).reply.value;
   served.device.upload(served.lent, bytes_of_text("aaaabbbb"));
   served.send(call::Copy{{}, on_device(served.lent, 8), {8, 1, 1}, 0});
+  EXPECT_FALSE(served.session.recording().feeds_back());
   served.send(call::Copy{on_device(padded, 12), {}, {12, 1, 1}, 0}, bytes_of_text("aaaa----bbbb"));
-  ASSERT_TRUE(served.session.recording().feeds_back());
+  EXPECT_TRUE(served.session.recording().feeds_back());
 
-  const auto replayed = [&](HostMoves moves) {
+  for (const std::string input : {"aaaabbbb", "xxxxyyyy"}) {
     served.device.rewind();
-    served.device.upload(served.lent, bytes_of_text("xxxxyyyy"));
-    served.session.recording().replay(served.device, {.moves = moves});
+    served.device.upload(served.lent, bytes_of_text(input));
+    EXPECT_EQ(served.session.recording().replay(served.device), input == "aaaabbbb");
     std::string text(12, ' ');
     served.device.download(std::as_writable_bytes(std::span(text)), padded);
-    return text;
-  };
-  EXPECT_EQ(replayed(HostMoves::none), "aaaa----bbbb");
-  EXPECT_EQ(replayed(HostMoves::in_order), "xxxx----yyyy");
+    EXPECT_EQ(text, "aaaa----bbbb");
+  }
 }
 
 TEST(ResourceReport, TakesEachKernelsOwnFigures) {

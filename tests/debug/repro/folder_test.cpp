@@ -16,16 +16,16 @@ class Folder : public ReproTest {
     ASSERT_EQ(run_program({bug_ / "repro", "--write-inputs", place("inputs")}).code, 0);
     const json settings = exported()["cases"][0]["settings"];
     Values values;
-    for (const Argument& argument : lab.arguments) values.push_back(settings.value(argument.name, 0.0));
+    for (const Argument& argument : lab.functions[0].arguments) values.push_back(settings.value(argument.name, 0.0));
     const Builder builder(find_toolkit(toolkit_search(), true), cache_folder());
     const OracleLibrary oracle(build_oracle(builder, lab, source_folder() / "labs"));
-    const Arrays arrays =
-        Problem(lab, oracle, values, start).starting_values(case_seed(rubric_seed, exported_case(), 0));
+    const Problem problem(lab, oracle, {.start = start}, values);
+    const Arrays arrays = problem.starting_values(problem.inputs(case_seed(rubric_seed, exported_case(), 0)));
     for (std::size_t i = 0; i < arrays.size(); ++i) {
-      const Argument& argument = lab.arguments[i];
+      const Argument& argument = lab.functions[0].arguments[i];
       if (!argument.is_array()) continue;
-      std::vector<std::byte> bytes = encode(arrays[i], argument.type);
-      if (!argument.is_filled()) std::ranges::fill(bytes, std::byte{0xff});
+      std::vector<std::byte> bytes = arrays[i].bytes;
+      bytes.resize(problem.bytes(i), std::byte{0xff});
       EXPECT_EQ(read_file(place("inputs") / (argument.name + ".bin")),
                 std::string(reinterpret_cast<const char*>(bytes.data()), bytes.size()))
           << argument.name;

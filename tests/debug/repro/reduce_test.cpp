@@ -19,13 +19,14 @@ struct Shape {
 Shape reduced(Shape start, const std::function<bool(Shape)>& fails) {
   const Lab lab = load_lab(source_folder() / "labs/heat-global");
   std::set<Values> asked;
-  const Values end = reduce_size(lab, {0, 0, start.nx, start.ny, start.steps, 0.19}, [&](const Values& values) {
-    EXPECT_TRUE(asked.insert(values).second);
-    EXPECT_GE(std::min(values[2], values[3]), lab.smallest_extent);
-    EXPECT_GE(values[4], 1);
-    EXPECT_EQ(values[5], 0.19);
-    return fails({values[2], values[3], values[4]});
-  });
+  const Values end =
+      reduce_size(lab.functions[0], {0, 0, start.nx, start.ny, start.steps, 0.19}, [&](const Values& values) {
+        EXPECT_TRUE(asked.insert(values).second);
+        EXPECT_GE(std::min(values[2], values[3]), lab.functions[0].smallest_extent);
+        EXPECT_GE(values[4], 1);
+        EXPECT_EQ(values[5], 0.19);
+        return fails({values[2], values[3], values[4]});
+      });
   return {end[2], end[3], end[4]};
 }
 

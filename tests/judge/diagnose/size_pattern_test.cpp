@@ -16,10 +16,11 @@ std::string said(const std::string& id, const std::function<bool(const std::vect
   std::vector<Values> failing, passing;
   for (const Case& c : load_rubric(source_folder() / "rubrics" / (id + ".yaml"), lab).cases) {
     std::vector<int> numbers;
-    for (const std::size_t factor : lab.work_factors) numbers.push_back(static_cast<int>(c.sim_values[factor]));
+    for (const Expression& factor : lab.functions[0].work_factors)
+      numbers.push_back(static_cast<int>(factor.at(c.sim_values)));
     if (!c.large && !c.hidden) (fails(numbers) ? failing : passing).push_back(c.sim_values);
   }
-  return size_pattern(lab, failing, passing).value_or(SizePattern{}).condition;
+  return size_pattern(lab.functions[0], failing, passing).value_or(SizePattern{}).condition;
 }
 
 TEST(SizePattern, NamesTheTileAndTheAxes) {

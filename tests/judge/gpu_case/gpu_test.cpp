@@ -60,10 +60,10 @@ Assignment assignment_for(const std::string& lab_id) {
 
 Case small_case(const Lab& lab, const std::vector<double>& size) {
   Case c;
-  for (const Argument& argument : lab.arguments) c.values.push_back(argument.default_value.value_or(1));
-  for (std::size_t axis = 0; axis < size.size(); ++axis) c.values[lab.size[axis]] = size[axis];
+  for (const Argument& argument : lab.functions[0].arguments) c.values.push_back(argument.default_value.value_or(1));
+  for (std::size_t axis = 0; axis < size.size(); ++axis) c.values[lab.functions[0].size[axis]] = size[axis];
   c.sim_values = c.values;
-  c.name = lab.size_name(c.values);
+  c.name = lab.functions[0].size_name(c.values);
   return c;
 }
 

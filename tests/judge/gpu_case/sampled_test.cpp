@@ -17,7 +17,7 @@ class Sampled : public GpuTest {
   void run_alone(const std::string& lab, const std::string& name, const std::function<void(const CaseRun&)>& check) {
     const Assignment assignment = assignment_for(lab);
     const gpu::CaseBuilds alone{submission(assignment, name)};
-    const auto size = [&](double extent) { return std::vector(assignment.lab.size.size(), extent); };
+    const auto size = [&](double extent) { return std::vector(assignment.lab.functions[0].size.size(), extent); };
     in_worker([&](gpu::GpuBackend& backend) {
       const CaseRun small = backend.run(assignment, alone, small_case(assignment.lab, size(65)));
       EXPECT_EQ(small.outcome, Outcome::right) << describe(small);

@@ -1,0 +1,17 @@
+version: 1
+title: Distances in a graph
+functions:
+  - pass_reading_a_flag
+  - pass_printing_the_graph
+  - pass_searching_the_depths
+  - wrong_leaving_the_unreached
+  - forbidden_on_the_host
+  - forbidden_behind_a_kernel_and_a_flag
+arguments:
+  - {name: row_start, type: int, role: input, shape: [n + 1], values: generated}
+  - {name: col, type: int, role: input, shape: [edges], values: {range: [0, n - 1]}}
+  - {name: depth, type: int, role: output, shape: [n]}
+  - {name: n, type: int}
+  - {name: edges, type: int, value: 2 * n}
+  - {name: source, type: int, default: 0, range: [0, n - 1]}
+size: [n]

@@ -1,0 +1,6 @@
+version: 1
+lab: keep
+cases:
+  - {group: small, sizes: [1, 5, 1001]}
+criteria:
+  - {id: results, kind: correctness, points: 100}

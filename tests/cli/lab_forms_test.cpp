@@ -1,0 +1,121 @@
+// The labs in forms/ each have many functions. A function's name begins with the verdict that it must get.
+#include "cli/class_test.h"
+#include "lab/lab.h"
+
+namespace gridmark::testing {
+namespace {
+
+fs::path forms_course() { return source_folder() / "tests/cli/forms"; }
+
+Ran on_forms(const std::string& command, const std::string& lab, std::vector<std::string> more) {
+  more.insert(more.begin(), {command, forms_course() / (lab + ".cu"), "--course", forms_course()});
+  return gridmark(more);
+}
+
+class LabOfVariants : public ::testing::TestWithParam<const char*> {};
+
+TEST_P(LabOfVariants, GivesEachFunctionItsVerdict) {
+  const std::map<std::string, std::string> outputs{{"pass", "the result is right"}, {"wrong", "error[wrong-result]"},
+                                                   {"forbidden", "error[forbidden]"}, {"race", "error[race]"},
+                                                   {"bounds", "error[out-of-bounds]"}, {"missing", "error[missing-entry]"}};
+  const json result = on_forms("check", GetParam(), {"--json", "-"}).result();
+  for (const std::string& function : load_lab(forms_course() / "labs" / GetParam()).function_names()) {
+    const std::string verdict = function.substr(0, function.find('_'));
+    const Ran ran = on_forms("run", GetParam(), {"--size", function + ":1001"});
+    EXPECT_EQ(ran.code, verdict == "pass" ? 0 : 1) << function << "\n" << ran.output;
+    EXPECT_THAT(ran.output, HasSubstr(outputs.at(verdict))) << function;
+    if (verdict != "pass" && verdict != "forbidden") continue;
+    // The smallest cases cannot show work on the host, and must not earn it points.
+    for (const json& c : result["cases"]) {
+      if (c["function"] != function) continue;
+      EXPECT_EQ(c["status"], verdict == "pass" ? "pass" : "fail") << c["name"];
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(All, LabOfVariants, ::testing::Values("keep", "levels", "double-up", "kinds"));
+
+using LabForms = ClassTest;
+
+TEST_F(LabForms, AWrongResultIsWordedForItsKind) {
+  const auto said = [](const char* lab, const std::string& function) {
+    return on_forms("run", lab, {"--size", function + ":1001"}).output;
+  };
+  EXPECT_THAT(said("keep", "wrong_count"), HasSubstr("the return value is "));
+  EXPECT_THAT(said("keep", "wrong_values"), HasSubstr("in whatever order"));
+  EXPECT_THAT(said("levels", "wrong_leaving_the_unreached"), HasSubstr("never written"));
+  EXPECT_THAT(said("kinds", "wrong_not_larger"), HasSubstr("out[0] is no larger than its input"));
+  EXPECT_THAT(said("kinds", "wrong_wide_in_its_last_bit"), ::testing::ContainsRegex("is -?[0-9]{16,19}, and should be"));
+}
+
+TEST_F(LabForms, AFailureOnStructuredInputsIsReducedExportedAndTraced) {
+  const std::string course = forms_course(), file = forms_course() / "levels.cu";
+  ASSERT_EQ(on_forms("check", "levels", {"--json", place("result.json")}).code, 1);
+  const Ran exported = gridmark({"repro", place("result.json"), file, "--course", course, "--case",
+                                 "wrong_leaving_the_unreached:1001,source=0", "--out", place("bug")});
+  ASSERT_EQ(exported.code, 0) << exported.output;
+  const json smallest = json::parse(read_file(place("bug/case.json")))["cases"][0];
+  EXPECT_EQ(smallest["function"], "wrong_leaving_the_unreached");
+  EXPECT_LT(smallest["settings"]["n"], 20);
+  EXPECT_THAT(gridmark({"trace", place("bug"), "--element", "row_start[0]"}).output, HasSubstr("it arrives as 0"));
+  const Ran made = run_command({.arguments = {"/usr/bin/env", "make", "-C", place("bug"), "repro", "NVCC=" GRIDMARK_NVCC}});
+  ASSERT_EQ(made.code, 0) << made.output;
+  ASSERT_EQ(run_command({.arguments = {place("bug/repro"), "--write-inputs", place("inputs")}}).code, 0);
+  const std::string starts = read_file(place("inputs/row_start.bin"));
+  EXPECT_EQ(starts.at(starts.size() - sizeof(int)), 2 * smallest["settings"]["n"].get<int>());
+}
+
+TEST_F(LabForms, AStudentCannotChangeOrReplaceTheDriver) {
+  write("course/labs/bump/lab.yaml", R"({version: 1, title: t, function: bump, driver: launch_bump, size: [n], arguments:
+    [{name: x, type: int, role: inout, shape: [n], values: {range: [0, 99]}}, {name: n, type: int}]})");
+  write("course/labs/bump/driver.cuh", R"(constexpr int kThreads = 32;
+__global__ void bump(int* x,
+                     int n);
+void launch_bump(int* x, int n) { bump<<<(n + kThreads - 1) / kThreads, kThreads>>>(x, n); })");
+  write("course/labs/bump/oracle.cpp", R"(#include "oracle.h"
+const gridmark::oracle::Oracle gridmark_oracle{2, [](const auto& p) { for (long i = 0; i < p["x"].size; ++i) ++p["x"].data[i]; }};)");
+  write("course/rubrics/bump.yaml", "{version: 1, lab: bump, cases: {group: g, sizes: 33}, criteria: {id: r, kind: correctness, points: 1}}");
+  const auto checked = [&](const std::string& code) {
+    return gridmark({"check", write("bump.cu", code), "--course", place("course"), "--backend", "sim"}).output;
+  };
+  const std::string kernel = "__global__ void bump(int* x, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) ++x[i]; }\n";
+  EXPECT_THAT(checked(kernel), HasSubstr("1 of 1"));
+  write("driver.cuh", "void launch_bump(int* x, int n) {}");
+  EXPECT_THAT(checked("#define kThreads 64\n__global__ void bump(int* x, int n) { if (blockIdx.x == 0 && threadIdx.x < n) ++x[threadIdx.x]; }"),
+              HasSubstr("x[32]"));
+  EXPECT_THAT(checked(kernel + "void launch_bump(int* x, int n) { bump<<<1, 64>>>(x, n); }"), HasSubstr("error[compile-error]"));
+  EXPECT_THAT(checked("__global__ void bump(int* x, long n) {}"), HasSubstr("does not define `__global__ void bump(int* x, int n)`"));
+}
+
+TEST_F(LabForms, TheHostMayReadAMaskAndPassItByValue) {
+  const fs::path file = write("convolution.cu", R"(
+struct Mask { float weights[81]; };
+__global__ void plain(const float* in, const __grid_constant__ Mask mask, float* out, int rows, int cols, int r) {
+  const int at = blockIdx.x * 64 + threadIdx.x, y = at / cols, x = at % cols;
+  if (y >= rows) return;
+  float sum = 0;
+  for (int j = max(-r, -y); j <= min(r, rows - 1 - y); ++j)
+    for (int i = max(-r, -x); i <= min(r, cols - 1 - x); ++i) sum += mask.weights[(j + r) * (2 * r + 1) + i + r] * in[at + j * cols + i];
+  out[at] = sum / 2;
+}
+void convolve(const float* in, const float* mask, float* out, int rows, int cols, int r) {
+  Mask own{};
+  cudaMemcpy(&own, mask, (2 * r + 1) * (2 * r + 1) * sizeof(float), cudaMemcpyDeviceToHost);
+  for (float& weight : own.weights) weight *= 2;
+  plain<<<(rows * cols + 63) / 64, 64>>>(in, own, out, rows, cols, r);
+})");
+  EXPECT_EQ(gridmark({"run", file, "--size", "9x11", "--set", "radius=4"}).code, 0);
+  EXPECT_THAT(gridmark({"run", file, "--size", "9x11", "--set", "radius=5"}).output, HasSubstr("radius is 5, but must be from 1 to 4"));
+}
+
+class ExampleLab : public ::testing::TestWithParam<const char*> {};
+
+TEST_P(ExampleLab, IsValid) {
+  const Ran ran = gridmark({"validate", GetParam(), "--course", source_folder() / "examples/course", "--backend", "sim"});
+  EXPECT_EQ(ran.code, 0) << ran.output;
+}
+
+INSTANTIATE_TEST_SUITE_P(All, ExampleLab, ::testing::Values("vector-scale", "transpose-three-ways", "saxpy-streams", "compaction"));
+
+}  // namespace
+}  // namespace gridmark::testing
