@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "cli/commands.h"
@@ -11,7 +12,7 @@ namespace gridmark {
 namespace {
 
 constexpr const char* kStarterLab = "starter";
-constexpr const char* kSchema = "rubrics/rubric.schema.json";
+constexpr std::array kSchemas{"labs/lab.schema.json", "rubrics/rubric.schema.json"};
 constexpr std::size_t kLongestName = 40;
 
 void check_name(const std::string& name) {
@@ -60,7 +61,7 @@ ExitCode run_new_lab(const Context& context, const NewLabOptions& options) {
       throw SetupError((course / target).string() + " exists already; nothing was written");
     files[target] = renamed(read_file(file), from, options.name);
   }
-  files[kSchema] = read_file(origin.data() / kSchema);
+  for (const char* schema : kSchemas) files[schema] = read_file(origin.data() / schema);
   const fs::path shown = fs::proximate(course);
   for (const auto& [place, text] : files) {
     context.console.deliver(course / place, text);

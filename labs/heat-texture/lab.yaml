@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../lab.schema.json
 version: 1
 title: Heat on a plate, read through a texture
 function: heat

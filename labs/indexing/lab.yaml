@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../lab.schema.json
 version: 1
 title: Copy a matrix with a 2D grid
 function: copy_matrix

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../lab.schema.json
 version: 1
 title: The 3D Laplacian with shared tiles
 function: laplacian

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../lab.schema.json
 version: 1
 title: Transpose in place, edges included
 function: transpose_inplace

@@ -24,4 +24,5 @@ double sample(const LargeProblem& p, const char* /*array*/, long index) {
 
 }  // namespace
 
-const gridmark::oracle::Oracle gridmark_oracle{2, solve, error_unit, nullptr, sample, nullptr};
+const gridmark::oracle::Oracle gridmark_oracle{
+    .version = 2, .solve = solve, .error_unit = error_unit, .sample = sample};
