@@ -20,7 +20,8 @@ void saxpy(const float* x, float* y, float a, int n) {
     const cudaStream_t stream = streams[first / chunk];
     cudaMemcpyAsync(device_x + first, x + first, bytes, cudaMemcpyHostToDevice, stream);
     cudaMemcpyAsync(device_y + first, y + first, bytes, cudaMemcpyHostToDevice, stream);
-    saxpy_kernel<<<(count + kThreads - 1) / kThreads, kThreads, 0, stream>>>(device_x + first, device_y + first, a, count);
+    const int blocks = (count + kThreads - 1) / kThreads;
+    saxpy_kernel<<<blocks, kThreads, 0, stream>>>(device_x + first, device_y + first, a, count);
     cudaMemcpyAsync(y + first, device_y + first, bytes, cudaMemcpyDeviceToHost, stream);
   }
   cudaDeviceSynchronize();
