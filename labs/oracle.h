@@ -23,7 +23,9 @@ struct Argument {
   double* data;  ///< of an array, in double precision whatever its type
   long size;     ///< of an array that has `data`, in elements
 
-  // These are for Problem::array.
+  // These are for the members of Problem.
+  const char* type;
+  bool is_array;
   void* integers;
   std::size_t integer_bytes;
   bool is_signed;
@@ -43,6 +45,7 @@ struct Problem {
   double magnitude;
   const char* function;
   const char* start;  ///< the case's `start`, or ""
+  const char* const* known_starts;  ///< those of lab.yaml, and then null
   Mistake* mistake;
 
   const Argument& operator[](const char* name) const {
@@ -51,7 +54,11 @@ struct Problem {
     }
     stop(name, "is not an argument in lab.yaml");
   }
-  long integer(const char* name) const { return static_cast<long>((*this)[name].value); }
+  long integer(const char* name) const {
+    const Argument& argument = (*this)[name];
+    if (argument.is_array) stop(name, "is an array, and no integer");
+    return static_cast<long>(argument.value);
+  }
 
   /// An array of integers in its own type, which is exact at 64 bits too. Once a function has asked for this, what it
   /// writes to that array's `data` is ignored.
@@ -59,19 +66,26 @@ struct Problem {
   T* array(const char* name) const {
     static_assert(std::is_integral_v<T>, "floating-point arrays are in p[name].data, as doubles");
     const Argument& argument = (*this)[name];
-    if (argument.data == nullptr) stop(name, "is not an array that this function has");
+    if (!argument.is_array) stop(name, "is a scalar, and no array");
+    if (argument.data == nullptr) stop(name, "has no values here; `generate` has only arrays with `values: generated`");
     const bool signs_differ = argument.is_signed != std::is_signed_v<T> && !std::is_same_v<const T, const char>;
-    if (argument.integer_bytes != sizeof(T) || signs_differ) stop(name, "has another type in lab.yaml");
+    if (argument.integer_bytes != sizeof(T) || signs_differ) stop(name, "has another type in lab.yaml: ", argument.type);
     *argument.is_used_as_integers = true;
     return static_cast<T*>(argument.integers);
   }
 
   bool is_for(const char* name) const { return std::strcmp(function, name) == 0; }
-  bool starts(const char* name) const { return std::strcmp(start, name) == 0; }
+  bool starts(const char* name) const {
+    if (std::strcmp(start, name) == 0) return true;
+    const char* const* known = known_starts;
+    while (*known != nullptr && std::strcmp(*known, name) != 0) ++known;
+    if (*known == nullptr && *name != '\0') stop(name, "is not among the `starts` in lab.yaml");
+    return false;
+  }
 
  private:
-  [[noreturn]] void stop(const char* name, const char* why) const {
-    std::snprintf(mistake->text, sizeof mistake->text, "asks for `%s`, which %s", name, why);
+  [[noreturn]] void stop(const char* name, const char* why, const char* detail = "") const {
+    std::snprintf(mistake->text, sizeof mistake->text, "asks for `%s`, which %s%s", name, why, detail);
     __builtin_trap();
   }
 };

@@ -10,16 +10,18 @@ ExitCode run_labs(const Context& context) {
   // A handout's kit has the students' course.yaml among its own data.
   const Course course = installation.course.empty() ? read_course(installation.data()) : course_of(installation);
   std::string text;
+  std::size_t width = 0;
+  for (const std::string& id : installation.lab_ids()) width = std::max(width, id.size() + 1);
   for (const std::string& id : course.in_order(installation.lab_ids())) {
     const Lab lab = installation.lab(id);
-    text += fmt::format("{:18} {}\n", id, lab.title);
-    for (const Function& function : lab.functions) text += fmt::format("{:18} {}\n", "", function.signature());
+    text += fmt::format("{:{}} {}\n", id, width, lab.title);
+    for (const Function& function : lab.functions) text += fmt::format("{:{}} {}\n", "", width, function.signature());
     if (course.file.empty()) continue;
     const CourseLab entry = course.lab(id);
     if (!installation.course.empty() && course.lists(id))
       course.late_policy(id, load_rubric(installation.rubric_file(id), lab));
     text += fmt::format(
-        "{:18} {}\n", "",
+        "{:{}} {}\n", "", width,
         !course.lists(id) ? "not in course.yaml"
                           : fmt::format("{}the {} attempt counts",
                                         entry.late.due ? "due " + due_text(entry) + "; " : "", name_of(entry.attempt)));

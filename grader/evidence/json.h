@@ -48,7 +48,16 @@ void from_json(const nlohmann::json& value, Counters& counters);
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, title, width, height, cell_width, cell_height, low, high, largest_error,
                                    expected, actual, errors, seams)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Peaks, copy_gb_s, fp32_gflop_s, fp64_gflop_s)
+inline void to_json(nlohmann::json& value, const Peaks& peaks) {
+  value = {{"copy_gb_s", peaks.copy_gb_s},
+           {"fp32_gflop_s", peaks.fp32_gflop_s},
+           {"fp64_gflop_s", peaks.fp64_gflop_s},
+           {"tensor_gflop_s", peaks.tensor_gflop_s}};
+}
+inline void from_json(const nlohmann::json& value, Peaks& peaks) {
+  peaks = {value.at("copy_gb_s"), value.at("fp32_gflop_s"), value.at("fp64_gflop_s"),
+           value.value("tensor_gflop_s", 0.0)};
+}
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, line, other_line, subject, message, help, count, label,
                                    other_label, symptom)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTable::File, path, lines)

@@ -18,6 +18,11 @@ constexpr double kUsualCommonShare = 0.9;
 
 bool is_short_float(ElementType type) { return !is_integer(type) && bytes_of(type) == 2; }
 
+double least_normal(ElementType type) {
+  if (is_integer(type)) return 0;
+  return type == ElementType::float16 ? 0x1p-14 : type == ElementType::float64 ? 0x1p-1022 : 0x1p-126;
+}
+
 void read_type(const YamlField& field, Argument& argument) {
   std::vector<std::string> names;
   for (const TypeName& name : type_names()) names.emplace_back(name.in_yaml);
@@ -68,11 +73,13 @@ Range read_range(const YamlField& field, ElementType type, const std::vector<Arg
   return {low, ends[1].number(low, highest)};
 }
 
-Matching read_matching(const YamlField& field, const std::vector<Argument>& arguments) {
+Matching read_matching(const YamlField& field, ElementType type, const std::vector<Argument>& arguments) {
   Matching matching;
   if (const auto method = field.find("compare")) matching.method = method->choice<Matching::Method>();
   if (const auto absolute = field.find("absolute")) matching.slack.absolute = absolute->number(0, 1e300);
   if (const auto relative = field.find("relative")) matching.slack.relative = relative->number(0, 0.5);
+  // No solution can keep a relative error where its type underflows.
+  if (matching.slack.relative > 0) matching.slack.absolute = std::max(matching.slack.absolute, least_normal(type));
   if (const auto count = field.find("count")) {
     std::vector<std::string> names;
     for (const Argument& argument : arguments) names.push_back(argument.name);
@@ -182,10 +189,11 @@ std::vector<Argument> read_arguments(const YamlField& list, const std::optional<
     if (is_short_float(value.type)) type.fail("only an array can have this type; return a float");
     if (returns->is_mapping()) {
       returns->check_keys({"type", "compare", "absolute", "relative"});
-      value.matching = read_matching(*returns, arguments);
+      value.matching = read_matching(*returns, value.type, arguments);
     }
   }
-  for (std::size_t i = 0; i < fields.size(); ++i) arguments[i].matching = read_matching(fields[i], arguments);
+  for (std::size_t i = 0; i < fields.size(); ++i)
+    arguments[i].matching = read_matching(fields[i], arguments[i].type, arguments);
   if (std::ranges::none_of(arguments, &Argument::is_result))
     list.fail("no argument is an `output` or `inout`, and there is no `returns`");
   return arguments;

@@ -15,6 +15,7 @@ namespace gridmark {
 struct CaseLabels {
   std::string function;
   std::string start;  ///< the name of the starting values; empty for the lab's usual ones
+  std::vector<std::string> known_starts;
 };
 
 /// The part of a Problem that needs no lab folder.
@@ -132,10 +133,14 @@ class BasicProblem {
       for (std::size_t i = 0; i < list.size(); ++i) {
         list[i].name = of.arguments[i].name.c_str();
         list[i].value = of.values[i];
+        list[i].type = of.arguments[i].type_name.c_str();
+        list[i].is_array = of.arguments[i].is_array();
         if (arrays != nullptr && of.arguments[i].is_array()) add_array(of, i, &(*arrays)[i]);
       }
-      problem = {list.data(), list.size(), magnitude, of.labels.function.c_str(), of.labels.start.c_str(),
-                 &of.mistake_};
+      for (const std::string& start : of.labels.known_starts) starts.push_back(start.c_str());
+      starts.push_back(nullptr);
+      problem = {list.data(),   list.size(), magnitude, of.labels.function.c_str(), of.labels.start.c_str(),
+                 starts.data(), &of.mistake_};
     }
     OracleCall(const OracleCall&) = delete;
 
@@ -144,6 +149,7 @@ class BasicProblem {
     }
 
     std::vector<oracle::Argument> list;
+    std::vector<const char*> starts;
     std::map<std::size_t, OracleView> views;  ///< by argument
     oracle::Problem problem{};
   };
@@ -204,8 +210,10 @@ class BasicProblem {
     oracle::Random random(seed);
     if (is_known && is_named) run(call, "start", [&] { is_known = oracle_.start(call.problem, labels.start.c_str()); });
     if (is_known && !is_named) run(call, "generate", [&] { oracle_.generate(call.problem, random); });
+    std::string others;
+    for (const std::string& start : labels.known_starts) others += (others.empty() ? ", which has " : ", ") + start;
     if (!is_known) {
-      fail(is_named ? "has no start named `" + labels.start + "`, and nor has lab.yaml"
+      fail(is_named ? "has no start named `" + labels.start + "`, and nor has lab.yaml" + others
                     : "has no `generate`, which `values: generated` in lab.yaml needs");
     }
     for (const auto& [i, view] : call.views) {

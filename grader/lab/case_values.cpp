@@ -202,14 +202,17 @@ Case single_case(const Lab& lab, const Rubric& rubric, const std::string& size, 
   std::erase_if(known, [&](const Case& other) { return other.function != c.function; });
   if (known.empty()) throw SetupError("the rubric has no case of " + function.name);
   if (std::ranges::count(known, "", &Case::start) == 0) c.start = known[0].start;
+  std::vector<std::string> all_settings = settings;
   if (const std::size_t comma = extents.find(','); comma != std::string::npos) {
-    c.start = extents.substr(comma + 1);
+    if (extents.back() == ',') c.start.clear();
+    for (const std::string& part : split(extents.substr(comma + 1), ','))
+      (contains(part, "=") ? all_settings.emplace_back() : c.start) = part;
     extents.resize(comma);
   }
   for (std::size_t i = 0; i < function.arguments.size(); ++i)
     c.values.push_back(function.arguments[i].default_value.value_or(known[0].sim_values[i]));
   if (const std::optional<std::string> mistake = set_size(extents, function, c.values)) throw SetupError(*mistake);
-  apply_settings(lab, steps, settings, c);
+  apply_settings(lab, steps, all_settings, c);
   if (const std::optional<std::string> mistake = mistake_in(function, c.values, c.start)) throw SetupError(*mistake);
   c.sim_values = c.values;
   c.name = default_case_name(lab, c, c.values);

@@ -28,10 +28,10 @@ std::string size_like(const Lab& lab, const Case& c, const std::string& extents)
 /// Whether the oracle or the simulator would take minutes on this case, even for a right solution.
 bool is_beyond_simulator(const Lab& lab, const Case& c);
 
-/// Makes a case from a command line. `size` reads [FUNCTION:]EXTENTS[,START]. `steps` is 0 for the default, and each
-/// setting reads NAME=VALUE. A number that is not given has the lab's default, or else its value in the rubric's
-/// smallest case. If all of the rubric's cases have a start, so has this one. The case is `large` if it is too much
-/// work for the simulator. Throws SetupError, also for a case too large for a GPU.
+/// Makes a case from a command line. `size` reads [FUNCTION:]EXTENTS[,NAME=VALUE]...[,START], as a case's name does.
+/// `steps` is 0 for the default, and each setting reads NAME=VALUE. A number that is not given has the lab's default,
+/// or else its value in the rubric's smallest case. If all of the rubric's cases have a start, so has this one. The
+/// case is `large` if it is too much work for the simulator. Throws SetupError, also for a case too large for a GPU.
 Case single_case(const Lab& lab, const Rubric& rubric, const std::string& size, int steps,
                  const std::vector<std::string>& settings);
 

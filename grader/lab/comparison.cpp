@@ -19,6 +19,10 @@ constexpr const char* kPrecisionHelp =
 /// Returns what happened to the first wrong element, and the help for it.
 std::pair<std::string, const char*> describe_first_wrong(const Difference& d, ElementType type, double largest) {
   const std::string actual = value_text(d.actual, type), expected = value_text(d.expected, type);
+  if (actual == expected && !d.poisoned) {
+    return {fmt::format("is {}, and should be {}", actual, value_text(d.expected, ElementType::float64)),
+            "no value of this type is nearer, so the lab's tolerance is too tight; tell the staff"};
+  }
   const char* coverage =
       "check that the grid covers every element, that its size is rounded up, and that the result ends up in this "
       "array";

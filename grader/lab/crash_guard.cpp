@@ -3,7 +3,6 @@
 #include <array>
 #include <csetjmp>
 #include <csignal>
-#include <exception>
 #include <mutex>
 #include <vector>
 
@@ -45,14 +44,8 @@ class SignalStack {
   stack_t earlier_{};
 };
 
-std::optional<std::string> exception_of(const std::function<void()>& code) {
-  try {
-    code();
-  } catch (const std::exception& error) {
-    return std::string("throws an exception (") + error.what() + ")";
-  }
-  return std::nullopt;
-}
+/// An exception cannot be caught here, since the code may have another copy of the C++ library. So it aborts.
+void run_without_exceptions(const std::function<void()>& code) noexcept { code(); }
 
 }  // namespace
 
@@ -64,14 +57,14 @@ std::optional<std::string> crash_of(const std::function<void()>& code) {
   const int signal = sigsetjmp(here, 0);
   if (signal == 0) {
     way_back = &here;
-    std::optional<std::string> thrown = exception_of(code);
+    run_without_exceptions(code);
     way_back = nullptr;
-    return thrown;
+    return std::nullopt;
   }
   way_back = nullptr;
   switch (signal) {
     case SIGFPE: return "divides an integer by zero";
-    case SIGABRT: return "aborts, as after a failed assert or with a damaged heap";
+    case SIGABRT: return "throws an exception, fails an assert or damages the heap";
     case SIGILL:
     case SIGTRAP: return "traps, as at the end of a function that returns no value";
     default: return "makes a bad memory access, such as past an array, or overruns its stack";

@@ -48,6 +48,13 @@ std::optional<std::size_t> Function::find_argument(const std::string& argument) 
   return found == arguments.end() ? std::nullopt : std::optional<std::size_t>(found - arguments.begin());
 }
 
+std::vector<std::string> Function::start_names() const {
+  std::vector<std::string> names;
+  names.reserve(starts.size());
+  for (const auto& [start, fillings] : starts) names.push_back(start);
+  return names;
+}
+
 std::vector<Argument> Function::arguments_for(const std::string& start) const {
   std::vector<Argument> filled = arguments;
   if (is_oracles_start(start)) {

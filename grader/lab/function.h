@@ -39,6 +39,7 @@ struct Function {
   /// The starts that lab.yaml names, each with the fillings that it replaces, by argument.
   std::map<std::string, std::map<std::size_t, Filling>> starts;
   double host_share = 0;  ///< how much the host may read back and work on, as a part of the inputs' size
+  bool allows_benign_races = false;
   bool has_c_linkage = false;
   std::optional<StaffDriver> driver;
 
@@ -58,6 +59,7 @@ struct Function {
   /// The index of the argument with this name, if there is one.
   std::optional<std::size_t> find_argument(const std::string& name) const;
 
+  std::vector<std::string> start_names() const;
   /// Whether the oracle's `start` is to fill the arrays, since lab.yaml has no start of this name.
   bool is_oracles_start(const std::string& start) const { return !start.empty() && !starts.contains(start); }
   /// The arguments, with the fillings that they have in a case with this start.

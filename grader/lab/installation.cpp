@@ -53,7 +53,10 @@ std::vector<std::string> Installation::lab_ids() const {
 
 Lab Installation::lab(const std::string& id) const {
   const std::vector<std::string> ids = lab_ids();
-  if (std::ranges::count(ids, id) == 0) throw SetupError("there is no lab `" + id + "`" + suggestion(id, ids));
+  if (std::ranges::count(ids, id) == 0) {
+    throw SetupError("there is no lab `" + id + "`" + suggestion(id, ids) +
+                     (course.empty() ? " (a course's own labs need --course)" : ""));
+  }
   return load_lab(home_of(id) / "labs" / id);
 }
 

@@ -12,9 +12,9 @@
 namespace gridmark {
 namespace {
 
-const std::vector<std::string> kFunctionKeys{"function",   "driver",  "extern_c",        "arguments", "returns",
-                                             "starts",     "size",    "smallest_extent", "points",    "work",
-                                             "host_share", "traffic", "flops_per_point"};
+const std::vector<std::string> kFunctionKeys{
+    "function",        "driver", "extern_c", "arguments",  "returns",      "starts",  "size",
+    "smallest_extent", "points", "work",     "host_share", "benign_races", "traffic", "flops_per_point"};
 
 /// The keys of one function. Those that its own entry lacks come from the top of the file.
 class FunctionKeys {
@@ -116,6 +116,7 @@ Function read_function(const YamlField& own, const YamlField& root, Lab& lab) {
   }
   if (const auto starts = keys.find("starts")) read_starts(*starts, function, lab);
   if (const auto share = keys.find("host_share")) function.host_share = share->number(0, 1);
+  function.allows_benign_races = keys.holder_of("benign_races").flag("benign_races");
   function.has_c_linkage = keys.holder_of("extern_c").flag("extern_c");
   if (const auto driver = keys.find("driver")) function.driver = read_driver(*driver, function.name, lab);
   return function;

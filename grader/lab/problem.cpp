@@ -33,7 +33,7 @@ OracleLibrary::OracleLibrary(const fs::path& library) {
 
 Problem::Problem(const Lab& lab, const OracleLibrary& oracle, const Case& c, Values values)
     : BasicProblem(function_of(lab, c).arguments_for(c.start), oracle.functions(), std::move(values),
-                   {function_of(lab, c).name, c.start}),
+                   {function_of(lab, c).name, c.start, function_of(lab, c).start_names()}),
       lab(lab),
       function(function_of(lab, c)) {
   for (const Argument& argument : arguments) {

@@ -35,6 +35,7 @@ void YamlField::check_keys(const std::vector<std::string>& known) const {
   if (!node_->IsMap()) fail(fmt::format("{} must hold `key: value` pairs, from {}", name_, fmt::join(known, ", ")));
   for (const YamlField& key : keys()) {
     const std::string name = key.text();
+    if (name.ends_with(')')) key.fail("inside { }, an expression with a comma needs quotes");
     if (std::ranges::count(known, name) == 0)
       key.fail(fmt::format("unknown key `{}`{}", name, suggestion(name, known)));
   }

@@ -22,9 +22,10 @@ std::vector<TimedRun> bench_rows(const std::string& lab, const CaseResult& resul
 
 std::string bench_table(const Benchmark& benchmark) {
   const Peaks& peaks = benchmark.peaks;
-  std::string table =
-      fmt::format("{}, CUDA {}: copies {:.0f} GB/s, computes {:.0f} GFLOP/s in FP32 and {:.0f} in FP64\n\n",
-                  benchmark.card.name, benchmark.toolkit, peaks.copy_gb_s, peaks.fp32_gflop_s, peaks.fp64_gflop_s);
+  std::string table = fmt::format(
+      "{}, CUDA {}: copies {:.0f} GB/s, computes {:.0f} GFLOP/s in FP32, {:.0f} in FP64 and {:.0f} on tensor cores\n\n",
+      benchmark.card.name, benchmark.toolkit, peaks.copy_gb_s, peaks.fp32_gflop_s, peaks.fp64_gflop_s,
+      peaks.tensor_gflop_s);
   table += fmt::format("{:18} {:22} {:10} {:>9} {:>7} {:>16} {:>9}\n", "lab", "case", "solution", "ms", "spread",
                        "rate", "of limit");
   for (const TimedRun& row : benchmark.rows) {
@@ -59,6 +60,7 @@ std::string bench_json(const Benchmark& benchmark) {
                         {"copy_gb_s", peaks.copy_gb_s},
                         {"fp32_gflop_s", peaks.fp32_gflop_s},
                         {"fp64_gflop_s", peaks.fp64_gflop_s},
+                        {"tensor_gflop_s", peaks.tensor_gflop_s},
                         {"rows", rows}},
                    2);
 }

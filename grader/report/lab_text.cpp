@@ -13,6 +13,7 @@
 namespace gridmark {
 namespace {
 
+constexpr double kNoticeableError = 1e-30;
 constexpr std::string_view kOpeningMark = "<!-- rubric -->", kClosingMark = "<!-- /rubric -->";
 
 /// Escapes an instructor's text for a cell of a Markdown table.
@@ -95,7 +96,7 @@ std::string slack_text(const Lab& lab) {
     for (const Argument& argument : function.arguments) {
       const auto [absolute, relative] = argument.matching.slack;
       std::vector<std::string> parts;
-      if (absolute > 0) parts.push_back(fmt::format("{:g}", absolute));
+      if (absolute > kNoticeableError) parts.push_back(fmt::format("{:g}", absolute));
       if (relative > 0) parts.push_back(fmt::format("{:g} of its right value", relative));
       const std::string what =
           argument.memory == Memory::returned ? "The return value" : "An element of `" + argument.name + "`";

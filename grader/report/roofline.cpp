@@ -103,7 +103,10 @@ std::vector<TimedRun> timed_runs(const std::string& lab, const CaseResult& c, co
 
 View roofline_view(const std::string& card, const Peaks& peaks, std::span<const TimedRun> runs) {
   Axis across{kLeft, kRight}, up{kBottom, kTop};
-  for (const double peak : {peaks.fp32_gflop_s, peaks.fp64_gflop_s}) {
+  std::vector<std::pair<const char*, double>> limits{{"FP32", peaks.fp32_gflop_s}, {"FP64", peaks.fp64_gflop_s}};
+  if (std::ranges::any_of(runs, [](const TimedRun& run) { return run.workload.peak == &Peaks::tensor_gflop_s; }))
+    limits.emplace_back("FP16 mma", peaks.tensor_gflop_s);
+  for (const auto& [name, peak] : limits) {
     across.include(peak / peaks.copy_gb_s);
     up.include(peak);
   }
@@ -111,13 +114,13 @@ View roofline_view(const std::string& card, const Peaks& peaks, std::span<const 
     across.include(intensity(run));
     up.include(rate(run));
   }
+  View roofs;
+  for (const auto& [name, peak] : limits) roofs.push_back(roof(name, peak, peaks.copy_gb_s, across, up));
   return {{"card", card},
           {"copy_gb_s", std::lrint(peaks.copy_gb_s)},
           {"x_ticks", across.ticks()},
           {"y_ticks", up.ticks()},
-          {"roofs",
-           {roof("FP32", peaks.fp32_gflop_s, peaks.copy_gb_s, across, up),
-            roof("FP64", peaks.fp64_gflop_s, peaks.copy_gb_s, across, up)}},
+          {"roofs", roofs},
           {"legend", legend(runs)},
           {"columns", columns(runs, across, up)}};
 }

@@ -111,6 +111,7 @@ Share large_technique_share(const Criterion& criterion, const Lab& lab, const Ru
       return technique_share(criterion, lab, rubric.cases[i], cases[i], result);
   }
   Share share = share_of_whole_case(criterion, lab, rubric.cases[*criterion.stand_in], small, result);
+  if (small.right && share.credit) share.detail += ", on " + small.name;
   // The small case says nothing of kernels that only the large one launches, so it cannot cost those any points.
   if (small.right && !launches_the_same(small) && share.credit < 1)
     return {std::nullopt, large.name + " could not be counted", true};

@@ -97,7 +97,7 @@ std::string_view phrase_of(Measure measure) {
     case Measure::global_atomics_per_point: return "global atomics per point";
     case Measure::shared_atomics_per_point: return "shared atomics per point";
     case Measure::tensor_share: return "of the multiply-adds on tensor cores";
-    case Measure::overlap: return "of the copied bytes able to overlap a kernel";
+    case Measure::overlap: return "as the share of copied bytes that can overlap a kernel";
     case Measure::speedup_over_reference: return "times the reference's speed";
     case Measure::speedup_over_baseline: return "times the baseline's speed";
   }
@@ -114,7 +114,11 @@ Workload workload_of(const Lab& lab, const Case& c, const std::string& resized_t
   }
   Workload workload{.work_items = function.work_items(values)};
   workload.flops = function.flops_per_work_item.at(values) * workload.work_items;
-  workload.double_precision = function.first_result().type == ElementType::float64;
+  const auto has_short_floats = [](const Argument& argument) {
+    return !is_integer(argument.type) && bytes_of(argument.type) == 2;
+  };
+  if (function.first_result().type == ElementType::float64) workload.peak = &Peaks::fp64_gflop_s;
+  if (std::ranges::any_of(function.arguments, has_short_floats)) workload.peak = &Peaks::tensor_gflop_s;
   for (const std::size_t array : function.traffic) {
     const Argument& argument = function.arguments[array];
     workload.bytes += static_cast<double>(element_count(argument, values) * bytes_of(argument.type));

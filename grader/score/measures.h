@@ -25,11 +25,11 @@ std::string_view phrase_of(Measure measure);
 /// The least that any solution moves and computes in one case, and so the least time that a card's limits allow.
 struct Workload {
   double bytes = 0, flops = 0, work_items = 0;
-  bool double_precision = false;
+  double Peaks::*peak = &Peaks::fp32_gflop_s;  ///< of the arithmetic that suits the types of the arrays
 
   double gb_s(double ms) const { return bytes / ms / 1e6; }
   double gflop_s(double ms) const { return flops / ms / 1e6; }
-  double peak_gflop_s(const Peaks& peaks) const { return double_precision ? peaks.fp64_gflop_s : peaks.fp32_gflop_s; }
+  double peak_gflop_s(const Peaks& peaks) const { return peaks.*peak; }
   bool compute_bound(const Peaks& peaks) const { return flops / peak_gflop_s(peaks) > bytes / peaks.copy_gb_s; }
   double percent_of_limit(const Peaks& peaks, double ms) const {
     return 100 * (compute_bound(peaks) ? gflop_s(ms) / peak_gflop_s(peaks) : gb_s(ms) / peaks.copy_gb_s);

@@ -145,6 +145,9 @@ std::string printable(std::string_view text) {
 
 std::string suggestion(std::string_view word, const std::vector<std::string>& choices) {
   if (choices.empty()) return "";
+  const auto is_completion = [&](const std::string& choice) { return word.size() >= 3 && choice.starts_with(word); };
+  if (std::ranges::count_if(choices, is_completion) == 1)
+    return fmt::format("; did you mean `{}`?", *std::ranges::find_if(choices, is_completion));
   const auto& closest = *std::ranges::min_element(choices, {}, [&](const auto& c) { return edit_distance(word, c); });
   if (edit_distance(word, closest) <= std::max<std::size_t>(1, (closest.size() + 1) / 3)) {
     return fmt::format("; did you mean `{}`?", closest);

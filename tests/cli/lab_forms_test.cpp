@@ -1,6 +1,7 @@
 // The labs in forms/ each have many functions. A function's name begins with the verdict that it must get.
 #include "cli/class_test.h"
 #include "lab/lab.h"
+#include "support/text.h"
 
 namespace gridmark::testing {
 namespace {
@@ -15,9 +16,9 @@ Ran on_forms(const std::string& command, const std::string& lab, std::vector<std
 class LabOfVariants : public ::testing::TestWithParam<const char*> {};
 
 TEST_P(LabOfVariants, GivesEachFunctionItsVerdict) {
-  const std::map<std::string, std::string> outputs{{"pass", "the result is right"}, {"wrong", "error[wrong-result]"},
-                                                   {"forbidden", "error[forbidden]"}, {"race", "error[race]"},
-                                                   {"bounds", "error[out-of-bounds]"}, {"missing", "error[missing-entry]"}};
+  const std::map<std::string, std::string> outputs{
+      {"pass", "the result is right"}, {"wrong", "error[wrong-result]"},   {"forbidden", "error[forbidden]"},
+      {"race", "error[race]"},         {"bounds", "error[out-of-bounds]"}, {"missing", "error[missing-entry]"}};
   const json result = on_forms("check", GetParam(), {"--json", "-"}).result();
   for (const std::string& function : load_lab(forms_course() / "labs" / GetParam()).function_names()) {
     const std::string verdict = function.substr(0, function.find('_'));
@@ -42,10 +43,12 @@ TEST_F(LabForms, AWrongResultIsWordedForItsKind) {
     return on_forms("run", lab, {"--size", function + ":1001"}).output;
   };
   EXPECT_THAT(said("keep", "wrong_count"), HasSubstr("the return value is "));
+  EXPECT_THAT(said("double-up", "race_without_a_wait"), HasSubstr("the function returns while this copy"));
   EXPECT_THAT(said("keep", "wrong_values"), HasSubstr("in whatever order"));
   EXPECT_THAT(said("levels", "wrong_leaving_the_unreached"), HasSubstr("never written"));
   EXPECT_THAT(said("kinds", "wrong_not_larger"), HasSubstr("out[0] is no larger than its input"));
-  EXPECT_THAT(said("kinds", "wrong_wide_in_its_last_bit"), ::testing::ContainsRegex("is -?[0-9]{16,19}, and should be"));
+  EXPECT_THAT(said("kinds", "wrong_wide_in_its_last_bit"),
+              ::testing::ContainsRegex("is -?[0-9]{16,19}, and should be"));
 }
 
 TEST_F(LabForms, AFailureOnStructuredInputsIsReducedExportedAndTraced) {
@@ -58,7 +61,8 @@ TEST_F(LabForms, AFailureOnStructuredInputsIsReducedExportedAndTraced) {
   EXPECT_EQ(smallest["function"], "wrong_leaving_the_unreached");
   EXPECT_LT(smallest["settings"]["n"], 20);
   EXPECT_THAT(gridmark({"trace", place("bug"), "--element", "row_start[0]"}).output, HasSubstr("it arrives as 0"));
-  const Ran made = run_command({.arguments = {"/usr/bin/env", "make", "-C", place("bug"), "repro", "NVCC=" GRIDMARK_NVCC}});
+  const Ran made =
+      run_command({.arguments = {"/usr/bin/env", "make", "-C", place("bug"), "repro", "NVCC=" GRIDMARK_NVCC}});
   ASSERT_EQ(made.code, 0) << made.output;
   ASSERT_EQ(run_command({.arguments = {place("bug/repro"), "--write-inputs", place("inputs")}}).code, 0);
   const std::string starts = read_file(place("inputs/row_start.bin"));
@@ -66,7 +70,8 @@ TEST_F(LabForms, AFailureOnStructuredInputsIsReducedExportedAndTraced) {
 }
 
 TEST_F(LabForms, AStudentCannotChangeOrReplaceTheDriver) {
-  write("course/labs/bump/lab.yaml", R"({version: 1, title: t, function: bump, driver: launch_bump, size: [n], arguments:
+  write("course/labs/bump/lab.yaml",
+        R"({version: 1, title: t, function: bump, driver: launch_bump, size: [n], arguments:
     [{name: x, type: int, role: inout, shape: [n], values: {range: [0, 99]}}, {name: n, type: int}]})");
   write("course/labs/bump/driver.cuh", R"(constexpr int kThreads = 32;
 __global__ void bump(int* x,
@@ -74,17 +79,29 @@ __global__ void bump(int* x,
 void launch_bump(int* x, int n) { bump<<<(n + kThreads - 1) / kThreads, kThreads>>>(x, n); })");
   write("course/labs/bump/oracle.cpp", R"(#include "oracle.h"
 const gridmark::oracle::Oracle gridmark_oracle{2, [](const auto& p) { for (long i = 0; i < p["x"].size; ++i) ++p["x"].data[i]; }};)");
-  write("course/rubrics/bump.yaml", "{version: 1, lab: bump, cases: {group: g, sizes: 33}, criteria: {id: r, kind: correctness, points: 1}}");
+  write("course/rubrics/bump.yaml",
+        "{version: 1, lab: bump, cases: {group: g, sizes: 33}, criteria: {id: r, kind: correctness, points: 1}}");
   const auto checked = [&](const std::string& code) {
     return gridmark({"check", write("bump.cu", code), "--course", place("course"), "--backend", "sim"}).output;
   };
-  const std::string kernel = "__global__ void bump(int* x, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) ++x[i]; }\n";
+  const std::string kernel =
+      "__global__ void bump(int* x, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) ++x[i]; }\n";
   EXPECT_THAT(checked(kernel), HasSubstr("1 of 1"));
   write("driver.cuh", "void launch_bump(int* x, int n) {}");
-  EXPECT_THAT(checked("#define kThreads 64\n__global__ void bump(int* x, int n) { if (blockIdx.x == 0 && threadIdx.x < n) ++x[threadIdx.x]; }"),
+  EXPECT_THAT(checked("#define kThreads 64\n__global__ void bump(int* x, int n) { if (blockIdx.x == 0 && threadIdx.x < "
+                      "n) ++x[threadIdx.x]; }"),
               HasSubstr("x[32]"));
-  EXPECT_THAT(checked(kernel + "void launch_bump(int* x, int n) { bump<<<1, 64>>>(x, n); }"), HasSubstr("error[compile-error]"));
-  EXPECT_THAT(checked("__global__ void bump(int* x, long n) {}"), HasSubstr("does not define `__global__ void bump(int* x, int n)`"));
+  EXPECT_THAT(checked(kernel + "void launch_bump(int* x, int n) { bump<<<1, 64>>>(x, n); }"),
+              HasSubstr("error[compile-error]"));
+  EXPECT_THAT(checked("__global__ void bump(int* x, long n) {}"),
+              HasSubstr("does not define `__global__ void bump(int* x, int n)`"));
+
+  // A mistake in the driver is the staff's, and no student's zero.
+  const std::string driver = read_file(place("course/labs/bump/driver.cuh"));
+  write("course/labs/bump/driver.cuh", replaced(driver, "launch_bump(int* x, int n)", "launch_bump(int* x, long n)"));
+  EXPECT_THAT(checked(kernel), HasSubstr("driver.cuh does not define its drivers with the types"));
+  write("course/labs/bump/driver.cuh", replaced(driver, "= 32;", "= typo;"));
+  EXPECT_THAT(checked(kernel), HasSubstr("driver.cuh does not compile by itself: line 1"));
 }
 
 TEST_F(LabForms, TheHostMayReadAMaskAndPassItByValue) {
@@ -105,17 +122,37 @@ void convolve(const float* in, const float* mask, float* out, int rows, int cols
   plain<<<(rows * cols + 63) / 64, 64>>>(in, own, out, rows, cols, r);
 })");
   EXPECT_EQ(gridmark({"run", file, "--size", "9x11", "--set", "radius=4"}).code, 0);
-  EXPECT_THAT(gridmark({"run", file, "--size", "9x11", "--set", "radius=5"}).output, HasSubstr("radius is 5, but must be from 1 to 4"));
+  EXPECT_THAT(gridmark({"run", file, "--size", "9x11", "--set", "radius=5"}).output,
+              HasSubstr("radius is 5, but must be from 1 to 4"));
+}
+
+TEST_F(LabForms, AHandoutHasTheDriverAndOnlyTheVisibleData) {
+  fs::copy(source_folder() / "examples/course", place("course"), fs::copy_options::recursive);
+  const fs::path lab = place("course/labs/vector-scale/lab.yaml");
+  const std::string array = load_lab(lab.parent_path()).functions[0].first_result().name;
+  write_file(lab, read_file(lab) + "starts: {seen: {" + array + ": {file: seen.txt}}, unseen: {" + array +
+                      ": {file: unseen.txt}}}\n");
+  write("course/labs/vector-scale/seen.txt", "1 2 3");
+  write("course/reference/vector-scale/unseen.txt", "4 5 6");
+  ASSERT_EQ(gridmark({"handout", "--course", place("course"), "--lab", "vector-scale", "--out", place("handout")}).code,
+            0);
+  std::set<std::string> names;
+  for (const fs::directory_entry& file : fs::recursive_directory_iterator(place("handout")))
+    names.insert(file.path().filename());
+  EXPECT_THAT(names, ::testing::IsSupersetOf({"driver.cuh", "seen.txt"}));
+  EXPECT_FALSE(names.contains("unseen.txt"));
 }
 
 class ExampleLab : public ::testing::TestWithParam<const char*> {};
 
 TEST_P(ExampleLab, IsValid) {
-  const Ran ran = gridmark({"validate", GetParam(), "--course", source_folder() / "examples/course", "--backend", "sim"});
+  const Ran ran =
+      gridmark({"validate", GetParam(), "--course", source_folder() / "examples/course", "--backend", "sim"});
   EXPECT_EQ(ran.code, 0) << ran.output;
 }
 
-INSTANTIATE_TEST_SUITE_P(All, ExampleLab, ::testing::Values("vector-scale", "transpose-three-ways", "saxpy-streams", "compaction"));
+INSTANTIATE_TEST_SUITE_P(All, ExampleLab,
+                         ::testing::Values("vector-scale", "transpose-three-ways", "saxpy-streams", "compaction"));
 
 }  // namespace
 }  // namespace gridmark::testing

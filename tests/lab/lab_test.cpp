@@ -16,13 +16,14 @@ class LabFile : public ::testing::Test {
  protected:
   /// A lab of the array x, the size n, and `more` arguments after them.
   Lab lab_with(const std::string& keys_of_x, const std::string& more = "", const std::string& keys = "") const {
-    write_file(lab_folder_ / "lab.yaml", "version: 1\ntitle: t\nfunction: f\nsize: [n]\narguments:\n  - {name: x, " + keys_of_x +
-                                             "}\n  - {name: n, type: int}\n" + (more.empty() ? "" : "  - {" + more + "}\n") + keys);
+    write_file(lab_folder_ / "lab.yaml", "version: 1\ntitle: t\nfunction: f\nsize: [n]\narguments:\n  - {name: x, " +
+                                             keys_of_x + "}\n  - {name: n, type: int}\n" +
+                                             (more.empty() ? "" : "  - {" + more + "}\n") + keys);
     return load_lab(lab_folder_);
   }
   Rubric rubric_with(const Lab& lab, const std::string& group) const {
-    write_file(folder_.path() / "rubric.yaml",
-               "{version: 1, lab: own, cases: {group: g, " + group + "}, criteria: {id: r, kind: correctness, points: 1}}");
+    write_file(folder_.path() / "rubric.yaml", "{version: 1, lab: own, cases: {group: g, " + group +
+                                                   "}, criteria: {id: r, kind: correctness, points: 1}}");
     return load_rubric(folder_.path() / "rubric.yaml", lab);
   }
   static std::string refusal_of(const std::function<void()>& work) {
@@ -77,14 +78,18 @@ TEST_F(LabFile, ADataFileIsReadAsPeopleSaveItAndMustFit) {
     rubric_with(lab, "sizes: " + size);
     return lab.functions[0].arguments[0].filling.read_file()->doubles();
   };
-  for (const char* text : {"1 2 3 255", "\xef\xbb\xbf" "1,2\r\n3,255\r\n\r\n", "1.0;+2;\t3e+00;2.55e2\n"})
+  for (const char* text : {"1 2 3 255",
+                           "\xef\xbb\xbf"
+                           "1,2\r\n3,255\r\n\r\n",
+                           "1.0;+2;\t3e+00;2.55e2\n"})
     EXPECT_THAT(values_in(text), ::testing::ElementsAre(1, 2, 3, 255));
   EXPECT_THAT(refusal_of([&] { values_in("1 2\n3 256"); }), HasSubstr("x.csv:2: `256` is not a number that fits"));
   EXPECT_THAT(refusal_of([&] { values_in("1 2 3 4", "5"); }), HasSubstr("x has 5 elements, but its file has 4"));
 }
 
 TEST_F(LabFile, HiddenTwinsKeepTheirStartAndStayValid) {
-  const Lab lab = lab_with("type: int, role: inout, shape: [n]", "name: at, type: int, range: [0, n - 1]", "starts: [other]");
+  const Lab lab =
+      lab_with("type: int, role: inout, shape: [n]", "name: at, type: int, range: [0, n - 1]", "starts: [other]");
   Rubric roomy = rubric_with(lab, "sizes: 1000, with: {at: 0}, start: other, hidden: true");
   apply_course_seed("secret", lab, roomy);
   ASSERT_EQ(roomy.cases.size(), 2);
@@ -113,9 +118,14 @@ void solve(const gridmark::oracle::Problem& p) {
 const gridmark::oracle::Oracle gridmark_oracle{2, solve};)");
   const Builder builder(find_toolkit(toolkit_search(), true), cache_folder());
   const OracleLibrary oracle(build_oracle(builder, lab, source_folder() / "labs"));
-  const std::vector<std::string> causes{"at 1, the oracle of own fails in `solve`: it asks for `y`, which is not an argument",
-                                        "`x`, which has another type", "writes outside `x`", "makes a bad memory access",
-                                        "throws an exception", "overruns its stack", "nothing"};
+  const std::vector<std::string> causes{
+      "at 1, the oracle of own fails in `solve`: it asks for `y`, which is not an argument",
+      "`x`, which has another type in lab.yaml: int",
+      "writes outside `x`",
+      "makes a bad memory access",
+      "throws an exception",
+      "overruns its stack",
+      "nothing"};
   for (std::size_t i = 0; i < causes.size(); ++i) {
     const Problem problem(lab, oracle, {}, {0, static_cast<double>(i + 1)});
     EXPECT_THAT(refusal_of([&] { const Expectation solved(problem, 1); }), HasSubstr(causes[i]));

@@ -4,3 +4,4 @@ set_tests_properties(packages packaged_glibc PROPERTIES SKIP_RETURN_CODE 77)
 
 add_test(NAME rubric_schema COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/schema_test.py $<TARGET_FILE:gridmark>)
 add_test(NAME course_schema COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/course_schema_test.py $<TARGET_FILE:gridmark>)
+add_test(NAME lab_schema COMMAND /usr/bin/python3 ${CMAKE_CURRENT_SOURCE_DIR}/lab_schema_test.py $<TARGET_FILE:gridmark>)

@@ -41,7 +41,8 @@ def choices_offered(rubric: Any) -> set[str]:
 
 class Schema(unittest.TestCase):
     def test_accepts_every_shipped_rubric(self) -> None:
-        files = [*ROOT.glob("rubrics/*.yaml"), *ROOT.glob("labs/starter_course/rubrics/*.yaml")]
+        courses = (".", "labs/starter_course", "examples/course")
+        files = [file for course in courses for file in (ROOT / course).glob("rubrics/*.yaml")]
         self.assertGreater(len(files), 8)
         for file in files:
             jsonschema.validate(yaml.safe_load(file.read_text()), SCHEMA)

@@ -38,10 +38,16 @@ Package engine(const Installation& installation) {
 }
 
 /// The stub is packed too, so that the kit can recognise an untouched copy of it among a student's files.
-void pack_lab(Package& package, const Installation& installation, const Lab& lab) {
+void pack_lab(Package& package, const Installation& installation, const Lab& lab, HiddenCases hidden) {
   const fs::path folder = kit_layout().labs_folder() / lab.id;
   pack(package, folder / "lab.yaml", lab.folder / "lab.yaml");
   pack_source(package, folder / "oracle.cpp", lab.folder / "oracle.cpp");
+  if (fs::exists(lab.folder / kDriverFile)) pack(package, folder / kDriverFile, lab.folder / kDriverFile);
+  for (const fs::path& file : lab.data_files) {
+    // Those outside `labs` lie with the solutions, and are for the hidden cases.
+    const fs::path place = file.lexically_relative(lab.folder.parent_path().parent_path());
+    if (hidden == HiddenCases::kept || *place.begin() == "labs") pack(package, kit_layout().data() / place, file);
+  }
   if (const auto stub = installation.solution_file(lab.id, Solution::stub))
     pack_source(package, kit_layout().data() / "student_template" / lab.file_name(), *stub);
 }
@@ -81,8 +87,9 @@ std::string fixed_file(const Installation& installation, const char* name) {
 Package student_kit(const Installation& installation, const std::vector<AssignedLab>& labs) {
   Package package = engine(installation);
   for (const auto& [lab, rubric, with_solutions] : labs) {
-    pack_lab(package, installation, lab);
-    package[rubric_in_kit(lab)] = {student_rubric(rubric, with_solutions ? HiddenCases::kept : HiddenCases::left_out)};
+    const HiddenCases hidden = with_solutions ? HiddenCases::kept : HiddenCases::left_out;
+    pack_lab(package, installation, lab, hidden);
+    package[rubric_in_kit(lab)] = {student_rubric(rubric, hidden)};
     if (with_solutions) pack_solutions(package, kit_layout().data() / "reference" / lab.id, installation, lab);
   }
   return with_launcher(installation, package);
@@ -90,7 +97,7 @@ Package student_kit(const Installation& installation, const std::vector<Assigned
 
 Package autograder_kit(const Installation& installation, const Lab& lab, const Rubric& rubric) {
   Package package = engine(installation);
-  pack_lab(package, installation, lab);
+  pack_lab(package, installation, lab, HiddenCases::kept);
   YAML::Node whole = YAML::Load(read_file(rubric.file));
   whole["seed"] = rubric.seed;
   // The autograder applies no late policy, and its machine may not know the time zone.

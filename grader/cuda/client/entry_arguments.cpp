@@ -36,7 +36,7 @@ void EntryArguments::store() const {
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const EntryArgument& argument = start_info().arguments[i];
     if (!is_on_host(argument)) continue;
-    host_touches(StridedBytes::run(values_[i], argument.range.bytes), call::Touch::read);
+    host_touches(StridedBytes::run(values_[i], argument.range.bytes), call::Touch::caller_read);
     // Reading mapped memory may send messages, so it cannot be done while one is being written.
     const std::string contents(from_bits<const char*>(values_[i]), argument.range.bytes);
     Api("return").ask(call::StoreArgument{i}, Payload(contents));

@@ -120,7 +120,8 @@ class PendingCopies {
   void touch(const StridedBytes& bytes, Touch how) {
     if (const std::vector<CopyNumber> downloads = overlapping(bytes, Direction::download); !downloads.empty())
       report(downloads, how, unwound_stack());
-    if (how == Touch::read || (how == Touch::write && same_writes_ == kMostSameWrites)) return;
+    if (how == Touch::read || how == Touch::caller_read || (how == Touch::write && same_writes_ == kMostSameWrites))
+      return;
     judge_last_write();
     const std::vector<CopyNumber> uploads = overlapping(bytes, Direction::upload);
     if (uploads.empty()) return;

@@ -56,7 +56,8 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
   auto client = std::async(when, [&] { return client_for(toolkit_, cache_); });
   auto debugging = std::async(when, [&] { return run_nvcc(debug_options(build.architecture, ".out")); });
   const Completed compiled = run_nvcc(optimised_options(toolkit_.host, checks_accesses, build.architecture, ".out"));
-  if (!compiled.status.ok()) return work.blame(compiled, compiler_findings(compiled.output, source, rules_));
+  if (!compiled.status.ok())
+    return work.blame(compiled, compiler_findings(replaced(compiled.output, "./.out/", ""), source, rules_));
 
   write_file(folder / ".out/enter.cpp", entry_caller(entry));
   const Completed caller = work.run({toolkit_.host.program, "-S", ".out/enter.cpp", "-o", ".out/enter.s"});
@@ -83,8 +84,26 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
 }
 
 BuildResult Builder::build(const Source& source, const EntryPoint& entry, int architecture, int cpu_seconds) const {
-  return cached(source, digest({entry_caller(entry), entry.prelude, entry.has_pinned_arguments ? "pinned" : ""}),
-                architecture, cpu_seconds, [&](const Build& build) { return make(build, source, entry, cpu_seconds); });
+  BuildResult result =
+      cached(source, digest({entry_caller(entry), entry.prelude, entry.has_pinned_arguments ? "pinned" : ""}),
+             architecture, cpu_seconds, [&](const Build& build) { return make(build, source, entry, cpu_seconds); });
+  if (!entry.prelude.empty() && !std::holds_alternative<Build>(result)) prove_prelude(entry, architecture);
+  return result;
+}
+
+void Builder::prove_prelude(const EntryPoint& entry, int architecture) const {
+  const Source source{"driver.cu", entry.prelude + "\n" + prelude_check(entry), {}};
+  const BuildFolder work(toolkit_, cache_, source, kTrustedSeconds);
+  std::vector<std::string> options = debug_options(architecture, ".out");
+  options.push_back(source.name);
+  const Completed compiled = work.run(toolkit_.nvcc_command(options));
+  if (compiled.status.ok()) return;
+  const Finding first = work.blame(compiled, compiler_findings(compiled.output, source)).front();
+  const bool is_in_prelude = first.line <= std::ranges::count(entry.prelude, '\n') + 1;
+  throw SetupError(is_in_prelude
+                       ? fmt::format("driver.cuh does not compile by itself: line {}: {}", first.line, first.message)
+                       : "driver.cuh does not define its drivers with the types that gridmark calls them with: " +
+                             first.message);
 }
 
 BuildResult Builder::cached(const Source& source, const std::string& options, int architecture, int cpu_seconds,

@@ -67,6 +67,8 @@ class Builder {
   /// Leaves the products in the build's folder. Returns the source's errors, if it has any.
   using Make = std::function<std::vector<Finding>(const Build&)>;
 
+  /// Throws SetupError unless the prelude compiles without the source, so that its mistakes are not blamed on that.
+  void prove_prelude(const EntryPoint& entry, int architecture) const;
   /// `options` stands for all else that `make` depends on.
   BuildResult cached(const Source& source, const std::string& options, int architecture, int cpu_seconds,
                      const Make& make) const;

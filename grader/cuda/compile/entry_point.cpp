@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "support/text.h"
+
 namespace gridmark {
 
 std::string entry_caller(const EntryPoint& entry) {
@@ -26,6 +28,16 @@ std::string entry_caller(const EntryPoint& entry) {
       "{}extern \"C\" bool gridmark_enter(unsigned gridmark_number, const void* const* gridmark_values) {{\n{}  return "
       "false;\n}}\n",
       declarations, calls);
+}
+
+std::string prelude_check(const EntryPoint& entry) {
+  std::string code = entry.declarations;
+  for (const EntryFunction& function : entry.functions) {
+    const std::string pointer =
+        replaced(function.signature, " " + function.name + "(", " (*gridmark_" + function.name + ")(");
+    if (function.is_in_prelude) code += fmt::format("{} = {};\n", pointer, function.name);
+  }
+  return code;
 }
 
 }  // namespace gridmark

@@ -12,6 +12,7 @@ struct EntryFunction {
   std::string signature;  ///< its declaration
   std::vector<std::string> parameter_types;
   std::string return_type;  ///< empty for void; the value goes into one more argument, an array
+  bool is_in_prelude = false;
 };
 
 struct EntryPoint {
@@ -26,5 +27,8 @@ struct EntryPoint {
 
 /// C++ code that defines `gridmark_enter`, which cuda/client/start.cpp calls.
 std::string entry_caller(const EntryPoint& entry);
+
+/// C++ code that compiles after the prelude only if that declares its entry functions with their signatures.
+std::string prelude_check(const EntryPoint& entry);
 
 }  // namespace gridmark

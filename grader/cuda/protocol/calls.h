@@ -248,7 +248,8 @@ enum class Touch : std::uint64_t {
   same_write,    ///< it left the value as it was
   unseen_write,  ///< the bytes have changed, and it is not known where
   free,
-  copy,  ///< the latest copy uses the bytes too, and one of the two writes them
+  copy,         ///< the latest copy uses the bytes too, and one of the two writes them
+  caller_read,  ///< the entry function has returned, and its caller reads them
 };
 /// Something touches the host's side of a pinned copy that the host has not waited for.
 struct TouchPinned {

@@ -29,6 +29,9 @@ Wording describe_touch(Touch touch, bool is_download, int copy_line) {
     case Touch::write: return by_host("writes");
     case Touch::same_write: return by_host("writes", "; the value is the same either way");
     case Touch::free: return by_host("frees");
+    case Touch::caller_read:
+      return {"the function returns while this copy may not have filled the caller's array yet",
+              "a result in the host's memory must be there when the function returns: wait for every stream first"};
     case Touch::copy:
       return {fmt::format("a copy uses pinned memory that {} {}, on streams that nothing orders", copy, pending),
               "put both on one stream, or make one wait with cudaStreamWaitEvent", "another copy uses it", copy_label};

@@ -23,8 +23,8 @@ namespace gridmark::driver {{
 
 constexpr const char* kCaseName = "{name}";
 constexpr std::uint64_t kSeed = {seed:#x};
-/// The function, and the name of the starting values, which is empty for the usual ones.
-const CaseLabels kLabels{{"{function}", "{start}"}};
+/// The function, the name of the starting values, which is empty for the usual ones, and the lab's other starts.
+const CaseLabels kLabels{{"{function}", "{start}", {{{starts}}}}};
 /// The largest error and the RMS error allowed, in the oracle's units of rounding error.
 constexpr Tolerance kTolerance{{{largest:#}, {rms:#}}};
 
@@ -88,7 +88,8 @@ std::string matching_text(const Matching& matching) {
 std::string case_header(const SavedResult& saved, const Case& c) {
   const Function& function = function_of(saved.lab, c);
   const std::vector<Argument> arguments = function.arguments_for(c.start);
-  std::string table, details, target;
+  std::string table, details, target, starts;
+  for (const std::string& start : function.start_names()) starts += "\"" + escaped(start) + "\", ";
   std::vector<std::string> call;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Argument& a = arguments[i];
@@ -109,14 +110,15 @@ std::string case_header(const SavedResult& saved, const Case& c) {
     }
   }
   const Rubric& rubric = saved.rubric;
-  return fmt::format(
-      kCaseHeader, fmt::arg("declarations", type_declarations()), fmt::arg("signature", function.called_signature()),
-      fmt::arg("name", escaped(default_case_name(saved.lab, c, c.values))),
-      fmt::arg("seed", case_seed(rubric.seed, c.name, 0)), fmt::arg("function", function.name),
-      fmt::arg("start", escaped(c.start)), fmt::arg("largest", rubric.tolerance.largest),
-      fmt::arg("rms", rubric.tolerance.rms), fmt::arg("arguments", table), fmt::arg("details", details),
-      fmt::arg("target", target), fmt::arg("called", function.driver ? function.driver->name : function.name),
-      fmt::arg("call", fmt::format("{}", fmt::join(call, ",\n      "))));
+  return fmt::format(kCaseHeader, fmt::arg("declarations", type_declarations()),
+                     fmt::arg("signature", function.called_signature()),
+                     fmt::arg("name", escaped(default_case_name(saved.lab, c, c.values))),
+                     fmt::arg("seed", case_seed(rubric.seed, c.name, 0)), fmt::arg("starts", starts),
+                     fmt::arg("function", function.name), fmt::arg("start", escaped(c.start)),
+                     fmt::arg("largest", rubric.tolerance.largest), fmt::arg("rms", rubric.tolerance.rms),
+                     fmt::arg("arguments", table), fmt::arg("details", details), fmt::arg("target", target),
+                     fmt::arg("called", function.driver ? function.driver->name : function.name),
+                     fmt::arg("call", fmt::format("{}", fmt::join(call, ",\n      "))));
 }
 
 }  // namespace gridmark

@@ -14,8 +14,10 @@ constexpr std::ptrdiff_t kSmallestPattern = 1024, kLongestPeriod = 8;
 Finding computed_on_host() {
   return {.kind = FindingKind::forbidden,
           .subject = "host",
-          .message = "the result, or part of it, is computed on the host and copied to the device",
-          .help = "do all of the work in kernels, the edges too; the host only chooses what to launch"};
+          .message = "the result, or part of it, is computed on the host",
+          .help =
+              "do all of the work in kernels, the edges too; the host chooses what to launch, and may read back a "
+              "count or a flag for that"};
 }
 
 Finding made_by_copy(bool is_large) {

@@ -16,11 +16,10 @@ namespace {
 void match_view_to_rules(const FinishedCase& finished, std::size_t index, const Array& actual, const Bounds& bounds,
                          ResultView& view) {
   const Arrays& expected = finished.arrays.expectation().expected;
-  const std::uint64_t compared = finished.arrays.problem.compared_count(index, expected);
   const Unwritten unwritten = finished.arrays.unwritten(index);
   for_each_error(actual, expected[index], bounds.slack, [&](std::size_t i, double error) {
     const bool has_no_value = !unwritten.empty() && unwritten[i];
-    const bool is_wrong = i < compared && (has_no_value || !(error <= bounds.largest));
+    const bool is_wrong = has_no_value || !(error <= bounds.largest);
     if (has_no_value) view.untouched[i] = true;
     if (is_wrong != view.is_wrong(i)) view.actual[i] = is_wrong ? NAN : view.expected[i];
   });
@@ -103,13 +102,13 @@ std::string explain(const FinishedCase& finished, std::size_t index, const Resul
 }  // namespace
 
 Inspection inspect(const FinishedCase& finished, std::vector<Finding>& comparison) {
-  Inspection inspection;
+  Inspection inspection{.has_driver = finished.arrays.problem.function.driver.has_value()};
   const std::vector<Argument>& arguments = finished.arrays.problem.arguments;
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const auto finding = std::ranges::find(comparison, arguments[i].name, &Finding::subject);
     if (finding == comparison.end() && !arguments[i].is_result()) continue;
     // Without a place of its own for each element, the errors have no pattern.
-    if (arguments[i].matching.method != Matching::Method::in_order || arguments[i].memory == Memory::returned) continue;
+    if (!arguments[i].matching.is_elementwise() || arguments[i].memory == Memory::returned) continue;
     const ResultView view = view_of(finished, i);
     if (finding != comparison.end() && finding->help != kCheckersHelp)
       inspection.descriptions[finding->subject] = explain(finished, i, view, *finding);
@@ -137,6 +136,9 @@ void add_diagnosis(Inspection inspection, CaseRun& run) {
       finding.message = description + (is_about_coverage(finding.symptom) ? "" : ": " + finding.message);
     }
     if (const char* advice = advice_for(finding.symptom)) finding.help = advice;
+    if (inspection.has_driver && is_one_of(finding.symptom, {Symptom::grid_rounded_down, Symptom::grid_too_small}))
+      finding.help =
+          "the lab's driver chooses the grid, so the kernel must cover the array with the threads that it gets";
   }
 }
 

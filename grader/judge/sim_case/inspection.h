@@ -21,6 +21,7 @@ struct FinishedCase {
 struct Inspection {
   std::vector<Picture> pictures;
   std::map<std::string, std::string> descriptions;  ///< by array: what its errors look like
+  bool has_driver = false;
 };
 
 /// Draws the results, and gives each finding of the `comparison` its line and symptom.

@@ -97,6 +97,7 @@ class SimProgram::Runner : public CaseRunner {
 
   /// Runs the function, and notes what the device has done before any replay adds to that.
   void run_and_measure(const Problem& problem, CaseArrays& arrays, Simulated& out) {
+    if (problem.function.allows_benign_races) races_.allow_benign_races();
     run(problem, arrays);
     out.instructions = instructions_;
     if (options_.code == Code::optimised) out.unreached = device_->unreached();

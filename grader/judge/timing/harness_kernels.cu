@@ -114,6 +114,34 @@ __global__ void suspects(const void* array, CardValues starting, int filled, uns
 __global__ void multiply_add_float32(int turns, float* never) { multiply_add(turns, never); }
 __global__ void multiply_add_float64(int turns, double* never) { multiply_add(turns, never); }
 
+/// The same on tensor cores. Each thread has a share of kFmasPerTurn multiply-adds in a turn, as above.
+__global__ void multiply_add_float16(int turns, float* never) {
+  constexpr int kChains = 4;
+  const unsigned halves = 0x1c001c00 + threadIdx.x;
+  float sums[kChains][4] = {};
+  for (int turn = 0; turn < turns; ++turn) {
+#pragma unroll
+    for (float* s : sums) {
+#if __CUDA_ARCH__ >= 800
+      asm volatile(
+          "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%4,%4,%4}, {%4,%4}, {%0,%1,%2,%3};"
+          : "+f"(s[0]), "+f"(s[1]), "+f"(s[2]), "+f"(s[3])
+          : "r"(halves));
+#else
+      for (int part = 0; part < 2; ++part) {
+        asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0,%1,%2,%3}, {%4,%4}, {%4}, {%0,%1,%2,%3};"
+                     : "+f"(s[0]), "+f"(s[1]), "+f"(s[2]), "+f"(s[3])
+                     : "r"(halves));
+      }
+#endif
+    }
+  }
+  static_assert(kChains * 16 * 8 * 16 / 32 == kFmasPerTurn);
+  float sum = 0;
+  for (const float* s : sums) sum += s[0] + s[1] + s[2] + s[3];
+  if (sum < 0) *never = sum;
+}
+
 /// The store keeps the compiler from removing the loads. It never runs, because the buffer holds poison.
 __global__ void read_all(uint4* buffer, std::uint64_t count) {
   unsigned bits = ~0U;

@@ -43,7 +43,8 @@ double gflop_s(BenchContext& bench, ElementType type) {
 }  // namespace
 
 Peaks measure_peaks(BenchContext& bench) {
-  return {copy_gb_s(bench), gflop_s(bench, ElementType::float32), gflop_s(bench, ElementType::float64)};
+  return {copy_gb_s(bench), gflop_s(bench, ElementType::float32), gflop_s(bench, ElementType::float64),
+          gflop_s(bench, ElementType::float16)};
 }
 
 }  // namespace gridmark::gpu

@@ -43,6 +43,39 @@ void pass_reading_a_flag(const int* row_start, const int* col, int* depth, int n
   cudaFree(grew);
 }
 
+__global__ void expand_plainly(const int* row_start, const int* col, int* depth, int n, int level, int* grew,
+                               bool by_vertex) {
+  const int v = blockIdx.x * 64 + threadIdx.x;
+  if (v >= n || depth[v] != level) return;
+  for (int i = row_start[v]; i < row_start[v + 1]; ++i) {
+    if (depth[col[i]] != -1) continue;
+    depth[col[i]] = level + 1;
+    *grew = by_vertex ? v + 1 : 1;
+  }
+}
+
+void search_plainly(const int* row_start, const int* col, int* depth, int n, int source, bool by_vertex) {
+  int* grew = allocated(1);
+  begin<<<(n + 63) / 64, 64>>>(depth, n, source);
+  for (int level = 0; level == 0 || fetched(grew, 1)[0] != 0; ++level) {
+    cudaMemset(grew, 0, sizeof(int));
+    expand_plainly<<<(n + 63) / 64, 64>>>(row_start, col, depth, n, level, grew, by_vertex);
+  }
+  cudaFree(grew);
+}
+
+void pass_with_benign_races(const int* row_start, const int* col, int* depth, int n, int edges, int source) {
+  search_plainly(row_start, col, depth, n, source, false);
+}
+
+void race_of_two_values(const int* row_start, const int* col, int* depth, int n, int edges, int source) {
+  search_plainly(row_start, col, depth, n, source, true);
+}
+
+void race_where_none_is_allowed(const int* row_start, const int* col, int* depth, int n, int edges, int source) {
+  search_plainly(row_start, col, depth, n, source, false);
+}
+
 void pass_printing_the_graph(const int* row_start, const int* col, int* depth, int n, int edges, int source) {
   for (const int target : fetched(col, edges)) std::printf("%d ", target);
   pass_reading_a_flag(row_start, col, depth, n, edges, source);
@@ -81,7 +114,8 @@ void forbidden_on_the_host(const int* row_start, const int* col, int* depth, int
   cudaMemcpy(depth, found.data(), n * sizeof(int), cudaMemcpyHostToDevice);
 }
 
-void forbidden_behind_a_kernel_and_a_flag(const int* row_start, const int* col, int* depth, int n, int edges, int source) {
+void forbidden_behind_a_kernel_and_a_flag(const int* row_start, const int* col, int* depth, int n, int edges,
+                                          int source) {
   int* own = allocated(n);
   begin<<<1, 1>>>(own, n, source);
   std::printf("%d\n", fetched(own, 1)[0]);

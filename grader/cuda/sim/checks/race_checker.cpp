@@ -234,7 +234,9 @@ void RaceChecker::on_transfer(const Region& region, u64 offset, u64 bytes, const
 
 Cause RaceChecker::cause_of(const RaceKey& race, const Region& region) {
   return {.kind = FindingKind::race,
-          .rule = race.harmless ? SeverityRule::warning : SeverityRule::error,
+          .rule = race.is_allowed ? SeverityRule::only_if_wrong
+                  : race.harmless ? SeverityRule::warning
+                                  : SeverityRule::error,
           .line = race.line != 0 ? race.line : race.earlier_line,
           .other_line = race.line != 0 ? race.earlier_line : 0,
           .subject = region.label.name,
@@ -260,7 +262,10 @@ void RaceChecker::log_repeats(const Region& region) {
   const Region& region = touch.region;
   const bool non_coherent =
       (earlier.role() == Role::non_coherent || now.role() == Role::non_coherent) && order_.ordered(earlier, now);
-  const RaceKey key{non_coherent_.line_of(now), non_coherent_.line_of(earlier), harmless, non_coherent};
+  const bool is_allowed = allows_benign_ && region.space == ptx::Space::global && !non_coherent &&
+                          order_.relation(earlier, now) != Relation::other_stream &&
+                          (harmless || !earlier.writes() || !now.writes());
+  const RaceKey key{non_coherent_.line_of(now), non_coherent_.line_of(earlier), harmless, non_coherent, is_allowed};
   if (on_race_) on_race_({cause_of(key, region), region, touch.offset, now.thread(), order_.relation(earlier, now)});
   if (last_race_ == key) {
     ++repeats_;

@@ -33,6 +33,10 @@ class RaceChecker : public Observer {
                        const RaceBudget& budget = {})
       : log_(log), on_race_(std::move(on_race)), order_(budget) {}
 
+  /// From now on, a race in global memory within one launch matters only if results are wrong, unless it is of two
+  /// stores of different values.
+  void allow_benign_races() { allows_benign_ = true; }
+
   void on_stream(Handle stream, bool non_blocking) override { order_.add_stream(stream, non_blocking); }
   void on_discard(const Region& region) override {
     if (region.id < shadows_.size()) shadows_[region.id].reset();
@@ -69,7 +73,7 @@ class RaceChecker : public Observer {
   /// Races with the same key in the same region are reported as one finding.
   struct RaceKey {
     int line = 0, earlier_line = 0;
-    bool harmless = false, non_coherent = false;
+    bool harmless = false, non_coherent = false, is_allowed = false;
 
     bool operator==(const RaceKey&) const = default;
   };
@@ -101,6 +105,7 @@ class RaceChecker : public Observer {
 
   FindingLog& log_;
   std::function<void(const RacingPair&)> on_race_;
+  bool allows_benign_ = false;
   HappensBefore order_;
   History history_{order_};
   NonCoherentLoads non_coherent_;

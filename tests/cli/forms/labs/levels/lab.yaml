@@ -1,6 +1,9 @@
 version: 1
 title: Distances in a graph
 functions:
+  - {function: pass_with_benign_races, benign_races: true}
+  - {function: race_of_two_values, benign_races: true}
+  - race_where_none_is_allowed
   - pass_reading_a_flag
   - pass_printing_the_graph
   - pass_searching_the_depths
