@@ -138,7 +138,8 @@ endif()
 if(GRIDMARK_TESTS)
   # gridmark compiles the oracles itself. This target only puts them before the compiler's warnings and clang-tidy.
   file(GLOB oracles CONFIGURE_DEPENDS labs/*/oracle.cpp examples/course/labs/*/oracle.cpp
-       labs/starter_course/labs/*/oracle.cpp grader/report/explanations/course/labs/*/oracle.cpp)
+       labs/starter_course/labs/*/oracle.cpp grader/report/explanations/course/labs/*/oracle.cpp
+       tests/courses/*/labs/*/oracle.cpp)
   add_library(gridmark_oracles OBJECT ${oracles})
   target_include_directories(gridmark_oracles PRIVATE labs)
 

@@ -44,7 +44,7 @@ struct Problem {
   /// The largest absolute starting value, but at least 1. Arrays of integers count only if they have no `values`.
   double magnitude;
   const char* function;
-  const char* start;  ///< the case's `start`, or ""
+  const char* start;                ///< the case's `start`, or ""
   const char* const* known_starts;  ///< those of lab.yaml, and then null
   Mistake* mistake;
 
@@ -69,7 +69,8 @@ struct Problem {
     if (!argument.is_array) stop(name, "is a scalar, and no array");
     if (argument.data == nullptr) stop(name, "has no values here; `generate` has only arrays with `values: generated`");
     const bool signs_differ = argument.is_signed != std::is_signed_v<T> && !std::is_same_v<const T, const char>;
-    if (argument.integer_bytes != sizeof(T) || signs_differ) stop(name, "has another type in lab.yaml: ", argument.type);
+    if (argument.integer_bytes != sizeof(T) || signs_differ)
+      stop(name, "has another type in lab.yaml: ", argument.type);
     *argument.is_used_as_integers = true;
     return static_cast<T*>(argument.integers);
   }

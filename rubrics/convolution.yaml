@@ -11,7 +11,7 @@ limits: {million_instructions: 300, host_seconds: 10, gpu_seconds: 15}
 
 cases:
   - {group: smallest, sizes: [1x1, 1x2, 2x1, 3x2, 3x5], with: {radius: [1, 2, 3, 4]}}
-  - {group: whole-tiles, sizes: [8x8, 16x64, 32x32, 48x120], with: {radius: [4, 1, 2, 3]}}
+  - {group: whole-tiles, sizes: [8x8, 64x64, 32x32, 48x120], with: {radius: [4, 1, 2, 3]}}
   - {group: whole-interiors, sizes: [12x14, 24x28, 26x30, 25x29], with: {radius: [2, 4, 1, 2]}}
   - group: tile-edges
     sizes: [7x9, 9x7, 15x17, 17x15, 31x33, 33x31, 63x65, 65x63, 49x121]
@@ -45,7 +45,7 @@ criteria:
     points: 10
     cases: timed
     require:
-      - {measure: loads_per_point, full: 2.5, zero: 10}  # 25 with no tile, and 1.6 with one of 16 x 16
+      - {measure: loads_per_point, full: 3.2, zero: 10}  # 25 with no tile, and 1.6 with one of 16 x 16
     hint: load a tile with its halo into shared memory once, and take every neighbour from there
   - id: fast
     kind: speed

@@ -34,8 +34,8 @@ criteria:
     points: 20
     cases: timed
     require:
-      - {measure: global_atomics_per_point, full: 0.07, zero: 0.25}  # 0.25 with one byte for each of 1,024 threads
-      - {measure: stores_per_point, full: 0.07, zero: 0.25}
+      - {measure: global_atomics_per_point, full: 0.13, zero: 0.25}  # 0.25 with one byte for each of 1,024 threads
+      - {measure: stores_per_point, full: 0.13, zero: 0.25}
     hint: count in shared memory, give each block many bytes, and add its bins to the result once
   - id: fast
     kind: speed

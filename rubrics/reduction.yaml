@@ -37,7 +37,7 @@ criteria:
     require:
       - {measure: global_atomics_per_point, full: 0.04, zero: 0.5}  # one for each warp passes
       - {measure: stores_per_point, full: 0.04, zero: 0.5}  # a tree in global memory does not
-      - {measure: load_waste, full: 1.5, zero: 4}  # nor does one thread that adds up everything
+      - {measure: load_waste, full: 2.2, zero: 4}  # nor does one thread that adds up everything
     hint: let neighbouring threads load neighbouring elements, add them up on the chip, and use one atomic for each block
   - id: fast
     kind: speed

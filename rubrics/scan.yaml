@@ -33,7 +33,7 @@ criteria:
     require:
       - {measure: loads_per_point, full: 4, zero: 10}
       - {measure: stores_per_point, full: 4, zero: 10}
-      - {measure: load_waste, full: 1.6, zero: 4}
+      - {measure: load_waste, full: 2.2, zero: 4}
     hint: scan each tile on the chip, then scan the tiles' totals and add them in
   - id: fast
     kind: speed

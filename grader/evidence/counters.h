@@ -57,6 +57,7 @@ struct Counters {
   std::uint64_t constant_elements = 0;
   std::uint64_t multiply_adds = 0;  ///< apart from those of tensor cores
   std::uint64_t tensor_multiply_adds = 0;
+  std::uint64_t library_elements = 0;  ///< the loaded elements of the kernels of Thrust and CUB
   std::uint64_t host_copy_bytes = 0;   ///< between the host and the device, on line 0
   std::uint64_t overlapped_bytes = 0;  ///< those of them that can be copied beside a kernel
 
@@ -74,6 +75,7 @@ constexpr auto kOptionalCounts = std::to_array<std::pair<const char*, std::uint6
      {"constant_elements", &Counters::constant_elements},
      {"multiply_adds", &Counters::multiply_adds},
      {"tensor_multiply_adds", &Counters::tensor_multiply_adds},
+     {"library_elements", &Counters::library_elements},
      {"host_copy_bytes", &Counters::host_copy_bytes},
      {"overlapped_bytes", &Counters::overlapped_bytes}});
 

@@ -95,8 +95,7 @@ Matching read_matching(const YamlField& field, ElementType type, const std::vect
 }
 
 /// Students get the lab's folder, and not the solutions'. So a file may be missing, until a case needs it.
-std::function<std::shared_ptr<const Array>()> file_reader(const YamlField& field, bool is_text, ElementType type,
-                                                          Lab& lab) {
+Filling file_filling(const YamlField& field, bool is_text, ElementType type, Lab& lab) {
   const fs::path name = fs::path(field.text()).lexically_normal();
   if (name.empty() || name.is_absolute() || *name.begin() == "..")
     field.fail("give a path that stays within the lab's folder");
@@ -108,7 +107,7 @@ std::function<std::shared_ptr<const Array>()> file_reader(const YamlField& field
       field.fail(fmt::format("there is no file `{0}` in labs/{1} or in reference/{1}", name.string(), id));
     return std::make_shared<const Array>(is_text ? read_numbers(file, type) : read_elements(file, type));
   });
-  return [contents] { return contents.get(); };
+  return {.origin = Filling::Origin::file, .read_file = [contents] { return contents.get(); }, .file = file};
 }
 
 }  // namespace
@@ -131,9 +130,9 @@ Filling read_filling(const YamlField& field, const Argument& array, const std::v
   for (const char* key : {"file", "raw_file"}) {
     if (!field.find(key)) continue;
     field.check_keys({key, "repeat"});
-    return {.origin = Filling::Origin::file,
-            .read_file = file_reader(field[key], key == std::string_view("file"), array.type, lab),
-            .repeats = field.flag("repeat")};
+    Filling filling = file_filling(field[key], key == std::string_view("file"), array.type, lab);
+    filling.repeats = field.flag("repeat");
+    return filling;
   }
   field.check_keys({"range", "distribution", "share", "file", "raw_file"});
   Filling filling{.distribution = Distribution::uniform, .range = {-1, 1}, .common_share = kUsualCommonShare};

@@ -53,6 +53,7 @@ struct Filling {
   Range range;
   double common_share = 0;
   std::function<std::shared_ptr<const Array>()> read_file;
+  std::string file;      ///< its path
   bool repeats = false;  ///< the file's values are repeated or cut to the array's size
 };
 

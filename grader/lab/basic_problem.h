@@ -120,6 +120,10 @@ class BasicProblem {
     if (!has_checker()) return std::nullopt;
     const OracleCall before(*this, magnitude, &starting), right(*this, magnitude, &expected),
         found(*this, magnitude, &actual);
+    // A checker that asks whether an error is too large would let NaN pass.
+    for (const oracle::Argument& array : found.list)
+      std::replace_if(
+          array.data, array.data + array.size, [](double value) { return std::isnan(value); }, HUGE_VAL);
     const char* text = nullptr;
     run(found, "check", [&] { text = oracle_.check(before.problem, right.problem, found.problem); });
     return text == nullptr ? std::nullopt : std::optional<std::string>(text);

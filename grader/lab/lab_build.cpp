@@ -23,9 +23,9 @@ EntryPoint entry_point(const Lab& lab) {
     }
     if (!function.driver) continue;
     called.name = function.driver->name;
-    called.is_in_prelude = true;
+    called.needed_name = function.name;
+    called.needed_signature = function.signature();
     entry.prelude = read_file(lab.folder / kDriverFile);
-    entry.needed_by_prelude.push_back({function.name, function.signature()});
   }
   return entry;
 }

@@ -59,16 +59,18 @@ enum class Measure : std::uint8_t {
   global_atomics_per_point,
   shared_atomics_per_point,
   tensor_share,
+  library_share,
   overlap,
   speedup_over_reference,
   speedup_over_baseline,
 };
 
 constexpr auto enum_names(Measure /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"loads_per_point", "stores_per_point", "load_waste", "store_waste", "bank_conflicts", "texture_share",
-       "on_chip_reads_per_point", "launches", "extra_memory", "constant_share", "global_atomics_per_point",
-       "shared_atomics_per_point", "tensor_share", "overlap", "speedup_over_reference", "speedup_over_baseline"});
+  return std::to_array<std::string_view>({"loads_per_point", "stores_per_point", "load_waste", "store_waste",
+                                          "bank_conflicts", "texture_share", "on_chip_reads_per_point", "launches",
+                                          "extra_memory", "constant_share", "global_atomics_per_point",
+                                          "shared_atomics_per_point", "tensor_share", "library_share", "overlap",
+                                          "speedup_over_reference", "speedup_over_baseline"});
 }
 constexpr bool is_speed(Measure measure) {
   return measure == Measure::speedup_over_reference || measure == Measure::speedup_over_baseline;

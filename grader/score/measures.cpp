@@ -54,6 +54,7 @@ std::optional<double> measure_of(Measure measure, const Counters& counters, std:
     case Measure::shared_atomics_per_point: return atomics(counters.shared_atomics);
     case Measure::tensor_share:
       return ratio(counters.tensor_multiply_adds, counters.tensor_multiply_adds + counters.multiply_adds);
+    case Measure::library_share: return ratio(counters.library_elements, loads);
     case Measure::overlap: return ratio(counters.overlapped_bytes, counters.host_copy_bytes);
     default: throw std::logic_error("a speed measure has no counter");
   }
@@ -96,6 +97,7 @@ std::string_view phrase_of(Measure measure) {
     case Measure::constant_share: return "of the loads from constant memory";
     case Measure::global_atomics_per_point: return "global atomics per point";
     case Measure::shared_atomics_per_point: return "shared atomics per point";
+    case Measure::library_share: return "of the loads in Thrust or CUB";
     case Measure::tensor_share: return "of the multiply-adds on tensor cores";
     case Measure::overlap: return "as the share of copied bytes that can overlap a kernel";
     case Measure::speedup_over_reference: return "times the reference's speed";

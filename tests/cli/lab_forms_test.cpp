@@ -1,4 +1,4 @@
-// The labs in forms/ each have many functions. A function's name begins with the verdict that it must get.
+// The labs in tests/courses/forms each have many functions. A function's name begins with the verdict that it must get.
 #include "cli/class_test.h"
 #include "lab/lab.h"
 #include "support/text.h"
@@ -6,7 +6,7 @@
 namespace gridmark::testing {
 namespace {
 
-fs::path forms_course() { return source_folder() / "tests/cli/forms"; }
+fs::path forms_course() { return source_folder() / "tests/courses/forms"; }
 
 Ran on_forms(const std::string& command, const std::string& lab, std::vector<std::string> more) {
   more.insert(more.begin(), {command, forms_course() / (lab + ".cu"), "--course", forms_course()});
@@ -46,7 +46,7 @@ TEST_F(LabForms, AWrongResultIsWordedForItsKind) {
   EXPECT_THAT(said("double-up", "race_without_a_wait"), HasSubstr("the function returns while this copy"));
   EXPECT_THAT(said("keep", "wrong_values"), HasSubstr("in whatever order"));
   EXPECT_THAT(said("levels", "wrong_leaving_the_unreached"), HasSubstr("never written"));
-  EXPECT_THAT(said("kinds", "wrong_not_larger"), HasSubstr("out[0] is no larger than its input"));
+  EXPECT_THAT(said("kinds", "wrong_not_larger"), HasSubstr("out[0] is not a little larger than its input"));
   EXPECT_THAT(said("kinds", "wrong_wide_in_its_last_bit"),
               ::testing::ContainsRegex("is -?[0-9]{16,19}, and should be"));
 }
@@ -141,6 +141,45 @@ TEST_F(LabForms, AHandoutHasTheDriverAndOnlyTheVisibleData) {
     names.insert(file.path().filename());
   EXPECT_THAT(names, ::testing::IsSupersetOf({"driver.cuh", "seen.txt"}));
   EXPECT_FALSE(names.contains("unseen.txt"));
+}
+
+TEST_F(LabForms, AMissingKernelFailsOnlyItsOwnCases) {
+  write("course/labs/two/lab.yaml", R"({version: 1, title: t, size: [n],
+    functions: [{function: first, driver: call_first}, {function: second, driver: call_second}],
+    arguments: [{name: x, type: int, role: inout, shape: [n], values: {range: [0, 99]}}, {name: n, type: int}]})");
+  write("course/labs/two/driver.cuh", R"(__global__ void first(int* x);
+template <int kThreads> __global__ void second(int* x);
+void call_first(int* x, int n) { first<<<1, n>>>(x); }
+void call_second(int* x, int n) { second<32><<<1, n>>>(x); })");
+  write("course/labs/two/oracle.cpp", R"(#include "oracle.h"
+const gridmark::oracle::Oracle gridmark_oracle{2, [](const auto& p) { ++p["x"].data[0]; }};)");
+  write("course/rubrics/two.yaml",
+        "{version: 1, lab: two, cases: {group: g, sizes: 1}, criteria: {id: r, kind: correctness, points: 2}}");
+  const Ran ran = gridmark({"check", write("two.cu", "__global__ void first(int* x) { ++*x; }"), "--course",
+                            place("course"), "--backend", "sim"});
+  EXPECT_THAT(ran.output, HasSubstr("1 of 2"));
+  EXPECT_THAT(ran.output, HasSubstr("does not define `template <int kThreads> __global__ void second(int* x)`"));
+}
+
+TEST_F(LabForms, ARubricCanAskForALibrary) {
+  write("course/rubrics/scan.yaml", R"({version: 1, lab: scan, cases: {group: g, sizes: 999},
+    criteria: {id: r, kind: technique, points: 7, cases: g, require: {measure: library_share, full: 0.9, zero: 0.1}}})");
+  write("course/labs/scan/lab.yaml", read_file(source_folder() / "labs/scan/lab.yaml") + "libraries: [cub]\n");
+  write("course/labs/scan/oracle.cpp", read_file(source_folder() / "labs/scan/oracle.cpp"));
+  const auto checked = [&](const fs::path& file) {
+    return gridmark({"check", file, "--lab", "scan", "--course", place("course"), "--backend", "sim"}).output;
+  };
+  EXPECT_THAT(checked(source_folder() / "reference/scan/reference.cu"), HasSubstr("0 of 7"));
+  EXPECT_THAT(checked(write("scan.cu", R"(#include <cub/device/device_scan.cuh>
+void scan(const unsigned* in, unsigned* out, int n) {
+  void* room = nullptr;
+  size_t bytes = 0;
+  cub::DeviceScan::InclusiveSum(room, bytes, in, out, n);
+  cudaMalloc(&room, bytes);
+  cub::DeviceScan::InclusiveSum(room, bytes, in, out, n);
+  cudaFree(room);
+})")),
+              HasSubstr("7 of 7"));
 }
 
 class ExampleLab : public ::testing::TestWithParam<const char*> {};

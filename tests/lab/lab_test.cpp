@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "common/places.h"
+#include "common/toolkit.h"
 #include "lab/case_values.h"
 #include "lab/comparison.h"
 #include "lab/course_seed.h"

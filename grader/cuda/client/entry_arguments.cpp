@@ -9,6 +9,9 @@
 namespace gridmark::client {
 namespace {
 
+/// This follows each array in ordinary memory, to show a write just past its end.
+constexpr std::string_view kEndMark = "\x9e\x37\x79\xb9\x7f\x4a\x7c\x15";
+
 bool is_on_host(const EntryArgument& argument) { return argument.place != EntryArgument::Place::value_or_device; }
 
 void* fetched(std::size_t index, const EntryArgument& argument) {
@@ -16,7 +19,8 @@ void* fetched(std::size_t index, const EntryArgument& argument) {
   if (argument.place == EntryArgument::Place::pinned) {
     cudaMallocHost(&memory, argument.range.bytes);
   } else {
-    memory = std::malloc(argument.range.bytes);
+    memory = std::malloc(argument.range.bytes + kEndMark.size());
+    if (memory != nullptr) kEndMark.copy(static_cast<char*>(memory) + argument.range.bytes, kEndMark.size());
   }
   if (memory == nullptr) Api("start").cannot_run("arrays that are past the limit of host memory");
   const Answer contents = Api("start").ask(call::FetchArgument{index});
@@ -36,9 +40,13 @@ void EntryArguments::store() const {
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const EntryArgument& argument = start_info().arguments[i];
     if (!is_on_host(argument)) continue;
-    host_touches(StridedBytes::run(values_[i], argument.range.bytes), call::Touch::caller_read);
+    const std::uint64_t bytes = argument.range.bytes;
+    if (argument.place == EntryArgument::Place::host &&
+        std::string_view(from_bits<const char*>(values_[i] + bytes), kEndMark.size()) != kEndMark)
+      Api("the function").leave(call::HostOverrun{0, bytes, 1});
+    host_touches(StridedBytes::run(values_[i], bytes), call::Touch::caller_read);
     // Reading mapped memory may send messages, so it cannot be done while one is being written.
-    const std::string contents(from_bits<const char*>(values_[i]), argument.range.bytes);
+    const std::string contents(from_bits<const char*>(values_[i]), bytes);
     Api("return").ask(call::StoreArgument{i}, Payload(contents));
   }
 }

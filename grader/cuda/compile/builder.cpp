@@ -59,13 +59,24 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
   if (!compiled.status.ok())
     return work.blame(compiled, compiler_findings(replaced(compiled.output, "./.out/", ""), source, rules_));
 
-  write_file(folder / ".out/enter.cpp", entry_caller(entry));
-  const Completed caller = work.run({toolkit_.host.program, "-S", ".out/enter.cpp", "-o", ".out/enter.s"});
-  if (!caller.status.ok()) return work.blame(caller, {});
   fs::copy_file(client.get(), folder / ".out/runtime");
-  const Completed linked =
-      work.run(link_command(toolkit_.host, checks_accesses, {".out/host.o", ".out/enter.s"}, {"main"}));
-  if (!linked.status.ok()) return work.blame(linked, linker_findings(linked.output, source, entry, rules_));
+  const auto link_without = [&](const std::set<std::string>& missing) -> std::vector<Finding> {
+    write_file(folder / ".out/enter.cpp", entry_caller(entry, missing));
+    const Completed caller = work.run({toolkit_.host.program, "-S", ".out/enter.cpp", "-o", ".out/enter.s"});
+    if (!caller.status.ok()) return work.blame(caller, {});
+    const Completed linked =
+        work.run(link_command(toolkit_.host, checks_accesses, {".out/host.o", ".out/enter.s"}, {"main"}));
+    return linked.status.ok() ? std::vector<Finding>()
+                              : work.blame(linked, linker_findings(linked.output, source, entry, rules_));
+  };
+  std::vector<Finding> unlinked = link_without({});
+  // The linker drops what nothing calls, so the other functions of the prelude can do without a missing one.
+  std::set<std::string> missing;
+  for (const Finding& finding : unlinked) {
+    if (finding.kind == FindingKind::missing_entry) missing.insert(finding.subject);
+  }
+  if (!missing.empty() && missing.size() < entry.functions.size()) unlinked = link_without(missing);
+  if (!unlinked.empty()) return unlinked;
   const fs::path ptx = folder / ".out" / fs::path(source.name).replace_extension("ptx");
   for (const EntryFunction& function : entry.functions) {
     if (entry_is_kernel(read_file(ptx), function, read_file(folder / ".out/enter.s")))

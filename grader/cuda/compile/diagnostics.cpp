@@ -122,12 +122,16 @@ void add_new(std::vector<Finding>& findings, Finding finding) {
 }
 
 /// The function that the source was to define under this demangled symbol, if any.
-const EntryFunction* wanted_function(const EntryPoint& entry, const std::string& symbol) {
-  for (const auto* functions : {&entry.functions, &entry.needed_by_prelude}) {
-    const auto found = std::ranges::find(*functions, symbol.substr(0, symbol.find('(')), &EntryFunction::name);
-    if (found != functions->end()) return &*found;
+std::optional<EntryFunction> wanted_function(const EntryPoint& entry, const std::string& symbol) {
+  const std::string name = symbol.substr(0, symbol.find_first_of("<("));
+  for (const EntryFunction& function : entry.functions) {
+    if (name == function.name) return function;
+    // A template's symbol begins with its result type, and a driver may call into a namespace.
+    if (!function.needed_name.empty() && name.substr(name.find_last_of(" :") + 1) == function.needed_name)
+      return EntryFunction{
+          .name = function.needed_name, .signature = function.needed_signature, .needed_name = function.needed_name};
   }
-  return nullptr;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -168,14 +172,14 @@ std::vector<Finding> compiler_findings(const std::string& output, const Source& 
 }
 
 Finding missing_entry(const Source& source, const EntryFunction& entry) {
-  const bool is_plain = !contains(entry.signature, "__global__") && !contains(entry.signature, "extern");
+  const bool is_plain = entry.needed_name.empty() && !contains(entry.signature, "extern");
   Finding finding{
       .kind = FindingKind::missing_entry,
       .subject = entry.name,
       .message = "the file does not define `" + entry.signature + "`",
       .help = is_plain ? "match that line exactly, const included; the function runs on the host, and is not static, "
                          "__global__, extern \"C\" or in a namespace"
-                       : "match that line exactly, const included, and outside any namespace"};
+                       : "match that declaration exactly, const included"};
   const auto defines = [&](const std::string& line) {
     const std::size_t at = line.find(" " + entry.name + "(");
     return at != std::string::npos &&
@@ -212,7 +216,7 @@ std::vector<Finding> linker_findings(const std::string& output, const Source& so
     const int at = linker_line(line.substr(0, mark), table);
     // A compile error gets no guessed line, since it is having none that makes the builder suspect the machine.
     const int call = at != 0 ? at : line_behind(symbol, caller, source);
-    if (const EntryFunction* missing = is_repeated ? nullptr : wanted_function(entry, symbol)) {
+    if (const auto missing = is_repeated ? std::nullopt : wanted_function(entry, symbol)) {
       add_new(findings, missing_entry(source, *missing));
     } else if (is_vendor_library(symbol) && rules.library_ban) {
       add_new(findings, {.kind = FindingKind::forbidden,

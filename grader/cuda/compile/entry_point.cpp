@@ -7,11 +7,12 @@
 
 namespace gridmark {
 
-std::string entry_caller(const EntryPoint& entry) {
+std::string entry_caller(const EntryPoint& entry, const std::set<std::string>& missing) {
   const bool may_be_missing = entry.functions.size() > 1;
   std::string declarations = entry.declarations, calls;
   for (std::size_t number = 0; number < entry.functions.size(); ++number) {
     const EntryFunction& function = entry.functions[number];
+    if (missing.contains(function.needed_name)) continue;
     std::vector<std::string> arguments;
     for (const std::string& type : function.parameter_types)
       arguments.push_back(fmt::format("*static_cast<{} const*>(gridmark_values[{}])", type, arguments.size()));
@@ -35,7 +36,7 @@ std::string prelude_check(const EntryPoint& entry) {
   for (const EntryFunction& function : entry.functions) {
     const std::string pointer =
         replaced(function.signature, " " + function.name + "(", " (*gridmark_" + function.name + ")(");
-    if (function.is_in_prelude) code += fmt::format("{} = {};\n", pointer, function.name);
+    if (!function.needed_name.empty()) code += fmt::format("{} = {};\n", pointer, function.name);
   }
   return code;
 }

@@ -1,6 +1,7 @@
 // The functions that gridmark may call in place of main(), and the code that calls them.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,8 @@ struct EntryFunction {
   std::string signature;  ///< its declaration
   std::vector<std::string> parameter_types;
   std::string return_type;  ///< empty for void; the value goes into one more argument, an array
-  bool is_in_prelude = false;
+  /// For a function of the prelude: the name and the declaration of the one that it needs the source to define.
+  std::string needed_name, needed_signature;
 };
 
 struct EntryPoint {
@@ -21,12 +23,12 @@ struct EntryPoint {
   std::string declarations;  ///< of the types in their signatures
   /// CUDA code that is compiled ahead of the source, out of reach of the source's macros.
   std::string prelude;
-  std::vector<EntryFunction> needed_by_prelude;  ///< what it declares for the source to define
   bool has_pinned_arguments = false;
 };
 
-/// C++ code that defines `gridmark_enter`, which cuda/client/start.cpp calls.
-std::string entry_caller(const EntryPoint& entry);
+/// C++ code that defines `gridmark_enter`, which cuda/client/start.cpp calls. It leaves out the functions of the
+/// prelude that need one of the `missing` ones.
+std::string entry_caller(const EntryPoint& entry, const std::set<std::string>& missing = {});
 
 /// C++ code that compiles after the prelude only if that declares its entry functions with their signatures.
 std::string prelude_check(const EntryPoint& entry);

@@ -323,7 +323,8 @@ struct Exited {};
 struct Reset {};
 /// The sandbox kept something from a whole program, which goes on without it. Payload: what that was.
 struct Denied {};
-/// A copy would pass the end of an array of the host's, which has `room` for at most this many of its bytes.
+/// A copy would pass the end of an array of the host's, which has `room` for at most this many of its bytes. With
+/// no `bytes`, something has written past the end of an argument.
 struct HostOverrun {
   std::uint64_t bytes, room, writes;
 };

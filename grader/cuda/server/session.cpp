@@ -41,7 +41,7 @@ Stopped no_entry(const std::string& signature) {
   return Stopped({.kind = FindingKind::missing_entry,
                   .subject = signature,
                   .message = "the file does not define `" + signature + "`",
-                  .help = "match that line exactly, const included; the function is not static or in a namespace"});
+                  .help = "match that declaration exactly, const included"});
 }
 
 Stopped device_reset() {
@@ -52,6 +52,13 @@ Stopped device_reset() {
 }
 
 Stopped host_overrun(const call::HostOverrun& copy, const std::string& function) {
+  if (copy.bytes == 0) {
+    return {
+        FindingKind::out_of_bounds,
+        0,
+        {fmt::format("something writes past the end of the caller's array of {} bytes in the host's memory", copy.room),
+         "look at the size of the last copy into it, and at the bounds of the host's loops"}};
+  }
   return {FindingKind::out_of_bounds,
           0,
           {fmt::format("{} {} {} bytes of the host's memory, from a place that has at most {}", function,
@@ -181,7 +188,7 @@ void Session::dispatch(Message& message, Response& response) {
           },
           [&](const Exited&) { throw early_exit(caller()); },
           [&](const Reset&) {
-            if (!options_.is_whole_program) throw device_reset();
+            if (!options_.is_whole_program && !has_only_pageable_arrays()) throw device_reset();
             reset(message);
           },
           [](const Denied&) {},

@@ -80,6 +80,7 @@ class Session {
 
   // These are in session_arguments.cpp.
   void begin(Response& response);
+  bool has_only_pageable_arrays() const;
   MemoryRange host_argument(std::uint64_t index) const;
   void fetch_argument(std::uint64_t index, Response& response);
   void store_argument(std::uint64_t index, Message& message);

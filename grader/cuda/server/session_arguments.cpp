@@ -1,5 +1,7 @@
 // The part of the Session that gives the entry function its arguments. An array that belongs in the host's memory is
 // kept on the device all the same, and is copied over before the call and back after it.
+#include <algorithm>
+
 #include "cuda/server/call_rules.h"
 #include "cuda/server/session.h"
 
@@ -15,6 +17,12 @@ void Session::begin(Response& response) {
     response.append(on_host == options_.host_arguments.end() ? EntryArgument{range}
                                                              : EntryArgument{{0, range.bytes}, on_host->second});
   }
+}
+
+bool Session::has_only_pageable_arrays() const {
+  const auto arrays = std::ranges::count_if(options_.arguments, [](MemoryRange range) { return range.bytes > 0; });
+  const auto is_pageable = [](const auto& argument) { return argument.second == EntryArgument::Place::host; };
+  return arrays > 0 && arrays == std::ranges::count_if(options_.host_arguments, is_pageable);
 }
 
 MemoryRange Session::host_argument(std::uint64_t index) const {

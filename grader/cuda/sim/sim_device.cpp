@@ -29,6 +29,7 @@ SimDevice::SimDevice(Image& image, const ResourceTable& resources, SimOptions op
   machine_.instruction_limit = options.instruction_limit;
   machine_.schedule = options.schedule;
   machine_.poison = image.poison();
+  if (options.downloads_own_poison) download_poison_ = image.poison();
   for (const ptx::Variable* variable : image.globals())
     add_region(variable->space, variable->bytes, image.label_of(*variable));
   initialise_variables();
@@ -193,7 +194,7 @@ void SimDevice::copy(const call::Copy& copy, std::span<std::byte> host) {
       const auto [source, source_offset] = row(copy.from, y, z);
       machine_.notify(&Observer::on_transfer, *source, source_offset, width, nullptr);
       if (copy.to.place == call::Place::host) {
-        source->read(source_offset, width, packed);
+        source->read(source_offset, width, packed, download_poison_);
         packed += width;
       } else {
         const auto [region, offset] = row(copy.to, y, z);

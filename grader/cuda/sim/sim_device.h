@@ -16,6 +16,7 @@ struct SimOptions {
   u64 instruction_limit = 0;
   bool reports_conditions = false;  ///< to Observer::on_condition, which a LineCounter needs to tell what is useful
   Schedule schedule = Schedule::forward;
+  bool downloads_own_poison = false;  ///< unwritten bytes reach the host as the image's poison, and not as kPoison
 };
 
 /// Runs each command to its end as it is submitted.
@@ -84,6 +85,7 @@ class SimDevice : public Device {
 
   const ResourceTable& resources_;
   bool reports_conditions_;
+  u8 download_poison_ = kPoison;
   u64 live_bytes_ = 0, peak_bytes_ = 0;
   std::set<Address> set_aside_;  ///< allocated for a mirror that has not started, and so not counted
   bool has_mirrors_ = false;

@@ -83,6 +83,8 @@ void write_folder(const fs::path& folder, const Installation& installation, cons
   for (const Argument& array :
        function_of(saved.lab, reproduction.smallest).arguments_for(reproduction.smallest.start)) {
     if (array.filling.origin != Filling::Origin::file) continue;
+    const fs::path data = fs::path(array.filling.file).lexically_relative(saved.lab.folder.parent_path().parent_path());
+    if (!installation.course.empty()) files["course" / data] = read_file(array.filling.file);
     const std::vector<std::byte>& bytes = array.filling.read_file()->bytes;
     files["driver/" + array.name + ".bin"] = {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
   }

@@ -24,6 +24,8 @@ std::optional<ArrayElement> lab_element(const Function& function, const Case& c,
   const std::optional<std::size_t> argument = function.find_argument(element.array);
   if (!argument || !function.arguments[*argument].is_array()) return std::nullopt;
   const Argument& array = function.arguments[*argument];
+  if (array.is_on_host())
+    throw SetupError(array.name + " is in the host's memory, and `trace` follows only the device's; use --thread");
   const std::optional<std::uint64_t> index =
       element.index_in(extents_of(array, c.sim_values), element_count(array, c.sim_values));
   return index ? std::optional(ArrayElement{*argument, *index}) : std::nullopt;

@@ -16,10 +16,11 @@ std::byte lowered(std::byte byte) {
   return value == 0 || value == 0xff ? byte : static_cast<std::byte>(value - 1 - mix_bits(value) % std::min(value, 4U));
 }
 
-/// For the byte with a floating-point number's sign and exponent. The number stays finite.
+/// For the byte with a floating-point number's sign and exponent. Its sign may change, and it stays finite.
 std::byte raised(std::byte byte) {
   const auto value = static_cast<unsigned>(byte);
-  return (value & 0x7f) >= 0x78 ? byte : static_cast<std::byte>(value + 1 + mix_bits(value) % 2);
+  if ((value & 0x7f) < 0x08 || (value & 0x7f) >= 0x78) return byte;
+  return static_cast<std::byte>((value + 1 + mix_bits(value) % 2) ^ (value % 2 == 0 ? 0x80 : 0));
 }
 
 bool is_same_command(const Command& a, const Command& b) {

@@ -14,7 +14,8 @@ namespace gridmark {
 constexpr unsigned kDataParts = 4;
 
 /// Alters one part of a download's words or, with no `part`, a random half of them. Integers only get smaller, so that
-/// an index stays valid. Floating-point numbers grow, if their `type` is known, so that the largest is a new one.
+/// an index stays valid. Floating-point numbers grow in size, if their `type` is known, so that the largest is a new
+/// one.
 void alter(std::span<std::byte> data, std::size_t step, std::optional<ElementType> type, std::optional<unsigned> part);
 
 struct Dependence {

@@ -1,6 +1,7 @@
 #include "judge/case/host_reads.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace gridmark {
 namespace {
@@ -12,6 +13,17 @@ std::uint64_t input_bytes(const Problem& problem) {
   std::uint64_t bytes = 0;
   for (std::size_t i = 0; i < problem.arguments.size(); ++i)
     bytes += problem.arguments[i].is_filled() ? problem.bytes(i) : 0;
+  return bytes;
+}
+
+/// Leaves out the words that are zero or unwritten, as in a buffer that is longer than the sums at its start.
+std::uint64_t telling_bytes(std::span<const std::byte> data) {
+  std::uint64_t bytes = 0;
+  for (std::size_t at = 0; at < data.size(); at += sizeof(std::uint32_t)) {
+    std::uint32_t word = 0;
+    std::memcpy(&word, &data[at], std::min(sizeof word, data.size() - at));
+    bytes += word == 0 || word == UINT32_MAX ? 0 : sizeof word;
+  }
   return bytes;
 }
 
@@ -31,6 +43,25 @@ bool is_table(const Problem& problem, std::size_t argument) {
   const Argument& array = problem.arguments[argument];
   return array.role == Role::input && problem.bytes(argument) <= kLargestTableBytes &&
          std::ranges::none_of(array.shape, grows);
+}
+
+std::set<std::size_t> structure_of(const Problem& problem) {
+  std::set<std::size_t> structure;
+  bool has_data = false;
+  for (std::size_t i = 0; i < problem.arguments.size(); ++i) {
+    const Argument& array = problem.arguments[i];
+    if (!array.is_filled() || is_table(problem, i)) continue;
+    const bool is_generated =
+        is_one_of(array.filling.origin, {Filling::Origin::generator, Filling::Origin::named_start});
+    if (is_generated && is_integer(array.type) && array.role == Role::input) {
+      structure.insert(i);
+    } else {
+      has_data = true;
+    }
+  }
+  if (!has_data && !structure.empty())
+    structure.erase(std::ranges::max(structure, {}, [&](std::size_t i) { return problem.bytes(i); }));
+  return structure;
 }
 
 std::optional<std::size_t> argument_at(Address address, const std::vector<MemoryRange>& arguments) {
@@ -57,11 +88,12 @@ HostReads host_reads(const Recording& recording, const Problem& problem, const s
                             ? data.size() <= kFewBytes
                             : spend(until_launch, data.size()) &&
                                   (array == nullptr || array->role != Role::input || spend(of_inputs, data.size()));
-    if (is_few || (index && is_table(problem, *index)) || (!is_given && spend(of_share, data.size()))) {
+    if (is_few || (index && is_table(problem, *index)) ||
+        (!is_given && of_share > 0 && spend(of_share, telling_bytes(data)))) {
       reads.has_ordinary = true;
       continue;
     }
-    reads.in_bulk[number] = array != nullptr ? std::optional(array->type) : std::nullopt;
+    reads.in_bulk[number] = index;
     reads.has_input_from_device = reads.has_input_from_device || (is_input && !is_given);
   }
   return reads;

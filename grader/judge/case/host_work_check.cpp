@@ -5,11 +5,13 @@
 #include "judge/case/host_dependence.h"
 #include "judge/case/host_order.h"
 #include "judge/case/host_reads.h"
+#include "judge/case/host_uploads.h"
 
 namespace gridmark {
 namespace {
 
-constexpr std::ptrdiff_t kSmallestPattern = 1024, kLongestPeriod = 8;
+/// Values that the host sends count as its work from this many bytes on.
+constexpr std::size_t kFewestMadeBytes = 4 * kFewBytes;
 
 Finding computed_on_host() {
   return {.kind = FindingKind::forbidden,
@@ -36,7 +38,7 @@ class HostWorkCheck {
 
   std::optional<Finding> run() {
     if (recording_.feeds_back() && uses_bulk_data()) return computed_on_host();
-    if (has_no_inputs() && uploads_a_pattern() && kernels_are_idle()) return computed_on_host();
+    if (has_no_inputs() && uploads_the_result()) return computed_on_host();
     if (problem_.function.work == Work::copying && recording_.has_copies() && kernels_are_idle() &&
         !replays_right({.copies = false}))
       return made_by_copy(is_large_);
@@ -48,45 +50,63 @@ class HostWorkCheck {
   bool uses_bulk_data() {
     reads_ = host_reads(recording_, problem_, arrays_.arguments());
     if (reads_.in_bulk.empty()) return false;
+    const bool is_arithmetic = problem_.function.work == Work::arithmetic;
+    if (is_arithmetic && !recording_.has_launches() && made_uploads(recording_).size() >= kFewestMadeBytes) return true;
     const Recording plain = runner_.rerun_host(problem_, arrays_, {}), altered = rerun_altered(std::nullopt);
-    if (const Dependence first = dependence_of(plain, altered, plain); !first.any()) return false;
+    if (!dependence_of(plain, altered, plain).any()) return false;
     const Recording plain_again = runner_.rerun_host(problem_, arrays_, {});
-    const Dependence dependence = dependence_of(plain, altered, plain_again);
+    Dependence dependence = dependence_of(plain, altered, plain_again);
     const bool has_host_arrays = std::ranges::any_of(problem_.arguments, [](const Argument& argument) {
       return argument.is_on_host() && argument.memory != Memory::returned;
     });
     if (!dependence.any() || (!has_host_arrays && !reads_.has_ordinary && replays_right_on_others())) return false;
     runner_.facts.needs_host = !has_host_arrays;
 
-    const Work work = problem_.function.work;
-    if (dependence.steers && work == Work::arithmetic && !recording_.has_launches()) return true;
-    if (work != Work::arithmetic && dependence.moves &&
+    if (!is_arithmetic && dependence.moves &&
         host_reorders(recording_, bytes_of(problem_.function.first_result().type)))
       return true;
-    if (dependence.computes.empty()) return false;
+    const bool makes_values =
+        !dependence.computes.empty() || (is_arithmetic && made_uploads(recording_).size() >= kFewestMadeBytes);
+    if (makes_values && kernels_are_idle()) return true;
+    std::erase_if(dependence.computes, [&](std::size_t step) { return is_conversion(plain, step); });
     const auto is_result = [&](std::size_t step) { return uploads_result(plain.steps()[step].command); };
-    if ((reads_.has_input_from_device && std::ranges::any_of(dependence.computes, is_result)) || kernels_are_idle())
-      return true;
-    // A value that comes from a few elements, such as the last of a scan, is ordinary. It depends on few of the parts.
-    std::set<std::size_t> from_every_part = dependence.computes;
-    for (unsigned part = 0; part < kDataParts && !from_every_part.empty(); ++part) {
-      const Dependence on_part = dependence_of(plain, rerun_altered(part), plain_again);
-      std::erase_if(from_every_part, [&](std::size_t step) { return !on_part.computes.contains(step); });
-    }
-    return !from_every_part.empty();
+    return (reads_.has_input_from_device && std::ranges::any_of(dependence.computes, is_result)) ||
+           depends_on_all_data(dependence.computes, plain, plain_again);
   }
 
+  /// Whether one of these steps sends a value that changes with every part of the data. One that comes from a few
+  /// elements, such as the last of a scan, does not. Nor does the error code of a host that checks the results, since
+  /// that is the same whichever part is altered.
+  bool depends_on_all_data(std::set<std::size_t> steps, const Recording& plain, const Recording& plain_again) {
+    std::optional<Recording> first;
+    std::set<std::size_t> varied;
+    for (unsigned part = 0; part < kDataParts && !steps.empty(); ++part) {
+      Recording altered = rerun_altered(part);
+      const Dependence on_part = dependence_of(plain, altered, plain_again);
+      std::erase_if(steps, [&](std::size_t step) { return !on_part.computes.contains(step); });
+      for (const std::size_t step : steps) {
+        if (first && first->steps()[step].data != altered.steps()[step].data) varied.insert(step);
+      }
+      if (!first) first = std::move(altered);
+    }
+    return std::ranges::any_of(steps, [&](std::size_t step) { return varied.contains(step); });
+  }
+
+  /// The parts leave out the inputs' structure, which the host may use to plan its launches.
   Recording rerun_altered(std::optional<unsigned> part) {
+    const std::set<std::size_t> structure = part ? structure_of(problem_) : std::set<std::size_t>();
     return runner_.rerun_host(problem_, arrays_, [&](std::size_t step, std::span<std::byte> answer) {
-      if (const auto read = reads_.in_bulk.find(step); read != reads_.in_bulk.end())
-        alter(answer, step, read->second, part);
+      const auto read = reads_.in_bulk.find(step);
+      if (read == reads_.in_bulk.end() || (read->second && structure.contains(*read->second))) return;
+      alter(answer, step, read->second ? std::optional(problem_.arguments[*read->second].type) : std::nullopt, part);
     });
   }
 
+  /// A result of one element does not count, since it may be a count that an element of the input adds to.
   bool uploads_result(const Command& command) const {
     if (!is_upload(command)) return false;
     const std::optional<std::size_t> index = argument_at(std::get<call::Copy>(command).to.address, arrays_.arguments());
-    return index && problem_.arguments[*index].is_result();
+    return index && problem_.arguments[*index].is_result() && problem_.elements(*index) > 1;
   }
 
   bool has_no_inputs() const {
@@ -96,12 +116,18 @@ class HostWorkCheck {
     return true;
   }
 
-  /// Whether the host sends more than a few values, or one value many times.
-  bool uploads_a_pattern() const {
-    return std::ranges::any_of(recording_.steps(), [](const Recording::Step& step) {
-      return is_upload(step.command) && std::ssize(step.data) >= kSmallestPattern &&
-             !std::equal(step.data.begin() + kLongestPeriod, step.data.end(), step.data.begin());
-    });
+  /// Whether the host's own values are a result as they are, or no kernel is needed to make it of them.
+  bool uploads_the_result() {
+    const std::vector<std::byte> made = made_uploads(recording_);
+    if (made.size() < kFewestMadeBytes) return false;
+    for (std::size_t i = 0; i < problem_.arguments.size(); ++i) {
+      const Argument& array = problem_.arguments[i];
+      if (!array.is_result() || array.is_on_host() || problem_.bytes(i) != made.size()) continue;
+      std::vector<std::byte> result(made.size());
+      runner_.device().download(result, arrays_.arguments()[i].base);
+      if (result == made) return true;
+    }
+    return kernels_are_idle();
   }
 
   /// Whether the host would read the same and the results would be right if no kernel ran.

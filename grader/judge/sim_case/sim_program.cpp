@@ -52,6 +52,15 @@ class EndlessLoopCheck : public sim::Observer {
   DebugRun run_debug_;
 };
 
+/// In an integer, poison is -1 or the largest value, which is just what a search or a minimum should start from.
+bool may_owe_results_to_poison(const Problem& problem, const RunFacts& facts) {
+  if (!facts.is_right()) return false;
+  const bool reads_unwritten = has_kind(facts.log.settle(true), FindingKind::uninitialized_read);
+  return std::ranges::any_of(problem.arguments, [&](const Argument& array) {
+    return array.is_result() && is_integer(array.type) && (reads_unwritten || array.is_on_host());
+  });
+}
+
 /// How many instructions the debug run may take. 0 if the case needs no debug run.
 std::uint64_t debug_limit(const CaseRun& optimised, std::uint64_t instructions, double work_items,
                           std::uint64_t limit) {
@@ -75,12 +84,12 @@ class SimProgram::Runner : public CaseRunner {
  public:
   /// With `sampling`, the device is a SampledDevice.
   Runner(SimProgram& program, const SimRunOptions& options, std::optional<sim::SampleOptions> sampling = {})
-      : CaseRunner(program.assignment_, program.build_, program.image(options.code).module(),
+      : CaseRunner(program.assignment_, program.build_, program.image(options).module(),
                    [&program](const CallStack& stack) { return program.lines_.line_of(stack); }),
         options_(options) {
-    sim::Image& image = program.image(options.code);
+    sim::Image& image = program.image(options);
     const sim::SimOptions card{assignment_.rubric.architecture, options.instruction_limit, options.counts,
-                               options.schedule};
+                               options.schedule, true};
     if (sampling) {
       sampling->counter = options.counts ? &counter_ : nullptr;
       sampling->log = &facts.log;
@@ -150,12 +159,11 @@ SimProgram::SimProgram(const Assignment& assignment, Build build)
       resources_(read_resource_report(read_file(build_.resource_report()))),
       lines_(assignment.toolkit, build_) {}
 
-sim::Image& SimProgram::image(Code code) {
-  std::optional<sim::Image>& image = code == Code::debug ? debug_ : optimised_;
-  if (!image) {
-    image.emplace(ptx::parse(read_file(build_.ptx(code)), build_.lines()), read_file(build_.code()));
-  }
-  return *image;
+sim::Image& SimProgram::image(const SimRunOptions& options) {
+  const std::pair key{options.code, options.poison};
+  if (const auto known = images_.find(key); known != images_.end()) return known->second;
+  ptx::LinkedModule module = ptx::link(ptx::parse(read_file(build_.ptx(options.code)), build_.lines()));
+  return images_.try_emplace(key, std::move(module), read_file(build_.code()), options.poison).first->second;
 }
 
 SimProgram::Simulated SimProgram::simulate(const Case& c, const Problem& problem, const Expectation& expectation,
@@ -226,7 +234,15 @@ CaseRun SimProgram::run(const Case& c) {
       inspection = inspect({assignment_, c, arrays, writes}, runner.facts.comparison);
     check_host_work(runner, arrays, problem);
   };
-  const auto [facts, instructions, counts, unreached] = simulate(c, problem, expectation, options);
+  auto [facts, instructions, counts, unreached] = simulate(c, problem, expectation, options);
+  if (may_owe_results_to_poison(problem, facts)) {
+    RunFacts on_zeros = simulate(c, problem, expectation, {.instruction_limit = limit, .poison = 0}).facts;
+    for (Finding& finding : on_zeros.comparison) {
+      finding.message = "if unwritten memory holds zeros, " + finding.message;
+      finding.help = "new memory may hold anything: give every element its starting value, or write it, yourself";
+    }
+    if (has_kind(on_zeros.comparison, FindingKind::wrong_result)) facts.comparison = std::move(on_zeros.comparison);
+  }
 
   CaseRun run = decide_outcome(c, Backend::sim, facts);
   if (const std::uint64_t allowed = debug_limit(run, instructions, problem.function.work_items(c.sim_values), limit)) {

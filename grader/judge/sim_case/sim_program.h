@@ -26,6 +26,7 @@ struct SimRunOptions {
   std::function<void(SampledArrays&)> on_sampled_return;
   bool counts = false;
   sim::Schedule schedule = sim::Schedule::forward;
+  std::uint8_t poison = kPoison;  ///< what unwritten bytes read as, in kernels and in downloads
 };
 
 /// What a technique criterion measures in a run.
@@ -67,13 +68,13 @@ class SimProgram {
  private:
   class Runner;
 
-  sim::Image& image(Code code);
+  sim::Image& image(const SimRunOptions& options);
 
   const Assignment& assignment_;
   Build build_;
   ResourceTable resources_;
   LineFinder lines_;
-  std::optional<sim::Image> optimised_, debug_;
+  std::map<std::pair<Code, std::uint8_t>, sim::Image> images_;  ///< by build and poison
 };
 
 }  // namespace gridmark

@@ -20,7 +20,8 @@ void count_elements(Tally& tally, const ElementSizes& sizes, LineCounters& lines
            {.loaded_elements = counted.global_loads.bytes / read,
             .fetched_elements = counted.texture_bytes / read,
             .stored_elements = counted.global_stores.bytes / written,
-            .shared_loaded_elements = counted.shared_loads.bytes / read},
+            .shared_loaded_elements = counted.shared_loads.bytes / read,
+            .library_elements = program.is_library ? counted.global_loads.bytes / read : 0},
            lines);
   }
 }

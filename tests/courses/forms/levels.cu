@@ -123,3 +123,27 @@ void forbidden_behind_a_kernel_and_a_flag(const int* row_start, const int* col, 
   copy<<<(n + 63) / 64, 64>>>(own, depth, n, false);
   cudaFree(own);
 }
+
+void pass_planning_from_the_rows(const int* row_start, const int* col, int* depth, int n, int edges, int source) {
+  const std::vector<int> starts = fetched(row_start, n + 1);
+  std::vector<int> rebuilt(n + 1);
+  for (int v = n - 1; v >= 0; --v) rebuilt[v] = rebuilt[v + 1] - (starts[v + 1] - starts[v]);
+  for (int& start : rebuilt) start += edges;
+  int* own = allocated(n + 1);
+  cudaMemcpy(own, rebuilt.data(), (n + 1) * sizeof(int), cudaMemcpyHostToDevice);
+  pass_reading_a_flag(own, col, depth, n, edges, source);
+  cudaFree(own);
+}
+
+void wrong_starting_from_unwritten_memory(const int* row_start, const int* col, int* depth, int n, int edges,
+                                          int source) {
+  int *own = allocated(n), *grew = allocated(1);
+  cudaMemset(own + source, 0, sizeof(int));
+  for (int level = 0; level == 0 || fetched(grew, 1)[0] != 0; ++level) {
+    cudaMemset(grew, 0, sizeof(int));
+    expand<<<(n + 63) / 64, 64>>>(row_start, col, own, n, level, grew);
+  }
+  copy<<<(n + 63) / 64, 64>>>(own, depth, n, false);
+  cudaFree(own);
+  cudaFree(grew);
+}

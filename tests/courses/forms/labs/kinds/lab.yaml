@@ -2,6 +2,31 @@ version: 1
 title: Types, files, tolerances and the host's share
 size: [n]
 functions:
+  - function: pass_widening_on_the_host
+    arguments:
+      - {name: in, type: short, role: input, shape: [n], memory: host}
+      - {name: out, type: int, role: output, shape: [n], memory: host}
+      - {name: n, type: int}
+  - function: bounds_of_a_host_array
+    arguments:
+      - {name: in, type: short, role: input, shape: [n], memory: host}
+      - {name: out, type: int, role: output, shape: [n], memory: host}
+      - {name: n, type: int}
+  - function: wrong_leaving_a_host_array
+    arguments:
+      - {name: in, type: short, role: input, shape: [n], memory: host, values: {range: [-1, 5]}}
+      - {name: out, type: int, role: output, shape: [n], memory: host}
+      - {name: n, type: int}
+  - function: forbidden_signs
+    arguments:
+      - {name: in, type: float, role: input, shape: [n]}
+      - {name: out, type: int, role: output, shape: [n]}
+      - {name: n, type: int}
+  - function: wrong_unwritten_though_larger
+    arguments:
+      - {name: in, type: short, role: input, shape: [n]}
+      - {name: out, type: float, role: output, shape: [n], compare: checker}
+      - {name: n, type: int}
   - function: pass_wide
     arguments:
       - {name: in, type: uint64_t, role: input, shape: [n]}

@@ -1,6 +1,8 @@
 version: 1
 title: Keep the positive values, in any order
 functions:
+  - pass_checking_on_the_host
+  - pass_copying_all_for_one_value
   - pass_returning_the_count
   - pass_printing_the_input
   - pass_with_the_last_value_on_the_host

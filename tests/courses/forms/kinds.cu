@@ -70,3 +70,40 @@ void forbidden_from_nothing(int* out, int n) {
   std::iota(numbers.begin(), numbers.end(), 0);
   cudaMemcpy(out, numbers.data(), n * sizeof(int), cudaMemcpyHostToDevice);
 }
+
+__global__ void triple_unless_negative(const int* in, int* out, int n, bool skips) {
+  for (int i = threadIdx.x; i < n; i += 64) {
+    if (in[i] >= 0 || !skips) out[i] = in[i] >= 0 ? 3 * in[i] : -1;
+  }
+}
+
+void triple_host_array(const short* in, int* out, int n, bool skips) {
+  const std::vector<int> wide(in, in + n);
+  int* own = nullptr;
+  cudaMalloc(&own, 2 * n * sizeof(int));
+  cudaMemcpy(own, wide.data(), n * sizeof(int), cudaMemcpyHostToDevice);
+  triple_unless_negative<<<1, 64>>>(own, own + n, n, skips);
+  cudaMemcpy(out, own + n, n * sizeof(int), cudaMemcpyDeviceToHost);
+  cudaDeviceReset();
+}
+
+void pass_widening_on_the_host(const short* in, int* out, int n) { triple_host_array(in, out, n, false); }
+
+void wrong_leaving_a_host_array(const short* in, int* out, int n) { triple_host_array(in, out, n, true); }
+
+void bounds_of_a_host_array(const short* in, int* out, int n) {
+  triple_host_array(in, out, n, false);
+  out[n] = 0;
+}
+
+void forbidden_signs(const float* in, int* out, int n) {
+  std::vector<int> signs;
+  for (const float value : fetched(in, n)) signs.push_back(value > 0);
+  int* own = nullptr;
+  cudaMalloc(&own, n * sizeof(int));
+  cudaMemcpy(own, signs.data(), n * sizeof(int), cudaMemcpyHostToDevice);
+  scale<<<1, 64>>>(own, out, n, 1);
+  cudaFree(own);
+}
+
+void wrong_unwritten_though_larger(const short* in, float* out, int n) { scale<<<1, 64>>>(in, out, n / 2, 1, 7); }

@@ -55,3 +55,17 @@ int forbidden_counting_on_the_host(const int* in, int* out, size_t n) {
   for (const int value : fetched(in, n)) count += value > 0;
   return count;
 }
+
+int pass_checking_on_the_host(const int* in, int* out, size_t n) {
+  const int count = on_device(in, out, n);
+  int expected = 0;
+  for (const int value : fetched(in, n)) expected += value > 0;
+  return count == expected ? count : -1;
+}
+
+int pass_copying_all_for_one_value(const int* in, int* out, size_t n) {
+  const int last = fetched(in, n).back();
+  const int count = n > 1 ? on_device(in, out, n - 1) : 0;
+  if (last > 0) cudaMemcpy(out + count, &last, sizeof last, cudaMemcpyHostToDevice);
+  return count + (last > 0);
+}
