@@ -57,7 +57,7 @@ TEST_F(LabForms, AFailureOnStructuredInputsIsReducedExportedAndTraced) {
   const Ran exported = gridmark({"repro", place("result.json"), file, "--course", course, "--case",
                                  "wrong_leaving_the_unreached:1001,source=0", "--out", place("bug")});
   ASSERT_EQ(exported.code, 0) << exported.output;
-  const json smallest = json::parse(read_file(place("bug/case.json")))["cases"][0];
+  const json smallest = json::parse(read_file(place("bug/result.json")))["cases"][0];
   EXPECT_EQ(smallest["function"], "wrong_leaving_the_unreached");
   EXPECT_LT(smallest["settings"]["n"], 20);
   EXPECT_THAT(gridmark({"trace", place("bug"), "--element", "row_start[0]"}).output, HasSubstr("it arrives as 0"));
@@ -90,7 +90,7 @@ const gridmark::oracle::Oracle gridmark_oracle{2, [](const auto& p) { for (long 
   write("driver.cuh", "void launch_bump(int* x, int n) {}");
   EXPECT_THAT(checked("#define kThreads 64\n__global__ void bump(int* x, int n) { if (blockIdx.x == 0 && threadIdx.x < "
                       "n) ++x[threadIdx.x]; }"),
-              HasSubstr("x[32]"));
+              ::testing::AllOf(HasSubstr("2 blocks of 32 threads"), HasSubstr("the lab's driver chooses the grid")));
   EXPECT_THAT(checked(kernel + "void launch_bump(int* x, int n) { bump<<<1, 64>>>(x, n); }"),
               HasSubstr("error[compile-error]"));
   EXPECT_THAT(checked("__global__ void bump(int* x, long n) {}"),

@@ -1,6 +1,7 @@
 #include "judge/case/host_dependence.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "lab/random_values.h"
@@ -45,7 +46,8 @@ void compare_sent(std::span<const std::byte> plain, std::span<const std::byte> a
     if (std::memcmp(&plain[word], &altered[word], width) == 0 || std::memcmp(&plain[word], &again[word], width) != 0)
       continue;
     for (std::size_t i = word; i < word + width; ++i) {
-      if (altered[i] == plain[i] || altered[i] == lowered(plain[i]) || altered[i] == raised(plain[i])) continue;
+      const std::array moved{plain[i], lowered(plain[i]), raised(plain[i]), std::byte{}};
+      if (std::ranges::count(moved, altered[i]) > 0) continue;
       dependence.computes.insert(step);
       return;
     }
@@ -55,13 +57,17 @@ void compare_sent(std::span<const std::byte> plain, std::span<const std::byte> a
 
 }  // namespace
 
-void alter(std::span<std::byte> data, std::size_t step, std::optional<ElementType> type, std::optional<unsigned> part) {
+void alter(std::span<std::byte> data, std::size_t step, Content content, std::optional<unsigned> part) {
+  const auto [type, is_structure] = content;
+  const bool may_be_zero = type && is_integer(*type) && !is_structure;
   const std::size_t float_bytes = type && !is_integer(*type) ? bytes_of(*type) : 0;
   for (std::size_t word = 0; word < data.size(); word += kAlteredWordBytes) {
     const std::uint64_t lot = mix_bits(mix_bits(step + 1) + word);
     if (part ? lot % kDataParts != *part : lot / kDataParts % 2 == 0) continue;
-    for (std::size_t i = word; i < std::min(word + kAlteredWordBytes, data.size()); ++i)
-      data[i] = float_bytes != 0 && (i + 1) % float_bytes == 0 ? raised(data[i]) : lowered(data[i]);
+    const std::span<std::byte> bytes = data.subspan(word, std::min(kAlteredWordBytes, data.size() - word));
+    if (may_be_zero && lot >> 63 != 0) std::ranges::fill(bytes, std::byte{});
+    for (std::size_t i = 0; i < bytes.size(); ++i)
+      bytes[i] = float_bytes != 0 && (i + 1) % float_bytes == 0 ? raised(bytes[i]) : lowered(bytes[i]);
   }
 }
 

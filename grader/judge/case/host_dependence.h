@@ -13,10 +13,15 @@ namespace gridmark {
 /// Data is altered in words of eight bytes, which fall at random into this many parts.
 constexpr unsigned kDataParts = 4;
 
-/// Alters one part of a download's words or, with no `part`, a random half of them. Integers only get smaller, so that
-/// an index stays valid. Floating-point numbers grow in size, if their `type` is known, so that the largest is a new
-/// one.
-void alter(std::span<std::byte> data, std::size_t step, std::optional<ElementType> type, std::optional<unsigned> part);
+/// What a download is known to hold.
+struct Content {
+  std::optional<ElementType> type;
+  bool is_structure = false;  ///< indices such as row starts, which a zero would make long loops of
+};
+
+/// Alters one part of a download's words or, with no `part`, a random half of them. Integers only get smaller or zero,
+/// so that an index stays valid. Floating-point numbers grow in size, so that the largest is a new one.
+void alter(std::span<std::byte> data, std::size_t step, Content content, std::optional<unsigned> part);
 
 struct Dependence {
   bool steers = false;  ///< it gave other commands, or ended at another place

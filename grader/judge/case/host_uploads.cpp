@@ -24,7 +24,8 @@ bool is_converted(std::span<const std::byte> from, std::span<const std::byte> to
                       probed = std::min(count, kProbedElements);
     for (const TypeName& target : type_names()) {
       const std::size_t to_width = bytes_of(target.type);
-      if (count * to_width == to.size() &&
+      const bool is_other = to_width != from_width || is_integer(source.type) != is_integer(target.type);
+      if (is_other && count * to_width == to.size() &&
           converts(from.first(probed * from_width), source.type, to.first(probed * to_width), target.type) &&
           converts(from, source.type, to, target.type))
         return true;

@@ -94,11 +94,14 @@ class HostWorkCheck {
 
   /// The parts leave out the inputs' structure, which the host may use to plan its launches.
   Recording rerun_altered(std::optional<unsigned> part) {
-    const std::set<std::size_t> structure = part ? structure_of(problem_) : std::set<std::size_t>();
+    const std::set<std::size_t> structure = structure_of(problem_);
     return runner_.rerun_host(problem_, arrays_, [&](std::size_t step, std::span<std::byte> answer) {
       const auto read = reads_.in_bulk.find(step);
-      if (read == reads_.in_bulk.end() || (read->second && structure.contains(*read->second))) return;
-      alter(answer, step, read->second ? std::optional(problem_.arguments[*read->second].type) : std::nullopt, part);
+      if (read == reads_.in_bulk.end()) return;
+      const std::optional<std::size_t> argument = read->second;
+      const Content content =
+          argument ? Content{problem_.arguments[*argument].type, structure.contains(*argument)} : Content{};
+      if (!part || !content.is_structure) alter(answer, step, content, part);
     });
   }
 

@@ -136,7 +136,8 @@ void add_diagnosis(Inspection inspection, CaseRun& run) {
       finding.message = description + (is_about_coverage(finding.symptom) ? "" : ": " + finding.message);
     }
     if (const char* advice = advice_for(finding.symptom)) finding.help = advice;
-    if (inspection.has_driver && is_one_of(finding.symptom, {Symptom::grid_rounded_down, Symptom::grid_too_small}))
+    if (inspection.has_driver && is_one_of(finding.symptom, {Symptom::grid_rounded_down, Symptom::grid_too_small,
+                                                             Symptom::grid_swapped, Symptom::halo_counted}))
       finding.help =
           "the lab's driver chooses the grid, so the kernel must cover the array with the threads that it gets";
   }
