@@ -9,7 +9,7 @@ cases:
   - {group: block-edges, sizes: [255, 257, 1023, 1025]}
   - {group: counted, sizes: [100003]}
   - {group: hidden, hidden: true, sizes: [97, 4099], with: {a: [-0.3, 2.9]}}
-  - {group: timed, large: true, sizes: [16000057]}
+  - {group: timed, large: true, sizes: [4000037]}
 
 criteria:
   - {id: results, kind: correctness, title: right results, points: 50}

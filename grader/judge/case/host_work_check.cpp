@@ -53,9 +53,14 @@ class HostWorkCheck {
     const bool is_arithmetic = problem_.function.work == Work::arithmetic;
     if (is_arithmetic && !recording_.has_launches() && made_uploads(recording_).size() >= kFewestMadeBytes) return true;
     const Recording plain = runner_.rerun_host(problem_, arrays_, {}), altered = rerun_altered(std::nullopt);
-    if (!dependence_of(plain, altered, plain).any()) return false;
-    const Recording plain_again = runner_.rerun_host(problem_, arrays_, {});
-    Dependence dependence = dependence_of(plain, altered, plain_again);
+    Dependence dependence = dependence_of(plain, altered, plain);
+    if (!dependence.any()) return false;
+    // What changes from run to run by itself can only look like a computed value.
+    Recording plain_again;
+    if (!dependence.computes.empty()) {
+      plain_again = runner_.rerun_host(problem_, arrays_, {});
+      dependence = dependence_of(plain, altered, plain_again);
+    }
     const bool has_host_arrays = std::ranges::any_of(problem_.arguments, [](const Argument& argument) {
       return argument.is_on_host() && argument.memory != Memory::returned;
     });
@@ -65,8 +70,8 @@ class HostWorkCheck {
     if (!is_arithmetic && dependence.moves &&
         host_reorders(recording_, bytes_of(problem_.function.first_result().type)))
       return true;
-    const bool makes_values =
-        !dependence.computes.empty() || (is_arithmetic && made_uploads(recording_).size() >= kFewestMadeBytes);
+    const bool makes_values = !dependence.computes.empty() ||
+                              (is_arithmetic && !is_large_ && made_uploads(recording_).size() >= kFewestMadeBytes);
     if (makes_values && kernels_are_idle()) return true;
     std::erase_if(dependence.computes, [&](std::size_t step) { return is_conversion(plain, step); });
     const auto is_result = [&](std::size_t step) { return uploads_result(plain.steps()[step].command); };

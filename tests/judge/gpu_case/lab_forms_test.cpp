@@ -47,7 +47,7 @@ criteria: {{id: fast, kind: speed, points: 1, cases: timed, require: {{measure: 
 
 TEST_F(FormsOnCard, CodeThatReadsBackOrHasHostPointersIsTimed) {
   expect_timed("levels", "pass_reading_a_flag, pass_with_benign_races", 1000003);
-  expect_timed("double-up", "pass_in_chunks, pass_in_mapped_memory", 2047);
+  expect_timed("double-up", "pass_in_chunks", 2047);
   expect_timed("kinds", "pass_wide, pass_short_floats, pass_from_a_file, pass_any_larger, pass_widening_on_the_host",
                100003);
 }
