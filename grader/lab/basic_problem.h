@@ -183,7 +183,8 @@ class BasicProblem {
   /// Integers with values of their own are mostly indices, which say nothing about rounding.
   static double magnitude_of(const Argument& argument, const InputArray& array) {
     const bool is_standard = !array.stored && array.random.distribution == Distribution::standard;
-    if (!argument.is_filled() || (is_integer(argument.type) && !is_standard)) return 0;
+    const bool has_values = !is_standard && argument.filling.origin != Filling::Origin::named_start;
+    if (!argument.is_filled() || (is_integer(argument.type) && has_values)) return 0;
     if (array.stored) return array.stored->magnitude();
     if (!is_standard) return std::max(std::fabs(array.random.low), std::fabs(array.random.high));
     return is_integer(argument.type) ? std::ldexp(0.5, static_cast<int>(8 * bytes_of(argument.type))) : 1;

@@ -61,7 +61,7 @@ TEST_F(Grade, DoesNotPassHostWorkThatIsTooLargeToReplay) {
 void copy_matrix(const double* in, double* out, int rows, int cols) {
   void* sink;
   cudaMalloc(&sink, sizeof junk);
-  for (int i = 0; i < 65; ++i) cudaMemcpy(sink, junk, sizeof junk, cudaMemcpyHostToDevice);
+  for (int i = 0; i < 129; ++i) cudaMemcpy(sink, junk, sizeof junk, cudaMemcpyHostToDevice);
   cudaFree(sink);
   cudaMemcpy(out, in, rows * cols * sizeof(double), cudaMemcpyDeviceToDevice);
 })");

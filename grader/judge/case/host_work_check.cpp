@@ -184,7 +184,7 @@ void check_host_work(CaseRunner& runner, CaseArrays& arrays, const Problem& prob
   if (recording.complete()) {
     if (std::optional<Finding> finding = HostWorkCheck(runner, arrays, problem, is_large).run())
       facts.replays.push_back(std::move(*finding));
-  } else if (recording.feeds_back() && !is_large) {
+  } else if (!is_large && (recording.feeds_back() || problem.function.work == Work::copying)) {
     facts.stop = unsupported_finding("code that copies too much to and from the host to tell who does the work");
   }
 }

@@ -8,6 +8,8 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
   *pointer = std::malloc(bytes);
   return cudaSuccess;
 }
+cudaError_t cudaMallocHost(void** pointer, size_t bytes) { return cudaMalloc(pointer, bytes); }
+
 cudaError_t cudaFree(void* pointer) {
   std::free(pointer);
   return cudaSuccess;

@@ -60,7 +60,8 @@ TEST_P(SampledLab, ARightFilePassesEveryLargeCaseAndIsTimedAlone) {
 
 INSTANTIATE_TEST_SUITE_P(All, SampledLab,
                          ::testing::Values("indexing", "heat-global", "heat-texture", "laplacian", "matmul", "wave",
-                                           "transpose", "transpose-inplace"));
+                                           "transpose", "transpose-inplace", "reduction", "convolution", "spmv",
+                                           "matmul-tensor"));
 
 TEST_F(Sampled, WorkSkippedAtLargeSizesIsWrong) { expect_wrong("transpose", "skips-when-large", "samples wrong"); }
 
