@@ -45,8 +45,11 @@ inline double sample_work(const Problem& p) {
 }
 
 /// A stable step averages, so it never enlarges an error. Each adds a few roundings, which add up like a random walk.
+/// With a very small r, though, each step is so like the last that it rounds in the same direction.
 inline double error_unit(const Problem& p, const char* /*array*/) {
-  return gridmark::oracle::kFloatRounding * p.magnitude * std::sqrt(p["steps"].value);
+  const double steps = p["steps"].value;
+  const double roundings = p["r"].value < 1e-3 ? std::max(std::sqrt(steps), steps / 4) : std::sqrt(steps);
+  return gridmark::oracle::kFloatRounding * p.magnitude * roundings;
 }
 
 /// The classroom plate: row 0 and column 0 at 200, all else at 0.

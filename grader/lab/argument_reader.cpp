@@ -38,6 +38,11 @@ void refuse_keys(const YamlField& field, std::initializer_list<const char*> keys
   }
 }
 
+bool is_one_value(const YamlField& shape) {
+  return shape.is_empty() ||
+         std::ranges::all_of(shape.items(), [](const YamlField& extent) { return extent.text() == "1"; });
+}
+
 /// Reads all of an argument that does not name another.
 Argument read_declaration(const YamlField& field) {
   field.check_keys({"name", "type", "role", "shape", "default", "value", "range", "memory", "values", "compare",
@@ -55,7 +60,8 @@ Argument read_declaration(const YamlField& field) {
       argument.memory = static_cast<Memory>(memory->index_in({"device", "host", "pinned"}));
     return argument;
   }
-  refuse_keys(field, {"shape", "memory"}, "an array");
+  refuse_keys(field, {"memory"}, "an array");
+  if (const auto shape = field.find("shape"); shape && !is_one_value(*shape)) refuse_keys(field, {"shape"}, "an array");
   if (is_short_float(argument.type)) field["type"].fail("only an array can have this type; make the scalar a float");
   if (const auto given = field.find("default")) {
     const auto [lowest, highest] = limits_of(argument.type);

@@ -54,6 +54,7 @@ class BasicProblem {
       if (has_origin(i, Filling::Origin::file)) array.stored = from_file(i);
     }
     add_oracles_inputs(Filling::Origin::generator, seed, inputs);
+    require_repeatable(seed, inputs);
     add_oracles_inputs(Filling::Origin::named_start, seed, inputs);
     for (std::size_t i = 0; i < arguments.size(); ++i)
       inputs.magnitude = std::max(inputs.magnitude, magnitude_of(arguments[i], inputs.arrays[i]));
@@ -200,6 +201,24 @@ class BasicProblem {
     const auto repeated = std::make_shared<Array>(file->type, elements(argument));
     for (std::size_t i = 0; i < repeated->bytes.size(); ++i) repeated->bytes[i] = file->bytes[i % file->bytes.size()];
     return repeated;
+  }
+
+  /// A case's inputs are made more than once, and a generator that varies would make right code wrong. Small cases
+  /// show that at little cost.
+  void require_repeatable(std::uint64_t seed, const Inputs& inputs) const {
+    constexpr std::uint64_t kMostBytes = 1 << 20;
+    std::vector<std::size_t> generated;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      if (!has_origin(i, Filling::Origin::generator)) continue;
+      if (bytes(i) > kMostBytes) return;
+      generated.push_back(i);
+    }
+    Inputs again = inputs;
+    add_oracles_inputs(Filling::Origin::generator, seed, again);
+    for (const std::size_t i : generated) {
+      if (again.arrays[i].stored->bytes != inputs.arrays[i].stored->bytes)
+        fail("fills `" + arguments[i].name + "` differently each time; `generate` must draw only from its `Random`");
+    }
   }
 
   void add_oracles_inputs(Filling::Origin origin, std::uint64_t seed, Inputs& inputs) const {

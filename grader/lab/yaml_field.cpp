@@ -56,8 +56,7 @@ YamlField YamlField::operator[](const std::string& key) const {
 }
 
 std::vector<YamlField> YamlField::items() const {
-  if (node_->IsNull() || (node_->IsSequence() && node_->size() == 0))
-    fail(name_ + " is empty; give it at least one entry");
+  if (is_empty()) fail(name_ + " is empty; give it at least one entry");
   if (!node_->IsSequence()) return {*this};
   std::vector<YamlField> fields;
   for (const auto& item : *node_)
@@ -75,6 +74,8 @@ std::vector<YamlField> YamlField::keys() const {
   }
   return fields;
 }
+
+bool YamlField::is_empty() const { return node_->IsNull() || (node_->IsSequence() && node_->size() == 0); }
 
 bool YamlField::is_mapping() const { return node_->IsMap(); }
 bool YamlField::is_single() const { return node_->IsScalar(); }

@@ -28,6 +28,7 @@ class YamlField {
   std::vector<YamlField> items() const;
   /// The keys of a mapping. An empty value counts as one with no keys.
   std::vector<YamlField> keys() const;
+  bool is_empty() const;
   bool is_mapping() const;
   bool is_single() const;
   bool is_number() const;

@@ -57,6 +57,7 @@ TEST_F(LabForms, AFailureOnStructuredInputsIsReducedExportedAndTraced) {
   const Ran exported = gridmark({"repro", place("result.json"), file, "--course", course, "--case",
                                  "wrong_leaving_the_unreached:1001,source=0", "--out", place("bug")});
   ASSERT_EQ(exported.code, 0) << exported.output;
+  EXPECT_THAT(exported.output, ::testing::Not(HasSubstr("forbidden")));
   const json smallest = json::parse(read_file(place("bug/result.json")))["cases"][0];
   EXPECT_EQ(smallest["function"], "wrong_leaving_the_unreached");
   EXPECT_LT(smallest["settings"]["n"], 20);

@@ -72,6 +72,13 @@ TEST_F(LabFile, EachMistakeNamesItsLineAndCause) {
   EXPECT_THAT(refusal_of([&] { lab_with(array, "", "driver: launch"); }), HasSubstr("driver.cuh, which is missing"));
 }
 
+TEST_F(LabFile, AScalarMayHaveTheShapeOfOneValue) {
+  for (const std::string shape : {"[]", "[1]"}) {
+    const Lab lab = lab_with("type: int, role: inout, shape: [n]", "name: a, type: float, shape: " + shape);
+    EXPECT_EQ(lab.functions[0].signature(), "void f(int* x, int n, float a)");
+  }
+}
+
 TEST_F(LabFile, ADataFileIsReadAsPeopleSaveItAndMustFit) {
   const auto values_in = [&](const std::string& text, const std::string& size = "4") {
     write_file(folder_.path() / "reference/own/x.csv", text);
@@ -133,6 +140,23 @@ const gridmark::oracle::Oracle gridmark_oracle{2, solve};)");
   }
   const Problem unknown(lab, oracle, {.start = "typo"}, {0, 9});
   EXPECT_THAT(refusal_of([&] { unknown.inputs(1); }), HasSubstr("no start named `typo`"));
+}
+
+TEST_F(LabFile, AGeneratorMustRepeatItself) {
+  const Lab lab = lab_with("type: int, role: inout, shape: [n], values: generated");
+  write_file(lab_folder_ / "oracle.cpp", R"(#include <cstdlib>
+#include "oracle.h"
+const gridmark::oracle::Oracle gridmark_oracle{.version = 2, .solve = [](const auto&) {},
+  .generate = [](const gridmark::oracle::Problem& p, auto& random) {
+    p.array<int>("x")[0] = p.integer("n") == 1 ? random.below(1000000) : std::rand();
+  }};)");
+  const Builder builder(find_toolkit(toolkit_search(), true), cache_folder());
+  const OracleLibrary oracle(build_oracle(builder, lab, source_folder() / "labs"));
+  EXPECT_EQ(refusal_of([&] { Problem(lab, oracle, {}, {0, 1}).inputs(1); }), "nothing");
+  EXPECT_THAT(refusal_of([&] {
+                Problem(lab, oracle, {}, {0, 2}).inputs(1);
+              }),
+              HasSubstr("fills `x` differently each time"));
 }
 
 }  // namespace

@@ -114,6 +114,24 @@ TEST(Sampling, NamesAWrongElementAndCountsOnlySamples) {
   EXPECT_EQ(sample_count(heat.at("8000x8000", 4000)), 0);
 }
 
+TEST(Sampling, HeatAllowsForRoundingThatRepeatsWithAVerySmallRate) {
+  const Shipped heat("heat-global");
+  constexpr int kSide = 9, kSteps = 2000;
+  constexpr float kRate = 1e-7F;
+  const Case c = single_case(heat.lab, heat.rubric, "9x9", kSteps, {"r=1e-7"});
+  const Problem problem(heat.lab, heat.oracle, c, c.values);
+  std::vector<double> u = Expectation(problem, kSeed).starting[0].doubles();
+  for (int step = 0; step < kSteps; ++step) {
+    const std::vector<float> old(u.begin(), u.end());
+    for (int y = 1; y < kSide - 1; ++y) {
+      for (int i = y * kSide + 1; i < (y + 1) * kSide - 1; ++i)
+        u[i] = (1 - 4 * kRate) * old[i] + kRate * (old[i - 1] + old[i + 1] + old[i - kSide] + old[i + kSide]);
+    }
+  }
+  EXPECT_FALSE(judged(problem, 0, u).has_value());
+  EXPECT_TRUE(judged(problem, 0, Expectation(problem, kSeed).starting[0].doubles()).has_value());
+}
+
 OracleLibrary empty_oracle(int version) {
   const TempFolder folder;
   write_file(folder.path() / "oracle.cpp", "#include \"oracle.h\"\nconst gridmark::oracle::Oracle gridmark_oracle{" +

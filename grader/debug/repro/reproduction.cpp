@@ -1,6 +1,7 @@
 #include "debug/repro/reproduction.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "debug/repro/reduce.h"
 #include "debug/repro/sanitizer.h"
@@ -290,8 +291,12 @@ ReproTarget choose_target(const SavedResult& saved, const std::string& case_name
   if (case_name.empty()) {
     target.findings.resize(std::min<std::size_t>(target.findings.size(), 1));
   } else if (was_run && reported->verdict == Verdict::fail) {
-    // A finding names only the smallest case that shows it, so any finding may be why this case failed.
-    target.findings.insert(target.findings.end(), saved.result.findings.begin(), saved.result.findings.end());
+    // A finding names only the smallest case that shows it, so any finding of the same function may be why this case
+    // failed.
+    std::ranges::copy_if(saved.result.findings, std::back_inserter(target.findings), [&](const Finding& finding) {
+      const auto its_case = std::ranges::find(cases, finding.case_name, &Case::name);
+      return its_case == cases.end() || its_case->function == target.c.function;
+    });
   }
   return target;
 }
