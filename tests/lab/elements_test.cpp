@@ -18,8 +18,9 @@ unsigned code_of(ElementType type, double value) {
 }
 
 TEST(ShortFloat, HasTheCodesOfHalfAndBfloat16AndRoundsToEven) {
-  const std::vector<std::pair<double, unsigned>> halves{{0, 0},           {1, 0x3c00},     {-2, 0xc000},        {65504, 0x7bff},
-      {65520, 0x7c00}, {0x1p-14, 0x0400}, {0x1p-24, 1}, {0x1p-25, 0}, {1 + 0x1p-11, 0x3c00}, {1 + 0x3p-11, 0x3c02}, {2 - 0x1p-12, 0x4000}};
+  const std::vector<std::pair<double, unsigned>> halves{
+      {0, 0},       {1, 0x3c00},  {-2, 0xc000},          {65504, 0x7bff},       {65520, 0x7c00},      {0x1p-14, 0x0400},
+      {0x1p-24, 1}, {0x1p-25, 0}, {1 + 0x1p-11, 0x3c00}, {1 + 0x3p-11, 0x3c02}, {2 - 0x1p-12, 0x4000}};
   for (const auto& [value, code] : halves) EXPECT_EQ(code_of(float16, value), code) << value;
   EXPECT_EQ(code_of(bfloat16, 1), 0x3f80);
   EXPECT_EQ(code_of(bfloat16, -3.14159), 0xc049);

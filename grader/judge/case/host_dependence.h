@@ -3,6 +3,7 @@
 // or altered by that rule. Any other change in what it sends is a value that it has computed from the data.
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include "cuda/server/recording.h"

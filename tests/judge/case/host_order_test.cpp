@@ -26,7 +26,8 @@ TEST(HostOrder, PaddingIsNoChangeOfOrderAndTransposingIs) {
   for (const auto& [rows, cols] : {std::pair<std::size_t, std::size_t>{7, 9}, {1031, 1}, {3000, 3}, {700, 900}}) {
     const Floats matrix = random_matrix(rows, cols);
     Floats padded(rows * (cols + 5)), transposed(matrix.size());
-    for (std::size_t i = 0; i < matrix.size(); ++i) padded[i / cols * (cols + 5) + i % cols] = transposed[i % cols * rows + i / cols] = matrix[i];
+    for (std::size_t i = 0; i < matrix.size(); ++i)
+      padded[i / cols * (cols + 5) + i % cols] = transposed[i % cols * rows + i / cols] = matrix[i];
     EXPECT_FALSE(reorders(matrix, padded)) << rows;
     EXPECT_FALSE(reorders(padded, matrix)) << rows;
     EXPECT_EQ(reorders(matrix, transposed), cols > 1) << rows;
