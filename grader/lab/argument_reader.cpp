@@ -87,8 +87,8 @@ Matching read_matching(const YamlField& field, ElementType type, const std::vect
   // No solution can keep a relative error where its type underflows.
   if (matching.slack.relative > 0) matching.slack.absolute = std::max(matching.slack.absolute, least_normal(type));
   if (const auto count = field.find("count")) {
-    std::vector<std::string> names;
-    for (const Argument& argument : arguments) names.push_back(argument.name);
+    std::vector<std::string> names(arguments.size());
+    std::ranges::transform(arguments, names.begin(), &Argument::name);
     matching.count = count->index_in(names);
     const Argument& counter = arguments[*matching.count];
     const bool is_single = std::ranges::all_of(counter.shape, [](const Expression& extent) {

@@ -73,7 +73,7 @@ template <class Use>
 GRIDMARK_HOST_DEVICE auto with_type(ElementType type, Use use) {
 #define GRIDMARK_CASE(name, Type) \
   case ElementType::name: return use(Type());
-  switch (type) { GRIDMARK_ELEMENT_TYPES(GRIDMARK_CASE) }
+  switch (type) { GRIDMARK_ELEMENT_TYPES(GRIDMARK_CASE) }  // NOLINT(bugprone-branch-clone): their types differ
 #undef GRIDMARK_CASE
   __builtin_unreachable();
 }

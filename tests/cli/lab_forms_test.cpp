@@ -62,8 +62,8 @@ TEST_F(LabForms, AFailureOnStructuredInputsIsReducedExportedAndTraced) {
   EXPECT_EQ(smallest["function"], "wrong_leaving_the_unreached");
   EXPECT_LT(smallest["settings"]["n"], 20);
   EXPECT_THAT(gridmark({"trace", place("bug"), "--element", "row_start[0]"}).output, HasSubstr("it arrives as 0"));
-  const Ran made =
-      run_command({.arguments = {"/usr/bin/env", "make", "-C", place("bug"), "repro", "NVCC=" GRIDMARK_NVCC}});
+  const std::string compiler = "NVCC=" GRIDMARK_NVCC;
+  const Ran made = run_command({.arguments = {"/usr/bin/env", "make", "-C", place("bug"), "repro", compiler}});
   ASSERT_EQ(made.code, 0) << made.output;
   ASSERT_EQ(run_command({.arguments = {place("bug/repro"), "--write-inputs", place("inputs")}}).code, 0);
   const std::string starts = read_file(place("inputs/row_start.bin"));
