@@ -6,7 +6,7 @@ namespace gridmark {
 
 namespace {
 constexpr std::array kGravestFirst{SeverityRule::error, SeverityRule::error_if_wrong, SeverityRule::only_if_wrong,
-                                   SeverityRule::warning};
+                                   SeverityRule::warning, SeverityRule::warning_if_wrong};
 /// The limit is for each kind and rule, so that a flood of one sort of finding cannot crowd out another.
 constexpr std::size_t kMostCauses = 24;
 }  // namespace
@@ -45,11 +45,11 @@ Finding* FindingLog::record(Cause cause, std::uint64_t count) {
 std::vector<Finding> FindingLog::settle(bool results_right) const {
   std::vector<Finding> findings;
   for (const auto& [finding, rule] : entries_) {
-    if (rule == SeverityRule::only_if_wrong && results_right) continue;
+    using enum SeverityRule;
+    if (is_one_of(rule, {only_if_wrong, warning_if_wrong}) && results_right) continue;
     findings.push_back(finding);
-    if (rule == SeverityRule::warning || (rule == SeverityRule::error_if_wrong && results_right)) {
+    if (is_one_of(rule, {warning, warning_if_wrong}) || (rule == error_if_wrong && results_right))
       findings.back().severity = Severity::warning;
-    }
   }
   return findings;
 }

@@ -15,6 +15,7 @@ enum class SeverityRule : std::uint8_t {
   error_if_wrong,  ///< a warning if the results are right
   only_if_wrong,   ///< left out if the results are right
   warning,
+  warning_if_wrong,  ///< a warning that is left out if the results are right
 };
 
 struct Cause {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "cuda/compile/entry_point.h"
 #include "lab/argument_reader.h"
 #include "lab/expression_reader.h"
 #include "support/text.h"

@@ -18,9 +18,6 @@ enum class Library : std::uint8_t { thrust, cub };
 
 constexpr auto enum_names(Library /*tag*/) { return std::to_array<std::string_view>({"thrust", "cub"}); }
 
-/// The file, in a lab's folder, that defines the drivers of its functions.
-constexpr const char* kDriverFile = "driver.cuh";
-
 struct Lab {
   std::string id, title;
   fs::path folder;

@@ -51,6 +51,15 @@ TEST_F(LabForms, AWrongResultIsWordedForItsKind) {
               ::testing::ContainsRegex("is -?[0-9]{16,19}, and should be"));
 }
 
+TEST_F(LabForms, AWrongResultDoesNotTurnAnAllowedRaceIntoAnError) {
+  const std::string said = on_forms("run", "levels", {"--size", "wrong_beside_benign_races:1001"}).output;
+  EXPECT_THAT(said, ::testing::AllOf(HasSubstr("warning[race]"), HasSubstr("this race is allowed here")));
+  EXPECT_THAT(said, ::testing::Not(HasSubstr("error[race]")));
+  EXPECT_THAT(said, ::testing::Not(HasSubstr("the same either way")));
+  EXPECT_THAT(on_forms("run", "levels", {"--size", "pass_with_benign_races:1001"}).output,
+              ::testing::Not(HasSubstr("[race]")));
+}
+
 TEST_F(LabForms, AFailureOnStructuredInputsIsReducedExportedAndTraced) {
   const std::string course = forms_course(), file = forms_course() / "levels.cu";
   ASSERT_EQ(on_forms("check", "levels", {"--json", place("result.json")}).code, 1);
@@ -88,7 +97,13 @@ const gridmark::oracle::Oracle gridmark_oracle{2, [](const auto& p) { for (long 
   const std::string kernel =
       "__global__ void bump(int* x, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) ++x[i]; }\n";
   EXPECT_THAT(checked(kernel), HasSubstr("1 of 1"));
+  // It may be included whether or not it is there, and a header that only shares its name is the student's own.
+  const std::string include = "#include \"driver.cuh\"\n";
+  EXPECT_THAT(checked(include + kernel), HasSubstr("1 of 1"));
+  write("driver.cuh", kernel);
+  EXPECT_THAT(checked(include), HasSubstr("1 of 1"));
   write("driver.cuh", "void launch_bump(int* x, int n) {}");
+  EXPECT_THAT(checked(include + kernel), HasSubstr("1 of 1"));
   EXPECT_THAT(checked("#define kThreads 64\n__global__ void bump(int* x, int n) { if (blockIdx.x == 0 && threadIdx.x < "
                       "n) ++x[threadIdx.x]; }"),
               ::testing::AllOf(HasSubstr("2 blocks of 32 threads"), HasSubstr("the lab's driver chooses the grid")));
@@ -103,6 +118,19 @@ const gridmark::oracle::Oracle gridmark_oracle{2, [](const auto& p) { for (long 
   EXPECT_THAT(checked(kernel), HasSubstr("driver.cuh does not define its drivers with the types"));
   write("course/labs/bump/driver.cuh", replaced(driver, "= 32;", "= typo;"));
   EXPECT_THAT(checked(kernel), HasSubstr("driver.cuh does not compile by itself: line 1"));
+}
+
+TEST_F(LabForms, AKernelThatIncludesTheDriverIsExported) {
+  const std::string course = source_folder() / "examples/course";
+  fs::copy(course + "/labs/vector-scale/driver.cuh", place("driver.cuh"));
+  const std::string file =
+      write("vector-scale.cu", "#include \"driver.cuh\"\n__global__ void scale(float* x, float f, int n) { *x = 0; }");
+  ASSERT_EQ(gridmark({"check", file, "--course", course, "--backend", "sim", "--json", place("result.json")}).code, 1);
+  ASSERT_EQ(gridmark({"repro", place("result.json"), file, "--course", course, "--out", place("bug")}).code, 0);
+  EXPECT_THAT(gridmark({"trace", place("bug"), "--element", "x[0]"}).output, HasSubstr("writes"));
+  const std::string compiler = "NVCC=" GRIDMARK_NVCC;
+  const Ran made = run_command({.arguments = {"/usr/bin/env", "make", "-C", place("bug"), "student.o", compiler}});
+  EXPECT_EQ(made.code, 0) << made.output;
 }
 
 TEST_F(LabForms, TheHostMayReadAMaskAndPassItByValue) {
@@ -142,6 +170,8 @@ TEST_F(LabForms, AHandoutHasTheDriverAndOnlyTheVisibleData) {
     names.insert(file.path().filename());
   EXPECT_THAT(names, ::testing::IsSupersetOf({"driver.cuh", "seen.txt"}));
   EXPECT_FALSE(names.contains("unseen.txt"));
+  EXPECT_THAT(read_file(place("handout/labs/vector-scale/README.md")), HasSubstr("](driver.cuh)"));
+  EXPECT_TRUE(fs::exists(place("handout/labs/vector-scale/driver.cuh")));
 }
 
 TEST_F(LabForms, AMissingKernelFailsOnlyItsOwnCases) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "course/handout/lab_index.h"
+#include "cuda/compile/entry_point.h"
 #include "evidence/json.h"
 #include "lab/case_values.h"
 #include "report/lab_text.h"
@@ -160,16 +161,17 @@ class Handout {
     Rubric shown = assigned.rubric;
     shown.late.reset();
     package_[text_of(lab)] = {with_rubric(read_file(lab.folder / "README.md"), lab, shown)};
-    add_pictures(lab);
+    add_linked_files(lab);
   }
 
-  /// Packs the pictures that the lab's text links to, if they are in the lab's own folder.
-  void add_pictures(const Lab& lab) {
+  /// Packs the pictures and the driver that the lab's text links to, if they are in the lab's own folder.
+  void add_linked_files(const Lab& lab) {
     with_links_kept(package_[text_of(lab)].content, [&](const fs::path& link) {
       const fs::path path = link.lexically_normal();
       const std::string type = lower_case(path.extension());
       const bool is_picture = type == ".png" || type == ".svg" || type == ".jpg" || type == ".jpeg" || type == ".gif";
-      if (is_picture && path.is_relative() && *path.begin() != ".." && fs::is_regular_file(lab.folder / path))
+      if ((is_picture || path == kDriverFile) && path.is_relative() && *path.begin() != ".." &&
+          fs::is_regular_file(lab.folder / path))
         pack(package_, text_of(lab).parent_path() / path, lab.folder / path);
       return true;
     });

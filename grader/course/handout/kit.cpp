@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "course/handout/student_rubric.h"
+#include "cuda/compile/entry_point.h"
 #include "cuda/compile/source.h"
 #include "evidence/finding_log.h"
 #include "support/errors.h"

@@ -20,9 +20,8 @@ namespace gridmark {
 namespace {
 
 /// Part of every cache key. Change it whenever the compilers' flags or the files in a build's folder change.
-constexpr std::string_view kRecipe = "9";
+constexpr std::string_view kRecipe = "10";
 constexpr int kTrustedSeconds = 120;
-constexpr const char* kPreludeFile = ".out/driver.cuh";
 
 /// A kernel's host stub has the same symbol as a host function would, so the linker accepts it.
 bool entry_is_kernel(const std::string& ptx, const EntryFunction& entry, const std::string& caller_symbols) {
@@ -45,9 +44,11 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
   const BuildFolder work(toolkit_, cache_, source, cpu_seconds);
   const fs::path& folder = work.path();
   const bool checks_accesses = entry.has_pinned_arguments || needs_host_checks(source);
-  if (!entry.prelude.empty()) write_file(folder / kPreludeFile, entry.prelude);
+  const fs::path prelude = fs::path(".out") / kDriverFile;
+  if (!entry.prelude.empty()) write_file(folder / prelude, entry.prelude);
+  for (const fs::path& copy : included_preludes(entry, source)) write_file(folder / copy, "");
   const auto run_nvcc = [&](std::vector<std::string> options) {
-    if (!entry.prelude.empty()) options.insert(options.end(), {"--pre-include", kPreludeFile});
+    if (!entry.prelude.empty()) options.insert(options.end(), {"--pre-include", prelude});
     options.push_back(source.name);
     return work.run(toolkit_.nvcc_command(options));
   };

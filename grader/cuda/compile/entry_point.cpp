@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "support/text.h"
 
 namespace gridmark {
@@ -29,6 +31,19 @@ std::string entry_caller(const EntryPoint& entry, const std::set<std::string>& m
       "{}extern \"C\" bool gridmark_enter(unsigned gridmark_number, const void* const* gridmark_values) {{\n{}  return "
       "false;\n}}\n",
       declarations, calls);
+}
+
+std::set<fs::path> included_preludes(const EntryPoint& entry, const Source& source) {
+  if (entry.prelude.empty()) return {};
+  std::set<fs::path> paths = missing_headers(source);
+  for (const auto& header : source.headers) {
+    const auto is_driver_in_header = [&](const EntryFunction& function) {
+      return !function.needed_name.empty() && contains(header.second, function.name);
+    };
+    if (std::ranges::any_of(entry.functions, is_driver_in_header)) paths.insert(header.first);
+  }
+  std::erase_if(paths, [](const fs::path& path) { return path.filename() != kDriverFile; });
+  return paths;
 }
 
 std::string prelude_check(const EntryPoint& entry) {

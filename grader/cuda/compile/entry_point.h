@@ -5,7 +5,12 @@
 #include <string>
 #include <vector>
 
+#include "cuda/compile/source.h"
+
 namespace gridmark {
+
+/// The file that a prelude comes from. It defines the drivers, which call the source's functions.
+constexpr const char* kDriverFile = "driver.cuh";
 
 /// A function as the linker is to find it.
 struct EntryFunction {
@@ -29,6 +34,10 @@ struct EntryPoint {
 /// C++ code that defines `gridmark_enter`, which cuda/client/start.cpp calls. It leaves out the functions of the
 /// prelude that need one of the `missing` ones.
 std::string entry_caller(const EntryPoint& entry, const std::set<std::string>& missing = {});
+
+/// The paths by which a source includes the prelude's file, or a copy of it. A build makes empty files of these, since
+/// the prelude has been compiled already.
+std::set<fs::path> included_preludes(const EntryPoint& entry, const Source& source);
 
 /// C++ code that compiles after the prelude only if that declares its entry functions with their signatures.
 std::string prelude_check(const EntryPoint& entry);

@@ -89,6 +89,8 @@ void write_folder(const fs::path& folder, const Installation& installation, cons
     files["driver/" + array.name + ".bin"] = {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
   }
   for (const auto& [path, text] : saved.source.headers) files[student_folder("") / path] = text;
+  for (const fs::path& copy : included_preludes(entry_point(saved.lab), saved.source))
+    files[student_folder("") / copy] = fmt::format("// The Makefile compiles driver/{} ahead of this.\n", kDriverFile);
   add_oracle_file(saved.lab.folder / "oracle.cpp", {saved.lab.folder, installation.labs_folder()}, files);
   // If the lab is from an instructor's own course, `trace` needs a copy of it. The solutions are left out.
   for (const auto& [place, file] : installation.files_of(saved.lab.id)) {

@@ -68,6 +68,11 @@ void pass_with_benign_races(const int* row_start, const int* col, int* depth, in
   search_plainly(row_start, col, depth, n, source, false);
 }
 
+void wrong_beside_benign_races(const int* row_start, const int* col, int* depth, int n, int edges, int source) {
+  search_plainly(row_start, col, depth, n, source, false);
+  cudaMemset(depth + source, 1, sizeof(int));
+}
+
 void race_of_two_values(const int* row_start, const int* col, int* depth, int n, int edges, int source) {
   search_plainly(row_start, col, depth, n, source, true);
 }

@@ -234,7 +234,7 @@ void RaceChecker::on_transfer(const Region& region, u64 offset, u64 bytes, const
 
 Cause RaceChecker::cause_of(const RaceKey& race, const Region& region) {
   return {.kind = FindingKind::race,
-          .rule = race.is_allowed ? SeverityRule::only_if_wrong
+          .rule = race.is_allowed ? SeverityRule::warning_if_wrong
                   : race.harmless ? SeverityRule::warning
                                   : SeverityRule::error,
           .line = race.line != 0 ? race.line : race.earlier_line,
@@ -265,6 +265,7 @@ void RaceChecker::log_repeats(const Region& region) {
   const bool is_allowed = allows_benign_ && region.space == ptx::Space::global && !non_coherent &&
                           order_.relation(earlier, now) != Relation::other_stream &&
                           (harmless || !earlier.writes() || !now.writes());
+  if (is_allowed && harmless) return;
   const RaceKey key{non_coherent_.line_of(now), non_coherent_.line_of(earlier), harmless, non_coherent, is_allowed};
   if (on_race_) on_race_({cause_of(key, region), region, touch.offset, now.thread(), order_.relation(earlier, now)});
   if (last_race_ == key) {
@@ -279,6 +280,7 @@ void RaceChecker::log_repeats(const Region& region) {
                           region.describe_element(touch.offset, shadow_of(region).cells.cell_bytes()),
                           region.space == ptx::Space::shared,
                           harmless,
+                          is_allowed,
                           non_coherent,
                           barrier_line_},
                          order_);

@@ -105,6 +105,11 @@ Wording describe_race(const Race& race, const HappensBefore& order) {
       fmt::format("{} {} {}{}, which {} {}{}, {}{}", order.describe(now), verb_of(now), race.element,
                   on_line(race.now.line), order.describe(earlier), verb_of(earlier), on_line(race.earlier.line),
                   wording.message, race.is_harmless ? "; the value is the same either way" : "");
+  if (race.is_allowed) {
+    wording.help =
+        "this race is allowed here, and is shown only because the result is wrong; it is the cause only if "
+        "the order of the two accesses can change the result";
+  }
   // The label on the upper line says "one thread", so that the two labels read in order.
   const bool first = race.now.line <= race.earlier.line;
   const char* const second = race.is_non_coherent ? "the same launch" : "another";

@@ -4,6 +4,7 @@ functions:
   - pass_planning_from_the_rows
   - wrong_starting_from_unwritten_memory
   - {function: pass_with_benign_races, benign_races: true}
+  - {function: wrong_beside_benign_races, benign_races: true}
   - {function: race_of_two_values, benign_races: true}
   - race_where_none_is_allowed
   - pass_reading_a_flag
