@@ -20,7 +20,7 @@ namespace {
 
 using Files = std::map<fs::path, std::string>;
 
-std::string makefile(const SavedResult& saved, const Reproduction& reproduction) {
+std::string makefile(const SavedResult& saved, const Reproduction& reproduction, const EntryPoint& entry) {
   const std::optional<Finding>& finding = reproduction.main_finding();
   const std::string file = saved.lab.file_name();
   std::string headers;
@@ -39,7 +39,7 @@ std::string makefile(const SavedResult& saved, const Reproduction& reproduction)
       finding && finding->line != 0 && shell_word(stop_file) == stop_file
           ? fmt::format("{}:{}", stop_file, finding->line)
           : function_of(saved.lab, reproduction.smallest).name,
-      entry_point(saved.lab).prelude.empty() ? "" : fmt::format(" --pre-include driver/{}", kDriverFile),
+      entry.prelude.empty() ? "" : fmt::format(" --pre-include driver/{}", kDriverFile),
       embedded_file("debug/repro/driver/rules.mk"));
 }
 
@@ -67,8 +67,9 @@ void require_empty_folder(const fs::path& folder) {
 
 void write_folder(const fs::path& folder, const Installation& installation, const SavedResult& saved,
                   const Reproduction& reproduction) {
+  const EntryPoint entry = entry_point(saved.lab);
   Files files{{"README.md", readme_of(saved, reproduction)},
-              {"Makefile", makefile(saved, reproduction)},
+              {"Makefile", makefile(saved, reproduction, entry)},
               {case_file(""), result_json(reproduction.result)},
               {student_folder("") / saved.lab.file_name(), saved.source.text},
               {"driver/main.cpp", embedded_file("debug/repro/driver/driver.cu")},
@@ -78,8 +79,7 @@ void write_folder(const fs::path& folder, const Installation& installation, cons
        {"lab/arguments.h", "lab/array.h", "lab/basic_problem.h", "lab/difference.h", "lab/element_type.h",
         "lab/expression.h", "lab/inputs.h", "lab/oracle_view.h", "lab/random_values.h"})
     files[fs::path("driver") / header] = embedded_file(header);
-  if (const std::string prelude = entry_point(saved.lab).prelude; !prelude.empty())
-    files[fs::path("driver") / kDriverFile] = prelude;
+  if (!entry.prelude.empty()) files[fs::path("driver") / kDriverFile] = entry.prelude;
   for (const Argument& array :
        function_of(saved.lab, reproduction.smallest).arguments_for(reproduction.smallest.start)) {
     if (array.filling.origin != Filling::Origin::file) continue;
@@ -89,7 +89,7 @@ void write_folder(const fs::path& folder, const Installation& installation, cons
     files["driver/" + array.name + ".bin"] = {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
   }
   for (const auto& [path, text] : saved.source.headers) files[student_folder("") / path] = text;
-  for (const fs::path& copy : included_preludes(entry_point(saved.lab), saved.source))
+  for (const fs::path& copy : included_preludes(entry, saved.source))
     files[student_folder("") / copy] = fmt::format("// The Makefile compiles driver/{} ahead of this.\n", kDriverFile);
   add_oracle_file(saved.lab.folder / "oracle.cpp", {saved.lab.folder, installation.labs_folder()}, files);
   // If the lab is from an instructor's own course, `trace` needs a copy of it. The solutions are left out.
