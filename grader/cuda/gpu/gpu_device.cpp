@@ -30,11 +30,15 @@ void throw_if_kernel_fault(CUresult result) {
     case CUDA_ERROR_HARDWARE_STACK_ERROR:
       throw fault(FindingKind::crash, "overruns its stack", "look for deep recursion, or an index past a local array");
     case CUDA_ERROR_LAUNCH_FAILED:
-    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
     case CUDA_ERROR_INVALID_PC:
       throw fault(FindingKind::crash, "traps or crashes",
                   "look for __trap(), a bad function pointer or an index past a shared array; compute-sanitizer "
                   "names the line");
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+      // This proves no fault. ptxas 13.0 makes one of some right uses of cp.async with a cache hint, for example.
+      throw DriverError(result,
+                        "the GPU met an illegal instruction, which can come from NVIDIA's assembler as well as from "
+                        "the code; compute-sanitizer names the line");
     default: return;
   }
 }

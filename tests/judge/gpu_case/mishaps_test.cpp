@@ -96,6 +96,17 @@ TEST_F(Mishap, AFaultIsTheSubmissionsAndSpendsTheWorker) {
   expect_next_is_timed();
 }
 
+// The assembler can make an illegal instruction of right code. A worker reports what is thrown as an internal error.
+TEST_F(Mishap, AnIllegalInstructionIsNotHeldAgainstTheSubmission) {
+  const gpu::CaseBuilds builds = entry("faults");
+  in_worker([&](gpu::GpuBackend& backend) {
+    EXPECT_THAT([&] { backend.run(*assignment_, builds, small(7)); },
+                ::testing::ThrowsMessage<gpu::DriverError>(HasSubstr("NVIDIA's assembler")));
+    EXPECT_TRUE(backend.spent());
+  });
+  expect_next_is_timed();
+}
+
 TEST_F(Mishap, AHangIsATimeoutAndTheNextIsTimedNormally) {
   const gpu::CaseBuilds builds = entry("spins");
   expect_overdue(builds, small(2), expect_hung);
