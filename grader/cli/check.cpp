@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "cli/common_options.h"
 #include "cli/output_guard.h"
+#include "cli/watch.h"
 #include "course/handout/student_rubric.h"
 #include "report/autograder_formats.h"
 #include "report/result_json.h"
@@ -32,7 +32,8 @@ void deliver_to_autograders(Console& console, const CheckOptions& options, const
   if (!options.junit.empty()) console.deliver(options.junit, junit_xml(result));
 }
 
-Verdict report(Console& console, const CheckOptions& options, const Judge& judge, const FileMatch& match) {
+Verdict report(const Context& context, const CheckOptions& options, const Judge& judge, const FileMatch& match) {
+  Console& console = context.console;
   const Lab& lab = judge.lab;
   const Rubric& rubric = judge.rubric;
   const Source source = match.source.value_or(Source{lab.file_name()});
@@ -40,64 +41,31 @@ Verdict report(Console& console, const CheckOptions& options, const Judge& judge
   const Result result = score(lab, rubric, evidence);
 
   if (reports_to_stdout(options) == 0) {
-    console.print(terminal_report(result, match.origin, source, {console.colour(), options.all}) +
+    console.print(terminal_report(result, match.origin, source, {console.colour(), options.all, options.columns}) +
                   what_remains(rubric, staff_cases_of(rubric.file), evidence, result));
   }
   if (!options.json.empty()) console.deliver(options.json, result_json(result));
   if (!options.html.empty()) console.deliver(options.html, result_page(result, lab.file_name(), source));
-  if (!options.sarif.empty()) console.deliver(options.sarif, sarif_log({{match.origin, result.findings}}));
+  if (!options.sarif.empty()) {
+    console.deliver(options.sarif, sarif_log({{match.origin, source, result.findings, result.internal_errors}},
+                                             context.installation.explanations()));
+  }
   deliver_to_autograders(console, options, score_for_student(lab, rubric, evidence), source);
   return result.verdict;
 }
 
-/// A submission as it was at one moment.
-struct Snapshot {
-  std::optional<fs::file_time_type> written;  ///< unset for a folder, whose time a new report also changes
-  FileMatch match;
-
-  Snapshot(const fs::path& path, const Lab& lab, const Installation& installation) {
-    std::error_code missing;  // `read_submission` reports a missing file
-    if (!fs::is_directory(path, missing)) written = fs::last_write_time(path, missing);
-    match = read_submission(path, lab, installation);
-  }
-  bool operator==(const Snapshot& other) const {
-    return written == other.written && match.source == other.match.source;
-  }
-};
-
-/// Returns once the submission differs from `checked` and has stopped changing, and keeps waiting while it is
-/// unreadable. It polls, since inotify misses changes on network drives, in folders shared with a VM, and by editors
-/// that save by renaming.
-Snapshot wait_for_save(const Snapshot& checked, const fs::path& path, const Lab& lab,
-                       const Installation& installation) {
-  for (std::optional<Snapshot> before;;) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(150));
-    try {
-      Snapshot now(path, lab, installation);
-      if (now == before && now != checked) return now;
-      before = std::move(now);
-    } catch (const std::runtime_error&) {
-      before.reset();
-    }
-  }
-}
-
-Verdict check(const Context& context, const CheckOptions& options) {
+ExitCode check(const Context& context, const CheckOptions& options) {
   const Installation& installation = context.installation;
   Console& console = context.console;
   if (reports_to_stdout(options) > 1) throw SetupError("only one report can go to stdout");
   const Lab lab = installation.lab(lab_of_submission(installation, options, options.file));
   const Rubric rubric = load_rubric(installation.rubric_file(lab.id, options.rubric), lab);
-  Snapshot snapshot(options.file, lab, installation);
-
-  Backends backends(installation, trusting_backends(console, options.backend, options.jobs));
-  const Judge judge(backends, lab, rubric);
-  while (true) {
-    const Verdict verdict = report(console, options, judge, snapshot.match);
-    if (!options.watch) return verdict;
-    console.note(fmt::format("\nwatching {}: save it to check again, or press Ctrl-C to stop\n", options.file));
-    snapshot = wait_for_save(snapshot, options.file, lab, installation);
-  }
+  const auto check_once = [&](const FileMatch& match) {
+    Backends backends(installation, trusting_backends(console, options.backend, options.jobs));
+    return exit_code_of(report(context, options, Judge(backends, lab, rubric), match));
+  };
+  return options.watch ? watch_submission(context, options.file, lab, check_once)
+                       : check_once(read_submission(options.file, lab, installation));
 }
 
 }  // namespace
@@ -106,7 +74,7 @@ ExitCode run_check(const Context& context, const CheckOptions& options) {
   require_safe_outputs({options.json, options.html, options.sarif, options.gradescope, options.junit},
                        {options.file, options.rubric});
   try {
-    return exit_code_of(check(context, options));
+    return check(context, options);
   } catch (const std::exception& error) {
     // Without a report file, the other system would show the student nothing at all.
     deliver_to_autograders(context.console, options, {.lab = options.lab, .internal_errors = {error.what()}},

@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "course/gradebook/adjustments.h"
 #include "judge/submission/backends.h"
+#include "report/columns.h"
 
 namespace gridmark {
 
@@ -31,6 +32,7 @@ struct ValidateOptions : LabOptions, MachineOptions {};
 struct CheckOptions : LabOptions, MachineOptions {
   std::string file, json, html, sarif, gradescope, junit;
   bool all = false, watch = false;
+  ColumnUnit columns = ColumnUnit::byte;
 };
 
 /// A whole program, with a main() of its own, and how to run it.
@@ -44,12 +46,14 @@ struct ProgramOptions {
 struct SanitizeOptions : ProgramOptions {
   std::string json, html, sarif, keep;
   bool all = false, counters = false;
+  ColumnUnit columns = ColumnUnit::byte;
 };
 
 struct RunOptions : LabOptions, MachineOptions {
   std::string file, size, case_name, html;
   int steps = 0;                      ///< 0 if it is not given
   std::vector<std::string> settings;  ///< NAME=VALUE
+  ColumnUnit columns = ColumnUnit::byte;
 };
 
 struct ExplainOptions {

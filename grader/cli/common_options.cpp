@@ -48,6 +48,9 @@ FileMatch read_submission(const fs::path& path, const Lab& lab, const Installati
     FileMatch match = find_submission(path, lab_with_stub(lab, installation), installation.lab_ids());
     if (match.empty()) throw SetupError(fmt::format("{} holds no {}", path.string(), lab.file_name()));
     if (!match.problem.empty()) throw SetupError(match.problem);
+    // An editor can then open the file that a finding names.
+    if (fs::is_directory(path) && fs::is_regular_file(path / match.origin))
+      match.origin = (path / match.origin).lexically_normal();
     return match;
   }
   try {

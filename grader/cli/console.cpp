@@ -3,8 +3,10 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <optional>
 
 #include "support/errors.h"
+#include "support/sandbox/forked_job.h"
 #include "support/text.h"
 
 namespace gridmark {
@@ -37,6 +39,9 @@ void Console::status(std::string_view text) {
 
 void Console::deliver(const std::string& path, std::string_view content, fs::perms allowed) {
   if (path == "-") return print(content);
+  // A pipe or a device may keep a writer waiting for ever, so only a file's writing holds a signal back.
+  std::optional<EndingDeferred> deferred;
+  if (std::error_code absent; !fs::is_other(path, absent)) deferred.emplace();
   try {
     write_file(path, content, allowed);
   } catch (const std::system_error& error) {

@@ -34,6 +34,15 @@ void add_machine_options(CLI::App& command, MachineOptions& options) {
   add_count(command, "--jobs,-j", options.jobs, 1024, "How many cores to use (default: all)");
 }
 
+void add_columns_option(CLI::App& command, ColumnUnit& unit) {
+  command
+      .add_option_function<std::string>(
+          "--columns", [&unit](const std::string& name) { unit = parse_enum<ColumnUnit>(name).value(); },
+          "What a finding's column counts: byte (default), as vim does, or utf-16, as VS Code does")
+      ->check(quietly(CLI::IsMember(all_names<ColumnUnit>())))
+      ->type_name("UNIT");
+}
+
 void add_sandbox_option(CLI::App& command, bool& no_sandbox) {
   command.add_flag("--no-sandbox", no_sandbox, "Go on where the kernel cannot confine students' code and its compiler");
 }
@@ -87,6 +96,7 @@ void describe(CLI::App& command, CheckOptions& options) {
   add_text(command, "--gradescope", "PATH", options.gradescope, "Write it as Gradescope's results.json");
   add_text(command, "--junit", "PATH", options.junit, "Write it as JUnit XML");
   command.add_flag("--all", options.all, "Show every finding, not only the first few");
+  add_columns_option(command, options.columns);
   command.add_flag("--watch", options.watch, "Check again whenever the file is saved");
   command.footer("Example: gridmark check matmul.cu\nExit status: 0 pass, 1 fail, 2 bad usage or set-up, 3 unjudged");
 }
@@ -102,6 +112,7 @@ void describe(CLI::App& command, SanitizeOptions& options) {
   add_text(command, "--keep", "DIR", options.keep, "Save the files that the program writes in this new folder");
   command.add_flag("--counters", options.counters, "Show each line's loads, stores, bank conflicts and divergence");
   command.add_flag("--all", options.all, "Show every finding, not only the first few");
+  add_columns_option(command, options.columns);
   command.footer(
       "The program's own arguments follow --, and it reads this command's standard input.\n"
       "Example: gridmark sanitize main.cpp kernels.cu -I include -D N=64 -- 100 <input.txt\n"
@@ -117,6 +128,7 @@ void describe(CLI::App& command, RunOptions& options) {
   add_lab_options(command, options, "The lab, if the file is not named after it");
   add_machine_options(command, options);
   add_text(command, "--html", "PATH", options.html, "Write the result as a page, with pictures");
+  add_columns_option(command, options.columns);
   command.footer("Example: gridmark run heat-global.cu --size 33x17 --steps 2");
 }
 

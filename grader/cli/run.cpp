@@ -114,7 +114,7 @@ ExitCode run_one_case(const Context& context, const RunOptions& options) {
   const Source source = match.source.value_or(Source());
   if (options.html != "-") {
     console.print(printed_text(evidence, c));
-    console.print(terminal_report(result, match.origin, source, {console.colour(), true}) +
+    console.print(terminal_report(result, match.origin, source, {console.colour(), true, options.columns}) +
                   outcome_text(lab, c, evidence, result));
   }
   if (!options.html.empty()) console.deliver(options.html, result_page(result, lab.file_name(), source));

@@ -86,14 +86,15 @@ ExitCode run_sanitize(const Context& context, const SanitizeOptions& options) {
     const ReportedProgram& checked =
         programs.emplace_back(check_program(runner, program, options, is_shown ? &echo : nullptr));
     echo.finish();
-    if (is_shown) console.print(program_report(checked, {console.colour(), options.all}, options.counters));
-    findings.push_back({checked.name, checked.result.run.findings});
+    if (is_shown)
+      console.print(program_report(checked, {console.colour(), options.all, options.columns}, options.counters));
+    findings.push_back({checked.name, checked.source, checked.result.run.findings, checked.result.internal_errors});
     verdict = worse_of(verdict, checked.result.verdict);
   }
   const std::string& toolkit = runner.toolkit().nvcc.version;
   if (!options.json.empty()) console.deliver(options.json, programs_json(programs, toolkit));
   if (!options.html.empty()) console.deliver(options.html, programs_page(programs, options.files[0], toolkit));
-  if (!options.sarif.empty()) console.deliver(options.sarif, sarif_log(findings));
+  if (!options.sarif.empty()) console.deliver(options.sarif, sarif_log(findings, context.installation.explanations()));
   return exit_code_of(verdict);
 }
 

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "report/excerpt.h"
 #include "report/phrases.h"
@@ -27,8 +28,9 @@ std::string coloured(std::string_view words, Colour colour, TerminalStyle style)
 struct TerminalWriter {
   const Result& result;
   std::string file_name;
-  SourceLines lines;
+  const Source& source;
   TerminalStyle style;
+  SourceLines lines = source_lines(source);
   std::string text;
 
   void put(std::string_view words) { text += printable(words); }
@@ -51,18 +53,35 @@ struct TerminalWriter {
     return file.empty() ? file_name : (fs::path(file_name).parent_path() / file).string();
   }
 
+  /// "file:line:column: ", or as much of that as is known.
+  std::string place_text(const std::string& file, int number, const std::vector<QuotedLine>& quoted) const {
+    if (number == 0) return shown_name(file) + ": ";
+    const auto line = std::ranges::find_if(
+        quoted, [&](const QuotedLine& candidate) { return candidate.file == file && candidate.number == number; });
+    const int column = line == quoted.end() ? 1 : columns_of(*line, source, style.columns).begin;
+    return fmt::format("{}:{}:{}: ", shown_name(file), number, column);
+  }
+
+  void put_quoted(const QuotedLine& line, Colour colour) {
+    const std::string_view code = line.text;
+    put(fmt::format("{:4} | {}\n     | {:{}}", line.number, code, "", display_width(code.substr(0, line.from))));
+    put(std::string(display_width(code.substr(line.from, line.to - line.from)), '^'), colour);
+    put((line.label.empty() ? "" : " " + line.label) + "\n");
+  }
+
   void put_finding(const Finding& finding) {
     const Colour colour = finding.severity == Severity::error ? Colour::red : Colour::yellow;
+    const std::vector<QuotedLine> quoted = excerpt(finding, lines);
+    put(place_text(finding.file, finding.line, quoted));
     put(fmt::format("{}[{}]", name_of(finding.severity), name_of(finding.kind)), colour);
-    put(fmt::format(": {}\n   --> {}", finding.message, shown_name(finding.file)));
-    if (finding.line != 0) put(fmt::format(":{}", finding.line));
-    put((finding.case_name.empty() ? "" : ", " + cases_text(finding)) + "\n");
-    for (const QuotedLine& line : excerpt(finding, lines)) {
-      if (line.file != finding.file) put(fmt::format("   --> {}:{}\n", shown_name(line.file), line.number));
-      put(fmt::format("{:4} | {}\n     | {:{}}", line.number, line.text, "", line.from));
-      put(std::string(line.to - line.from, '^'), colour);
-      put((line.label.empty() ? "" : " " + line.label) + "\n");
+    put(": " + finding.message + "\n");
+    std::string file = finding.file;
+    for (const QuotedLine& line : quoted) {
+      if (line.file != std::exchange(file, line.file))
+        put(place_text(file, line.number, quoted) + "note: " + (line.label.empty() ? "see also" : line.label) + "\n");
+      put_quoted(line, colour);
     }
+    if (!finding.case_name.empty()) put("     = in " + cases_text(finding) + "\n");
     if (finding.kind == FindingKind::crash) put_output(finding.case_name);
     if (!finding.note.empty()) put("     = note: " + finding.note + "\n");
     put("     = help: " + finding.help + "\n\n");
@@ -119,14 +138,14 @@ std::string verdict_word(Verdict verdict, TerminalStyle style) {
 
 std::string findings_report(const Result& result, const std::string& file_name, const Source& source,
                             TerminalStyle style) {
-  TerminalWriter writer{result, file_name, source_lines(source), style};
+  TerminalWriter writer{result, file_name, source, style};
   writer.put_findings();
   return writer.text;
 }
 
 std::string terminal_report(const Result& result, const std::string& file_name, const Source& source,
                             TerminalStyle style) {
-  TerminalWriter writer{result, file_name, source_lines(source), style};
+  TerminalWriter writer{result, file_name, source, style};
   writer.put_findings();
   writer.put_unchecked();
   if (result.verdict != Verdict::unjudged) {

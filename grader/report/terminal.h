@@ -3,6 +3,7 @@
 #include <string>
 
 #include "cuda/compile/source.h"
+#include "report/columns.h"
 #include "score/result.h"
 
 namespace gridmark {
@@ -10,12 +11,14 @@ namespace gridmark {
 struct TerminalStyle {
   bool colour = false;
   bool all_findings = false;  ///< if false, only the first few findings are shown
+  ColumnUnit columns = ColumnUnit::byte;
 };
 
 /// "pass", "fail" or "unjudged", in its colour.
 std::string verdict_word(Verdict verdict, TerminalStyle style);
 
-/// The findings alone, each with its source lines. `result` needs nothing but its findings. `file_name` is how the main
+/// The findings alone, each with its source lines. A finding starts with `file:line:column:`, as editors expect.
+/// `result` needs nothing but its findings. `file_name` is how the main
 /// file is shown, and other files are shown beside it.
 std::string findings_report(const Result& result, const std::string& file_name, const Source& source,
                             TerminalStyle style);

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "support/sha256.h"
+#include "support/temp_names.h"
 #include "support/text.h"
 
 namespace gridmark {
@@ -97,7 +98,7 @@ Descriptor::~Descriptor() {
 
 TempFolder::TempFolder(const fs::path& parent) {
   fs::create_directories(parent);
-  std::string pattern = parent / "gridmark-XXXXXX";
+  std::string pattern = parent / (temp_prefix(getpid()) + "XXXXXX");
   if (mkdtemp(pattern.data()) == nullptr) throw_errno("cannot make a folder in " + parent.string());
   path_ = pattern;
 }

@@ -44,7 +44,7 @@ TEST_F(Check, GivesTheSameResultOnAnyNumberOfCores) {
 TEST_F(Check, PutsTheCauseFirstWithBothItsLines) {
   const Ran ran = gridmark({"check", submission("transpose-no-barrier"), "--backend", "sim"});
   EXPECT_EQ(ran.code, 1);
-  EXPECT_THAT(ran.output, ::testing::StartsWith("error[race]: "));
+  EXPECT_THAT(ran.output, ::testing::ContainsRegex("^[^\n]*transpose.cu:[0-9]+:[0-9]+: error\\[race\\]: "));
   EXPECT_THAT(ran.output,
               ::testing::ContainsRegex("13 \\| .*one thread writes it\n +19 \\| .*another reads it\n.*= help: "));
   EXPECT_THAT(ran.output,

@@ -52,10 +52,10 @@ TEST(OwnHeaders, HaveTheirFindingsInEveryReportAndInReproAndTrace) {
   const fs::path file = write_three_files(folder), rubric = short_rubric(folder);
   const Ran ran = gridmark({"check", file, "--backend", "sim", "--rubric", rubric, "--all", "--json", folder / "r.json",
                             "--html", folder / "r.html", "--gradescope", folder / "g.json"});
-  EXPECT_THAT(ran.output, HasSubstr("--> " + (folder / "a/part.cuh:3").string()));
+  EXPECT_THAT(ran.output, HasSubstr((folder / "a/part.cuh:3:10: ").string()));
   EXPECT_THAT(ran.output, HasSubstr("   3 |   return tile[threadIdx.x ^ 1];"));
-  EXPECT_THAT(ran.output, HasSubstr("--> " + file.string() + ":5\n   5 |   tile[threadIdx.x] ="));
-  EXPECT_THAT(read_file(folder / "g.json"), HasSubstr("--> b/part.cuh:4"));
+  EXPECT_THAT(ran.output, HasSubstr(file.string() + ":5:3: "));
+  EXPECT_THAT(read_file(folder / "g.json"), HasSubstr("b/part.cuh:4:"));
   EXPECT_THAT(read_file(folder / "r.html"), HasSubstr("<h3>b/part.cuh</h3>"));
 
   const json result = json::parse(read_file(folder / "r.json"));

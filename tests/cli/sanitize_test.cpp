@@ -49,7 +49,7 @@ TEST_F(Sanitize, ShowsTheOutputAndThenFindingsThatNameTheAllocation) {
   expect_clean(in_mode("fill 31"), "1\n");
   const Ran ran = shell("\"$@\" sanitize modes.cu --html page.html --sarif log.sarif --counters -- fill 32");
   EXPECT_EQ(ran.code, 1);
-  EXPECT_THAT(ran.output, ::testing::StartsWith("1\n\nerror[out-of-bounds]: "));
+  EXPECT_THAT(ran.output, ::testing::ContainsRegex("^1\n\nmodes.cu:[0-9]+:[0-9]+: error\\[out-of-bounds\\]: "));
   EXPECT_THAT(ran.output,
               HasSubstr("d_out (line " + std::to_string(line_of("allocate")) + "), past the end of d_out (128 bytes)"));
   EXPECT_THAT(ran.output, HasSubstr("= 1 store in 4 sectors"));
@@ -57,8 +57,8 @@ TEST_F(Sanitize, ShowsTheOutputAndThenFindingsThatNameTheAllocation) {
   EXPECT_THAT(read_file(own_ / "page.html"), HasSubstr("fill&lt;&lt;&lt;2, 32"));
   const json logged = json::parse(read_file(own_ / "log.sarif"))["runs"][0]["results"][0];
   EXPECT_EQ(logged["ruleId"], "out-of-bounds");
-  EXPECT_EQ(logged["locations"][0]["physicalLocation"],
-            json({{"artifactLocation", {{"uri", "modes.cu"}}}, {"region", {{"startLine", line_of("fill")}}}}));
+  EXPECT_EQ(logged["locations"][0]["physicalLocation"]["artifactLocation"]["uri"], "modes.cu");
+  EXPECT_EQ(logged["locations"][0]["physicalLocation"]["region"]["startLine"], line_of("fill"));
 }
 
 TEST_F(Sanitize, FailsAFailedLaunchAndACrashOfTheHost) {

@@ -32,12 +32,12 @@ TEST(Terminal, ShowsFindingsThenTheSheetThenTheVerdict) {
   EXPECT_EQ(terminal_report(
                 failing_result(), "lab.cu",
                 {.text = "\xef\xbb\xbf\ttile[at[1]] = tiles;\r\nwait();\r\n  read(\"\x1b[2J\");  // last\r\n"}, {}),
-            R"(error[race]: two threads meet
-   --> lab.cu:3, case 3x5 and 2 more
+            R"(lab.cu:3:3: error[race]: two threads meet
    1 |     tile[at[1]] = tiles;
      |     ^^^^^^^^^^^ writes
    3 |   read("?[2J");  // last
      |   ^^^^^^^^^^^^^ reads
+     = in case 3x5 and 2 more
      = note: only odd sizes
      = help: order them
 
@@ -46,6 +46,29 @@ TEST(Terminal, ShowsFindingsThenTheSheetThenTheVerdict) {
 
 lab.cu: fail, 12.5 of 50, in the simulator
 )");
+}
+
+TEST(Terminal, GivesEachFileAndColumnAsAnEditorCountsThem) {
+  // Before `tile` are a tab, a wide character of three bytes and a wide one of four.
+  const Source source{.text = "\xef\xbb\xbf\tx = tile[0];\n", .headers = {{"a/part.cuh", "\t/*漢😀*/tile[1] = 0;\r\n"}}};
+  const Result result{.findings = {{.kind = FindingKind::race,
+                                    .line = 1,
+                                    .other_line = 1,
+                                    .subject = "tile",
+                                    .message = "they meet",
+                                    .help = "order them",
+                                    .other_label = "reads",
+                                    .file = "a/part.cuh"}}};
+  EXPECT_THAT(findings_report(result, "src/lab.cu", source, {}), ::testing::StartsWith(
+                                                                     R"(src/a/part.cuh:1:13: error[race]: they meet
+   1 |     /*漢😀*/tile[1] = 0;
+     |             ^^^^^^^
+src/lab.cu:1:6: note: reads
+)"));
+  EXPECT_THAT(findings_report(result, "lab.cu", source, {.columns = ColumnUnit::utf16}),
+              ::testing::StartsWith("a/part.cuh:1:9: "));
+  EXPECT_THAT(findings_report({.findings = {{.message = "no line"}}}, "lab.cu", source, {}),
+              ::testing::StartsWith("lab.cu: error[wrong-result]: no line\n"));
 }
 
 TEST(Terminal, ShowsOnlyTheFirstFewFindingsUnlessAsked) {
