@@ -14,6 +14,7 @@
 #include "evidence/line_table.h"
 #include "evidence/picture.h"
 #include "evidence/unreached.h"
+#include "evidence/warp_access.h"
 
 namespace gridmark {
 
@@ -90,7 +91,8 @@ struct CaseRun {
   std::string
       conditions;  ///< a digest of all that it depends on besides the build; a stored run with the same is reused
   std::vector<Picture> pictures;
-  int obstacle_line = 0;  ///< of the sample's obstacle
+  int obstacle_line = 0;             ///< of the sample's obstacle
+  std::vector<WarpAccess> accesses;  ///< the costliest, with counters; only one visible case keeps them
 };
 
 struct Evidence {

@@ -47,6 +47,8 @@ void from_json(const nlohmann::json& value, Counters& counters);
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Picture, title, width, height, cell_width, cell_height, low, high, largest_error,
                                    expected, actual, errors, seams)
+void to_json(nlohmann::json& value, const WarpAccess& access);
+void from_json(const nlohmann::json& value, WarpAccess& access);
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Card, name, architecture)
 inline void to_json(nlohmann::json& value, const Peaks& peaks) {
   value = {{"copy_gb_s", peaks.copy_gb_s},
@@ -81,7 +83,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SampleSize, blocks_run, blocks_launched, elem
 #define GRIDMARK_READ(name) \
   if (value.contains(#name)) value.at(#name).get_to(to.name);
 GRIDMARK_STORED(CaseRun, name, backend, outcome, trivial, through_host, oversized_timeout, findings, counters, timing,
-                resized_to, output, conditions, pictures, useful, extra_bytes, unreached, sample, obstacle_line)
+                resized_to, output, conditions, pictures, useful, extra_bytes, unreached, sample, obstacle_line,
+                accesses)
 
 GRIDMARK_STORED(Evidence, backend, toolkit, card, has_reference, sampled_cases, conditions, build_findings, runs, peaks,
                 lines)

@@ -6,6 +6,7 @@
 
 #include "evidence/counters.h"
 #include "evidence/finding.h"
+#include "evidence/warp_access.h"
 
 namespace gridmark {
 
@@ -24,6 +25,7 @@ struct ProgramRun {
   LineCounters counters;
   std::optional<SampledLaunch> sample;
   std::vector<std::string> discarded_files;  ///< those that it wrote in its scratch folder, unless they were kept
+  std::vector<WarpAccess> accesses;          ///< the costliest, if there are counters
 };
 
 }  // namespace gridmark

@@ -47,6 +47,7 @@ struct CaseResult {
   std::string function;  ///< if the lab has several
   std::vector<Picture> pictures;
   Workload workload;  ///< at the size that ran
+  std::vector<WarpAccess> accesses;
 };
 
 enum class CriterionStatus : std::uint8_t { earned, partial, missed, not_measured };

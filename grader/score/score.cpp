@@ -59,6 +59,7 @@ void add_run(const CaseRun& run, CaseResult& result) {
   if (run.backend == Backend::sim) {
     result.counters = run.counters;
     result.useful = run.useful;
+    result.accesses = run.accesses;
     result.extra_bytes = run.extra_bytes;
     result.unreached = run.unreached;
     result.sample = run.sample;

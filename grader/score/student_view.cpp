@@ -20,6 +20,7 @@ void redact(CaseRun& run) {
   run.output.clear();
   run.resized_to.clear();
   run.pictures.clear();
+  run.accesses.clear();
   run.obstacle_line = 0;
   if (!run.internal_error.empty()) run.internal_error = kHiddenError;
   if (run.timing) run.timing->reason = kHiddenReason;

@@ -38,6 +38,7 @@ struct RawGrade {
   double unjudged_points = 0;
   std::string card;
   std::vector<CaseTime> times;  ///< of the visible cases that were timed at their own size
+  std::string untimed;          ///< why a case was not timed, if that was not the file's doing
 };
 
 struct FinalGrade {

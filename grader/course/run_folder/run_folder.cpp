@@ -49,6 +49,7 @@ RawGrade raw_grade_of(const Result& result) {
       grade.cases.push_back({c.name, c.verdict == Verdict::pass});
     if (c.timing && c.timing->status == TimingStatus::measured && !c.hidden && c.resized_to.empty())
       grade.times.push_back({c.name, c.timing->submission.median_ms, c.timing->reference.median_ms});
+    if (c.timing && c.timing->status == TimingStatus::not_measured) grade.untimed = c.timing->reason;
   }
   return grade;
 }

@@ -149,6 +149,12 @@ void keep_telling_pictures(const Rubric& rubric, Evidence& evidence) {
     const auto c = std::ranges::find(rubric.cases, run.name, &Case::name);
     if (&run != best && c->start.empty()) run.pictures.clear();
   }
+  bool has_kept_accesses = false;
+  for (auto run = evidence.runs.rbegin(); run != evidence.runs.rend(); ++run) {
+    const auto c = std::ranges::find(rubric.cases, run->name, &Case::name);
+    if (has_kept_accesses || c->hidden || !c->counted) run->accesses.clear();
+    has_kept_accesses = has_kept_accesses || !run->accesses.empty();
+  }
 }
 
 }  // namespace gridmark

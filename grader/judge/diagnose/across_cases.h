@@ -11,7 +11,8 @@ namespace gridmark {
 void diagnose_across_cases(const Lab& lab, const Rubric& rubric, const Evidence& evidence,
                            std::vector<Finding>& merged);
 
-/// Drops all pictures, except those of cases with a named `start` and those of the most informative case.
+/// Drops all pictures, except those of cases with a named `start` and those of the most informative case. Keeps
+/// the accesses of only one case, which is the last visible one that a criterion counts.
 void keep_telling_pictures(const Rubric& rubric, Evidence& evidence);
 
 }  // namespace gridmark

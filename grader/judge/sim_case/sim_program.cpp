@@ -8,6 +8,7 @@
 #include "cuda/sim/checks/lock_watch.h"
 #include "cuda/sim/checks/measured_work.h"
 #include "cuda/sim/checks/race_checker.h"
+#include "cuda/sim/checks/typical_accesses.h"
 #include "judge/case/debug_findings.h"
 #include "judge/case/host_work_check.h"
 #include "judge/sim_case/inspection.h"
@@ -122,6 +123,7 @@ class SimProgram::Runner : public CaseRunner {
                        argument.is_result()});
     }
     sim::MeasuredWork work = sim::measure_work(counter_.log(), given);
+    out.counts.accesses = accesses_.costliest(work.lines);
     out.counts.lines = std::move(work.lines);
     out.counts.useful = work.useful;
   }
@@ -130,7 +132,7 @@ class SimProgram::Runner : public CaseRunner {
   void start_watching() override {
     std::vector<sim::Observer*> observers{&faults_, &races_};
     observers.insert(observers.end(), options_.observers.begin(), options_.observers.end());
-    if (options_.counts) observers.push_back(&counter_);
+    if (options_.counts) observers.insert(observers.end(), {&counter_, &accesses_});
     device_->observe(std::move(observers));
   }
   std::string stop_watching() override {
@@ -143,6 +145,7 @@ class SimProgram::Runner : public CaseRunner {
   sim::FaultReporter faults_{facts.log};
   sim::RaceChecker races_{facts.log};
   sim::LineCounter counter_;
+  sim::TypicalAccesses accesses_;
   std::unique_ptr<sim::SimDevice> device_;
   std::uint64_t instructions_ = 0;
 };
@@ -150,6 +153,7 @@ class SimProgram::Runner : public CaseRunner {
 void RunCounts::add_to(CaseRun& run) const {
   run.counters = lines;
   run.useful = useful;
+  run.accesses = accesses;
   run.extra_bytes = extra_bytes;
 }
 

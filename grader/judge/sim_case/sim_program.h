@@ -34,6 +34,7 @@ struct RunCounts {
   std::optional<LineCounters> lines;
   std::optional<Counters> useful;
   std::uint64_t extra_bytes = 0;
+  std::vector<WarpAccess> accesses;
 
   void add_to(CaseRun& run) const;
 };

@@ -11,6 +11,7 @@
 #include "cuda/sim/checks/fault_reporter.h"
 #include "cuda/sim/checks/line_counter.h"
 #include "cuda/sim/checks/race_checker.h"
+#include "cuda/sim/checks/typical_accesses.h"
 #include "judge/whole_program/unwritten_downloads.h"
 #include "support/text.h"
 
@@ -55,7 +56,7 @@ class ProgramSimulator::Run : public sim::Observer {
     device_.on_allocation = [this](const std::string& label) { facts_.names.add(label, stack_); };
     std::vector<sim::Observer*> observers{this};
     if (options.checks) observers.insert(observers.end(), {&faults_, &races_, &downloads_});
-    if (options.counts) observers.push_back(&counter_);
+    if (options.counts) observers.insert(observers.end(), {&counter_, &accesses_});
     observers.insert(observers.end(), options.observers.begin(), options.observers.end());
     device_.watch(std::move(observers));
     if (options.twin_poison) {
@@ -86,6 +87,7 @@ class ProgramSimulator::Run : public sim::Observer {
     facts_.output = output_.text();
     if (twin_) facts_.twin = twin_->agreement(facts_.stop);
     if (options_.counts) facts_.counters = counter_.lines();
+    facts_.accesses = accesses_.costliest(facts_.counters);
     return std::move(facts_);
   }
 
@@ -186,6 +188,7 @@ class ProgramSimulator::Run : public sim::Observer {
   sim::RaceChecker races_{facts_.log};
   UnwrittenDownloads downloads_{facts_.download_log, [this] { return locate_(stack_); }};
   sim::LineCounter counter_;
+  sim::TypicalAccesses accesses_;
   sim::Image& image_;
   sim::BoundedDevice device_;
   std::optional<TwinSession> twin_;

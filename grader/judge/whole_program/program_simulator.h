@@ -6,6 +6,7 @@
 #include "cuda/server/session.h"
 #include "cuda/sim/sampling/bounded_device.h"
 #include "evidence/counters.h"
+#include "evidence/warp_access.h"
 #include "judge/whole_program/allocation_names.h"
 #include "judge/whole_program/call_log.h"
 #include "judge/whole_program/scratch_folder.h"
@@ -61,6 +62,7 @@ struct ProgramFacts {
   std::optional<Denial> denial;  ///< the last
   bool launched_after_denial = false;
   LineCounters counters;
+  std::vector<WarpAccess> accesses;
 };
 
 class ProgramSimulator {

@@ -179,6 +179,11 @@ Sanitized sanitize(ProgramSimulator& program, ProgramRunOptions first) {
 
   ProgramRun run{with_names(findings, optimised.names), optimised.output,
                  optimised.stop ? std::nullopt : optimised.exit_status, optimised.counters};
+  run.accesses = optimised.accesses;
+  for (WarpAccess& access : run.accesses) {
+    access.array = optimised.names.with_short_names(access.array);
+    for (std::string& element : access.elements) element = optimised.names.with_short_names(element);
+  }
   if (const auto& cut = optimised.cut) run.sample = {cut->kernel, cut->launch + 1, cut->blocks_run(), cut->blocks};
   return {std::move(run), std::move(findings), optimised.names, bound};
 }

@@ -55,11 +55,8 @@ bool lanes_pair_up(const Access& access, unsigned distance) {
   return true;
 }
 
-/// The banks serve 128 bytes at a time, so a warp of 8-byte accesses goes in halves, and of 16-byte ones in quarters.
-/// A load whose lanes pair up needs half as many phases. bench/counters/banks.cu measures this.
 AccessCost shared_cost(const Access& access) {
-  u32 phases = std::max(width_on_gpu(access) / kBankBytes, 1U);
-  if (phases > 1 && !access.writes && (lanes_pair_up(access, 1) || lanes_pair_up(access, 2))) phases /= 2;
+  const u32 phases = bank_phases(access);
   const u32 phase_lanes = kLanes / phases;
   AccessCost cost;
   for (u32 phase = 0; phase < phases; ++phase) {
@@ -73,6 +70,13 @@ AccessCost shared_cost(const Access& access) {
 }
 
 }  // namespace
+
+/// The banks serve 128 bytes at a time, so a warp of 8-byte accesses goes in halves, and of 16-byte ones in quarters.
+/// A load whose lanes pair up needs half as many phases. bench/counters/banks.cu measures this.
+u32 bank_phases(const Access& access) {
+  const u32 phases = std::max(width_on_gpu(access) / kBankBytes, 1U);
+  return phases > 1 && !access.writes && (lanes_pair_up(access, 1) || lanes_pair_up(access, 2)) ? phases / 2 : phases;
+}
 
 AccessCost AccessCosts::of(const Access& access) {
   const bool shared = access.region->space == ptx::Space::shared;

@@ -13,6 +13,9 @@ struct AccessCost {
   u8 wavefronts = 0, conflicts = 0;
 };
 
+/// In how many parts, each of consecutive lanes, the banks serve an access to shared memory.
+u32 bank_phases(const Access& access);
+
 /// Computes costs and caches them by the shape of the access, since a kernel repeats a few shapes many times.
 class AccessCosts {
  public:
