@@ -40,12 +40,13 @@ Verdict report(const Context& context, const CheckOptions& options, const Judge&
   const Evidence evidence = judge_submission(console, judge, match, options.jobs);
   const Result result = score(lab, rubric, evidence);
 
+  const std::string remains = what_remains(rubric, staff_cases_of(rubric.file), evidence, result);
   if (reports_to_stdout(options) == 0) {
     console.print(terminal_report(result, match.origin, source, {console.colour(), options.all, options.columns}) +
-                  what_remains(rubric, staff_cases_of(rubric.file), evidence, result));
+                  remains);
   }
   if (!options.json.empty()) console.deliver(options.json, result_json(result));
-  if (!options.html.empty()) console.deliver(options.html, result_page(result, lab.file_name(), source));
+  if (!options.html.empty()) console.deliver(options.html, result_page(result, lab.file_name(), source, remains));
   if (!options.sarif.empty()) {
     console.deliver(options.sarif, sarif_log({{match.origin, source, result.findings, result.internal_errors}},
                                              context.installation.explanations()));

@@ -4,6 +4,7 @@
 
 #include "cli/common_options.h"
 #include "course/batch/grade_class.h"
+#include "course/gradebook/concerns.h"
 #include "report/phrases.h"
 #include "support/text.h"
 
@@ -15,18 +16,6 @@ std::string first_cause(const Result& result) {
   if (result.findings.empty()) return "";
   return result.verdict == Verdict::unjudged ? result.findings.front().message
                                              : std::string(name_of(result.findings.front().kind));
-}
-
-std::vector<std::string> doubts_of(const LabGrade& grade) {
-  std::vector<std::string> doubts{grade.late.doubt, grade.conflict};
-  if (grade.may_be_beaten) doubts.push_back("it " + grade.hold);
-  if (grade.is_stub) doubts.emplace_back("the file is the untouched stub");
-  if (!grade.possible_group.empty()) {
-    doubts.push_back("it came under the name `" + grade.possible_group +
-                     "`; if that is a group's, give a roster with groups so that it counts for the others");
-  }
-  std::erase(doubts, "");
-  return doubts;
 }
 
 /// A title above its sorted lines, or nothing if there are no lines.
@@ -94,8 +83,8 @@ class GradingPrinter : public GradingObserver {
       if (!row.remark.empty()) to_look_at_.push_back(row.student + ": " + row.remark);
       for (const auto& [lab, grade] : row.labs) {
         any_conflict = any_conflict || !grade.conflict.empty() || grade.may_be_beaten;
-        for (const std::string& doubt : doubts_of(grade))
-          to_look_at_.push_back(fmt::format("{} {}: {}", row.student, lab, doubt));
+        for (const Concern& doubt : doubts_of(grade))
+          to_look_at_.push_back(fmt::format("{} {}: {}", row.student, lab, doubt.why));
       }
     }
     for (const std::string& name : gradebook.stray_work)

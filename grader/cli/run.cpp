@@ -98,7 +98,10 @@ ExitCode run_one_case(const Context& context, const RunOptions& options) {
   Backends backends(installation, trusting_backends(console, options.backend, options.jobs));
 
   const auto gather = [&] {
-    return judge_submission(console, Judge(backends, lab, narrowed_to(c, rubric)), match, options.jobs);
+    Case ran = c;
+    // A page shades the source by its counts. Counting a large case would change its sample.
+    ran.counted = c.counted || (!options.html.empty() && !c.large);
+    return judge_submission(console, Judge(backends, lab, narrowed_to(ran, rubric)), match, options.jobs);
   };
   Evidence evidence = gather();
   // A case that is too much work for the simulator after all gets a second chance as a large one.

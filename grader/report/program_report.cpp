@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "report/access_pictures.h"
 #include "report/excerpt.h"
+#include "report/page_parts.h"
 #include "report/result_json.h"
 #include "report/source_views.h"
 #include "support/text.h"
@@ -87,6 +89,35 @@ nlohmann::ordered_json joined_json(std::span<const ReportedProgram> programs) {
           {"programs", each}};
 }
 
+std::string unchecked_text(const ProgramRun& run) {
+  if (!run.sample) return "";
+  return fmt::format(
+      "Launch {}, of {}, is too much work for the simulator. It ran {} of that launch's {}, and nothing after it.",
+      run.sample->number, run.sample->kernel, readable_number(run.sample->blocks_run),
+      readable_count(run.sample->blocks, "block"));
+}
+
+/// `part` starts each id, so that the programs of one page do not share any.
+View program_view(const ReportedProgram& program, const std::string& part) {
+  const auto& [verdict, run, internal_errors] = program.result;
+  const View accesses = accesses_view(run.accesses, program.source);
+  const std::string found = verdict == Verdict::unjudged ? "gridmark could not tell whether this program is right"
+                                                         : "gridmark found " + findings_count_text(run.findings);
+  return {{"name", program.name},
+          {"page_part", part},
+          {"verdict", verdict},
+          {"summary", fmt::format("{}, {}.", found, ending_text(run))},
+          {"unchecked", unchecked_text(run)},
+          {"internal_errors", internal_errors},
+          {"output", run.output},
+          {"has_findings", !run.findings.empty() || !internal_errors.empty()},
+          {"findings", findings_view(run.findings, program.source)},
+          {"has_counters", !run.counters.empty()},
+          {"files", files_view(program.source, run.findings, run.counters, traffic_by_line(run.counters))},
+          {"has_accesses", !accesses.empty()},
+          {"accesses", accesses}};
+}
+
 }  // namespace
 
 std::string program_report(const ReportedProgram& program, TerminalStyle style, bool with_counters) {
@@ -107,19 +138,13 @@ std::string programs_json(std::span<const ReportedProgram> programs, const std::
 
 std::string programs_page(std::span<const ReportedProgram> programs, const std::string& title,
                           const std::string& toolkit) {
-  View view{{"title", title}, {"toolkit", toolkit}};
-  for (const auto& [name, source, result] : programs) {
-    view["programs"].push_back(
-        {{"name", name},
-         {"page_part", programs.size() == 1 ? "" : fmt::format("program{}-", view["programs"].size())},
-         {"verdict", result.verdict},
-         {"ending", ending_text(result.run)},
-         {"internal_errors", result.internal_errors},
-         {"output", result.run.output},
-         {"findings", findings_view(result.run.findings, source)},
-         {"files", files_view(source, result.run.findings, result.run.counters)}});
+  View page{{"title", title}, {"toolkit", toolkit}, {"has_several", programs.size() > 1}};
+  for (const ReportedProgram& program : programs) {
+    const std::string part = programs.size() == 1 ? "" : fmt::format("program{}-", page["programs"].size());
+    page["programs"].push_back(program_view(program, part));
+    add_section(page, part + "top", fmt::format("{}: {}", program.name, name_of(program.result.verdict)));
   }
-  return render_file("programs.html", view);
+  return render_file("programs.html", page);
 }
 
 }  // namespace gridmark

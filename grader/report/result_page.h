@@ -7,7 +7,9 @@
 
 namespace gridmark {
 
-/// A self-contained HTML page with the findings, the score sheet, the source with its counters, and the cases.
-std::string result_page(const Result& result, const std::string& title, const Source& source);
+/// A self-contained HTML page with the verdict, the findings, the score sheet, what was not checked, the source with
+/// its costs, and the cases. `remains` is the line from `what_remains`, if there is one.
+std::string result_page(const Result& result, const std::string& title, const Source& source,
+                        const std::string& remains = {});
 
 }  // namespace gridmark

@@ -5,8 +5,14 @@
 #include <algorithm>
 #include <tuple>
 
+#include "report/page_parts.h"
+#include "support/text.h"
+
 namespace gridmark {
 namespace {
+
+/// A page folds the places after these away.
+constexpr std::size_t kTopPlaces = 20;
 
 bool enters(const LabGrade& grade) {
   return grade.raw && grade.raw->verdict == Verdict::pass && !grade.raw->card.empty() && !grade.excused &&
@@ -52,14 +58,19 @@ std::vector<Leaderboard> leaderboards(const Gradebook& gradebook) {
 View leaderboards_view(const std::vector<Leaderboard>& boards) {
   View view = View::array();
   for (const Leaderboard& board : boards) {
-    View places;
-    for (const double ms : board.ms) places.push_back({{"place", board.place_of(ms)}, {"ms", ms_text(ms)}});
+    View parts;
+    for (std::size_t i = 0; i < board.ms.size(); ++i) {
+      const double ms = board.ms[i];
+      parts[i < kTopPlaces ? 0 : 1]["places"].push_back(
+          {{"place", board.place_of(ms)}, {"ms", ms_text(ms)}, {"percent", percent_of(board.ms[0], ms)}});
+    }
+    if (board.ms.size() > kTopPlaces) parts[1]["more"] = counted(board.ms.size() - kTopPlaces, "more time");
     const std::vector<double>& reference = board.reference_ms;
     view.push_back({{"lab", board.lab},
                     {"card", board.card},
                     {"case", board.case_name},
                     {"reference_ms", reference.empty() ? "" : ms_text(reference[reference.size() / 2])},
-                    {"places", places}});
+                    {"parts", parts}});
   }
   return view;
 }
