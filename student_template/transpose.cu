@@ -8,7 +8,7 @@
 // Check your work with: gridmark check transpose.cu
 
 __global__ void transpose_kernel(const float* in, float* out, int rows, int cols) {
-  // TODO 1: read a tile of `in` into shared memory.
+  // TODO 1: declare a __shared__ tile, and read this block's part of `in` into it.
   // TODO 2: decide where the block's threads must wait for one another, and why.
   // TODO 3: write the tile to its place in `out`.
   // TODO 4: which shared memory banks does a warp touch in each phase? Remove any conflicts.

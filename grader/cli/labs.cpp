@@ -1,6 +1,9 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/commands.h"
+#include "course/handout/lab_index.h"
 #include "course/term/course.h"
 
 namespace gridmark {
@@ -11,8 +14,11 @@ ExitCode run_labs(const Context& context) {
   const Course course = installation.course.empty() ? read_course(installation.data()) : course_of(installation);
   std::string text;
   std::size_t width = 0;
-  for (const std::string& id : installation.lab_ids()) width = std::max(width, id.size() + 1);
-  for (const std::string& id : course.in_order(installation.lab_ids())) {
+  std::vector<std::string> ids = installation.lab_ids();
+  const std::string introductions = introduction_in(installation.course) + introduction_in(installation.data());
+  std::ranges::stable_sort(ids, {}, [&](const std::string& id) { return place_in_introduction(introductions, id); });
+  for (const std::string& id : ids) width = std::max(width, id.size() + 1);
+  for (const std::string& id : course.in_order(ids)) {
     const Lab lab = installation.lab(id);
     text += fmt::format("{:{}} {}\n", id, width, lab.title);
     for (const Function& function : lab.functions) text += fmt::format("{:{}} {}\n", "", width, function.signature());

@@ -124,6 +124,8 @@ TEST_F(Check, NamesTheCauseOfBadUsage) {
 
 TEST(Labs, AreListedWithTheContractsSignatures) {
   const std::string output = gridmark({"labs"}).output;
+  EXPECT_TRUE(output.starts_with("indexing "));
+  EXPECT_LT(output.find("\ntranspose "), output.find("\nlaplacian "));
   for (const char* signature :
        {"void copy_matrix(const double* in, double* out, int rows, int cols)",
         "void heat(float* u, float* scratch, int nx, int ny, int steps, float r)",

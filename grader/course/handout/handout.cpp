@@ -70,11 +70,6 @@ json code_cell(const std::string& code) {
 
 fs::path text_of(const Lab& lab) { return fs::path("labs") / lab.id / "README.md"; }
 
-/// The labs/README.md of a course or of gridmark itself. Empty if there is none.
-std::string introduction_in(const fs::path& home) {
-  return !home.empty() && fs::exists(home / "labs/README.md") ? read_file(home / "labs/README.md") : "";
-}
-
 /// The smallest size that is past one tile along every axis, or else that of a case which students see.
 std::string example_size(const Lab& lab, const Rubric& rubric) {
   const Case& known = *std::ranges::min_element(rubric.cases, {}, [](const Case& c) { return c.hidden || c.large; });
@@ -95,6 +90,9 @@ class Handout {
     for (const AssignedLab& assigned : labs) add_lab(assigned);
     keep_labs(earlier);
     add_introduction();
+    // The kit's copy gives `gridmark labs` its order.
+    if (package_.contains("labs/README.md"))
+      package_[course_in_handout().parent_path() / "labs/README.md"] = package_["labs/README.md"];
     if (!course_.file.empty()) package_[course_in_handout()] = {student_course(course_, lab_ids())};
     package_["README.md"] = {readme()};
     package_[".devcontainer/devcontainer.json"] = {fixed_file("devcontainer.json")};
@@ -138,7 +136,7 @@ class Handout {
     const std::vector<std::string> listed = course_.lab_ids();
     std::ranges::sort(labs_, {}, [&](const IndexedLab& entry) {
       const std::string& id = entry.lab.id;
-      return std::tuple(std::ranges::find(listed, id) - listed.begin(), text.find("](" + id + "/"), id);
+      return std::tuple(std::ranges::find(listed, id) - listed.begin(), place_in_introduction(text, id), id);
     });
     std::vector<std::string> absent = installation_.lab_ids();
     for (const IndexedLab& entry : labs_) std::erase(absent, entry.lab.id);

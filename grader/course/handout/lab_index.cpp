@@ -19,6 +19,14 @@ bool links_to_lab(const std::string& line, const std::string& lab) {
 
 }  // namespace
 
+std::string introduction_in(const fs::path& home) {
+  return !home.empty() && fs::exists(home / "labs/README.md") ? read_file(home / "labs/README.md") : "";
+}
+
+std::size_t place_in_introduction(const std::string& introduction, const std::string& lab) {
+  return introduction.find("](" + lab + "/");
+}
+
 std::string file_table(const std::vector<IndexedLab>& labs, const Course& course) {
   const bool has_dates =
       std::ranges::any_of(labs, [&](const IndexedLab& entry) { return course.lab(entry.lab.id).late.due.has_value(); });

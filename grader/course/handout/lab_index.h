@@ -12,6 +12,11 @@ struct IndexedLab {
   std::string example_size;
 };
 
+/// The labs/README.md of a course or of gridmark itself. Empty if there is none.
+std::string introduction_in(const fs::path& home);
+/// Where an introduction first links to the lab, which is how labs are ordered if no course.yaml lists them.
+std::size_t place_in_introduction(const std::string& introduction, const std::string& lab);
+
 /// For the top README.md: a table of the files and their due times.
 std::string file_table(const std::vector<IndexedLab>& labs, const Course& course);
 /// What students must know of slip days and attempts. Empty without a course.yaml.
