@@ -68,6 +68,7 @@ View sectors_view(const WarpAccess& access) {
   const double gaps = std::ranges::count_if(left_edges, follows_gap);
   const double gap = std::min(16.0, kRowWidth / 5 / std::max(gaps, 1.0));
   const double width = std::min(kRowWidth / 4, (kRowWidth - gaps * gap) / left_edges.size());
+  const double inset = width / 40;
 
   AccessDrawing drawing(access);
   double x = kMargin + (kRowWidth - gaps * gap - width * left_edges.size()) / 2;
@@ -77,11 +78,13 @@ View sectors_view(const WarpAccess& access) {
       x += gap;
     }
     sector.second = x;
-    AccessDrawing::box(drawing.empty, x, kMemoryTop, width, kHeight);
+    AccessDrawing::box(drawing.empty, x + inset, kMemoryTop, width - 2 * inset, kHeight);
     x += width;
   }
-  const double byte = width / kSector;
-  const auto x_of = [&](std::uint32_t offset) { return left_edges.at(offset / kSector) + offset % kSector * byte; };
+  const double byte = (width - 4 * inset) / kSector;
+  const auto x_of = [&](std::uint32_t offset) {
+    return left_edges.at(offset / kSector) + 2 * inset + offset % kSector * byte;
+  };
   for (const std::uint32_t offset : offsets) {
     AccessDrawing::box(drawing.used, x_of(offset) + 0.4, kMemoryTop + 3, std::max(access.width * byte - 0.8, 1.2),
                        kHeight - 6);
@@ -180,12 +183,13 @@ View accesses_view(std::span<const WarpAccess> accesses, const Source& source) {
       continue;
     const std::string& code = file->second[place.line - 1];
     View view = access.is_shared ? banks_view(access) : sectors_view(access);
-    view.update({{"anchor", anchor_of(table, place)},
-                 {"place", "L" + table.describe(access.line).substr(1)},
-                 {"action", access.writes ? "writes" : "reads"},
-                 {"array", (access.is_shared ? "shared " : "") + access.array},
-                 {"code", code.substr(std::min(code.find_first_not_of(' '), code.size()), kLongestQuotedLine)},
-                 {"pattern", pattern_text(access)}});
+    view.update(
+        {{"anchor", anchor_of(table, place)},
+         {"place", "L" + table.describe(access.line).substr(1)},
+         {"action", fmt::format("{}{}", access.writes ? "writes to" : "reads from", access.is_shared ? " shared" : "")},
+         {"array", access.array},
+         {"code", code.substr(std::min(code.find_first_not_of(' '), code.size()), kLongestQuotedLine)},
+         {"pattern", pattern_text(access)}});
     views.push_back(std::move(view));
   }
   return views;

@@ -26,6 +26,8 @@ constexpr Stops kErrorColours{{{245, 165, 80}, {213, 94, 0}, {110, 35, 0}}};
 
 bool is_curve(const Picture& picture) { return picture.height == 1 && picture.width > 1; }
 
+bool has_wrong_cells(const Picture& picture) { return std::ranges::max(picture.errors.bytes) != 0; }
+
 std::string value_text(double value) {
   return fmt::format("{:.{}g}", value, std::fabs(value) >= 999.5 && std::fabs(value) < 99999.5 ? 5 : 3);
 }
@@ -163,8 +165,8 @@ struct Canvas {
   View error_map() const {
     Palette palette = ramp(kErrorColours);
     palette[0] = {243, 243, 243};
-    std::string caption = picture.largest_error > 0 ? fmt::format("up to {:.2g}", picture.largest_error) : "";
-    if (std::ranges::max(picture.errors.bytes) == 0) caption = "none";
+    std::string caption = picture.largest_error > 0 ? fmt::format("up to {:.3g}", picture.largest_error) : "";
+    if (!has_wrong_cells(picture)) caption = "none";
     View view = heat_map("Errors", caption, picture.errors, palette);
     if (picture.largest_error > 0) view["scale"] = colour_bar(kErrorColours, 0, picture.largest_error);
     return view;
@@ -219,7 +221,9 @@ View legend_of(std::span<const Picture> pictures) {
 }  // namespace
 
 View pictures_view(const std::string& case_name, std::span<const Picture> pictures) {
-  View view{{"name", case_name}, {"legend", legend_of(pictures)}};
+  View view{{"name", case_name},
+            {"legend", legend_of(pictures)},
+            {"has_errors", std::ranges::any_of(pictures, has_wrong_cells)}};
   for (const Picture& picture : pictures)
     view["pictures"].push_back({{"is_curve", is_curve(picture)}, {"figures", figures_of(picture)}});
   return view;

@@ -41,6 +41,7 @@ View case_view(const CaseResult& c) {
             {"hidden", c.hidden},
             {"status", is_only_sampled ? "sampled" : name_of(c.verdict)},
             {"tone", is_only_sampled ? View() : View(c.verdict)},
+            {"is_plain", !is_only_sampled && is_one_of(c.verdict, {Verdict::pass, Verdict::fail})},
             {"in_simulator", c.in_simulator},
             {"on_gpu", c.on_gpu},
             {"output", c.output}};
@@ -93,12 +94,16 @@ void add_sections(const Result& result, const Source& source, View& page) {
     if (is_shown) add_section(page, id, name);
   };
   add("has_findings", !result.findings.empty() || !result.internal_errors.empty(), "findings", "Findings");
-  add("has_pictures", !page["pictured"].empty(), "pictures", "Pictures");
+  // Pictures of errors belong with the findings. Those of right results matter less than the score and the costs.
+  const bool shows_errors =
+      std::ranges::any_of(page["pictured"], [](const View& c) { return c["has_errors"].get<bool>(); });
+  add("has_wrong_pictures", shows_errors, "pictures", "Pictures");
   add("has_score_sheet", result.verdict != Verdict::unjudged && !result.criteria.empty(), "score", "Score");
   add("has_unchecked", !page["unchecked"].empty(), "not-checked", "Not checked");
   add("has_speed", !page["timed"].empty(), "speed", "Speed");
   add("has_source", !source.text.empty(), "source", "Source");
   add("has_accesses", !page["accesses"].empty(), "accesses", "Memory accesses");
+  add("has_right_pictures", !page["pictured"].empty() && !shows_errors, "pictures", "Pictures");
   add("has_cases", !page["cases"].empty(), "cases", "Cases");
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "report/page_parts.h"
 #include "report/phrases.h"
@@ -31,9 +32,23 @@ void add_large_cases(const Result& result, std::vector<std::string>& sentences) 
   }
   if (!sampled.empty())
     sentences.push_back(
-        fmt::format("Most of the work at full size. Only a sample ran of {}.", fmt::join(sampled, ", ")));
+        fmt::format("Most of the work at full size. Only a sample ran of {}.", fmt::join(sampled, "; ")));
   if (!not_run.empty())
-    sentences.push_back(fmt::format("{}: {}.", counted(not_run.size(), "large case"), fmt::join(not_run, ", ")));
+    sentences.push_back(fmt::format("{}: {}.", counted(not_run.size(), "large case"), fmt::join(not_run, "; ")));
+}
+
+/// One sentence for each thing that cut samples short.
+void add_obstacles(const Result& result, std::vector<std::string>& sentences) {
+  std::map<std::string, std::vector<std::string>> cases_by_obstacle;
+  for (const std::vector<CaseResult>* cases : {&result.cases, &result.sampled_cases}) {
+    for (const CaseResult& c : *cases) {
+      if (c.sample && !c.sample->obstacle.empty()) cases_by_obstacle[c.sample->obstacle].push_back(c.name);
+    }
+  }
+  for (const auto& [obstacle, names] : cases_by_obstacle) {
+    sentences.push_back(
+        fmt::format("Part of the sample of {}, since the simulator cannot run {}.", fmt::join(names, "; "), obstacle));
+  }
 }
 
 }  // namespace
@@ -61,10 +76,10 @@ std::vector<std::string> unchecked_sentences(const Result& result) {
   if (nothing_ran(result)) return {"All that the code does, since no case ran."};
   std::vector<std::string> sentences;
   for (const CriterionResult& criterion : result.criteria) {
-    if (criterion.status != CriterionStatus::not_measured || criterion.extra) continue;
-    sentences.push_back(fmt::format("“{}”, worth {} point{}{}{}.", criterion.title, points_text(criterion.worth),
-                                    criterion.worth == 1 ? "" : "s", criterion.detail.empty() ? "" : ": ",
-                                    criterion.detail));
+    if (criterion.status != CriterionStatus::not_measured || criterion.extra || !result.score) continue;
+    sentences.push_back(fmt::format("The criterion “{}”, worth {} point{}{}{}.", criterion.title,
+                                    points_text(criterion.worth), criterion.worth == 1 ? "" : "s",
+                                    criterion.detail.empty() ? "" : ": ", criterion.detail));
   }
   if (const std::size_t unjudged = cases_with(result, Verdict::unjudged); unjudged > 0) {
     sentences.push_back(fmt::format("{} that gridmark could not judge{}.", counted(unjudged, "case"),
@@ -79,7 +94,10 @@ std::vector<std::string> unchecked_sentences(const Result& result) {
     if (c.timing && c.timing->status != TimingStatus::measured)
       sentences.push_back(fmt::format("The time of {}: {}.", c.name, c.timing->reason));
   }
-  for (const std::string& text : unchecked_texts(result)) sentences.push_back(as_sentence(text));
+  add_obstacles(result, sentences);
+  for (const std::string& text :
+       unchecked_texts({.lines_not_checked = result.lines_not_checked, .lines = result.lines}))
+    sentences.push_back(as_sentence(text));
   return sentences;
 }
 

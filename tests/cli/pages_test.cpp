@@ -44,10 +44,14 @@ TEST_F(Pages, AResultDrawsItsMapsAndSeamsByItself) {
       images.push([image.width, image.height]);
     }
     return {images, hatched: all('[fill="url(#hatch)"]').length, lines: all('.source tr[id]').length,
+            accesses: all('.access figcaption code').map(name => name.textContent).sort(),
+            deadLinks: all('a').filter(link => !document.getElementById(link.hash.slice(1))).length,
             overflows: document.documentElement.scrollWidth > innerWidth};)js");
   EXPECT_EQ(seen["images"], json::parse("[[50, 40], [50, 40], [50, 40]]"));
   EXPECT_EQ(seen["hatched"], 2);
   EXPECT_GT(seen["lines"], 10);
+  EXPECT_EQ(seen["accesses"], json::array({"in", "out"}));
+  EXPECT_EQ(seen["deadLinks"], 0);
   EXPECT_EQ(seen["overflows"], false);
 }
 
@@ -57,11 +61,18 @@ TEST_F(Pages, AClassOfThreeHundredIsGroupedByBugAndSorts) {
   ASSERT_EQ(grade().code, 0);
   const json seen = ask(place("run/index.html"), R"(
     const all = selector => [...document.querySelectorAll(selector)];
-    const top = column => { all('th button')[column].click(); return all('#students tbody tr').map(row => row.cells[column].textContent); };
-    return {bugs: all('.bug b').map(b => b.textContent), members: all('.bug a').length, rates: all('progress').map(bar => bar.value),
-            lowest: top(3)[0], highest: top(3)[0], second: top(0)[1], rows: top(0).length};)");
+    const top = column => { all('th button')[column].click(); return all('.grades tbody tr').map(row => row.cells[column].textContent); };
+    const filter = (words, status) => {
+      [all('.filter input')[0].value, all('.filter select')[0].value] = [words, status];
+      all('.filter')[0].oninput();
+      return all('.grades tbody tr').filter(row => row.offsetHeight > 0).length;
+    };
+    return {bugs: all('.bug b').map(b => b.textContent), members: all('.bug a').length, rates: all('.rates .number').map(rate => parseInt(rate.textContent)),
+            lowest: top(2)[0], highest: top(2)[0], second: top(0)[1], rows: top(0).length,
+            failing: filter('', 'fail'), found: filter('student-29', 'pass')};)");
   EXPECT_EQ(seen, json::parse(R"({"bugs": ["30 students, wrong-result"], "members": 30, "rates": [300, 270],
-                                  "lowest": "5 / 10", "highest": "10 / 10", "second": "student-2", "rows": 300})"));
+                                  "lowest": "5 / 10", "highest": "10 / 10", "second": "student-2", "rows": 300,
+                                  "failing": 30, "found": 10})"));
 }
 
 }  // namespace

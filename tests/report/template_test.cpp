@@ -42,7 +42,7 @@ TEST(Template, RendersOnSeveralThreadsAtOnce) {
   parallel_for(200, 4, [](std::size_t number) {
     EXPECT_THAT(render_file("head.html", {{"title", number}}),
                 ::testing::AllOf(::testing::HasSubstr("<title>" + std::to_string(number) + "</title>"),
-                                 ::testing::HasSubstr("<style>body {")));
+                                 ::testing::HasSubstr("\nbody {")));
   });
 }
 

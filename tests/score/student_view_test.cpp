@@ -54,6 +54,12 @@ TEST_F(StudentView, HidesWhatTheSampleOfAHiddenCaseRan) {
   expect_only_staff_see("line 7, which");
 }
 
+TEST_F(StudentView, HidesTheAddressesOfAHiddenCase) {
+  evidence_.runs.push_back({.name = "977x41", .outcome = Outcome::sampled, .accesses = {{.line = 7}}});
+  EXPECT_EQ(score(lab_, rubric_, evidence_).cases.at(1).accesses.size(), 1U);
+  EXPECT_EQ(score_for_student(lab_, rubric_, evidence_).cases.at(1).accesses.size(), 0U);
+}
+
 TEST_F(StudentView, HidesTheTimeOfAHiddenCase) {
   evidence_.runs[1].timing = {TimingStatus::measured, "", {3.25, 0, 5}, {2, 0, 5}};
   expect_only_staff_see("3.25");

@@ -12,7 +12,7 @@ namespace gridmark {
 namespace {
 
 /// A page folds the places after these away.
-constexpr std::size_t kTopPlaces = 20;
+constexpr std::size_t kTopPlaces = 10;
 
 bool enters(const LabGrade& grade) {
   return grade.raw && grade.raw->verdict == Verdict::pass && !grade.raw->card.empty() && !grade.excused &&

@@ -26,7 +26,7 @@ Picture draw_plane(const ResultView& view, std::int64_t plane) {
   const auto divided = [](std::int64_t whole, std::int64_t part) {
     return static_cast<int>((whole + part - 1) / part);
   };
-  Picture picture{.title = view.rank < 3 ? view.name : fmt::format("{}[{}]", view.name, plane),
+  Picture picture{.title = view.rank < 3 ? view.name : fmt::format("{0}[{1}], plane {1}", view.name, plane),
                   .cell_width = divided(view.extents[2], view.extents[1] == 1 ? kMostCellsOfCurve : kMostCells),
                   .cell_height = divided(view.extents[1], kMostCells)};
   picture.width = divided(view.extents[2], picture.cell_width);
