@@ -14,9 +14,9 @@ void from_json(const nlohmann::json& value, Raster& raster) {
 }
 
 void to_json(nlohmann::json& value, const WarpAccess& access) {
-  value = {{"line", access.line},        {"array", access.array}, {"shared", access.is_shared},
-           {"writes", access.writes},    {"width", access.width}, {"phase_lanes", access.phase_lanes},
-           {"elements", access.elements}};
+  value = {{"line", access.line},         {"array", access.array},     {"shared", access.is_shared},
+           {"writes", access.writes},     {"width", access.width},     {"phase_lanes", access.phase_lanes},
+           {"elements", access.elements}, {"atomic", access.is_atomic}};
   nlohmann::json& lanes = value["lanes"] = nlohmann::json::array();
   for (const auto& [lane, offset] : access.lanes) lanes.push_back({lane, offset});
 }
@@ -26,6 +26,7 @@ void from_json(const nlohmann::json& value, WarpAccess& access) {
             value.at("writes"), value.at("width"), value.at("phase_lanes")};
   for (const nlohmann::json& lane : value.at("lanes")) access.lanes.push_back({lane.at(0), lane.at(1)});
   value.at("elements").get_to(access.elements);
+  access.is_atomic = value.value("atomic", false);
 }
 
 }  // namespace gridmark

@@ -21,6 +21,7 @@ struct WarpAccess {
   std::uint32_t phase_lanes = 32;     ///< how many consecutive lanes the banks serve together
   std::vector<Lane> lanes;            ///< the active ones, in order
   std::vector<std::string> elements;  ///< those of the first two active lanes, as in "tile[1][0]"
+  bool is_atomic = false;             ///< it updates what it reads
 };
 
 }  // namespace gridmark

@@ -96,9 +96,11 @@ View sectors_view(const WarpAccess& access) {
   drawing.label(x, kMemoryTop + kHeight + 13, readable_count(std::uint64_t{last - first + 1} * kSector, "byte"), "end");
 
   const std::size_t sectors = left_edges.size(), wanted = offsets.size() * access.width;
-  const std::size_t fewest = (wanted + kSector - 1) / kSector;
-  // A row that starts in the middle of a sector needs one more, however its lanes are laid out.
-  const bool is_coalesced = sectors <= fewest + 1, is_scattered = !is_coalesced && sectors >= 2 * fewest;
+  const std::size_t runs =
+      std::ranges::count_if(offsets, [&](std::uint32_t at) { return !offsets.contains(at + access.width); });
+  // A run of neighbouring elements that starts in the middle of a sector needs one more, however lanes are laid out.
+  const bool is_coalesced = sectors <= (wanted + kSector - 1) / kSector + 1 || wanted >= runs * kSector;
+  const bool is_scattered = !is_coalesced && 2 * wanted < runs * kSector && 2 * wanted < sectors * kSector;
   View view = drawing.view(kMemoryTop + kHeight + 17);
   view["tone"] = is_coalesced ? "good" : is_scattered ? "bad" : "warning";
   view["rating"] = is_coalesced ? "coalesced" : is_scattered ? "not coalesced" : "partly coalesced";
@@ -155,9 +157,24 @@ View banks_view(const WarpAccess& access) {
   return view;
 }
 
+const char* verb_of(const WarpAccess& access) {
+  return access.is_atomic ? "updates" : access.writes ? "writes" : "reads";
+}
+
+/// Atomics on one address take turns, so lanes that share one do not get it at the price of one lane.
+void note_contention(const WarpAccess& access, View& view) {
+  std::map<std::uint32_t, int> lanes_at;
+  int most = 0;
+  for (const WarpAccess::Lane& lane : access.lanes) most = std::max(most, ++lanes_at[lane.offset]);
+  if (!access.is_atomic || most < 2) return;
+  view["cost"] = fmt::format("{} Atomics on one address also take turns.", view["cost"].get<std::string>());
+  if (view["tone"] == "good")
+    view.update({{"tone", "warning"}, {"rating", fmt::format("{} atomics on one address", most)}});
+}
+
 std::string pattern_text(const WarpAccess& access) {
   const std::vector<WarpAccess::Lane>& lanes = access.lanes;
-  const char* verb = access.writes ? "writes" : "reads";
+  const char* verb = verb_of(access);
   if (access.elements.empty()) return "";
   if (lanes.size() == 1)
     return fmt::format("Only lane {} takes part, and {} {}.", lanes[0].lane, verb, access.elements[0]);
@@ -183,13 +200,17 @@ View accesses_view(std::span<const WarpAccess> accesses, const Source& source) {
       continue;
     const std::string& code = file->second[place.line - 1];
     View view = access.is_shared ? banks_view(access) : sectors_view(access);
-    view.update(
-        {{"anchor", anchor_of(table, place)},
-         {"place", "L" + table.describe(access.line).substr(1)},
-         {"action", fmt::format("{}{}", access.writes ? "writes to" : "reads from", access.is_shared ? " shared" : "")},
-         {"array", access.array},
-         {"code", code.substr(std::min(code.find_first_not_of(' '), code.size()), kLongestQuotedLine)},
-         {"pattern", pattern_text(access)}});
+    note_contention(access, view);
+    view.update({{"anchor", anchor_of(table, place)},
+                 {"place", "L" + table.describe(access.line).substr(1)},
+                 {"action", fmt::format("{}{}{}", verb_of(access),
+                                        access.is_atomic ? ""
+                                        : access.writes  ? " to"
+                                                         : " from",
+                                        access.is_shared ? " shared" : "")},
+                 {"array", access.array},
+                 {"code", code.substr(std::min(code.find_first_not_of(' '), code.size()), kLongestQuotedLine)},
+                 {"pattern", pattern_text(access)}});
     views.push_back(std::move(view));
   }
   return views;

@@ -34,6 +34,20 @@ TEST(AccessPicture, DoesNotBlameARowThatStartsInsideASectorOrABroadcast) {
   EXPECT_EQ(broadcast["pattern"], "Each of 32 lanes reads a[0].");
 }
 
+TEST(AccessPicture, DoesNotBlameAWarpThatLiesAlongTwoRows) {
+  WarpAccess access{.line = 1};
+  for (std::uint32_t lane = 0; lane < 32; ++lane) access.lanes.push_back({lane, 28 + lane / 16 * 4096 + lane % 16 * 4});
+  const View view = accesses_view(std::vector{access}, {"a.cu", "x;\n"}).at(0);
+  EXPECT_EQ(boxes_in(view["empty"]), 6);
+  EXPECT_EQ(view["rating"], "coalesced");
+  EXPECT_EQ(picture_of({}, 8)["rating"], "partly coalesced");
+}
+
+TEST(AccessPicture, DoesNotPraiseAtomicsOnOneAddress) {
+  EXPECT_EQ(picture_of({.is_shared = true, .is_atomic = true}, 0)["rating"], "32 atomics on one address");
+  EXPECT_EQ(picture_of({.is_atomic = true}, 4)["rating"], "coalesced");
+}
+
 TEST(AccessPicture, StacksTheWordsOfOneBank) {
   const View column = picture_of({.is_shared = true}, 128), padded = picture_of({.is_shared = true}, 132);
   EXPECT_EQ(column["rating"], "32-way bank conflict");

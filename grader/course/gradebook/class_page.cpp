@@ -96,7 +96,7 @@ View tiles_view(const Gradebook& gradebook, const std::vector<Concern>& concerns
   const auto add = [&](std::size_t count, const char* one, const char* several, const char* tone = "") {
     tiles.push_back({{"value", readable_number(count)}, {"meaning", count == 1 ? one : several}, {"tone", tone}});
   };
-  add(open.size(), "grade waits", "grades wait", open.empty() ? "good" : "warning");
+  add(open.size(), "grade needs you", "grades need you", open.empty() ? "good" : "warning");
   add(gradebook.rows.size(), "student", "students");
   if (gradebook.order.size() > 1) add(gradebook.order.size(), "lab", "labs");
   add(statuses["pass"], "file passes", "files pass");

@@ -56,7 +56,7 @@ TEST(ClassPage, OpensWithTheGradesThatWaitAndKeepsNamesAsText) {
   gradebook.rows[0].student = gradebook.rows[1].person.name = "<x>";
   gradebook.notes = gradebook.stray_work = {"<x>"};
   const std::string page = class_page(gradebook);
-  for (const char* part : {"<b>1</b> grade waits", "<b>5</b> files pass", "<b>1</b> file is missing",
+  for (const char* part : {"<b>1</b> grade needs you", "<b>5</b> files pass", "<b>1</b> file is missing",
                            R"(<a href="results/account/first.html">&lt;x&gt;, first</a>: why)",
                            "1 pass, 1 fail, 1 unjudged, 1 missing. The median score is 55%.", R"(href="#lab-second")",
                            R"(id="lab-second")"})

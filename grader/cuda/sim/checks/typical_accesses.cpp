@@ -18,15 +18,22 @@ u64 sectors_or_passes(const Counters& counters, bool is_shared, bool writes) {
   return (writes ? counters.global_stores : counters.global_loads).sectors;
 }
 
+/// The width of an access to a vector or a fragment says nothing of the size of its array's elements.
+std::string element_at(const Region& region, u32 offset, u32 width) {
+  if (region.label.element_bytes != 0 || width <= sizeof(double)) return region.describe_element(offset, width);
+  return "byte " + std::to_string(offset) + " of " + region.label.name;
+}
+
 WarpAccess warp_access_of(const Access& access, const Access& whole) {
   const Region& region = *access.region;
   WarpAccess kept{access.line, region.label.name, region.space == ptx::Space::shared, access.writes, whole.width};
+  kept.is_atomic = access.updates;
   const u32 start = kept.is_shared ? region.placement.offset.value_or(0) % kBytesInAllBanks : 0;
   if (kept.is_shared) kept.phase_lanes = kLanes / bank_phases(whole);
   for (const unsigned lane : lanes_of(access.lanes)) {
     const u32 offset = start + access.offsets[lane];
     kept.lanes.push_back({lane, access.joined.width != 0 ? offset - offset % whole.width : offset});
-    if (kept.elements.size() < 2) kept.elements.push_back(region.describe_element(access.offsets[lane], access.width));
+    if (kept.elements.size() < 2) kept.elements.push_back(element_at(region, access.offsets[lane], access.width));
   }
   return kept;
 }
