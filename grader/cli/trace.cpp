@@ -71,11 +71,15 @@ Traced listed(const Observed& observed, const std::function<std::string()>& list
 
 Traced follow(DebugRun& debug, const Source& source, const TraceQuery& query) {
   const ExtraBlock extra{query.block.value_or(Dim3{0, 0, 0}), query.launch};
+  ArrayTypes types;
+  const ValueReader values(debug.function(), &types);
   if (query.element) {
-    ElementTrace trace(ValueReader(debug.function()), *query.element, query.block, query.launch);
+    ElementTrace trace(values, *query.element, query.block, query.launch);
     trace.is_sampled = debug.chosen_case().large;
     const std::optional<ArrayElement> element = lab_element(debug.function(), debug.chosen_case(), *query.element);
     const Argument* const array = element ? &debug.function().arguments[element->argument] : nullptr;
+    // A copy may fill an array before a kernel shows what it holds, so that takes a run of its own.
+    if (!element) debug.run(watching_types(types));
     const Observed observed = debug.run({.observers = {&trace},
                                          .schedule = query.schedule,
                                          .element = element,
@@ -83,8 +87,8 @@ Traced follow(DebugRun& debug, const Source& source, const TraceQuery& query) {
     return listed(observed,
                   [&] { return query.reason + "\n" + line_table_of(source).with_files(trace.text(observed, array)); });
   }
-  ThreadTrace trace(ValueReader(debug.function()), query.thread, extra.block, query.launch);
-  const Observed observed = debug.run({.observers = {&trace},
+  ThreadTrace trace(values, query.thread, extra.block, query.launch);
+  const Observed observed = debug.run({.observers = {&types, &trace},
                                        .on_line = std::bind_front(&ThreadTrace::on_line, &trace),
                                        .schedule = query.schedule,
                                        .extra = extra});

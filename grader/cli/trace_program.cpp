@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "cli/chosen_programs.h"
 #include "cli/trace_query.h"
 #include "debug/trace/element_trace.h"
@@ -10,20 +8,6 @@
 
 namespace gridmark {
 namespace {
-
-/// An allocation has no type, so its narrowest access is taken for the size of its elements.
-class ElementSizes : public sim::Observer {
- public:
-  ElementSizes() { set_interest({sim::SharedReads::none}); }
-
-  void on_access(const sim::Access& access) override {
-    if (!access.region->allocated) return;
-    std::uint32_t& bytes = by_label.try_emplace(access.region->label.name, sizeof(double)).first->second;
-    bytes = std::min<std::uint32_t>(bytes, access.width);
-  }
-
-  std::map<std::string, std::uint32_t> by_label;
-};
 
 ChosenProgram program_to_trace(const TraceOptions& options) {
   const std::string no_main =
@@ -42,8 +26,9 @@ ChosenProgram program_to_trace(const TraceOptions& options) {
 class ProgramTrace {
  public:
   ProgramTrace(ProgramSimulator& program, const Source& source, const sim::WorkBound& bound)
-      : program_(program), source_(source), sanitized_(sanitize(program, {.bound = bound, .observers = {&sizes_}})) {
+      : program_(program), source_(source), sanitized_(sanitize(program, {.bound = bound})) {
     sanitized_.debug_bound.budget = bound.budget;
+    run_again(watching_types(types_));
   }
 
   const ProgramRun& run() const { return sanitized_.run; }
@@ -68,7 +53,7 @@ class ProgramTrace {
   }
 
  private:
-  ValueReader values() const { return ValueReader(sizes_.by_label); }
+  ValueReader values() const { return ValueReader(types_); }
 
   ProgramFacts run_again(const Watch& watch) {
     return program_.run({watch.code, sanitized_.debug_bound, watch.observers, watch.on_line, watch.schedule});
@@ -89,7 +74,7 @@ class ProgramTrace {
 
   ProgramSimulator& program_;
   const Source& source_;
-  ElementSizes sizes_;
+  ArrayTypes types_;
   Sanitized sanitized_;
 };
 

@@ -12,11 +12,13 @@ enum Attribute : std::uint16_t {
   kBitSize = 13,
   kLowAddress = 17,
   kHighAddress = 18,
+  kConstant = 28,
   kUpperBound = 47,
   kOrigin = 49,
   kCount = 55,
   kMemberLocation = 56,
   kFile = 58,
+  kEncoding = 62,
   kType = 73,
   kCallFile = 88,
   kCallLine = 89,
@@ -66,6 +68,12 @@ class Reader {
       if (shift < 64) value |= (byte & 127) << shift;
       if (byte < 128) return value;
     }
+  }
+
+  std::uint64_t signed_varying() {
+    const std::size_t start = at_;
+    const std::uint64_t value = varying(), bits = 7 * (at_ - start);
+    return bits < 64 && (value >> (bits - 1)) != 0 ? value | ~std::uint64_t{0} << bits : value;
   }
 
   std::string text() {
@@ -150,7 +158,7 @@ std::uint64_t read_number(Reader& in, std::uint64_t form) {
     case kData8:
     case kAddress:
     case kFarReference: return in.fixed(8);
-    case kSigned:
+    case kSigned: return in.signed_varying();
     case kUnsigned:
     case kBlock: return in.varying();
     default: throw SyntaxError("unknown form " + std::to_string(form) + " in the debug data");
@@ -187,6 +195,8 @@ Entry read_entry(Reader& in, const Abbreviation& abbreviation, const Section* lo
     if (attribute == kUpperBound) entry.count = number + 1;
     if (attribute == kCallFile) entry.call_file = number;
     if (attribute == kCallLine) entry.call_line = number;
+    if (attribute == kEncoding) entry.encoding = number;
+    if (attribute == kConstant) entry.constant = static_cast<std::int64_t>(number);
     if (attribute == kBitSize) is_bit_field = true;
   }
   if (is_bit_field) entry.is_placed_member = false;
@@ -216,6 +226,8 @@ Entries read_entries(const Module& module) {
     Entry& entry = entries[at] = read_entry(in, abbreviations.at(code), section(".debug_loc"));
     entry.function = entry.tag == kSubprogram ? at : parents.empty() ? 0 : parents.back()->function;
     if (entry.tag == kSubrange && !parents.empty()) parents.back()->extents.push_back(entry.count);
+    if (entry.tag == kEnumerator && !parents.empty())
+      parents.back()->enumerators.try_emplace(entry.constant, entry.name);
     if (entry.is_placed_member && !parents.empty()) parents.back()->members.push_back(at);
     if (abbreviations.at(code).has_children) parents.push_back(&entry);
   }

@@ -1,5 +1,5 @@
 // nvcc writes DWARF 2 as `.b8` directives with symbols for addresses, which no DWARF library reads. This takes the few
-// attributes that name and size variables, and place inlined calls.
+// attributes that name, size and type variables, and place inlined calls.
 #pragma once
 
 #include "cuda/ptx/module.h"
@@ -9,6 +9,7 @@ namespace gridmark::ptx::dwarf {
 enum Tag : std::uint16_t {
   kArray = 1,
   kClass = 2,
+  kEnumeration = 4,
   kParameter = 5,
   kMember = 13,
   kPointer = 15,
@@ -19,7 +20,9 @@ enum Tag : std::uint16_t {
   kBaseClass = 28,
   kMemberPointer = 31,
   kSubrange = 33,
+  kBaseType = 36,
   kConst = 38,
+  kEnumerator = 40,
   kSubprogram = 46,
   kVariable = 52,
   kVolatile = 53,
@@ -38,6 +41,9 @@ struct Entry {
   std::vector<std::uint64_t> members;          ///< the entries of those
   std::uint64_t call_file = 0, call_line = 0;  ///< of an inlined call
   std::string first_label, end_label;          ///< around its code
+  std::uint64_t encoding = 0;                  ///< of a base type
+  std::int64_t constant = 0;                   ///< of an enumerator
+  std::map<std::int64_t, std::string> enumerators;
 };
 
 /// By offset in the section, which is how entries refer to one another.

@@ -53,7 +53,12 @@ DebugInfo read_debug_info(const Module& module) {
     const Entry& declared = declaration_of(entry);
     // A library's variables are treated as the compiler's temporaries are.
     if (is_library_file(module, declared.file)) continue;
-    SourceVariable variable{.name = written_name(declared.name), .offset = entry.offset, .type = declared.type};
+    const bool is_foreign = declared.file != 0 && !module.own_files.contains(declared.file);
+    SourceVariable variable{.name = written_name(declared.name),
+                            .offset = entry.offset,
+                            .type = declared.type,
+                            .declaration = at,
+                            .is_own = !is_foreign && !declared.name.empty()};
     add_shape(entries, declared.type, variable);
     const std::string function =
         entries.contains(entry.function) ? declaration_of(entries.at(entry.function)).linkage_name : "";
@@ -62,7 +67,6 @@ DebugInfo read_debug_info(const Module& module) {
       debug.sharing_registers[{function, reg}].push_back(variable);
     }
     // Most of the toolkit's local variables have reserved names, by which checkers know them. The rest get one here.
-    const bool is_foreign = declared.file != 0 && !module.own_files.contains(declared.file);
     if (is_foreign && entry.symbol.starts_with("__local_depot") && !variable.name.starts_with("__"))
       variable.name.insert(0, "__");
     if (!entry.symbol.empty()) debug.in_memory[entry.symbol].push_back(std::move(variable));

@@ -26,6 +26,8 @@ struct SourceVariable {
   std::uint64_t element_bytes = 0;
   std::vector<std::uint64_t> extents;  ///< outermost first; empty for a scalar or a struct
   std::uint64_t type = 0;              ///< a key of DebugInfo::entries
+  std::uint64_t declaration = 0;       ///< its own entry; each inlined copy of a function has others
+  bool is_own = false;                 ///< it is declared in the program's own files
 
   std::uint64_t bytes() const;
 };

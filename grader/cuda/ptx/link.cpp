@@ -77,7 +77,10 @@ class UnitLinker {
   std::uint64_t moved(std::uint64_t entry) const { return entry == 0 ? 0 : entry + (std::uint64_t{unit_} << 32); }
 
   std::vector<SourceVariable> moved(std::vector<SourceVariable> variables) const {
-    for (SourceVariable& variable : variables) variable.type = moved(variable.type);
+    for (SourceVariable& variable : variables) {
+      variable.type = moved(variable.type);
+      variable.declaration = moved(variable.declaration);
+    }
     return variables;
   }
 

@@ -8,8 +8,11 @@
 
 namespace gridmark::sim {
 
-Image::Image(ptx::LinkedModule linked, std::string_view code, u8 poison)
-    : module_(std::move(linked.module)), debug_(std::move(linked.debug)), poison_(poison) {
+Image::Image(ptx::LinkedModule linked, std::string_view code, u8 poison, bool marks_variables)
+    : module_(std::move(linked.module)),
+      debug_(std::move(linked.debug)),
+      poison_(poison),
+      marks_variables_(marks_variables) {
   for (const ptx::Variable& variable : module_.variables) {
     if (variable.space != ptx::Space::global && variable.space != ptx::Space::constant) continue;
     addresses_[variable.name] = global_base(globals_.size());
@@ -20,7 +23,9 @@ Image::Image(ptx::LinkedModule linked, std::string_view code, u8 poison)
     ptx::Function& function = module_.functions[i];
     addresses_[function.name] = function_address(i);
     if (!is_optimised()) insert_checks(function, find_subscript_checks(function, module_, debug_, source), checks_);
-    fuse_instructions(function);
+    fuse_instructions(function, [&](u32 reg) {
+      return marks_variables_ && debug_.in_registers.contains({function.name, function.registers[reg].name});
+    });
   }
 }
 

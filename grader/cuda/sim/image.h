@@ -14,7 +14,9 @@ namespace gridmark::sim {
 class Image {
  public:
   /// `code` is the source, as ptx::SourceCode takes it. Without it, no subscript is checked against its own extent.
-  explicit Image(ptx::LinkedModule linked, std::string_view code = {}, u8 poison = kPoison);
+  /// `marks_variables` makes an Image for tracing, as variable_mark.h describes.
+  explicit Image(ptx::LinkedModule linked, std::string_view code = {}, u8 poison = kPoison,
+                 bool marks_variables = false);
   explicit Image(ptx::Module module, std::string_view code = {}) : Image(ptx::link(std::move(module)), code) {}
 
   const ptx::Module& module() const { return module_; }
@@ -23,6 +25,7 @@ class Image {
   /// padding always reads as kPoison.
   u8 poison() const { return poison_; }
   bool is_optimised() const { return !module_.sections.contains(".debug_info"); }
+  bool marks_variables() const { return marks_variables_; }
   const std::vector<AccessCheck>& checks() const { return checks_; }
 
   /// The global and constant variables, by slot.
@@ -40,6 +43,7 @@ class Image {
   ptx::Module module_;
   ptx::DebugInfo debug_;
   u8 poison_;
+  bool marks_variables_;
   std::vector<AccessCheck> checks_;
   std::vector<const ptx::Variable*> globals_;
   std::map<std::string, Address> addresses_;

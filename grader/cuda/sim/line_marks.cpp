@@ -1,6 +1,7 @@
 #include "cuda/sim/line_marks.h"
 
 #include "cuda/sim/probes.h"
+#include "cuda/sim/variable_mark.h"
 
 namespace gridmark::sim {
 namespace {
@@ -32,6 +33,13 @@ Program mark_lines(const Program& program, const LineHook& hook) {
     if (instruction.line != 0 && instruction.line != marked_line && !joins) {
       const LineMark mark{marked_line = instruction.line, arrivals[pc] == Arrival::by_loop};
       marked.add_at(pc, marked.probe_at(pc, [&hook, mark](Warp& warp, Mask lanes) { hook(warp, lanes, mark); }));
+    }
+    if (const VariableMark* const variable = variable_mark_of(instruction)) {
+      const LineMark mark{instruction.line, false, variable};
+      Instruction probe = marked.probe_at(pc, [&hook, mark](Warp& warp, Mask lanes) { hook(warp, lanes, mark); });
+      probe.guard = instruction.guard;
+      probe.guard_flip = instruction.guard_flip;
+      marked.add_at(pc, probe);
     }
     if (instruction.flow == Flow::jump) marked_line = 0;
   }

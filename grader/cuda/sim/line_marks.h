@@ -6,9 +6,13 @@
 
 namespace gridmark::sim {
 
+struct VariableMark;
+
 struct LineMark {
   int line;
   bool begins_turn;  ///< this is the start of an iteration of a loop
+  const VariableMark* variable =
+      nullptr;  ///< if set, no line begins here: the line has come to a mark of this variable
 };
 
 /// Called before these lanes run a line. It may be called again on the same line, where paths part or meet.

@@ -18,6 +18,8 @@ void run_probe(Warp& warp, const Instruction& instruction, Mask lanes) {
 
 bool is_probe(const Instruction& instruction) { return instruction.run == run_probe; }
 
+void make_probe(Instruction& instruction) { instruction.run = run_probe; }
+
 u32 ProbedProgram::new_flag() {
   copy_.register_bytes += sizeof(Mask);
   return copy_.register_bytes - sizeof(Mask);

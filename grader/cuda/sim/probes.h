@@ -36,6 +36,8 @@ class ProbedProgram {
 };
 
 bool is_probe(const Instruction& instruction);
+/// Turns an instruction that runs an Action into a probe.
+void make_probe(Instruction& instruction);
 
 /// A copy that calls Observer::on_condition for each guard and selector that depends on loaded values, and that
 /// has a ResultWatch and WorkProbes.

@@ -58,6 +58,10 @@ sim::BlockChoice with_extra_block(sim::BlockChoice choose, ExtraBlock extra) {
 
 }  // namespace
 
+Watch watching_types(ArrayTypes& types) {
+  return {{&types}, [](const sim::Warp& /*warp*/, sim::Mask /*lanes*/, sim::LineMark /*mark*/) {}};
+}
+
 DebugRun::DebugRun(const Backends& backends, const Lab& lab, const Rubric& rubric, const Source& source, const Case& c)
     : assignment_{lab, with_only(c, rubric),
                   OracleLibrary(build_oracle(backends.builder, lab, backends.installation.labs_folder())),

@@ -5,6 +5,7 @@
 // unoptimised build then runs the same ones.
 #pragma once
 
+#include "debug/trace/array_types.h"
 #include "judge/sim_case/sim_program.h"
 #include "judge/submission/backends.h"
 
@@ -33,6 +34,9 @@ struct Watch {
   std::optional<ExtraBlock> extra;
   bool ends_at_findings = false;  ///< leaves out the blocks that the findings about safety do not need
 };
+
+/// A run with the marks from which `types` learns.
+Watch watching_types(ArrayTypes& types);
 
 struct ElementValues {
   std::optional<Number> starting;  ///< nothing if it arrives unwritten

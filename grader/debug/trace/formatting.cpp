@@ -60,30 +60,35 @@ std::string blocks_text(const SampleSize& sample) {
   return sample.blocks_launched > 1 ? "all " + launched : launched;
 }
 
-ValueReader::ValueReader(const Function& function) : assumed_type_(function.first_result().type) {
-  for (const Argument& argument : function.arguments) types_[argument.name] = argument.type;
+ValueReader::ValueReader(const Function& function, const ArrayTypes* own)
+    : own_(own), assumed_type_(function.first_result().type) {
+  for (const Argument& argument : function.arguments) {
+    if (argument.is_array()) types_[argument.name] = argument.type;
+  }
 }
 
-ElementType ValueReader::type_of(const sim::Region& region) const {
-  const auto own = types_.find(region.label.name);
-  return region.space == ptx::Space::global && own != types_.end() ? own->second : assumed_type_;
+std::optional<ElementType> ValueReader::known_type(const sim::Region& region) const {
+  const auto given = types_.find(region.label.name);
+  if (region.allocated && given != types_.end()) return given->second;
+  return own_ == nullptr ? std::nullopt : own_->type_of(region);
 }
 
 std::uint32_t ValueReader::element_bytes(const sim::Region& region, std::uint32_t width) const {
   if (region.label.element_bytes != 0) return region.label.element_bytes;
-  if (const auto seen = element_bytes_.find(region.label.name); seen != element_bytes_.end()) return seen->second;
-  return std::min<std::uint32_t>(width, bytes_of(assumed_type_));
+  const std::optional<std::uint32_t> learnt = own_ == nullptr ? std::nullopt : own_->element_bytes(region);
+  return learnt.value_or(std::min<std::uint32_t>(width, bytes_of(assumed_type_)));
 }
 
 std::string ValueReader::text(const sim::Region& region, const std::byte* bytes, std::uint32_t count,
                               const std::function<bool(sim::Span)>& is_unknown) const {
-  std::uint32_t width = element_bytes(region, count);
+  const std::optional<ElementType> type = known_type(region);
+  std::uint32_t width = type ? bytes_of(*type) : element_bytes(region, count);
   if (width > sizeof(double) || !std::has_single_bit(width)) width = bytes_of(assumed_type_);
   while (count % width != 0) width /= 2;
   std::vector<std::string> numbers;
   for (std::uint32_t at = 0; at < count; at += width) {
     const bool is_known = !is_unknown || !is_unknown({at, at + width});
-    numbers.push_back(is_known ? number_text(bytes + at, width, type_of(region)) : "(unknown)");
+    numbers.push_back(is_known ? number_text(bytes + at, width, type.value_or(assumed_type_)) : "(unknown)");
   }
   return numbers.size() == 1 ? numbers[0] : fmt::format("{{{}}}", fmt::join(numbers, ", "));
 }

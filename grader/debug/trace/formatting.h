@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cuda/sim/launch.h"
+#include "debug/trace/array_types.h"
 #include "evidence/evidence.h"
 #include "lab/lab.h"
 
@@ -22,10 +23,11 @@ std::string blocks_text(const SampleSize& sample);
 /// Prints the simulator's memory, which is untyped, as numbers.
 class ValueReader {
  public:
-  /// The lab's arrays have known types. Any other array is assumed to have the type of the lab's first result.
-  explicit ValueReader(const Function& function);
-  /// For a whole program: the size of each global array's elements, by its name. They are taken for real numbers.
-  explicit ValueReader(std::map<std::string, std::uint32_t> element_bytes) : element_bytes_(std::move(element_bytes)) {}
+  /// The lab's arrays have known types. So have those in `own`, which may be null. Any other array is assumed to have
+  /// the type of the lab's first result.
+  explicit ValueReader(const Function& function, const ArrayTypes* own = nullptr);
+  /// For a whole program. An array of no known type is taken for real numbers.
+  explicit ValueReader(const ArrayTypes& own) : own_(&own) {}
 
   /// The size of one element of a region, given the width of an access to it.
   std::uint32_t element_bytes(const sim::Region& region, std::uint32_t width) const;
@@ -38,10 +40,10 @@ class ValueReader {
   std::string held(const sim::Region& region, std::uint32_t offset, std::uint32_t count) const;
 
  private:
-  ElementType type_of(const sim::Region& region) const;
+  std::optional<ElementType> known_type(const sim::Region& region) const;
 
   std::map<std::string, ElementType> types_;
-  std::map<std::string, std::uint32_t> element_bytes_;
+  const ArrayTypes* own_;
   ElementType assumed_type_ = ElementType::float32;
 };
 

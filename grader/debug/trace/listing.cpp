@@ -14,6 +14,7 @@ constexpr std::size_t kFewestFoldedIterations = 4;
 /// The search for a loop gives up after this many visits to the loop's first line within one iteration.
 constexpr int kMostVisitsPerIteration = 8;
 constexpr std::size_t kMostListedSteps = 400;
+constexpr std::size_t kLongestRow = 80;
 
 bool alike(const Step& a, const Step& b) {
   return a.line == b.line && a.events.size() == b.events.size() && a.faulty == b.faulty;
@@ -71,6 +72,18 @@ class Listing {
     const std::string line = number <= std::ssize(lines_[file]) ? lines_[file][number - 1] : "";
     text_ += fmt::format("{:6} | {}\n", number, line.substr(0, std::min(line.find('\r'), kLongestQuotedLine)));
     for (const std::string& event : step.events) text_ += "       >       " + table_.with_files(event) + "\n";
+    add_changes(step.changes);
+  }
+
+  void add_changes(const std::vector<VariableChange>& changes) {
+    std::string row;
+    const auto end_row = [&] { text_ += "       =       " + table_.with_files(std::exchange(row, "")) + "\n"; };
+    for (const auto& [type, name, value] : changes) {
+      const std::string change = (type.empty() ? "" : type + " ") + name + (value.empty() ? "" : " = " + value);
+      if (!row.empty() && row.size() + change.size() > kLongestRow) end_row();
+      row += (row.empty() ? "" : ", ") + change;
+    }
+    if (!row.empty()) end_row();
   }
 
   void add_fold(std::span<const Step> body, std::size_t iterations) {

@@ -73,6 +73,7 @@ void ThreadTrace::on_launch(const sim::Launch& launch) {
   warp_index_ = thread / sim::kLanes;
   lane_ = thread % sim::kLanes;
   in_launch_ = true;
+  variables_ = {};
   traced_.push_back(
       {launch_heading(launches_, launch) + ", " + sim::describe_thread(thread, launch.block, block_, launch.grid),
        static_cast<std::size_t>(launches_ - 1), flat_index(block_, launch.grid)});
@@ -88,12 +89,19 @@ void ThreadTrace::on_line(const sim::Warp& warp, sim::Mask lanes, sim::LineMark 
   warp_ = &warp;
   TracedLaunch& traced = traced_.back();
   if (!traced.steps.empty()) {
-    const Step& last = traced.steps.back();
-    if (last.line == mark.line && (!mark.begins_turn || last.events.empty())) return;
+    Step& last = traced.steps.back();
+    if (mark.variable != nullptr) return variables_.on_mark(*mark.variable, warp, lane_, last);
+    variables_.end_step(warp, lane_, last);
+    const bool has_done_a_turn = !last.events.empty() || (last.has_turn && !last.changes.empty());
+    if (last.line == mark.line && !(mark.begins_turn && has_done_a_turn)) {
+      last.has_turn |= mark.begins_turn;
+      return;
+    }
   }
+  if (mark.variable != nullptr) return;
   traced.cut_short = traced.steps.size() == kMostSteps;
   in_block_ = !traced.cut_short;
-  if (in_block_) traced.steps.push_back({mark.line});
+  if (in_block_) traced.steps.push_back({.line = mark.line, .has_turn = mark.begins_turn});
 }
 
 void ThreadTrace::on_barrier(const sim::Barrier& barrier) {
@@ -165,7 +173,10 @@ void ThreadTrace::on_fault(const sim::WarpFault& fault) {
 
 void ThreadTrace::reword(const std::function<std::string(std::string_view)>& reworded) {
   for (TracedLaunch& traced : traced_) {
-    for (Step& step : traced.steps) std::ranges::transform(step.events, step.events.begin(), reworded);
+    for (Step& step : traced.steps) {
+      std::ranges::transform(step.events, step.events.begin(), reworded);
+      for (VariableChange& change : step.changes) change.value = reworded(change.value);
+    }
   }
 }
 

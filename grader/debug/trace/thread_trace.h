@@ -4,10 +4,12 @@
 #include "debug/trace/debug_run.h"
 #include "debug/trace/formatting.h"
 #include "debug/trace/listing.h"
+#include "debug/trace/local_variables.h"
 
 namespace gridmark {
 
-/// Records the source lines that one thread runs, with the accesses, barriers and faults on each.
+/// Records the source lines that one thread runs, with the accesses, barriers, faults and new values of variables on
+/// each.
 class ThreadTrace : public sim::Observer {
  public:
   /// `launch` counts from 1. With 0, the thread is traced in the first few launches that have such a thread.
@@ -50,6 +52,7 @@ class ThreadTrace : public sim::Observer {
   bool in_launch_ = false, in_block_ = false;
   std::uint32_t warp_index_ = 0, lane_ = 0;
   const sim::Warp* warp_ = nullptr;
+  LocalVariables variables_;
   std::vector<TracedLaunch> traced_;
 };
 

@@ -164,10 +164,11 @@ SimProgram::SimProgram(const Assignment& assignment, Build build)
       lines_(assignment.toolkit, build_) {}
 
 sim::Image& SimProgram::image(const SimRunOptions& options) {
-  const std::pair key{options.code, options.poison};
+  const bool is_traced = options.on_line != nullptr;
+  const std::tuple key{options.code, options.poison, is_traced};
   if (const auto known = images_.find(key); known != images_.end()) return known->second;
   ptx::LinkedModule module = ptx::link(ptx::parse(read_file(build_.ptx(options.code)), build_.lines()));
-  return images_.try_emplace(key, std::move(module), read_file(build_.code()), options.poison).first->second;
+  return images_.try_emplace(key, std::move(module), read_file(build_.code()), options.poison, is_traced).first->second;
 }
 
 SimProgram::Simulated SimProgram::simulate(const Case& c, const Problem& problem, const Expectation& expectation,

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <optional>
+#include <tuple>
 
 #include "cuda/compile/line_finder.h"
 #include "cuda/server/simulated_card.h"
@@ -75,7 +76,7 @@ class SimProgram {
   Build build_;
   ResourceTable resources_;
   LineFinder lines_;
-  std::map<std::pair<Code, std::uint8_t>, sim::Image> images_;  ///< by build and poison
+  std::map<std::tuple<Code, std::uint8_t, bool>, sim::Image> images_;  ///< by build, poison and use in a trace
 };
 
 }  // namespace gridmark

@@ -48,7 +48,7 @@ class ProgramSimulator::Run : public sim::Observer {
         options_(options),
         locate_([&program](const CallStack& stack) { return program.line_of(stack); }),
         facts_{{program.source_, locate_}},
-        image_(program.image(options.code, kPoison)),
+        image_(program.image(options.code, kPoison, options.on_line != nullptr)),
         device_(image_, program.resources_, device_options(), options.bound, kernel_output_) {
     set_interest({sim::SharedReads::none, false});
     output_.echo = options.echo;
@@ -212,11 +212,12 @@ ProgramSimulator::ProgramSimulator(const Toolkit& toolkit, Build build, const So
   }
 }
 
-sim::Image& ProgramSimulator::image(Code code, std::uint8_t poison) {
-  if (const auto known = images_.find({code, poison}); known != images_.end()) return known->second;
+sim::Image& ProgramSimulator::image(Code code, std::uint8_t poison, bool is_traced) {
+  const std::tuple key{code, poison, is_traced};
+  if (const auto known = images_.find(key); known != images_.end()) return known->second;
   std::vector<ptx::Module> modules;
   for (const std::string& text : units_in(build_.ptx(code))) modules.push_back(ptx::parse(text, build_.lines()));
-  return images_.try_emplace({code, poison}, ptx::link(std::move(modules)), read_file(build_.code()), poison)
+  return images_.try_emplace(key, ptx::link(std::move(modules)), read_file(build_.code()), poison, is_traced)
       .first->second;
 }
 

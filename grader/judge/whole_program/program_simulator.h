@@ -76,7 +76,7 @@ class ProgramSimulator {
  private:
   class Run;
 
-  sim::Image& image(Code code, std::uint8_t poison);
+  sim::Image& image(Code code, std::uint8_t poison, bool is_traced = false);
 
   const Toolkit& toolkit_;
   Build build_;
@@ -85,7 +85,7 @@ class ProgramSimulator {
   std::time_t start_time_ = std::time(nullptr);
   ResourceTable resources_;
   LineFinder lines_;
-  std::map<std::pair<Code, std::uint8_t>, sim::Image> images_;
+  std::map<std::tuple<Code, std::uint8_t, bool>, sim::Image> images_;
 };
 
 }  // namespace gridmark

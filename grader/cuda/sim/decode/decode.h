@@ -12,7 +12,8 @@ constexpr std::string_view kFusedAway = "fused";
 
 /// Joins neighbouring instructions that -G code spells out one by one, such as the three that index an array. A pair is
 /// joined only if nothing else uses the first one's result. No memory access is added, moved or lost.
-void fuse_instructions(ptx::Function& function);
+/// A register for which `is_kept` holds is still written.
+void fuse_instructions(ptx::Function& function, const std::function<bool(u32)>& is_kept);
 
 /// Decodes a kernel and all that it calls into one flat Program. An instruction that the simulator lacks becomes one
 /// that stops the run as `unsupported`, so it matters only if a thread reaches it.

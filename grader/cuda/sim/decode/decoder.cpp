@@ -180,6 +180,14 @@ void Decoder::note_escape(const std::vector<Value>& values) {
   add_step(std::move(step));
 }
 
+void Decoder::note_watched(Value value) {
+  const Instruction& probe = builder.program.code.back();
+  add_step({.begin = static_cast<u32>(builder.program.code.size() - 1),
+            .guard = probe.guard,
+            .guard_flip = probe.guard_flip,
+            .sources = {value.slot}});
+}
+
 void Decoder::note_system_call(const std::vector<Value>& results, Value argument) {
   Step step{.begin = static_cast<u32>(builder.program.code.size() - 1),
             .has_hidden_input = true,

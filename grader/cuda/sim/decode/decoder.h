@@ -63,6 +63,8 @@ class Decoder {
   void note_tensor_multiplications(u32 by_each_thread) { step_.work.tensor_multiplications = by_each_thread; }
   /// Makes a Step of the next instruction, which puts these values where analyses cannot follow them.
   void note_escape(const std::vector<Value>& values);
+  /// Makes a Step of the last instruction, a probe that looks at this value.
+  void note_watched(Value value);
   /// Makes a Step of the last instruction, whose results depend on its argument and on state of the driver's.
   void note_system_call(const std::vector<Value>& results, Value argument);
 

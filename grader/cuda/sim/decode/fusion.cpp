@@ -69,7 +69,7 @@ bool fuse_copy(const ptx::Instruction& first, ptx::Instruction& second, u32 link
 
 }  // namespace
 
-void fuse_instructions(ptx::Function& function) {
+void fuse_instructions(ptx::Function& function, const std::function<bool(u32)>& is_kept) {
   std::vector<ptx::Instruction>& body = function.body;
   std::vector<u32> mentions(function.registers.size());
   std::vector<bool> is_target(body.size() + 1);
@@ -84,7 +84,7 @@ void fuse_instructions(ptx::Function& function) {
       continue;
     }
     const u32 link = first.operands[0].index;
-    if (mentions[link] != 2) continue;
+    if (mentions[link] != 2 || is_kept(link)) continue;
     const bool fused = second.guard >= 0 ? fuse_negated_branch(first, second, link)
                                          : fuse_scaling(first, second, link) || fuse_indexing(first, second, link) ||
                                                fuse_copy(first, second, link, function.registers);

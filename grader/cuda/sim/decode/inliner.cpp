@@ -6,6 +6,7 @@
 #include "cuda/sim/decode/decode.h"
 #include "cuda/sim/decode/library_kernel.h"
 #include "cuda/sim/decode/unwritten_registers.h"
+#include "cuda/sim/decode/variable_marker.h"
 #include "cuda/sim/isa/families.h"
 #include "support/errors.h"
 #include "support/text.h"
@@ -87,6 +88,8 @@ class Inliner {
     tracker_.enter(frame);
     const ptx::Instruction entry;
     Decoder prologue(builder_, frame, entry, call_line);
+    Decoder heading(builder_, frame, entry, frame.function.line);
+    variables_.mark_entry(heading);
     poison_unwritten_registers(prologue);
 
     Copy copy{frame, chain, call_line};
@@ -136,6 +139,7 @@ class Inliner {
       if (code().size() > code_size && has_hidden_input(instruction))
         builder_.program.steps.back().has_hidden_input = true;
       if (code().size() > code_size && builder_.program.is_library) order_library_access(decoder);
+      variables_.mark_results(decoder);
     } catch (const Unsupported& unsupported) {
       code().resize(code_size);
       tracker_.drop_past_end();
@@ -271,6 +275,7 @@ class Inliner {
 
   ProgramBuilder builder_;
   CopyTracker tracker_{builder_};
+  VariableMarker variables_{builder_.image};
   std::map<std::pair<const ptx::Function*, std::size_t>, Frame> frames_;
   std::vector<const ptx::Function*> active_;
   std::optional<std::set<std::string_view>> addressed_;

@@ -6,6 +6,7 @@
 
 #include "cuda/sim/probes.h"
 #include "cuda/sim/result_watch.h"
+#include "cuda/sim/variable_mark.h"
 #include "cuda/sim/warp.h"
 #include "cuda/sim/work_probes.h"
 
@@ -100,6 +101,10 @@ class UnknownValueProber {
       before(index, require_known(std::move(controls)));
 
     const Flags sources = flags_read(index, step.sources);
+    if (!sources.empty() && variable_mark_of(program_.code[step.begin]) != nullptr) {
+      before(index, [=, &lanes = lanes_](Warp& warp, Mask /*active*/) { lanes.watched = any_of(warp, sources); });
+      return after(index, [&lanes = lanes_](Warp& /*warp*/, Mask /*active*/) { lanes.watched = 0; });
+    }
     Flags targets;
     for (const u32 slot : matters_[index] ? step.targets : std::vector<u32>()) targets.push_back(flag_of(slot));
     if (step.loads() || step.stores()) return probe_memory(index, sources, targets);

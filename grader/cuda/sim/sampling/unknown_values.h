@@ -14,6 +14,7 @@ struct UnknownLanes {
   Mask sources = 0;         ///< lanes with an unknown operand
   Mask loaded = 0;          ///< lanes that have read an unknown byte
   bool are_pooled = false;  ///< lanes may get or store one another's values, as with an atomic or a fragment
+  Mask watched = 0;         ///< at a variable's mark, the lanes in which it is unknown
 
   /// The lanes whose results are unknown.
   Mask stored() const { return are_pooled && (sources | loaded) != 0 ? kAllLanes : sources | loaded; }
