@@ -48,7 +48,7 @@ void add_commands(CLI::App& app, const Context& context, ExitCode& code) {
   add("bench", "Time the baseline, reference and tuned kernels against the GPU's limits", run_bench);
   add_plain("labs", "List the labs and their functions", run_labs);
   add_plain("doctor", "Say what this machine has, and how to get what is missing", run_doctor);
-  add_plain("fetch-nvcc", "Download nvcc, unless this machine has one, and print its path", run_fetch_nvcc);
+  add("fetch-nvcc", "Download nvcc, unless this machine has one, and print its path", run_fetch_nvcc);
 }
 
 }  // namespace

@@ -53,6 +53,7 @@ struct RunOptions : LabOptions, MachineOptions {
   std::string file, size, case_name, html;
   int steps = 0;                      ///< 0 if it is not given
   std::vector<std::string> settings;  ///< NAME=VALUE
+  bool readable = false;
   ColumnUnit columns = ColumnUnit::byte;
 };
 
@@ -79,7 +80,7 @@ struct ReproOptions : FailureOptions {
 struct TraceOptions : LabOptions, ProgramOptions {
   std::string size, case_name, thread, block, element;
   int steps = 0, launch = 0;  ///< 0 if they are not given
-  bool reverse = false;
+  bool reverse = false, readable = false;
 };
 
 struct NewLabOptions {
@@ -123,6 +124,10 @@ struct GradescopeOptions : LabOptions {
   std::string out;
 };
 
+struct FetchNvccOptions {
+  bool headers = false;
+};
+
 struct BenchOptions {
   std::string lab, size, json, svg;
   int steps = 0;  ///< 0 if it is not given
@@ -144,7 +149,7 @@ ExitCode run_similar(const Context& context, const SimilarOptions& options);
 ExitCode run_gradescope(const Context& context, const GradescopeOptions& options);
 ExitCode run_labs(const Context& context);
 ExitCode run_doctor(const Context& context);
-ExitCode run_fetch_nvcc(const Context& context);
+ExitCode run_fetch_nvcc(const Context& context, const FetchNvccOptions& options);
 ExitCode run_validate(const Context& context, const ValidateOptions& options);
 ExitCode run_bench(const Context& context, const BenchOptions& options);
 

@@ -3,9 +3,12 @@
 
 namespace gridmark {
 
-ExitCode run_fetch_nvcc(const Context& context) {
+ExitCode run_fetch_nvcc(const Context& context, const FetchNvccOptions& options) {
   const ToolkitSearch search = context.installation.toolkit_search();
-  const auto print_path = [&] { context.console.print(find_toolkit(search, false).nvcc.program.string() + "\n"); };
+  const auto print_path = [&] {
+    const Nvcc nvcc = find_toolkit(search, false).nvcc;
+    context.console.print((options.headers ? nvcc.headers : nvcc.program).string() + "\n");
+  };
   try {
     print_path();
   } catch (const UnusableNvcc&) {

@@ -77,6 +77,11 @@ void add_size_options(CLI::App& command, std::string& size, int& steps) {
   add_count(command, "--steps", steps, 1000000000, "How many steps, in a lab that takes steps");
 }
 
+void add_readable_option(CLI::App& command, bool& readable) {
+  command.add_flag("--readable", readable,
+                   "Use small whole numbers that tell their position, in place of random inputs");
+}
+
 CLI::Option* add_case_option(CLI::App& command, std::string& name) {
   return add_text(command, "--case", "NAME", name, "A case of the rubric, as a finding names it, in place of a size")
       ->excludes("--size")
@@ -125,6 +130,7 @@ void describe(CLI::App& command, RunOptions& options) {
   CLI::Option* set = add_text(command, "--set", "NAME=VALUE", options.settings,
                               "Another of the function's numbers; repeat it for more");
   add_case_option(command, options.case_name)->excludes(set);
+  add_readable_option(command, options.readable);
   add_lab_options(command, options, "The lab, if the file is not named after it");
   add_machine_options(command, options);
   add_text(command, "--html", "PATH", options.html, "Write the result as a page, with pictures");
@@ -169,12 +175,14 @@ void describe(CLI::App& command, TraceOptions& options) {
   CLI::Option* thread = add_text(command, "--thread", "X,Y,Z", options.thread,
                                  "Follow this thread, line by line (default: that of the first finding)");
   add_text(command, "--block", "X,Y,Z", options.block, "The block of that thread, or of a shared element (default: 0)");
-  add_text(command, "--element", "ARRAY[I][J]", options.element, "List who wrote and read this element")
+  add_text(command, "--element", "ARRAY[I][J]", options.element,
+           "List who wrote and read this element, and the terms of its right value")
       ->excludes(thread);
   add_count(command, "--launch", options.launch, 1000000000, "Only this launch, counted from 1");
   command.add_flag("--reverse", options.reverse, "Run the blocks, and each block's warps, in reverse order");
   add_size_options(command, options.size, options.steps);
   add_case_option(command, options.case_name);
+  add_readable_option(command, options.readable);
   add_lab_options(command, options, "The lab, if the file is not named after it");
   add_program_options(command, options);
   command.footer(
@@ -286,6 +294,10 @@ void describe(CLI::App& command, ValidateOptions& options) {
   add_lab_options(command, options, "The same as LAB");
   add_machine_options(command, options);
   command.footer("Example: gridmark validate matmul --rubric my-matmul.yaml");
+}
+
+void describe(CLI::App& command, FetchNvccOptions& options) {
+  command.add_flag("--headers", options.headers, "Print the folder of its headers instead, for an editor");
 }
 
 void describe(CLI::App& command, BenchOptions& options) {

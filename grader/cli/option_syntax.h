@@ -27,5 +27,6 @@ void describe(CLI::App& command, SimilarOptions& options);
 void describe(CLI::App& command, GradescopeOptions& options);
 void describe(CLI::App& command, ValidateOptions& options);
 void describe(CLI::App& command, BenchOptions& options);
+void describe(CLI::App& command, FetchNvccOptions& options);
 
 }  // namespace gridmark

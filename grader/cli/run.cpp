@@ -1,10 +1,15 @@
 // `gridmark run`: one case of the user's choosing, with all that it prints and no score.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/chosen_case.h"
 #include "cli/common_options.h"
 #include "cli/output_guard.h"
+#include "cli/readable_case.h"
+#include "debug/trace/debug_run.h"
 #include "debug/trace/formatting.h"
+#include "debug/trace/matrices.h"
 #include "lab/case_values.h"
 #include "report/phrases.h"
 #include "report/result_page.h"
@@ -85,6 +90,15 @@ bool shows_nothing(const Evidence& evidence, const Case& c) {
          !ran_on_gpu(evidence, c);
 }
 
+/// Whether the simulator has a result that is small enough to print.
+bool has_small_result(const Lab& lab, const Case& c, const Evidence& evidence) {
+  const CaseRun* run = evidence.find(c.name, Backend::sim);
+  if (c.large || run == nullptr || !is_one_of(run->outcome, {Outcome::right, Outcome::wrong})) return false;
+  return std::ranges::any_of(function_of(lab, c).arguments, [&](const Argument& array) {
+    return array.is_array() && fits_on_screen(extents_of(array, c.sim_values)) && array.is_result();
+  });
+}
+
 }  // namespace
 
 ExitCode run_one_case(const Context& context, const RunOptions& options) {
@@ -96,6 +110,7 @@ ExitCode run_one_case(const Context& context, const RunOptions& options) {
   Case c = choose_case(lab, rubric, {options.case_name, options.size, options.steps, options.settings});
   const FileMatch match = read_submission(options.file, lab, installation);
   Backends backends(installation, trusting_backends(console, options.backend, options.jobs));
+  if (options.readable) make_readable(c, backends, lab, rubric, console);
 
   const auto gather = [&] {
     Case ran = c;
@@ -106,8 +121,9 @@ ExitCode run_one_case(const Context& context, const RunOptions& options) {
   Evidence evidence = gather();
   // A case that is too much work for the simulator after all gets a second chance as a large one.
   if (!evidence.runs.empty() && needs_sampling(c, evidence.runs.front())) {
-    console.note("note: this is too much work for the simulator to run whole, so it runs a sample of the blocks");
     c.large = true;
+    require_whole_if_readable(c);
+    console.note("note: this is too much work for the simulator to run whole, so it runs a sample of the blocks");
     evidence = gather();
   }
 
@@ -117,6 +133,8 @@ ExitCode run_one_case(const Context& context, const RunOptions& options) {
   const Source source = match.source.value_or(Source());
   if (options.html != "-") {
     console.print(printed_text(evidence, c));
+    if (has_small_result(lab, c, evidence))
+      console.print(matrices_text(DebugRun(backends, lab, rubric, source, c).arrays(), console.colour()));
     console.print(terminal_report(result, match.origin, source, {console.colour(), true, options.columns}) +
                   outcome_text(lab, c, evidence, result));
   }

@@ -2,9 +2,11 @@
 
 #include "cli/chosen_case.h"
 #include "cli/common_options.h"
+#include "cli/readable_case.h"
 #include "cli/trace_query.h"
 #include "debug/repro/folder.h"
 #include "debug/trace/element_trace.h"
+#include "debug/trace/terms_text.h"
 #include "debug/trace/thread_trace.h"
 #include "lab/case_values.h"
 #include "support/errors.h"
@@ -69,30 +71,55 @@ Traced listed(const Observed& observed, const std::function<std::string()>& list
   }
 }
 
-Traced follow(DebugRun& debug, const Source& source, const TraceQuery& query) {
+std::string right_terms_text(const DebugRun& debug, const std::optional<ArrayElement>& element,
+                             const Observed& observed) {
+  if (!element || !observed.element.expected) return "";
+  const std::optional<Terms> terms = debug.terms_of(*element);
+  return terms ? terms_text(debug.problem(), *terms)
+               : "its terms are too much work to find; a smaller --size shows them\n";
+}
+
+Traced follow_element(DebugRun& debug, const Source& source, const TraceQuery& query, Element element) {
+  const std::optional<ArrayElement> given = lab_element(debug.function(), debug.chosen_case(), element);
+  const Argument* const array = given ? &debug.function().arguments[given->argument] : nullptr;
+  ArrayTypes types;
+  if (!given) {
+    // A copy may fill an array before any kernel shows what it holds, so learning that takes a run of its own.
+    debug.run(watching_types(types));
+    const std::map<std::string, std::string> labels = debug.names().labels();
+    if (labels.contains(element.array)) element.array = labels.at(element.array);
+  }
+  ElementTrace trace(ValueReader(debug.function(), &types), element, query.block, query.launch);
+  trace.is_sampled = debug.chosen_case().large;
+  trace.known_as = [&](const std::string& label) { return debug.names().with_short_names(label); };
+  const Observed observed =
+      debug.run({.observers = {&trace},
+                 .schedule = query.schedule,
+                 .element = given,
+                 .extra = query.block ? std::optional(ExtraBlock{*query.block, query.launch}) : std::nullopt});
+  return listed(observed, [&] {
+    const std::string history = line_table_of(source).with_files(trace.text(observed, array));
+    return query.reason + "\n" + history + right_terms_text(debug, given, observed);
+  });
+}
+
+Traced follow_thread(DebugRun& debug, const Source& source, const TraceQuery& query) {
   const ExtraBlock extra{query.block.value_or(Dim3{0, 0, 0}), query.launch};
   ArrayTypes types;
-  const ValueReader values(debug.function(), &types);
-  if (query.element) {
-    ElementTrace trace(values, *query.element, query.block, query.launch);
-    trace.is_sampled = debug.chosen_case().large;
-    const std::optional<ArrayElement> element = lab_element(debug.function(), debug.chosen_case(), *query.element);
-    const Argument* const array = element ? &debug.function().arguments[element->argument] : nullptr;
-    // A copy may fill an array before a kernel shows what it holds, so that takes a run of its own.
-    if (!element) debug.run(watching_types(types));
-    const Observed observed = debug.run({.observers = {&trace},
-                                         .schedule = query.schedule,
-                                         .element = element,
-                                         .extra = query.block ? std::optional(extra) : std::nullopt});
-    return listed(observed,
-                  [&] { return query.reason + "\n" + line_table_of(source).with_files(trace.text(observed, array)); });
-  }
-  ThreadTrace trace(values, query.thread, extra.block, query.launch);
+  ThreadTrace trace(ValueReader(debug.function(), &types), query.thread, extra.block, query.launch);
   const Observed observed = debug.run({.observers = {&types, &trace},
                                        .on_line = std::bind_front(&ThreadTrace::on_line, &trace),
                                        .schedule = query.schedule,
                                        .extra = extra});
-  return listed(observed, [&] { return query.reason + "\n" + trace.text(observed, source); });
+  return listed(observed,
+                [&] { return query.reason + "\n" + debug.names().with_short_names(trace.text(observed, source)); });
+}
+
+Traced follow(DebugRun& debug, const Source& source, const TraceQuery& query) {
+  Traced traced =
+      query.element ? follow_element(debug, source, query, *query.element) : follow_thread(debug, source, query);
+  for (Finding& finding : traced.run.findings) finding = debug.names().named(std::move(finding));
+  return traced;
 }
 
 std::string sample_note(const CaseRun& run) {
@@ -116,7 +143,9 @@ ExitCode run_trace(const Context& context, const TraceOptions& options) {
   TracedCase target =
       is_reproduction ? case_in_folder(context.installation, options) : case_of_file(context.installation, options);
   const Backends backends(context.installation, confining_backends({Backend::sim}, options.no_sandbox));
+  if (options.readable) make_readable(target.c, backends, target.lab, target.rubric, context.console);
   const auto run = [&] {
+    require_whole_if_readable(target.c);
     if (options.reverse && target.c.large) throw SetupError("--reverse needs a case that the simulator runs whole");
     DebugRun debug(backends, target.lab, target.rubric, target.source, target.c);
     const auto site_of = [&](const Finding& finding) { return find_fault_site(debug, finding); };

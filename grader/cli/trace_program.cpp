@@ -18,7 +18,7 @@ ChosenProgram program_to_trace(const TraceOptions& options) {
   if (programs.size() > 1)
     throw SetupError(options.files[0] + " has " + counted(programs.size(), "program") +
                      "; save the one to trace as a .cu file");
-  if (!options.lab.empty() || !options.rubric.empty() || options.steps != 0)
+  if (!options.lab.empty() || !options.rubric.empty() || options.steps != 0 || options.readable)
     throw SetupError("to trace a submission, add --size or --case");
   return std::move(programs[0]);
 }
@@ -48,8 +48,7 @@ class ProgramTrace {
     ThreadTrace trace(values(), query.thread, query.block.value_or(Dim3{0, 0, 0}), query.launch);
     const AllocationNames names =
         run_again({{&trace}, std::bind_front(&ThreadTrace::on_line, &trace), Code::debug, query.schedule}).names;
-    trace.reword([&](std::string_view event) { return names.named(event); });
-    return trace.text({}, source_);
+    return names.with_short_names(trace.text({}, source_));
   }
 
  private:
@@ -64,12 +63,9 @@ class ProgramTrace {
     const std::map<std::string, std::string> labels = sanitized_.names.labels();
     if (labels.contains(element.array)) element.array = labels.at(element.array);
     ElementTrace trace(values(), element, query.block, query.launch);
+    trace.known_as = [&](const std::string& label) { return sanitized_.names.with_short_names(label); };
     run_again({.observers = {&trace}, .schedule = query.schedule});
-    try {
-      return sanitized_.names.with_short_names(trace.text({}));
-    } catch (const SetupError& error) {
-      throw SetupError(sanitized_.names.with_short_names(error.what()));
-    }
+    return trace.text({});
   }
 
   ProgramSimulator& program_;

@@ -46,6 +46,7 @@ struct Filling {
     generator,    ///< the oracle's `generate`
     named_start,  ///< the oracle's `start`
     file,
+    given,  ///< readable numbers in place of random ones, which `read_file` returns
   };
 
   Origin origin = Origin::random;

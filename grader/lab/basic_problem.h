@@ -51,7 +51,7 @@ class BasicProblem {
     Inputs inputs;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
       InputArray& array = inputs.arrays.emplace_back(InputArray{random_array(i, seed), nullptr});
-      if (has_origin(i, Filling::Origin::file)) array.stored = from_file(i);
+      if (has_origin(i, Filling::Origin::file) || has_origin(i, Filling::Origin::given)) array.stored = from_file(i);
     }
     add_oracles_inputs(Filling::Origin::generator, seed, inputs);
     require_repeatable(seed, inputs);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "lab/crash_guard.h"
+#include "lab/readable_inputs.h"
 #include "support/errors.h"
 
 namespace gridmark {
@@ -31,11 +32,12 @@ OracleLibrary::OracleLibrary(const fs::path& library) {
     throw SetupError("the lab's oracle.cpp must define `gridmark_oracle`, version 2");
 }
 
-Problem::Problem(const Lab& lab, const OracleLibrary& oracle, const Case& c, Values values)
-    : BasicProblem(function_of(lab, c).arguments_for(c.start), oracle.functions(), std::move(values),
-                   {function_of(lab, c).name, c.start, function_of(lab, c).start_names()}),
+Problem::Problem(const Lab& lab, const OracleLibrary& oracle, const Case& c, const Values& values)
+    : BasicProblem(with_input_style(function_of(lab, c).arguments_for(c.start), values, c.inputs), oracle.functions(),
+                   values, {function_of(lab, c).name, c.start, function_of(lab, c).start_names()}),
       lab(lab),
-      function(function_of(lab, c)) {
+      function(function_of(lab, c)),
+      input_style(c.inputs) {
   for (const Argument& argument : arguments) {
     const bool is_checked = argument.matching.method == Matching::Method::checker;
     if (argument.is_result() && (is_checked ? !has_checker() : oracle_.solve == nullptr))
@@ -80,7 +82,12 @@ std::optional<double> Problem::sample_work() const {
 double Problem::sample(std::size_t argument, std::uint64_t index, const Inputs& inputs) const {
   std::vector<oracle::Input> readers;
   for (const InputArray& array : inputs.arrays) readers.push_back({reader_of(array), &array});
-  const OracleCall call(*this, inputs.magnitude);
+  return sample(argument, index, inputs.magnitude, readers);
+}
+
+double Problem::sample(std::size_t argument, std::uint64_t index, double magnitude,
+                       const std::vector<oracle::Input>& readers) const {
+  const OracleCall call(*this, magnitude);
   double value = 0;
   guard("sample", [&] {
     value = oracle_.sample({call.problem, readers.data()}, arguments[argument].name.c_str(), static_cast<long>(index));

@@ -23,10 +23,11 @@ class OracleLibrary {
 /// member throws SetupError. In `complaint`, where a submission's results may be the cause, that is a runtime_error.
 class Problem : public BasicProblem {
  public:
-  Problem(const Lab& lab, const OracleLibrary& oracle, const Case& c, Values values);
+  Problem(const Lab& lab, const OracleLibrary& oracle, const Case& c, const Values& values);
 
   const Lab& lab;
   const Function& function;
+  const InputStyle input_style;
 
   std::uint64_t total_bytes() const { return function.array_bytes(values); }
   /// As `inputs`, but made only once for the same seed in a row.
@@ -36,6 +37,9 @@ class Problem : public BasicProblem {
   std::optional<double> sample_work() const;
   /// Computes one element of a result, without solving for the other elements.
   double sample(std::size_t argument, std::uint64_t index, const Inputs& inputs) const;
+  /// The same, on the values that `readers` give. There is one for each argument.
+  double sample(std::size_t argument, std::uint64_t index, double magnitude,
+                const std::vector<oracle::Input>& readers) const;
 
  private:
   void guard(const char* name, const std::function<void()>& call) const override;

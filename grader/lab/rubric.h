@@ -8,6 +8,13 @@
 
 namespace gridmark {
 
+/// What stands in place of a lab's random inputs. lab/readable_inputs.h has the last two.
+enum class InputStyle : std::uint8_t { random, positions, digits };
+
+constexpr auto enum_names(InputStyle /*tag*/) {
+  return std::to_array<std::string_view>({"random", "positions", "digits"});
+}
+
 struct Case {
   std::string name, group;
   Values values;
@@ -20,6 +27,7 @@ struct Case {
   bool oversized = false;        ///< more work than the limits were set for, so exceeding one proves no hang
   bool overlap_counted = false;  ///< a technique criterion reads how its copies overlap
   std::size_t function = 0;      ///< its place among the lab's
+  InputStyle inputs = InputStyle::random;
 
   /// Whether exceeding this case's time limit on a GPU costs only speed points, instead of counting as a hang.
   bool may_be_too_slow() const { return large || timed || values != sim_values; }

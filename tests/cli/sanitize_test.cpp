@@ -230,15 +230,13 @@ TEST_F(Sanitize, KeepsTheProgramFromAllElse) {
 }
 
 TEST_F(Sanitize, TracesAThreadAnElementAndTheFirstFinding) {
-  const std::string allocation = "d_out (line " + std::to_string(line_of("allocate"));
-  EXPECT_THAT(shell("\"$@\" trace modes.cu --thread 5 -- fill 31").output,
-              HasSubstr("writes element 5 of " + allocation + ") = 5"));
+  EXPECT_THAT(shell("\"$@\" trace modes.cu --thread 5 -- fill 31").output, HasSubstr("writes d_out[5] = 5"));
   EXPECT_THAT(
       shell("\"$@\" trace modes.cu --element 'd_out[7]' -- fill 31").output,
       ::testing::ContainsRegex("d_out\\[7\\].*a cudaMemset writes 0.*thread 7 of block 0 writes 7.*a copy reads 7"));
-  EXPECT_THAT(shell("\"$@\" trace modes.cu -- fill 32").output,
-              ::testing::AllOf(HasSubstr("as with --thread 0 --block 1"),
-                               HasSubstr("FAULT: writes element 32 of " + allocation)));
+  EXPECT_THAT(
+      shell("\"$@\" trace modes.cu -- fill 32").output,
+      ::testing::AllOf(HasSubstr("as with --thread 0 --block 1"), HasSubstr("FAULT: writes element 32 of d_out")));
   const Ran unknown = shell("\"$@\" trace modes.cu --element 'd_ot[7]' -- fill 31");
   EXPECT_EQ(unknown.code, 2);
   EXPECT_THAT(unknown.output, HasSubstr("d_out"));

@@ -7,10 +7,10 @@
 #include <set>
 
 #include "common/places.h"
+#include "common/shipped_lab.h"
 #include "lab/case_values.h"
 #include "lab/comparison.h"
 #include "support/errors.h"
-#include "support/sandbox/process.h"
 
 namespace gridmark::testing {
 namespace {
@@ -19,32 +19,6 @@ using ::testing::HasSubstr;
 using ::testing::IsSupersetOf;
 
 constexpr std::uint64_t kSeed = 7;
-
-OracleLibrary compiled(const fs::path& oracle) {
-  const TempFolder folder;
-  const fs::path library = folder.path() / "oracle.so";
-  const Completed run = run_to_end({.arguments = {"/usr/bin/env", "g++", "-std=c++17", "-ffp-contract=off", "-shared",
-                                                  "-fPIC", "-I", source_folder() / "labs", oracle, "-o", library}},
-                                   std::chrono::minutes(5));
-  EXPECT_TRUE(run.status.ok()) << run.output;
-  return OracleLibrary(library);
-}
-
-struct Shipped {
-  explicit Shipped(const std::string& id)
-      : lab(load_lab(source_folder() / "labs" / id)),
-        rubric(load_rubric(source_folder() / "rubrics" / (id + ".yaml"), lab)),
-        oracle(compiled(lab.folder / "oracle.cpp")) {}
-
-  Problem at(const std::string& size, int steps = 0) const {
-    const Case c = single_case(lab, rubric, size, steps, {});
-    return {lab, oracle, c, c.values};
-  }
-
-  Lab lab;
-  Rubric rubric;
-  OracleLibrary oracle;
-};
 
 /// Judges an array that is on the host.
 std::optional<Finding> judged(const Problem& problem, std::size_t argument, const std::vector<double>& values) {

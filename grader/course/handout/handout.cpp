@@ -96,6 +96,7 @@ class Handout {
     if (!course_.file.empty()) package_[course_in_handout()] = {student_course(course_, lab_ids())};
     package_["README.md"] = {readme()};
     package_[".devcontainer/devcontainer.json"] = {fixed_file("devcontainer.json")};
+    add_editor_settings();
     drop_dead_links("labs/README.md");
     for (const AssignedLab& assigned : labs) drop_dead_links(text_of(assigned.lab));
     package_["labs.ipynb"] = {notebook()};
@@ -104,6 +105,15 @@ class Handout {
 
  private:
   std::string fixed_file(const char* name) const { return gridmark::fixed_file(installation_, name); }
+
+  void add_editor_settings() {
+    package_[".vscode/tasks.json"] = {.content = fixed_file("tasks.json"), .is_default = true};
+    package_[".clangd"] = {.content = fixed_file("clangd"), .is_default = true};
+    package_["kit/editor/cuda_for_clangd.h"] = {fixed_file("cuda_for_clangd.h")};
+    for (const fs::path header : {"texture_fetch_functions.h", "curand_mtgp32_kernel.h"})
+      package_["kit/editor" / header] = {
+          "// clang includes this header of CUDA's. This stands in where a toolkit lacks it.\n"};
+  }
 
   std::vector<std::string> lab_ids() const {
     std::vector<std::string> ids;

@@ -53,12 +53,13 @@ std::set<fs::path> edited_paths(const Inventory& known, const fs::path& folder) 
   return edited;
 }
 
-/// An edited file may stay only if the new package has nothing new for it.
+/// An edited file may stay only if the new package has nothing new for it, or only a default.
 void refuse_to_lose_work(const std::set<fs::path>& edited, const Package& package, const Inventory& earlier,
                          const fs::path& folder) {
   for (const fs::path& path : edited) {
     const auto file = package.find(path);
-    if (file != package.end() && (file->second.is_kept || earlier.contains({path, digest({file->second.content})})))
+    if (file != package.end() &&
+        (file->second.is_kept || file->second.is_default || earlier.contains({path, digest({file->second.content})})))
       continue;
     throw SetupError(
         fmt::format("{} is not as the earlier handout left it, and would be lost; move it away first, or "

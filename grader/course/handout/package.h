@@ -12,7 +12,8 @@ namespace gridmark {
 struct PackedFile {
   std::string content;
   bool executable = false;
-  bool is_kept = false;  ///< an earlier package wrote it, and it stays as it is in the folder
+  bool is_kept = false;     ///< an earlier package wrote it, and it stays as it is in the folder
+  bool is_default = false;  ///< settings, which give way to any that the user has written or changed
 };
 
 /// Files in memory, by relative path.
@@ -25,8 +26,8 @@ void pack(Package& package, const fs::path& to, const fs::path& from);
 std::set<fs::path> packed_paths(const fs::path& folder);
 
 /// Writes into a new or empty folder, or replaces an earlier package there and keeps files that were added since. An
-/// edited file stays if the new package has no change for it, and those files are returned. Throws SetupError, before
-/// it changes anything, for any other folder or if an edited file would be lost.
+/// edited file stays if the new package has no change for it or only a default, and those files are returned. Throws
+/// SetupError, before it changes anything, for any other folder or if an edited file would be lost.
 std::vector<fs::path> write_package(const Package& package, const fs::path& folder);
 
 }  // namespace gridmark

@@ -20,10 +20,12 @@ cudaError_t allocate(const Api& api, void** pointer, const Allocate& request) {
   return error;
 }
 
-cudaError_t allocate_rows(const Api& api, void** pointer, std::size_t* pitch, std::size_t width, std::size_t rows) {
+cudaError_t allocate_rows(const Api& api, void** pointer, std::size_t* pitch, std::size_t width, std::size_t rows,
+                          std::size_t slice_rows = 0) {
   *pitch = (width + kAllocationAlignment - 1) / kAllocationAlignment * kAllocationAlignment;
   std::size_t bytes = 0;
-  return allocate(api, pointer, call::Allocate{__builtin_mul_overflow(*pitch, rows, &bytes) ? SIZE_MAX : bytes});
+  return allocate(api, pointer,
+                  call::Allocate{__builtin_mul_overflow(*pitch, rows, &bytes) ? SIZE_MAX : bytes, *pitch, slice_rows});
 }
 
 template <class Free>
@@ -97,7 +99,8 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* memory, cudaExtent extent) {
   memory->xsize = extent.width;
   memory->ysize = extent.height;
-  return allocate_rows(Api(__func__), &memory->ptr, &memory->pitch, extent.width, extent.height * extent.depth);
+  return allocate_rows(Api(__func__), &memory->ptr, &memory->pitch, extent.width, extent.height * extent.depth,
+                       extent.height);
 }
 
 cudaError_t cudaFree(void* pointer) { return release(Api(__func__), call::Free{address_of(pointer)}); }

@@ -121,6 +121,7 @@ struct FindVariable {};
 
 struct Allocate {
   std::uint64_t bytes;
+  std::uint64_t pitch = 0, slice_rows = 0;  ///< of pitched memory in 2D and in 3D; they only name its elements
 };
 struct Free {
   Address address;

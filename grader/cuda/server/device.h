@@ -21,6 +21,7 @@ struct ArrayLabel {
   std::uint64_t element_bytes = 0;     ///< 0 if unknown
   std::vector<std::uint64_t> extents;  ///< outermost first
   bool read_only = false;
+  std::uint64_t pitch = 0, slice_rows = 0;  ///< as in call::Allocate
 };
 
 /// The calls that do work or order it, which are the ones that a replay repeats.

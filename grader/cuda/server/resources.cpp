@@ -53,7 +53,10 @@ void Resources::reserve(std::uint64_t bytes) {
 Address Resources::create(const call::Allocate& allocation) {
   if (allocation.bytes == 0) return 0;
   reserve(allocation.bytes);
-  const Address address = device_.allocate(allocation.bytes, {fmt::format("allocation #{}", ++allocation_count_)});
+  const Address address =
+      device_.allocate(allocation.bytes, {.name = fmt::format("allocation #{}", ++allocation_count_),
+                                          .pitch = allocation.pitch,
+                                          .slice_rows = allocation.slice_rows});
   allocations_[address] = {allocation.bytes, true, address};
   return address;
 }

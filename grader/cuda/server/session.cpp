@@ -98,6 +98,7 @@ std::uint64_t Session::payload_limit() const {
 }
 
 Response Session::handle(Message& message) {
+  if (options_.on_call) options_.on_call(message);
   const auto line = [&] { return options_.locate(message.header.stack); };
   if (!is_for_checks(message.call) && ++calls_ > options_.call_limit) {
     throw Stopped(FindingKind::timeout, line(),

@@ -31,6 +31,7 @@ struct SessionOptions {
   std::map<std::size_t, EntryArgument::Place> host_arguments;
   std::size_t entry_number = 0;  ///< which of the program's entry functions it calls
   std::string entry_signature;
+  std::function<void(const Message&)> on_call;  ///< if set, it is given each message first
 };
 
 struct Response {

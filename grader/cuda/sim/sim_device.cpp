@@ -69,6 +69,7 @@ KernelInfo SimDevice::kernel(std::size_t index) {
 Address SimDevice::variable(const std::string& symbol) { return image_.address_of(symbol).value(); }
 
 Address SimDevice::allocate(u64 bytes, ArrayLabel label) {
+  if (on_allocation) on_allocation(label.name);
   Region& region = add_region(ptx::Space::global, bytes, std::move(label));
   region.allocated = true;
   return region.base;

@@ -29,6 +29,8 @@ class SimDevice : public Device {
   void observe(std::vector<Observer*> observers) { machine_.observers = std::move(observers); }
   /// Tells `hook` of every line that is run, which is slow. Call it before the first launch.
   void follow_lines(LineHook hook) { line_hook_ = std::move(hook); }
+  /// If set, this is given the name of each new allocation and CUDA array.
+  std::function<void(const std::string&)> on_allocation;
   u64 executed() const { return machine_.executed; }
   /// The most global memory that variables and allocations have held at once.
   u64 peak_bytes() const { return peak_bytes_; }

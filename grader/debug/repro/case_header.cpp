@@ -63,6 +63,7 @@ std::string filling_text(const Argument& array, const Values& values) {
   switch (filling.origin) {
     case Filling::Origin::generator: return "{Filling::Origin::generator}";
     case Filling::Origin::named_start: return "{Filling::Origin::named_start}";
+    case Filling::Origin::given:
     case Filling::Origin::file:
       return fmt::format("from_file(\"{}\", ElementType::{})", array.name, enumerator_of(array.type));
     case Filling::Origin::random: break;

@@ -40,7 +40,7 @@ class SiteFinder : public sim::Observer {
             .memory = memory};
   }
   std::string element_at(const sim::Region& region, std::uint32_t offset) const {
-    return element_name(region.label.name, region.label.extents,
+    return element_name(region.label.name, values_.extents(region),
                         offset / values_.element_bytes(region, sizeof(double)));
   }
 
@@ -218,8 +218,18 @@ bool has_fault_site(FindingKind kind) {
 std::optional<FaultSite> find_fault_site(DebugRun& debug, const Finding& finding) {
   if (finding.kind == FindingKind::wrong_result) return wrong_result_site(debug, finding);
   if (finding.kind == FindingKind::input_modified) return changed_input_site(debug, finding);
-  return find_fault_site([&](const Watch& watch) { return debug.run(watch).run.findings; },
-                         ValueReader(debug.function()), finding);
+  // A race's element is named as `trace` will read the name, which takes the types of the submission's own arrays.
+  ArrayTypes types;
+  const Rerun rerun = [&](Watch watch) {
+    if (finding.kind == FindingKind::race) {
+      watch.observers.insert(watch.observers.begin(), &types);
+      watch.on_line = watching_types(types).on_line;
+    }
+    return debug.run(watch).run.findings;
+  };
+  std::optional<FaultSite> site = find_fault_site(rerun, ValueReader(debug.function(), &types), finding);
+  if (site) site->element = debug.names().with_short_names(site->element);
+  return site;
 }
 
 std::optional<FaultSite> find_fault_site(const Rerun& rerun, const ValueReader& values, const Finding& finding) {

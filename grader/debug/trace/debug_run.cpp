@@ -44,6 +44,26 @@ std::uint64_t worst_index(const Array& actual, const Array& expected, Slack slac
   return worst;
 }
 
+std::vector<ElementState> element_states(const Problem& problem, const Tolerance& tolerance, OracleArrays& arrays,
+                                         std::size_t argument) {
+  const Array actual = arrays.contents(argument);
+  const Expectation& expectation = arrays.expectation();
+  std::vector states(actual.size(), ElementState::not_compared);
+  if (problem.arguments[argument].matching.method != Matching::Method::in_order) return states;
+  const Bounds bounds = problem.bounds(argument, tolerance, expectation.magnitude);
+  const Unwritten unwritten = arrays.unwritten(argument);
+  const std::uint64_t compared = problem.compared_count(argument, expectation.expected);
+  for_each_error(actual, expectation.expected[argument], bounds.slack, [&](std::size_t index, double error) {
+    if (index >= compared) return;
+    const bool has_no_value =
+        is_integer(actual.type) ? !unwritten.empty() && unwritten[index] : actual.is_poison(index);
+    states[index] = has_no_value              ? ElementState::unwritten
+                    : error <= bounds.largest ? ElementState::right
+                                              : ElementState::wrong;
+  });
+  return states;
+}
+
 /// Adds the extra block to what `choose` gives. It goes first, so that no other block's obstacle keeps it from running.
 sim::BlockChoice with_extra_block(sim::BlockChoice choose, ExtraBlock extra) {
   return [choose = std::move(choose), extra](std::size_t launch, const call::Launch& shape) {
@@ -67,7 +87,12 @@ DebugRun::DebugRun(const Backends& backends, const Lab& lab, const Rubric& rubri
                   OracleLibrary(build_oracle(backends.builder, lab, backends.installation.labs_folder())),
                   backends.builder.toolkit()},
       program_(assignment_, build_of(backends.builder, lab, rubric, source)),
-      problem_(assignment_.lab, assignment_.oracle, c, c.sim_values) {}
+      problem_(assignment_.lab, assignment_.oracle, c, c.sim_values),
+      source_(source) {
+  for (const Argument& argument : problem_.arguments) {
+    if (argument.is_array()) names_.taken.insert(argument.name);
+  }
+}
 
 CaseRun DebugRun::judge() {
   const Case& c = chosen_case();
@@ -94,6 +119,7 @@ Observed DebugRun::run_whole(const Watch& watch) {
   SimRunOptions options{watch.code, assignment_.rubric.limits.million_instructions * 1000000, watch.observers,
                         watch.on_line};
   options.schedule = watch.schedule;
+  options.on_allocation = std::bind_front(&AllocationNames::add, &names_);
   options.on_return = [&](CaseRunner& /*runner*/, OracleArrays& arrays) {
     observed.element.has_returned = true;
     for (std::size_t i = 0; i < problem_.arguments.size(); ++i) {
@@ -110,6 +136,25 @@ Observed DebugRun::run_whole(const Watch& watch) {
   const RunFacts facts = program_.simulate(chosen_case(), problem_, expectation, options).facts;
   observed.run = decide_outcome(chosen_case(), Backend::sim, facts);
   return observed;
+}
+
+std::vector<ArrayOutcome> DebugRun::arrays() {
+  const Expectation& expectation = expectation_ ? *expectation_ : expectation_.emplace(problem_, input_seed());
+  std::vector<ArrayOutcome> outcomes;
+  SimRunOptions options{Code::optimised, assignment_.rubric.limits.million_instructions * 1000000};
+  options.on_return = [&](CaseRunner& /*runner*/, OracleArrays& arrays) {
+    for (std::size_t i = 0; i < problem_.arguments.size(); ++i) {
+      const Argument& array = problem_.arguments[i];
+      ArrayOutcome& outcome =
+          outcomes.emplace_back(ArrayOutcome{array.name, extents_of(array, problem_.values), expectation.starting[i]});
+      if (!array.is_result()) continue;
+      outcome.actual = arrays.contents(i);
+      outcome.states = element_states(problem_, assignment_.rubric.tolerance, arrays, i);
+      if (array.matching.method != Matching::Method::checker) outcome.expected = expectation.expected[i];
+    }
+  };
+  program_.simulate(chosen_case(), problem_, expectation, options);
+  return outcomes;
 }
 
 sim::SampleOptions DebugRun::same_blocks_as_optimised(const Watch& watch) {
@@ -137,6 +182,7 @@ Observed DebugRun::run_sample(const Watch& watch) {
   const bool is_optimised = watch.code == Code::optimised;
   SimRunOptions options{
       .code = watch.code, .observers = watch.observers, .on_line = watch.on_line, .counts = is_optimised && c.counted};
+  options.on_allocation = std::bind_front(&AllocationNames::add, &names_);
   options.on_sampled_return = [&](SampledArrays& arrays) {
     observed.element.has_returned = true;
     if (watch.element) observed.element.actual = arrays.element(watch.element->argument, watch.element->index);

@@ -6,16 +6,13 @@
 #pragma once
 
 #include "debug/trace/array_types.h"
+#include "debug/trace/matrices.h"
+#include "debug/trace/terms.h"
 #include "judge/sim_case/sim_program.h"
 #include "judge/submission/backends.h"
+#include "judge/whole_program/allocation_names.h"
 
 namespace gridmark {
-
-/// An element of one of the lab's arrays, by its flat index.
-struct ArrayElement {
-  std::size_t argument;
-  std::uint64_t index;
-};
 
 /// A block to run whether or not the sample has it. `launch` counts from 1, and 0 means every launch.
 struct ExtraBlock {
@@ -60,11 +57,19 @@ class DebugRun {
   DebugRun(const Backends& backends, const Lab& lab, const Rubric& rubric, const Source& source, const Case& c);
 
   const Function& function() const { return problem_.function; }
+  /// Of the submission's own allocations, in the runs so far.
+  const AllocationNames& names() const { return names_; }
+  const Problem& problem() const { return problem_; }
   const Case& chosen_case() const { return assignment_.rubric.cases[0]; }
 
   /// Runs the case as it is graded, on both builds.
   CaseRun judge();
   Observed run(const Watch& watch);
+  /// The lab's arrays after a run of a small case's optimised build. Empty if the function does not return.
+  std::vector<ArrayOutcome> arrays();
+  std::optional<Terms> terms_of(ArrayElement result) const {
+    return find_terms(problem_, problem_.kept_inputs(input_seed()), result);
+  }
 
  private:
   Observed run_whole(const Watch& watch);
@@ -75,6 +80,8 @@ class DebugRun {
   Assignment assignment_;
   SimProgram program_;
   Problem problem_;
+  Source source_;
+  AllocationNames names_{source_, [this](const CallStack& stack) { return program_.line_of(stack); }};
   std::optional<Expectation> expectation_;      ///< of a small case
   std::optional<sim::SampleRecord> optimised_;  ///< of a large case
 };

@@ -37,7 +37,7 @@ ElementTrace::ElementTrace(ValueReader values, Element element, std::optional<Di
 std::optional<sim::Span> ElementTrace::find_in(const sim::Region& region) const {
   if (region.label.name != element_.array) return std::nullopt;
   const std::uint32_t bytes = values_.element_bytes(region, sizeof(double));
-  const std::optional<std::uint64_t> index = element_.index_in(region.label.extents, region.size / bytes);
+  const std::optional<std::uint64_t> index = element_.index_in(values_.extents(region), region.size / bytes);
   if (!index) return std::nullopt;
   return sim::Span{static_cast<sim::u32>(*index * bytes), static_cast<sim::u32>((*index + 1) * bytes)};
 }
@@ -46,7 +46,9 @@ void ElementTrace::look_for_element(const sim::Region& region) {
   if (region.reserved || region.space == ptx::Space::constant || region.label.name.starts_with('$')) return;
   names_.insert(region.label.name);
   if (region.label.name != element_.array) return;
-  array_description_ = region.describe();
+  const std::vector<std::uint64_t> extents = values_.extents(region);
+  array_description_ =
+      region.label.pitch == 0 ? region.describe() : fmt::format("{}[{}]", region.label.name, fmt::join(extents, "]["));
   exists_ = exists_ || find_in(region);
 }
 
@@ -162,12 +164,14 @@ void ElementTrace::check_query() const {
   if (wanted_launch_ > launches_)
     throw SetupError(fmt::format("there is no launch {}; the last is {}", wanted_launch_, launches_));
   if (array_description_.empty()) {
-    throw SetupError(fmt::format("there is no global or shared array `{}`{}", element_.array,
-                                 suggestion(element_.array, {names_.begin(), names_.end()})));
+    std::vector<std::string> names(names_.size());
+    std::ranges::transform(names_, names.begin(), known_as);
+    throw SetupError(fmt::format("there is no global or shared array `{}`{}", known_as(element_.array),
+                                 suggestion(element_.array, names)));
   }
   if (!exists_) {
     throw SetupError(fmt::format("{} is not an element of {}; --thread shows accesses outside an array",
-                                 element_.text(), array_description_));
+                                 known_as(element_.text()), known_as(array_description_)));
   }
   if (block_ && !block_exists_) throw SetupError("there is no block " + position_text(*block_) + " in " + heading_);
 }
@@ -203,10 +207,12 @@ std::string ElementTrace::coverage_text(const std::optional<SampleSize>& sample)
 }
 
 std::string ElementTrace::text(const Observed& observed, const Argument* array) const {
-  if (launches_ == 0 && rows_.empty()) return "no kernel ran\n";
+  if (launches_ == 0 && rows_.empty() && array == nullptr) return "no kernel ran\n";
   if (launches_ > 0) check_query();
-  std::string text = element_.text() + ", in the simulator's order; a GPU may take any that the barriers allow\n";
-  const std::string history = rows_text() + coverage_text(observed.run.sample);
+  std::string text =
+      known_as(element_.text()) + ", in the simulator's order; a GPU may take any that the barriers allow\n";
+  const std::string history =
+      launches_ == 0 && rows_.empty() ? "no kernel ran\n" : rows_text() + coverage_text(observed.run.sample);
   if (array == nullptr) return text + history;
 
   const auto number = [&](Number value) { return std::isnan(value) ? "NaN" : value_text(value, array->type); };

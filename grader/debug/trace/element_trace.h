@@ -33,6 +33,8 @@ class ElementTrace : public sim::Observer {
   std::string text(const Observed& observed, const Argument* array = nullptr) const;
 
   bool is_sampled = false;  ///< the device is a SampledDevice
+  /// Puts the names that users know in place of the labels of allocations in a text.
+  std::function<std::string(const std::string&)> known_as = [](const std::string& text) { return text; };
 
  private:
   /// A row with no `who` is a heading, a barrier or a copy. Consecutive identical accesses in a block share a row.

@@ -79,6 +79,20 @@ std::uint32_t ValueReader::element_bytes(const sim::Region& region, std::uint32_
   return learnt.value_or(std::min<std::uint32_t>(width, bytes_of(assumed_type_)));
 }
 
+std::vector<std::uint64_t> ValueReader::extents(const sim::Region& region) const {
+  const ArrayLabel& label = region.label;
+  const std::uint32_t bytes = element_bytes(region, sizeof(double));
+  if (label.pitch < bytes || label.pitch > region.size) return label.extents;
+  const std::uint64_t rows = region.size / label.pitch;
+  if (label.slice_rows == 0 || label.slice_rows > rows) return {rows, label.pitch / bytes};
+  return {rows / label.slice_rows, label.slice_rows, label.pitch / bytes};
+}
+
+std::string ValueReader::element_text(const sim::Region& region, std::uint32_t offset, std::uint32_t width) const {
+  if (!region.allocated) return region.describe_element(offset, element_bytes(region, width));
+  return element_name(region.label.name, extents(region), offset / element_bytes(region, sizeof(double)));
+}
+
 std::string ValueReader::text(const sim::Region& region, const std::byte* bytes, std::uint32_t count,
                               const std::function<bool(sim::Span)>& is_unknown) const {
   const std::optional<ElementType> type = known_type(region);

@@ -31,6 +31,10 @@ class ValueReader {
 
   /// The size of one element of a region, given the width of an access to it.
   std::uint32_t element_bytes(const sim::Region& region, std::uint32_t width) const;
+  /// Its extents, outermost first. A row of pitched memory includes its padding. Empty if they are unknown.
+  std::vector<std::uint64_t> extents(const sim::Region& region) const;
+  /// The element at this offset, as `--element` takes it.
+  std::string element_text(const sim::Region& region, std::uint32_t offset, std::uint32_t width) const;
   /// "0.25", or "{0.25, 1}" for several numbers. `is_unknown` is asked about each number's range in `bytes`.
   std::string text(const sim::Region& region, const std::byte* bytes, std::uint32_t count,
                    const std::function<bool(sim::Span)>& is_unknown = {}) const;

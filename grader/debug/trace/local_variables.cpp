@@ -33,9 +33,12 @@ std::string pointer_text(Address address, const ptx::ScalarPart& pointer, const 
                       : fmt::format("{} {} {}{}", label.name, count < 0 ? '-' : '+', std::abs(count), unit);
   };
   if (width == 0 || offset % width != 0) return beside(offset, " bytes");
+  if (const auto pitch = static_cast<sim::s64>(label.pitch);
+      pitch > 0 && label.slice_rows == 0 && offset > 0 && width > 1)
+    return fmt::format("&{}[{}][{}]", label.name, offset / pitch, offset % pitch / width);
   const bool is_variable = label.extents.empty() && label.element_bytes == region->size;
   if (is_variable && offset == 0) return "&" + label.name;
-  if (label.extents.empty() || offset <= 0) return beside(offset / width, "");
+  if (label.extents.empty() || offset < 0) return beside(offset / width, "");
   return "&" + region->describe_element(offset, width);
 }
 
@@ -77,6 +80,7 @@ void LocalVariables::add(const sim::VariableMark& mark, const ptx::ScalarPart& p
   if (part.path.empty() && introduced_.insert(mark.declaration).second) change.type = mark.type->name;
   const auto earlier = std::ranges::find(step.changes, change.name, &VariableChange::name);
   if (earlier != step.changes.end()) {
+    if (earlier->value == change.value) return;
     if (change.type.empty()) change.type = earlier->type;
     step.changes.erase(earlier);
   }

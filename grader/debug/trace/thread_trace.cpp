@@ -135,7 +135,7 @@ void ThreadTrace::on_access(const sim::Access& access) {
   // Names that start with $ are the compiler's, such as those of the strings that printf and assert read.
   if (!is_traced(*access.warp, access.lanes) || region.reserved || region.label.name.starts_with('$')) return;
   const std::uint32_t offset = access.offsets[lane_];
-  const std::string element = region.describe_element(offset, values_.element_bytes(region, access.width));
+  const std::string element = values_.element_text(region, offset, access.width);
   if (!access.writes && !region.is_written(offset, access.width))
     return note(fmt::format("{} {}, {}", verb_of(access), element, fault_reason(sim::FaultKind::unwritten, region)),
                 true);
@@ -168,15 +168,6 @@ void ThreadTrace::on_fault(const sim::WarpFault& fault) {
       return note(fmt::format("takes no part in its warp's tensor-core operation on line {}", fault.line), true);
     case sim::WarpFaultKind::different_matrices: return note("names another tile than its warp's first lane", true);
     case sim::WarpFaultKind::unaligned_matrix: return note("names a tile whose rows are not aligned to 16 bytes");
-  }
-}
-
-void ThreadTrace::reword(const std::function<std::string(std::string_view)>& reworded) {
-  for (TracedLaunch& traced : traced_) {
-    for (Step& step : traced.steps) {
-      std::ranges::transform(step.events, step.events.begin(), reworded);
-      for (VariableChange& change : step.changes) change.value = reworded(change.value);
-    }
   }
 }
 

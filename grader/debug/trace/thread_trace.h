@@ -26,8 +26,6 @@ class ThreadTrace : public sim::Observer {
   void on_fault(const sim::MemoryFault& fault) override;
   void on_fault(const sim::WarpFault& fault) override;
 
-  /// Replaces the text of each event that was recorded.
-  void reword(const std::function<std::string(std::string_view)>& reworded);
   /// Throws SetupError if kernels ran, but the launch or the thread does not exist.
   std::string text(const Observed& observed, const Source& source) const;
 

@@ -55,6 +55,7 @@ void CaseRunner::run(const Problem& problem, CaseArrays& arrays) {
   const Limits& limits = assignment_.rubric.limits;
   arrays.load();
   SessionOptions options = session_options(problem, arrays);
+  options.on_call = on_call_;
   options.vet_kernel = [this](const ptx::Function& kernel, const CallStack& stack) {
     check_library_use(assignment_, build_, kernel, stack);
   };

@@ -41,6 +41,7 @@ class CaseRunner {
   PrintedOutput output_;
   std::uint64_t call_limit_;
   bool records_ = true;
+  std::function<void(const Message&)> on_call_;  ///< as in SessionOptions
 
  private:
   SessionOptions session_options(const Problem& problem, const CaseArrays& arrays) const;

@@ -180,6 +180,8 @@ void check_host_work(CaseRunner& runner, CaseArrays& arrays, const Problem& prob
   RunFacts& facts = runner.facts;
   const Recording& recording = runner.recording;
   if (!facts.is_right() || facts.trivial || problem.function.host_share >= 1) return;
+  // These checks take equal values for copies, which holds only for random ones.
+  if (problem.input_style != InputStyle::random) return;
   facts.through_host = recording.feeds_back();
   if (recording.complete()) {
     if (std::optional<Finding> finding = HostWorkCheck(runner, arrays, problem, is_large).run())

@@ -101,6 +101,12 @@ class SimProgram::Runner : public CaseRunner {
       device_ = std::make_unique<sim::SimDevice>(image, program.resources_, card, output_);
     }
     device_->follow_lines(options.on_line);
+    if (!options.on_allocation) return;
+    on_call_ = [this](const Message& message) {
+      device_->on_allocation = [this, stack = message.header.stack](const std::string& label) {
+        options_.on_allocation(label, stack);
+      };
+    };
   }
 
   Device& device() override { return *device_; }

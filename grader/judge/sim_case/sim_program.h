@@ -28,6 +28,8 @@ struct SimRunOptions {
   bool counts = false;
   sim::Schedule schedule = sim::Schedule::forward;
   std::uint8_t poison = kPoison;  ///< what unwritten bytes read as, in kernels and in downloads
+  /// Is given the label of each allocation that the submission makes, and the call that made it.
+  std::function<void(const std::string&, const CallStack&)> on_allocation;
 };
 
 /// What a technique criterion measures in a run.
@@ -57,6 +59,8 @@ class SimProgram {
   };
 
   const Assignment& assignment() const { return assignment_; }
+
+  int line_of(const CallStack& stack) { return lines_.line_of(stack); }
 
   /// Runs one build once.
   Simulated simulate(const Case& c, const Problem& problem, const Expectation& expectation,

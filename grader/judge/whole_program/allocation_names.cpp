@@ -78,15 +78,20 @@ std::map<std::string, std::string> AllocationNames::labels() const {
   for (const auto& [label, stack] : stacks_) in_order.push_back(label);
   std::ranges::stable_sort(in_order, {}, &std::string::size);
   std::map<std::string, std::string> labels;
+  std::map<std::string, int> counts;
   for (const std::string& label : in_order) {
     const int line = locate_(stacks_.at(label));
-    const std::string variable = variable_on(line);
-    if (variable.empty() || !labels.emplace(variable, label).second) labels.emplace(fmt::format("line{}", line), label);
+    // `--element` would take a subscript in the name for that of an element.
+    const std::string variable = replaced(replaced(variable_on(line), "[", "_"), "]", "");
+    const std::string name = variable.empty() ? fmt::format("line{}", line) : variable;
+    const int number = ++counts[name] + static_cast<int>(taken.count(name));
+    labels.emplace(number == 1 ? name : fmt::format("{}#{}", name, number), label);
   }
   return labels;
 }
 
 std::string AllocationNames::with_short_names(std::string_view text) const {
+  if (first_label(text).second == 0) return std::string(text);
   const std::map<std::string, std::string> by_name = labels();
   return with_labels_replaced(text, [&](std::string_view label, std::string_view /*rest*/) {
     const auto known = std::ranges::find_if(by_name, [&](const auto& entry) { return entry.second == label; });

@@ -17,7 +17,7 @@ struct nlohmann::adl_serializer<std::filesystem::path, void> {
 namespace gridmark {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, name, values, sim_values, start, large, counted, timed, oversized,
-                                   overlap_counted, function)
+                                   overlap_counted, function, inputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, largest, rms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, million_instructions, calls, host_seconds, gpu_seconds, compile_seconds,
                                    host_memory_mb, device_memory_mb, output_mb, kept_output_bytes)

@@ -46,14 +46,16 @@ TEST_F(LargeTrace, FollowsUnknownValuesThroughSharedMemoryAndStopsAtABranchOnOne
   const std::string source = indexing_solution(R"(__global__ void fill(double* out) { out[blockIdx.x] = 1; }
 __global__ void look(double* out) {
   __shared__ double kept[2];
-  kept[0] = out[blockIdx.x];
-  kept[1] = 7;
+  const double twice = 2 * out[blockIdx.x], pair[2] = {twice, 7};
+  kept[0] = pair[blockIdx.y];
+  kept[1] = pair[blockIdx.y + 1];
   if (kept[0] + kept[1] > 9) out[blockIdx.x] = 2;
 })",
                                                "fill<<<rows * cols, 1>>>(out); look<<<rows * cols, 1>>>(out);");
-  EXPECT_THAT(traced(source, {"--block", "7654321", "--launch", "2"}),
-              AllOf(HasSubstr("reads kept[0] = (unknown)"), HasSubstr("reads kept[1] = 7"),
-                    HasSubstr("the sample left this block unfinished")));
+  EXPECT_THAT(
+      traced(source, {"--block", "7654321", "--launch", "2"}),
+      AllOf(HasSubstr("twice = (unknown), pair[0] = (unknown), pair[1] = 7"), HasSubstr("reads kept[0] = (unknown)"),
+            HasSubstr("reads kept[1] = 7"), HasSubstr("the sample left this block unfinished")));
 }
 
 TEST_F(LargeTrace, ListsAnElementWhereABlockOfTheSampleTouchesIt) {

@@ -48,6 +48,54 @@ TEST_F(Trace, FollowsAThreadLineByLine) {
   EXPECT_EQ(after(element.output, "it ends as "), after(ran.output, "writes c[32][16] = "));
 }
 
+TEST_F(Trace, ShowsVariablesInTheirOwnTypesAndReachesTheSubmissionsBuffers) {
+  const fs::path file = write("indexing.cu", R"(enum Side { left = -1, right = 1 };
+__device__ void count_up(int& count) { ++count; }
+__global__ void go(const double* in, char* bytes, size_t pitch, int* big, int cols) {
+  const int r = blockIdx.x, c = threadIdx.x;
+  int copy = c;
+  unsigned char wrapped = copy + 255;
+  Side side = c > 0 ? left : right;
+  int count = 0, late;
+  float2 pair{0.5f, 0};
+  for (int i = 0; i < 2; ++i) {
+    count_up(count);
+    pair.y += in[i];
+  }
+  if (c == 1) late = 7;
+  double* row = (double*)(bytes + r * pitch);
+  row[c] = in[r * cols + c];
+  if (r == 2 && c == 1) big[c] = 2000000000 + wrapped + side + late + count + (int)pair.y;
+}
+void copy_matrix(const double* in, double* out, int rows, int cols) {
+  double* padded;
+  int* big;
+  size_t pitch;
+  cudaMallocPitch(&padded, &pitch, cols * 8, rows);
+  cudaMalloc(&big, cols * 4);
+  cudaMemset(big, 1, cols * 4);
+  go<<<rows, cols>>>(in, (char*)padded, pitch, big, cols);
+  cudaMemcpy2D(out, cols * 8, padded, pitch, cols * 8, rows, cudaMemcpyDeviceToDevice);
+}
+)");
+  const auto traced = [&](std::vector<std::string> query) {
+    query.insert(query.end(), {"--size", "3x4", "--readable"});
+    return trace(file, query).output;
+  };
+  EXPECT_TRUE(has_in_order(
+      traced({"--thread", "1", "--block", "2"}),
+      {"const double* in = &in[0][0], char* bytes = padded", "const int r = 2, const int c = 1\n", "int copy = 1\n",
+       "unsigned char wrapped = 0\n", "Side side = left\n", "int count = 0\n", "pair.x = 0.5, pair.y = 0\n",
+       "count = 1\n", "pair.y = 100\n", "i = 1\n", "count = 2\n", "pair.y = 201\n", "late = 7\n",
+       "double* row = &padded[2][0]\n", "writes padded[2][1] = 121\n", "writes big[1] = 2000000209\n"}));
+  EXPECT_THAT(traced({"--thread", "2"}), Not(HasSubstr("=       int late")));
+  EXPECT_TRUE(
+      has_in_order(traced({"--element", "padded[2][1]"}), {"thread 1 of block 2 writes 121\n", "a copy reads 121\n"}));
+  EXPECT_TRUE(has_in_order(traced({"--element", "big[1]"}), {"a cudaMemset writes 16843009\n", "writes 2000000209\n"}));
+  EXPECT_THAT(traced({"--element", "paded[0]"}), HasSubstr("did you mean `padded`"));
+  EXPECT_TRUE(has_in_order(traced({"--element", "out[1][3]"}), {"the right result is 113", "  in[1][3] = 113\n"}));
+}
+
 TEST_F(Trace, ShowsARaceAsAWriteWithNoBarrierBeforeIt) {
   const auto history = [](const char* student) {
     return trace(example(student), {"--size", "1x17x17", "--element", "right[0][0]", "--block", "1"}).output;

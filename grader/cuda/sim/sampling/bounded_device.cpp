@@ -41,7 +41,6 @@ void BoundedDevice::watch(std::vector<Observer*> observers) {
 }
 
 Address BoundedDevice::allocate(u64 bytes, ArrayLabel label) {
-  if (on_allocation) on_allocation(label.name);
   const Address address = SimDevice::allocate(bytes, std::move(label));
   if (peak_bytes() > kMostAllocatedGb << 30)
     throw Unsupported(fmt::format("a program with more than {} GB of device memory", kMostAllocatedGb));

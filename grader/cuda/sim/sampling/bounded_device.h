@@ -47,8 +47,6 @@ class BoundedDevice : public SimDevice {
   Address allocate(u64 bytes, ArrayLabel label) override;
   /// There is no replay, so this gives the memory back.
   void free(Address allocation) override;
-  /// If set, this is given the name of each new allocation and CUDA array.
-  std::function<void(const std::string&)> on_allocation;
 
  private:
   /// Decides whether each block may start, and charges for accesses to global memory.
