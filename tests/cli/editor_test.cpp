@@ -78,6 +78,7 @@ TEST_F(Editor, ClangdFindsTheToolkitThatGridmarkUsesAndOnlyRealErrors) {
   in_handout("sed -i /usr.local.cuda/d .clangd && ./gridmark check --help");
   const Ran stub = in_handout("clangd --check=matmul-tensor.cu --check-lines=1");
   EXPECT_THAT(stub.output, HasSubstr("All checks completed, 0 errors"));
+  EXPECT_THAT(stub.output, HasSubstr("-isystem" + split(gridmark({"fetch-nvcc", "--headers"}).output, '\n')[0]));
   write("handout/short.cu", "__global__ void k(int n) { __syncthreads(); }\nvoid f() { k<<<1, 1>>>(); }\n");
   EXPECT_THAT(in_handout("clangd --check=short.cu --check-lines=1").output,
               ::testing::AllOf(HasSubstr("too few arguments"), HasSubstr("completed, 1 errors")));

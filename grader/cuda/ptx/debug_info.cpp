@@ -58,7 +58,7 @@ DebugInfo read_debug_info(const Module& module) {
                             .offset = entry.offset,
                             .type = declared.type,
                             .declaration = at,
-                            .is_own = !is_foreign && !declared.name.empty()};
+                            .is_own = module.own_files.contains(declared.file) && !declared.name.empty()};
     add_shape(entries, declared.type, variable);
     const std::string function =
         entries.contains(entry.function) ? declaration_of(entries.at(entry.function)).linkage_name : "";

@@ -24,6 +24,7 @@ struct VariableMark {
   Value value{};
   std::optional<Value> unset{};  ///< a predicate of the lanes in which `value` holds nothing
   Address address = 0;
+  bool may_only_move = false;  ///< unless the value is new, nvcc has only moved the variable to another register
 
   /// The mark is the Action of its instruction.
   void operator()(Warp& /*warp*/, Mask /*lanes*/) const {}

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "cuda/sim/sampling/pager.h"
 #include "cuda/sim/warp.h"
@@ -92,7 +93,8 @@ void LocalVariables::add_changes(const InMemory* before, const InMemory& now, co
   const sim::VariableMark& mark = *now.mark;
   std::size_t changed = 0;
   for (const ptx::ScalarPart& part : mark.type->parts) {
-    if (part.offset + part.bytes > now.bytes.size()) continue;
+    // Members with reserved names are the toolkit's own, as in a cooperative group.
+    if (part.offset + part.bytes > now.bytes.size() || part.path.find("._") != std::string::npos) continue;
     const auto holds_value = [&](const InMemory& copy) {
       return std::all_of(&copy.written[part.offset], &copy.written[part.offset] + part.bytes,
                          [](sim::u8 flags) { return flags == sim::kHoldsValue; });
@@ -121,8 +123,10 @@ void LocalVariables::on_mark(const sim::VariableMark& mark, const sim::Warp& war
   const bool is_unknown = pager != nullptr && sim::has_lane(pager->lanes.watched, lane);
   const sim::u64 bits = warp.get(mark.value, lane);
   const ptx::ScalarPart& part = mark.type->parts.front();
-  add(mark, part, is_unknown ? "(unknown)" : scalar_text(reinterpret_cast<const std::byte*>(&bits), part, *warp.launch),
-      step);
+  const std::string value =
+      is_unknown ? "(unknown)" : scalar_text(reinterpret_cast<const std::byte*>(&bits), part, *warp.launch);
+  const bool is_new = std::exchange(last_values_[mark.declaration], value) != value;
+  if (is_new || !mark.may_only_move) add(mark, part, value, step);
 }
 
 void LocalVariables::end_step(const sim::Warp& warp, unsigned lane, Step& step) {

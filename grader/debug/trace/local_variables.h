@@ -33,7 +33,8 @@ class LocalVariables {
   void add_changes(const InMemory* before, const InMemory& now, const sim::Warp& warp, unsigned lane, Step& step);
 
   std::map<Address, InMemory> in_memory_;
-  std::set<sim::u64> introduced_;  ///< the declarations whose type has been shown
+  std::map<sim::u64, std::string> last_values_;  ///< of variables in registers, by declaration
+  std::set<sim::u64> introduced_;                ///< the declarations whose type has been shown
 };
 
 }  // namespace gridmark

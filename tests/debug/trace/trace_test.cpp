@@ -63,9 +63,12 @@ __global__ void go(const double* in, char* bytes, size_t pitch, int* big, int co
     pair.y += in[i];
   }
   if (c == 1) late = 7;
+  int best = 0, spare = 9;
+  best = copy > best ? copy : best;
+  best = r > 5 ? spare : best + 2;
   double* row = (double*)(bytes + r * pitch);
   row[c] = in[r * cols + c];
-  if (r == 2 && c == 1) big[c] = 2000000000 + wrapped + side + late + count + (int)pair.y;
+  if (r == 2 && c == 1) big[c] = 2000000000 + wrapped + side + late + count + (int)pair.y + best - 3;
 }
 void copy_matrix(const double* in, double* out, int rows, int cols) {
   double* padded;
@@ -82,12 +85,13 @@ void copy_matrix(const double* in, double* out, int rows, int cols) {
     query.insert(query.end(), {"--size", "3x4", "--readable"});
     return trace(file, query).output;
   };
-  EXPECT_TRUE(has_in_order(
-      traced({"--thread", "1", "--block", "2"}),
-      {"const double* in = &in[0][0], char* bytes = padded", "const int r = 2, const int c = 1\n", "int copy = 1\n",
-       "unsigned char wrapped = 0\n", "Side side = left\n", "int count = 0\n", "pair.x = 0.5, pair.y = 0\n",
-       "count = 1\n", "pair.y = 100\n", "i = 1\n", "count = 2\n", "pair.y = 201\n", "late = 7\n",
-       "double* row = &padded[2][0]\n", "writes padded[2][1] = 121\n", "writes big[1] = 2000000209\n"}));
+  EXPECT_TRUE(
+      has_in_order(traced({"--thread", "1", "--block", "2"}),
+                   {"const double* in = &in[0][0], char* bytes = padded", "const int r = 2, const int c = 1\n",
+                    "int copy = 1\n", "unsigned char wrapped = 0\n", "Side side = left\n", "int count = 0\n",
+                    "pair.x = 0.5, pair.y = 0\n", "count = 1\n", "pair.y = 100\n", "i = 1\n", "count = 2\n",
+                    "pair.y = 201\n", "late = 7\n", "int spare = 9\n", "=       best = 1\n", "=       best = 3\n",
+                    "double* row = &padded[2][0]\n", "writes padded[2][1] = 121\n", "writes big[1] = 2000000209\n"}));
   EXPECT_THAT(traced({"--thread", "2"}), Not(HasSubstr("=       int late")));
   EXPECT_TRUE(
       has_in_order(traced({"--element", "padded[2][1]"}), {"thread 1 of block 2 writes 121\n", "a copy reads 121\n"}));

@@ -5,10 +5,6 @@
 #pragma once
 #pragma clang system_header
 
-#if !__has_include(<cuda_runtime.h>)
-#error "clangd does not know where CUDA is yet; run ./gridmark doctor once, and open this file again"
-#endif
-
 // CUDA 12 dropped texture references, which the wrapper of an older clang still names.
 #if __clang_major__ < 16
 template <class Texel, int Dimensions, auto Mode>

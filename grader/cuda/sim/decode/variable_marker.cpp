@@ -16,8 +16,7 @@ std::span<const ptx::SourceVariable> variables_in(const Decoder& decoder, u32 re
   return found == all.end() ? std::span<const ptx::SourceVariable>() : found->second;
 }
 
-/// nvcc moves a variable from one register to another where paths meet. That is no assignment.
-bool only_moves(const Decoder& decoder, const ptx::SourceVariable& variable) {
+bool copies_own_register(const Decoder& decoder, const ptx::SourceVariable& variable) {
   return is_register_copy(decoder.instruction()) &&
          std::ranges::count(variables_in(decoder, decoder.operand(1).index), variable.declaration,
                             &ptx::SourceVariable::declaration) > 0;
@@ -72,10 +71,14 @@ void VariableMarker::mark_entry(Decoder& prologue) {
 void VariableMarker::mark_results(Decoder& decoder) {
   if (!image_.marks_variables()) return;
   for (const u32 reg : registers_written(decoder.instruction())) {
+    // Several instructions write a register only where paths meet. A variable that is said to be in it may be so on one
+    // path alone, as `a` is in `a > b ? a : b`. The value goes on to a register of its own, which is marked.
+    if (decoder.frame.uses[reg].writes > 1) continue;
     for (const ptx::SourceVariable& variable : variables_in(decoder, reg)) {
-      if (!variable.is_own || only_moves(decoder, variable)) continue;
+      if (!variable.is_own) continue;
       VariableMark mark = mark_of(variable, Storage::in_register);
       if (mark.type->parts.size() != 1) continue;
+      mark.may_only_move = copies_own_register(decoder, variable);
       const Value value = mark.value = decoder.frame.reg(reg);
       if (decoder.frame.uses[reg].may_be_unwritten) mark.unset = decoder.frame.unwritten_flag(reg);
       emit_mark(decoder, std::move(mark));
