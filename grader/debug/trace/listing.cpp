@@ -79,7 +79,8 @@ class Listing {
     std::string row;
     const auto end_row = [&] { text_ += "       =       " + table_.with_files(std::exchange(row, "")) + "\n"; };
     for (const auto& [type, name, value] : changes) {
-      const std::string change = (type.empty() ? "" : type + " ") + name + (value.empty() ? "" : " = " + value);
+      const std::string change =
+          fmt::format("{}{}{}{}{}", type, type.empty() ? "" : " ", name, value.empty() ? "" : " = ", value);
       if (!row.empty() && row.size() + change.size() > kLongestRow) end_row();
       row += (row.empty() ? "" : ", ") + change;
     }
