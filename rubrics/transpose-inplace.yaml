@@ -36,7 +36,7 @@ criteria:
     require:
       - {measure: load_waste, full: 2.0, zero: 3.0}
       - {measure: store_waste, full: 2.0, zero: 3.0}
-      - {measure: extra_memory, full: 0.05, zero: 0.25}
+      - {measure: extra_memory, full: 0.05, zero: 0.25, hint: work in place with no second matrix}
     hint: swap pairs of tiles through shared memory, with no second matrix, so that a warp reads and writes along a row
   - id: no-bank-conflicts
     kind: technique
@@ -45,9 +45,12 @@ criteria:
     cases: timed
     require:
       - {measure: on_chip_reads_per_point, full: 0.4, zero: 0.1}
-      - {measure: bank_conflicts, full: 1.1, zero: 3}
-      - {measure: extra_memory, full: 0.05, zero: 0.25}
-    hint: in a tile 32 wide, a whole column lies in one bank
+      - measure: bank_conflicts
+        full: 1.1
+        zero: 3
+        hint: pad the rows of your tile, so that the words of a column fall in different banks
+      - {measure: extra_memory, full: 0.05, zero: 0.25, hint: work in place with no second matrix}
+    hint: move the elements through a tile in shared memory
   - id: fast
     kind: speed
     title: about as fast as the reference

@@ -45,8 +45,11 @@ criteria:
     cases: timed
     require:
       - {measure: on_chip_reads_per_point, full: 0.4, zero: 0.1}
-      - {measure: bank_conflicts, full: 1.1, zero: 3}
-    hint: in a tile 32 wide, a whole column lies in one bank
+      - measure: bank_conflicts
+        full: 1.1
+        zero: 3
+        hint: pad the rows of your tile, so that the words of a column fall in different banks
+    hint: move the elements through a tile in shared memory
   - id: fast
     kind: speed
     title: about as fast as the reference

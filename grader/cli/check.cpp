@@ -4,9 +4,11 @@
 
 #include "cli/common_options.h"
 #include "cli/output_guard.h"
+#include "cli/profile.h"
 #include "cli/watch.h"
 #include "course/handout/student_rubric.h"
 #include "report/autograder_formats.h"
+#include "report/profile_report.h"
 #include "report/result_json.h"
 #include "report/result_page.h"
 #include "report/sarif.h"
@@ -45,8 +47,12 @@ Verdict report(const Context& context, const CheckOptions& options, const Judge&
     console.print(terminal_report(result, match.origin, source, {console.colour(), options.all, options.columns}) +
                   remains);
   }
+  const bool is_read = reports_to_stdout(options) == 0 || !options.html.empty();
+  const std::optional<Profile> profile = is_read ? profile_for_advice(judge, source, result) : std::nullopt;
+  if (profile && reports_to_stdout(options) == 0) console.print(closing_advice(*profile, match.origin, source));
   if (!options.json.empty()) console.deliver(options.json, result_json(result));
-  if (!options.html.empty()) console.deliver(options.html, result_page(result, lab.file_name(), source, remains));
+  if (!options.html.empty())
+    console.deliver(options.html, result_page(result, lab.file_name(), source, remains, profile ? &*profile : nullptr));
   if (!options.sarif.empty()) {
     console.deliver(options.sarif, sarif_log({{match.origin, source, result.findings, result.internal_errors}},
                                              context.installation.explanations()));

@@ -32,8 +32,9 @@ void add_commands(CLI::App& app, const Context& context, ExitCode& code) {
   };
   add("check", "Judge and score one submission", run_check);
   add("run", "Try a submission at one size, and show what it prints", run_one_case);
+  add("profile", "Find what makes a submission slow, and estimate its time on a card", run_profile);
   add("sanitize", "Run any CUDA program in the simulator, and find its races and stray accesses", run_sanitize);
-  add("explain", "Explain a kind of finding, with a wrong and a right example", run_explain);
+  add("explain", "Explain a kind of finding or a topic of speed, with examples", run_explain);
   add("repro", "Shrink a student's failure into a folder that stands alone", run_repro);
   add("trace", "Follow one thread or one element in the simulator", run_trace);
   add("handout", "Make the folder that students get", run_handout);

@@ -57,6 +57,11 @@ struct RunOptions : LabOptions, MachineOptions {
   ColumnUnit columns = ColumnUnit::byte;
 };
 
+struct ProfileOptions : LabOptions, MachineOptions {
+  std::string file, card, size, case_name, json, html;
+  int steps = 0;  ///< 0 if it is not given
+};
+
 struct ExplainOptions {
   std::string kind;
 };
@@ -136,6 +141,7 @@ struct BenchOptions {
 ExitCode run_check(const Context& context, const CheckOptions& options);
 ExitCode run_sanitize(const Context& context, const SanitizeOptions& options);
 ExitCode run_one_case(const Context& context, const RunOptions& options);
+ExitCode run_profile(const Context& context, const ProfileOptions& options);
 ExitCode run_explain(const Context& context, const ExplainOptions& options);
 ExitCode run_handout(const Context& context, const HandoutOptions& options);
 ExitCode run_repro(const Context& context, const ReproOptions& options);

@@ -1,12 +1,14 @@
 // The explanations are data, in report/explanations/. Each kind of finding has a folder with text.md, whose first line
 // is a summary, and wrong.cu. That is shown beside the kind's own right.cu or, if it has none, beside the plain
-// explanations/right.cu. All examples solve the one lab in explanations/course/.
+// explanations/right.cu. A topic of speed has slow.cu and fast.cu instead. All examples solve the one lab in
+// explanations/course/.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "cli/commands.h"
 #include "evidence/finding.h"
+#include "profile/advice.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -54,7 +56,10 @@ std::string list_of_kinds(const fs::path& folder) {
   std::string text;
   for (const std::string& kind : all_names<FindingKind>())
     text += fmt::format("{:19} {}\n", kind, lines_of(folder / kind / "text.md").front());
-  return text + "\nFor one of them, with a wrong and a right example: gridmark explain KIND\n";
+  text += "\nOf speed:\n";
+  for (const Topic topic : kExplainedTopics)
+    text += fmt::format("{:19} {}\n", name_of(topic), lines_of(folder / name_of(topic) / "text.md").front());
+  return text + "\nFor one of them, with examples: gridmark explain KIND\n";
 }
 
 std::string explanation_of(const std::string& kind, const fs::path& folder) {
@@ -71,16 +76,32 @@ std::string explanation_of(const std::string& kind, const fs::path& folder) {
                      printable(folder.string()), kind, lab.id);
 }
 
+std::string explanation_of_topic(const std::string& topic, const fs::path& folder) {
+  std::string text = topic + ": ";
+  for (const std::string& line : lines_of(folder / topic / "text.md")) text += line + "\n";
+  const Lines slow = lines_of(folder / topic / "slow.cu"), fast = lines_of(folder / topic / "fast.cu");
+  const Lab lab = lab_of_examples(folder);
+  text += fmt::format("\nThe task: {}. Lines that differ are marked with >.\n", lower_case(lab.title));
+  text += "\nSlow:\n" + listing(slow, fast, slow.size()) + "\nFast:\n" + listing(fast, slow, kContextLines);
+  return text + fmt::format(
+                    "\nTo see the advice, go to {} and run:\n  gridmark profile {}/slow.cu --lab {} --course course "
+                    "--size 16777216\n",
+                    printable(folder.string()), topic, lab.id);
+}
+
 }  // namespace
 
 ExitCode run_explain(const Context& context, const ExplainOptions& options) {
   const fs::path folder = context.installation.explanations();
-  const std::string kind = lower_case(options.kind);
-  if (!kind.empty() && !parse_enum<FindingKind>(kind)) {
+  const std::string kind = replaced(lower_case(options.kind), " ", "-");
+  std::vector<std::string> choices = all_names<FindingKind>();
+  for (const Topic topic : kExplainedTopics) choices.emplace_back(name_of(topic));
+  if (!kind.empty() && std::ranges::count(choices, kind) == 0)
     throw SetupError(
-        fmt::format("there is no kind of finding `{}`{}", options.kind, suggestion(kind, all_names<FindingKind>())));
-  }
-  context.console.print(kind.empty() ? list_of_kinds(folder) : explanation_of(kind, folder));
+        fmt::format("there is no kind of finding or topic `{}`{}", options.kind, suggestion(kind, choices)));
+  context.console.print(kind.empty()                    ? list_of_kinds(folder)
+                        : parse_enum<FindingKind>(kind) ? explanation_of(kind, folder)
+                                                        : explanation_of_topic(kind, folder));
   return ExitCode::done;
 }
 

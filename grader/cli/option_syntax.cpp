@@ -138,8 +138,24 @@ void describe(CLI::App& command, RunOptions& options) {
   command.footer("Example: gridmark run heat-global.cu --size 33x17 --steps 2");
 }
 
+void describe(CLI::App& command, ProfileOptions& options) {
+  add_text(command, "FILE", "", options.file, "The submission")->required();
+  add_text(command, "--card", "NAME", options.card,
+           "The card to estimate for, such as t4, a100, h100 or h200 (default: this machine's, or else h100)");
+  add_size_options(command, options.size, options.steps);
+  add_case_option(command, options.case_name);
+  add_lab_options(command, options, "The lab, if the file is not named after it");
+  add_machine_options(command, options);
+  add_text(command, "--json", "PATH", options.json, "Write the profile as JSON; - writes only that, to stdout");
+  add_text(command, "--html", "PATH", options.html, "Write it as a page");
+  command.footer(
+      "Without --size or --case, it profiles the case that the rubric times.\n"
+      "Example: gridmark profile matmul.cu --card t4\n"
+      "Exit status: 0 profiled, 1 the file has an error, 2 bad usage or set-up, 3 it cannot be profiled");
+}
+
 void describe(CLI::App& command, ExplainOptions& options) {
-  add_text(command, "KIND", "", options.kind, "The kind of finding (default: list them)");
+  add_text(command, "KIND", "", options.kind, "A kind of finding, or a topic of speed (default: list them)");
   command.footer("Example: gridmark explain race");
 }
 

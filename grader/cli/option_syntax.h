@@ -14,6 +14,7 @@ inline CLI::Validator quietly(CLI::Validator validator) { return validator.descr
 void describe(CLI::App& command, CheckOptions& options);
 void describe(CLI::App& command, SanitizeOptions& options);
 void describe(CLI::App& command, RunOptions& options);
+void describe(CLI::App& command, ProfileOptions& options);
 void describe(CLI::App& command, ExplainOptions& options);
 void describe(CLI::App& command, HandoutOptions& options);
 void describe(CLI::App& command, ReproOptions& options);

@@ -172,13 +172,13 @@ std::size_t stand_in_for(const Case& large, const std::vector<Case>& cases, cons
 }
 
 Requirement read_requirement(const YamlField& field, CriterionKind kind) {
-  field.check_keys({"measure", "full", "zero"});
+  field.check_keys({"measure", "full", "zero", "hint"});
   std::vector<std::string> measures = all_names<Measure>();
   std::erase_if(measures, [&](const std::string& name) {
     return is_speed(*parse_enum<Measure>(name)) != (kind == CriterionKind::speed);
   });
-  const Requirement requirement{*parse_enum<Measure>(measures[field["measure"].index_in(measures)]),
-                                field["full"].number(0, 1e9), field["zero"].number(0, 1e9)};
+  Requirement requirement{*parse_enum<Measure>(measures[field["measure"].index_in(measures)]),
+                          field["full"].number(0, 1e9), field["zero"].number(0, 1e9), field.text_or("hint", "")};
   if (requirement.full == requirement.zero)
     field["zero"].fail("`zero` and `full` must differ; put them close together for all or nothing");
   if (kind == CriterionKind::speed && requirement.full < requirement.zero)

@@ -88,6 +88,7 @@ constexpr bool is_speed(Measure measure) {
 struct Requirement {
   Measure measure = Measure::loads_per_point;
   double full = 0, zero = 0;
+  std::string hint;  ///< shown in place of the criterion's, if this is its least met requirement
 };
 
 struct Criterion {

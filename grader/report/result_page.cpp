@@ -8,6 +8,7 @@
 #include "report/page_parts.h"
 #include "report/phrases.h"
 #include "report/pictures.h"
+#include "report/profile_report.h"
 #include "report/result_summary.h"
 #include "report/roofline.h"
 #include "report/source_views.h"
@@ -110,7 +111,7 @@ void add_sections(const Result& result, const Source& source, View& page) {
 }  // namespace
 
 std::string result_page(const Result& result, const std::string& title, const Source& source,
-                        const std::string& remains) {
+                        const std::string& remains, const Profile* profile) {
   std::vector<const CaseResult*> cases;
   for (const std::vector<CaseResult>* list : {&result.cases, &result.sampled_cases}) {
     for (const CaseResult& c : *list) cases.push_back(&c);
@@ -137,6 +138,8 @@ std::string result_page(const Result& result, const std::string& title, const So
     page["cases"].push_back(case_view(*c));
     if (!c->pictures.empty()) page["pictured"].push_back(pictures_view(c->name, c->pictures));
   }
+  if (const Advice* advice = profile == nullptr ? nullptr : most_useful(profile->advice, profile->estimate.ms))
+    page["advice"] = View::array({advice_view(*advice, *profile, source)});
   add_speed(result, page);
   add_source(result, cases, source, page);
   add_sections(result, source, page);

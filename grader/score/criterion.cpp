@@ -28,6 +28,14 @@ bool passes_only_trivial_cases(const Criterion& criterion, const std::vector<Cas
   return any;
 }
 
+/// That of the least met requirement, if it has one. Of those that are met equally, the first counts.
+std::string hint_for(const Criterion& criterion, const std::vector<Measurement>& measurements) {
+  const auto credit = [](const Measurement& taken) { return credit_for(taken.requirement, taken.value); };
+  const auto least = std::ranges::min_element(measurements, {}, credit);
+  const bool has_own = least != measurements.end() && credit(*least) < 1 && !least->requirement.hint.empty();
+  return has_own ? least->requirement.hint : criterion.hint;
+}
+
 }  // namespace
 
 std::string speed_obstacle(const Evidence& evidence) {
@@ -96,7 +104,8 @@ CriterionResult score_criterion(const Criterion& criterion, const Lab& lab, cons
                                                  : std::ranges::min_element(shares, {}, &Share::credit)->detail;
   if (credit < mean) result.detail += ", but " + counted(faulty, "large case") + (faulty == 1 ? " fails" : " fail");
   if (unjudged > 0) result.detail += fmt::format("; {} more could not be judged", unjudged);
-  if (credit < 1 && (criterion.requirements.empty() || !result.measurements.empty())) result.hint = criterion.hint;
+  if (credit < 1 && (criterion.requirements.empty() || !result.measurements.empty()))
+    result.hint = hint_for(criterion, result.measurements);
   return result;
 }
 

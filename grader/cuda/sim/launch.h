@@ -35,6 +35,7 @@ struct Machine {
   std::vector<Observer*> observers;
   /// If only a sample of blocks runs, this is told of accesses to every kind of memory, before the observers are.
   Observer* pager = nullptr;
+  Observer* instruction_observer = nullptr;  ///< the one of the observers that asks for them, if any does
   PrintedOutput* output = nullptr;
   u64 executed = 0;  ///< warp instructions
   u64 instruction_limit = 0;

@@ -185,6 +185,7 @@ enum class SharedReads : u8 {
 struct Interest {
   SharedReads shared_reads = SharedReads::each;
   bool other_accesses = true;
+  bool instructions = false;  ///< at most one observer of a run may ask for `on_instructions`
 };
 
 /// Each hook runs before its event takes effect.
@@ -225,6 +226,8 @@ class Observer {
   virtual void on_texture(Handle /*texture*/) {}
   virtual void on_shuffle(Mask /*lanes*/, int /*line*/) {}
   virtual void on_divergence(int /*line*/) {}
+  /// These lanes have just run the instructions from `begin` up to `end`, after the hooks of their accesses.
+  virtual void on_instructions(const Warp& /*warp*/, u32 /*begin*/, u32 /*end*/, Mask /*lanes*/) {}
   /// A block has run unusually long, and was not proved endless. `executed` counts the whole run's instructions.
   virtual void on_long_block(u64 /*executed*/) {}
   /// The guard or the selector of a Step holds in `holds`, of `lanes`. Only `probe_conditions` makes a program say so.

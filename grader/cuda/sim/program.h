@@ -135,13 +135,25 @@ struct CarriedByte {
   bool is_one_of_several;  ///< the byte may come by another path instead
 };
 
+/// The part of a multiprocessor that an instruction keeps busy.
+enum class Unit : u8 { none, integer, fp32, fp64, special, widening, tensor, shuffle, texture, local, memory };
+
+/// What a PTX instruction becomes on a card. A fraction stands for one that is often merged with its neighbour.
+struct InstructionCost {
+  float instructions = 0;
+  Unit unit = Unit::none;
+  float operations = 0;  ///< of that unit
+};
+
 /// What the counters need to know of an instruction.
 struct StepWork {
   u32 multiplications = 0, tensor_multiplications = 0;  ///< by each thread
   u32 type_bytes = 0;                                   ///< of the first type that it names, if any
   bool is_float = false;                                ///< of that type
-  bool loads_constant = false;  ///< from constant memory, which holds the kernel's parameters too
-  bool only_moves = false;      ///< it copies, packs or selects values
+  bool loads_constant = false;   ///< from constant memory, which holds the kernel's parameters too
+  bool only_moves = false;       ///< it copies, packs or selects values
+  bool is_non_coherent = false;  ///< it loads through the read-only cache
+  InstructionCost cost;
 };
 
 /// What one thread adds to the counters at a Step.

@@ -35,6 +35,13 @@ SimDevice::SimDevice(Image& image, const ResourceTable& resources, SimOptions op
   initialise_variables();
 }
 
+void SimDevice::observe(std::vector<Observer*> observers) {
+  const auto found =
+      std::ranges::find_if(observers, [](const Observer* each) { return each->interest().instructions; });
+  machine_.instruction_observer = found == observers.end() ? nullptr : *found;
+  machine_.observers = std::move(observers);
+}
+
 Region& SimDevice::add_region(ptx::Space space, u64 bytes, ArrayLabel label) {
   if (bytes > kLargestAllocation) throw Unsupported("an allocation of 4 GB or more in the simulator");
   const Address base = global_base(machine_.globals.size());

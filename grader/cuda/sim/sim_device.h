@@ -26,7 +26,7 @@ class SimDevice : public Device {
   SimDevice(Image& image, const ResourceTable& resources, SimOptions options, PrintedOutput& output);
 
   /// The observers must stay alive until they are replaced. A checker is right only if it sees every command.
-  void observe(std::vector<Observer*> observers) { machine_.observers = std::move(observers); }
+  void observe(std::vector<Observer*> observers);
   /// Tells `hook` of every line that is run, which is slow. Call it before the first launch.
   void follow_lines(LineHook hook) { line_hook_ = std::move(hook); }
   /// If set, this is given the name of each new allocation and CUDA array.

@@ -170,9 +170,12 @@ void run_path(Warp& warp) {
   const u32 next_path = warp.ready.empty() ? warp.launch->program.code.size() : warp.ready.back().pc;
   u32 pc = path.pc, uncounted = pc;
   u64& executed = warp.machine().executed;
+  Observer* const observer = warp.machine().instruction_observer;
   const auto count_until = [&, run_ends = warp.launch->run_ends.data()](u32 end) {
     executed += end - uncounted;
     run_ends[uncounted] = std::max(run_ends[uncounted], end);
+    if (observer != nullptr) [[unlikely]]
+      observer->on_instructions(warp, uncounted, end, path.lanes);
     uncounted = end;
   };
   for (; pc < next_path; ++pc) {

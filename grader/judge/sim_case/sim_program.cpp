@@ -177,6 +177,11 @@ sim::Image& SimProgram::image(const SimRunOptions& options) {
   return images_.try_emplace(key, std::move(module), read_file(build_.code()), options.poison, is_traced).first->second;
 }
 
+KernelInfo SimProgram::kernel_info(std::size_t index) {
+  const ptx::Function& function = image({}).module().functions[index];
+  return gridmark::kernel_info(resources_[function.name], function.max_threads);
+}
+
 SimProgram::Simulated SimProgram::simulate(const Case& c, const Problem& problem, const Expectation& expectation,
                                            const SimRunOptions& options) {
   Simulated out;

@@ -59,6 +59,8 @@ class SimProgram {
   };
 
   const Assignment& assignment() const { return assignment_; }
+  /// The resources of a kernel of the optimised build.
+  KernelInfo kernel_info(std::size_t index);
 
   int line_of(const CallStack& stack) { return lines_.line_of(stack); }
 

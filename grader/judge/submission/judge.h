@@ -33,6 +33,11 @@ class Judge {
 
   /// Throws only SetupError. Any other exception is recorded in the evidence, as an internal error.
   Evidence gather_evidence(const Source& source, const JudgeOptions& options = {}) const;
+  /// Counts what the case would ask of a card with this many multiprocessors. If that cannot be done, as for a source
+  /// that does not build, the profile says why.
+  WorkloadProfile profile(const Source& source, const Case& c, int multiprocessors) const;
+  /// Times the case on this machine's GPU, with or without a reference. The source must build.
+  CaseRun time_on_gpu(const Source& source, Case c) const;
   /// The evidence for a submission that fails before it is built.
   Evidence refuse(const Finding& why) const;
   /// The evidence for a submission that cannot be judged, for a reason that is not the student's doing.

@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "evidence/json.h"
+#include "evidence/workload_profile_json.h"
 #include "support/text.h"
 
 /// A path is bytes, which CBOR carries unchanged.
@@ -31,8 +32,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EncodedAssignment, bytes)
 namespace gpu {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseBuilds, submission, reference, baseline)
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkRequest, task, assignment, builds, c, unchecked)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkReply, run, card, peaks, driver_cuda, internal_error, setup_error, no_gpu, last)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkRequest, task, assignment, builds, c, unchecked, multiprocessors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkReply, run, card, peaks, driver_cuda, internal_error, setup_error, no_gpu, last,
+                                   profile)
 
 namespace {
 

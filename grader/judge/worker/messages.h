@@ -6,6 +6,7 @@
 
 #include "evidence/card.h"
 #include "evidence/evidence.h"
+#include "evidence/workload_profile.h"
 #include "judge/gpu_case/gpu_backend.h"
 
 namespace gridmark {
@@ -26,14 +27,15 @@ struct EncodedAssignment {
   AssignmentSpec decode() const;
 };
 
-enum class Task : std::uint8_t { simulate, run_on_gpu, describe_driver, describe_card, measure_peaks };
+enum class Task : std::uint8_t { simulate, profile, run_on_gpu, describe_driver, describe_card, measure_peaks };
 
 struct WorkRequest {
   Task task = Task::simulate;
   EncodedAssignment assignment;
   gpu::CaseBuilds builds;
   Case c;
-  Unreached unchecked;  ///< for a large case in the simulator: the code that no small case ran
+  Unreached unchecked;      ///< for a large case in the simulator: the code that no small case ran
+  int multiprocessors = 0;  ///< of the card that a profile is for
 };
 
 struct WorkReply {
@@ -45,6 +47,7 @@ struct WorkReply {
   bool setup_error = false;    ///< no retry will cure the error
   bool no_gpu = false;         ///< the error is that there is no GPU, not that one cannot be used
   bool last = false;           ///< the worker ends after this reply
+  WorkloadProfile profile;
 };
 
 /// These return false, or nothing, if the other end has gone.

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "judge/sim_case/full_size.h"
+#include "judge/sim_case/profile_case.h"
 #include "judge/worker/messages.h"
 #include "support/errors.h"
 
@@ -23,6 +24,7 @@ class WorkerState {
         reply.run = request.c.large ? run_at_full_size(sim_program(request), request.c, request.unchecked)
                                     : sim_program(request).run(request.c);
         break;
+      case Task::profile: reply.profile = profile_case(sim_program(request), request.c, request.multiprocessors); break;
       case Task::run_on_gpu: reply.run = gpu_backend().run(assignment(request), request.builds, request.c); break;
       case Task::describe_driver: reply.driver_cuda = gpu::DriverLibrary().version() / 1000; break;
       case Task::describe_card: reply.card = gpu_backend().card(); break;

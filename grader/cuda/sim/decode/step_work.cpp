@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cuda/sim/decode/instruction_cost.h"
+
 namespace gridmark::sim {
 
 void note_work(const ptx::Instruction& instruction, Step& step) {
@@ -21,6 +23,8 @@ void note_work(const ptx::Instruction& instruction, Step& step) {
   work.only_moves = is({"mov", "prmt", "selp"});
   if (is({"mul", "mad", "fma", "mul24", "mad24"})) work.multiplications = has("f16x2") || has("bf16x2") ? 2 : 1;
   if (is({"dp2a", "dp4a"})) work.multiplications = is({"dp2a"}) ? 2 : 4;
+  work.is_non_coherent = has("nc");
+  work.cost = cost_of(instruction, step);
 }
 
 }  // namespace gridmark::sim

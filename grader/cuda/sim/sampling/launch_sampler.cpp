@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "cuda/sim/profiling/profiler.h"
 #include "support/errors.h"
 
 namespace gridmark::sim {
@@ -11,6 +12,8 @@ namespace {
 constexpr u64 kPageCost = 8, kSystemPageCost = 100, kWarpCost = 8;
 /// A run ends once it has done this many times the work of its longest block, beyond its budget.
 constexpr u64 kMostLongBlocks = 4;
+/// A profile has smaller limits, but is of no use unless every kernel is counted.
+constexpr u64 kProfileWorkFactor = 5;
 constexpr u64 kShortBlocksInALong = 16;
 /// The most launches of a series whose counts are kept. Any other is sampled again if it is repeated.
 constexpr std::size_t kMostKeptCounts = 256;
@@ -93,6 +96,7 @@ LaunchCover LaunchSampler::run_sample(KernelRunner& runner, Series& series, std:
     if (options_.counter != nullptr) std::swap(options_.counter->tally(), groups[block->group]);
     is_unfinished = !run_block(runner, block->index, sample.size() == volume);
     if (options_.counter != nullptr) std::swap(options_.counter->tally(), groups[block->group]);
+    if (options_.profiler != nullptr) options_.profiler->end_block(block->group);
     series.dearest_block = std::max(series.dearest_block, record_.blocks.back().cost);
     if (sample.size() == BlockSample::kFewest && volume <= budget_left_ / series.dearest_block) {
       sample.take_all();
@@ -100,9 +104,11 @@ LaunchCover LaunchSampler::run_sample(KernelRunner& runner, Series& series, std:
     }
   }
   budget_left_ -= std::min(budget_left_, work() - start);
+  if (is_unfinished && options_.profiler != nullptr) options_.profiler->abandon_sample();
   if (is_unfinished) return LaunchCover::partial_blocks;
 
   const std::array weights = sample.weights();
+  if (options_.profiler != nullptr) options_.profiler->end_sample(weights);
   counts.emplace().launch = &runner.launch();
   counts->is_partial = sample.size() < volume;
   for (std::size_t group = 0; group < groups.size(); ++group) counts->add(groups[group], weights[group]);
@@ -119,7 +125,8 @@ std::vector<u64> LaunchSampler::blocks_of_repeat(const Series& series, Dim3 grid
 }
 
 LaunchCover LaunchSampler::run(KernelRunner& runner, const call::Launch& shape, std::span<const std::byte> parameters) {
-  if (work() > 2 * options_.budget + kMostLongBlocks * options_.longest_block)
+  const u64 most_work = 2 * options_.budget + kMostLongBlocks * options_.longest_block;
+  if (work() > (options_.profiler != nullptr ? kProfileWorkFactor : 1) * most_work)
     throw Unsupported("launches with this much work");
   runner.begin(shape, parameters);
   const u64 volume = shape.grid.volume();
@@ -132,7 +139,12 @@ LaunchCover LaunchSampler::run(KernelRunner& runner, const call::Launch& shape, 
       series.counts.try_emplace(std::string(reinterpret_cast<const char*>(parameters.data()), parameters.size()));
   std::optional<Tally>& counts = entry->second;
   const bool is_cheap = volume <= budget_left_ / std::max<u64>(series.dearest_block, 1);
-  if (!blocks && !is_distinct && !is_cheap) blocks = blocks_of_repeat(series, shape.grid);
+  if (options_.profiler != nullptr) {
+    const bool can_spare = is_distinct && work() < 2 * options_.budget;
+    if (!options_.profiler->wants_sample(can_spare) && !(is_cheap && series.dearest_block > 0)) blocks.emplace();
+  } else if (!blocks && !is_distinct && !is_cheap) {
+    blocks = blocks_of_repeat(series, shape.grid);
+  }
 
   const LaunchCover cover = blocks ? run_blocks(runner, *blocks) : run_sample(runner, series, counts);
   record_.is_counted = record_.is_counted && counts;

@@ -12,6 +12,8 @@
 
 namespace gridmark::sim {
 
+class Profiler;
+
 /// Gives the blocks to run of a launch, which is numbered from 0, or nothing to leave the choice to the sampler.
 using BlockChoice = std::function<std::optional<std::vector<u64>>(std::size_t launch, const call::Launch& shape)>;
 
@@ -24,6 +26,9 @@ struct SampleOptions {
   const FindingLog* log = nullptr;  ///< that of the checkers
   /// The run goes on when the host downloads unknown bytes. It gets poison, so no finding after that is certain.
   bool only_counts = false;
+  Profiler* profiler = nullptr;  ///< one of the observers, which is told what each block stands for
+  /// A grid that is sized by the card should be as large here as on a real one. This is an A100's number.
+  int multiprocessors = 108;
 };
 
 /// A block that was run.
@@ -57,6 +62,7 @@ class LaunchSampler {
   /// Throws Unsupported if the launches so far have been too much work even to sample.
   LaunchCover run(KernelRunner& runner, const call::Launch& shape, std::span<const std::byte> parameters);
   const SampleRecord& record() const { return record_; }
+  const SampleOptions& options() const { return options_; }
 
  private:
   /// What is known of the launches that have one kernel, one shape and the same arrays.

@@ -5,8 +5,6 @@
 namespace gridmark::sim {
 namespace {
 
-/// A grid that is sized by the card should be as large here as on a real one. This is an A100's number.
-constexpr int kRealMultiprocessors = 108;
 /// The most that may pass between the host and the device. What is uploaded beyond that is unknown.
 constexpr u64 kMostHostBytes = 32 << 20;
 /// The observers see this much at each end of a transfer, which is where the first and last blocks work.
@@ -26,7 +24,7 @@ SampledDevice::SampledDevice(Image& image, const ResourceTable& resources, SimOp
     : SimDevice(image, resources, options, output),
       only_counts_(sampling.only_counts),
       sampler_(std::move(sampling), machine_, pager_) {
-  info_.multiprocessors = kRealMultiprocessors;
+  info_.multiprocessors = sampler_.options().multiprocessors;
   machine_.pager = &pager_;
   machine_.instruction_limit = ~u64{0};
   for (std::size_t i = 0; i < machine_.globals.size(); ++i) {

@@ -1,0 +1,3 @@
+add_executable(fit_estimate fit_estimate.cpp)
+set_target_properties(fit_estimate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+target_link_libraries(fit_estimate PRIVATE gridmark_core)
