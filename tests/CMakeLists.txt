@@ -16,7 +16,7 @@ add_subdirectory(common/tools)
 add_subdirectory(packaging)
 
 # One program for each layer of grader/, named test_<layer>, from all of the .cpp files in and below its folder.
-foreach(layer cuda lab judge score report course debug cli)
+foreach(layer cuda lab judge score profile report course debug cli)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   add_executable(test_${layer} ${sources})
   gridmark_unite(test_${layer})

@@ -88,8 +88,8 @@ std::vector<Remedy> launch_remedies(const KernelProfile& kernel, const CardModel
   const Occupancy occupancy = occupancy_of(kernel, card);
   std::vector<Remedy> remedies;
   if (occupancy.blocks == 0) return remedies;
-  for (const std::optional<Remedy>& remedy :
-       {more_blocks(kernel, card, occupancy), larger_blocks(kernel, occupancy), smaller_needs(kernel, card, occupancy)}) {
+  for (const std::optional<Remedy>& remedy : {more_blocks(kernel, card, occupancy), larger_blocks(kernel, occupancy),
+                                              smaller_needs(kernel, card, occupancy)}) {
     if (remedy) remedies.push_back(*remedy);
   }
   return remedies;

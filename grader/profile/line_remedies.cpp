@@ -58,14 +58,14 @@ std::optional<Advice> mend_conflicts(const KernelProfile& kernel, LineWork& work
   const bool scatters_too = scattered > (all.loads.sectors + all.stores.sectors) / 2;
   work.shared_passes = needed;
   work.shared_atomic_passes /= factor;
-  return Advice{
-      .topic = Topic::bank_conflicts,
-      .message = fmt::format(
-          "bank conflicts: the shared memory accesses here take {:.2g} times the passes that they need{}", factor, scatters_too ? ", and most of the kernel's global traffic is uncoalesced" : ""),
-      .help = is_atomic ? "if the data choose the addresses, some conflicts cannot be avoided"
-                        : "a warp's threads ask one bank for different words; pad the array's rows, or let "
-                          "threadIdx.x pick the last index",
-      .may_be_inherent = is_atomic};
+  return Advice{.topic = Topic::bank_conflicts,
+                .message = fmt::format(
+                    "bank conflicts: the shared memory accesses here take {:.2g} times the passes that they need{}",
+                    factor, scatters_too ? ", and most of the kernel's global traffic is uncoalesced" : ""),
+                .help = is_atomic ? "if the data choose the addresses, some conflicts cannot be avoided"
+                                  : "a warp's threads ask one bank for different words; pad the array's rows, or let "
+                                    "threadIdx.x pick the last index",
+                .may_be_inherent = is_atomic};
 }
 
 std::optional<Advice> mend_rereading(const KernelProfile& kernel, LineWork& work) {
@@ -89,7 +89,7 @@ std::optional<Advice> mend_atomics(const KernelProfile& kernel, LineWork& work) 
           "about {:.0f} atomics in a launch go to a few addresses in global memory, and take turns there", atomics),
       .help = kernel.shared_bytes == 0 ? "combine the values within each block first, so that a block makes few atomics"
                                        : "let each block combine more of the values before it makes its atomics",
-.may_be_inherent = std::round(atomics / kernel.blocks()) <= 1};
+      .may_be_inherent = std::round(atomics / kernel.blocks()) <= 1};
 }
 
 std::optional<Advice> mend_doubles(const KernelProfile& /*kernel*/, LineWork& work) {
