@@ -14,6 +14,7 @@ constexpr double kLaunchMs = 0.0016, kHostGbS = 10;
 constexpr double kSchedulers = 4, kIntegerLanes = 64, kSpecialLanes = 16, kWarpLanes = 32;
 /// An H100's bytes in one cycle, for each multiprocessor's part of L2 and for L1.
 constexpr double kFittedL2Bytes = 5120.0 / 132, kFittedL1Bytes = 128;
+constexpr double kFittedGhz = 1.98;
 
 double& part(PartTimes& times, Bound bound) { return times.at(static_cast<std::size_t>(bound)); }
 
@@ -75,11 +76,13 @@ struct LaunchModel {
     // A warp waits for the slowest of its sectors, so it waits for DRAM more often than a single sector does.
     const double from_dram =
         std::min(1.0, 2 * dram_share() * kernel.read.bytes / std::max(32 * work.loads.l2_sectors, 1.0));
+    // Waits for what lies outside the multiprocessor take the same time at any clock rate.
+    const double clock_ratio = card.ghz / kFittedGhz;
     const auto cycles_of = [&](CriticalPath path) {
-      return path.cycles + path.misses * (model.l2_latency_cycles + from_dram * model.dram_latency_cycles);
+      return path.cycles + clock_ratio * path.misses * (model.l2_latency_cycles + from_dram * model.dram_latency_cycles);
     };
     const double waves = std::ceil(blocks_each / resident);
-    return std::max(waves * (cycles_of(kernel.path) / kernel.blocks() + model.block_latency_cycles),
+    return std::max(waves * (cycles_of(kernel.path) / kernel.blocks() + clock_ratio * model.block_latency_cycles),
                     cycles_of(kernel.longest_path));
   }
 };

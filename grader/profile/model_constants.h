@@ -5,31 +5,31 @@ namespace gridmark {
 
 /// Those that end in `_cycles` are in a multiprocessor's cycles.
 struct ModelConstants {
-  double dram_efficiency = 0.93;     ///< the share of the data sheet's rate that kernels reach
+  double dram_efficiency = 0.921;     ///< the share of the data sheet's rate that kernels reach
   double copy_efficiency = 0.874;    ///< and that copies and fills reach
-  double read_stretch_bytes = 65;    ///< what it costs DRAM to start reading in a new place
-  double write_stretch_bytes = 286;  ///< and writing
+  double read_stretch_bytes = 50;    ///< what it costs DRAM to start reading in a new place
+  double write_stretch_bytes = 278;  ///< and writing
 
   /// These four are for an H100's L2, if each of its multiprocessors had an equal part of it.
-  double l2_load_line_cycles = 1.75;
+  double l2_load_line_cycles = 1.73;
   double l2_store_line_cycles = 2.9;
-  double l2_store_sector_cycles = 0.923;
+  double l2_store_sector_cycles = 0.804;
   double l2_partial_sector_cycles = 0.792;
-  double port_sector_cycles = 0.296;  ///< between one multiprocessor and L2
+  double port_sector_cycles = 0.228;  ///< between one multiprocessor and L2
   double atomic_turn_cycles = 4.33;
 
   double tag_cycles = 0.33;  ///< for L1 to look up one cache line
-  double shared_atomic_cycles = 1;
+  double shared_atomic_cycles = 0.3;
   double texture_cycles = 10.1;
   double issue_overhead = 1.19;  ///< for the instructions that ptxas adds, and for slots that go unused
 
-  double l2_latency_cycles = 456;
-  double dram_latency_cycles = 268;   ///< on top of that
-  double block_latency_cycles = 843;  ///< from one block's last instruction to its successor's first
+  double l2_latency_cycles = 415;
+  double dram_latency_cycles = 260;   ///< on top of that
+  double block_latency_cycles = 810;  ///< from one block's last instruction to its successor's first
   double block_start_cycles = 160;
 
   double overlap_power = 2.77;      ///< the parts' times combine as a norm with this power: 1 would add them up
-  double overlap_per_block = 0.34;  ///< latency joins them with a power of 1, plus this for each resident block
+  double overlap_per_block = 0.291;  ///< latency joins them with a power of 1, plus this for each resident block
 };
 
 }  // namespace gridmark

@@ -11,7 +11,9 @@ namespace {
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-Profile profile_of(const KernelProfile& kernel, const char* card = "h100") { return {"lab", "case", {{kernel}}, card_model(card), 9}; }
+Profile profile_of(const KernelProfile& kernel, const char* card = "h100") {
+  return {"lab", "case", {{kernel}}, card_model(card), 9};
+}
 
 std::string closing_for(const KernelProfile& kernel, const char* card = "h100") {
   return closing_advice(profile_of(kernel, card), "a.cu", {"a.cu", "kernel\n\n  copy;\n"});
@@ -24,7 +26,9 @@ TEST(Advice, IsNotGivenForAGoodKernelOrATinyOne) {
 }
 
 TEST(Advice, NamesTheLineAndWhatWasCounted) {
-  EXPECT_THAT(closing_for(strided_kernel()), HasSubstr("a.cu:3:1: advice[coalescing]: uncoalesced stores: a warp touches 32 sectors of 32 bytes where 4"));
+  EXPECT_THAT(
+      closing_for(strided_kernel()),
+      HasSubstr("a.cu:3:1: advice[coalescing]: uncoalesced stores: a warp touches 32 sectors of 32 bytes where 4"));
   EXPECT_THAT(closing_for(in_blocks(copy_kernel(), 1), "t4"), HasSubstr("only 1 block, so it uses 1 of the T4's 40"));
   EXPECT_THAT(closing_for(copy_kernel(1U << 26, 8)), HasSubstr("only 8 threads, which leave 75%"));
 }
@@ -66,7 +70,8 @@ TEST(ProfileReports, KeepTheUsersTextAsText) {
   KernelProfile kernel = in_blocks(strided_kernel(), 1);
   kernel.name = "k<script>";
   const Source source{"a.cu", "\x1b[2J<script>\n\n<script>\n"};
-  EXPECT_THAT(profile_page(profile_of(kernel), "<script>", source), ::testing::AllOf(HasSubstr("k&lt;script&gt;"), Not(HasSubstr("<script>"))));
+  EXPECT_THAT(profile_page(profile_of(kernel), "<script>", source),
+              ::testing::AllOf(HasSubstr("k&lt;script&gt;"), Not(HasSubstr("<script>"))));
   EXPECT_THAT(profile_text(profile_of(kernel), "a.cu", source), Not(HasSubstr("\x1b")));
 }
 

@@ -11,7 +11,9 @@ constexpr int kElements = 1 << 24;
 fs::path topics_folder() { return source_folder() / "grader/report/explanations"; }
 
 Ran profile_example(const fs::path& file, const std::vector<std::string>& more = {"--json", "-"}) {
-  std::vector<std::string> arguments{"profile", topics_folder() / file, "--lab", "reverse", "--course", topics_folder() / "course", "--backend", "sim", "--size", std::to_string(kElements)};
+  std::vector<std::string> arguments{"profile",  topics_folder() / file,     "--lab",     "reverse",
+                                     "--course", topics_folder() / "course", "--backend", "sim",
+                                     "--size",   std::to_string(kElements)};
   arguments.insert(arguments.end(), more.begin(), more.end());
   return gridmark(arguments);
 }
@@ -30,7 +32,8 @@ class ExplainedTopic : public ::testing::TestWithParam<Topic> {
 
 TEST_P(ExplainedTopic, HasRightExamplesOfWhichOnlyTheSlowGetsItsAdvice) {
   for (const char* file : {"slow.cu", "fast.cu"}) {
-    const json result = check(topics_folder() / topic_ / file, {"--lab", "reverse", "--course", topics_folder() / "course"}).result();
+    const json result =
+        check(topics_folder() / topic_ / file, {"--lab", "reverse", "--course", topics_folder() / "course"}).result();
     EXPECT_EQ(result["verdict"], "pass");
     EXPECT_EQ(result["findings"], json::array());
   }
@@ -44,7 +47,8 @@ TEST_P(ExplainedTopic, IsListedAndShownWhole) {
   EXPECT_THAT(gridmark({"explain"}).output, HasSubstr("\n" + topic_.string()));
   const Ran ran = gridmark({"explain", topic_});
   for (const char* file : {"text.md", "slow.cu", "fast.cu"}) {
-    for (const std::string& line : split(read_file(topics_folder() / topic_ / file), '\n')) EXPECT_THAT(ran.output, HasSubstr(line));
+    for (const std::string& line : split(read_file(topics_folder() / topic_ / file), '\n'))
+      EXPECT_THAT(ran.output, HasSubstr(line));
   }
 }
 
@@ -83,7 +87,9 @@ TEST(ProfileCommand, RefusesWrongCodeAndUnknownCards) {
 
 TEST(ProfileCommand, TakesTheCaseThatSpeedIsGradedOnAndEveryLaunchOfIt) {
   const auto profile = [](const std::string& lab) {
-    return gridmark({"profile", source_folder() / "reference" / lab / "reference.cu", "--lab", lab, "--backend", "sim", "--json", "-"}).result();
+    return gridmark({"profile", source_folder() / "reference" / lab / "reference.cu", "--lab", lab, "--backend", "sim",
+                     "--json", "-"})
+        .result();
   };
   EXPECT_EQ(profile("spmv")["case"], "524309x524309x16777888");
   const json heat = profile("heat-global");
@@ -98,7 +104,8 @@ TEST(PassingCheck, EndsWithAdviceAndHintsAtNoTileThatIsNotThere) {
   EXPECT_THAT(output, ::testing::EndsWith("see `gridmark explain coalescing`\n"));
   EXPECT_THAT(output, HasSubstr("hint: move the elements through a tile"));
   EXPECT_THAT(output, Not(HasSubstr("your tile")));
-  EXPECT_THAT(gridmark({"check", submission("transpose-unpadded-tile"), "--backend", "sim"}).output, HasSubstr("hint: pad the rows of your tile"));
+  EXPECT_THAT(gridmark({"check", submission("transpose-unpadded-tile"), "--backend", "sim"}).output,
+              HasSubstr("hint: pad the rows of your tile"));
 }
 
 }  // namespace

@@ -26,7 +26,8 @@ TEST(Cards, AreNamedInAnySpellingOrRefused) {
 
 TEST(Occupancy, NamesWhatLimitsIt) {
   const auto occupancy = [](std::uint32_t threads, std::uint32_t registers, std::uint32_t shared, const char* card) {
-    const Occupancy found = occupancy_of({.block = {threads, 1, 1}, .registers = registers, .shared_bytes = shared}, card_model(card));
+    const Occupancy found =
+        occupancy_of({.block = {threads, 1, 1}, .registers = registers, .shared_bytes = shared}, card_model(card));
     return std::tuple(found.blocks, found.limit, found.share);
   };
   using enum OccupancyLimit;
@@ -54,7 +55,8 @@ TEST(Estimate, NamesTheBound) {
   EXPECT_EQ(bound_of(in_blocks(copy_kernel(), 132)), Bound::latency);
   EXPECT_EQ(bound_of(copy_kernel(1U << 26, 32)), Bound::block_starts);
   EXPECT_EQ(bound_of(copy_kernel(1024)), Bound::launches);
-  EXPECT_EQ(estimate_time({{copy_kernel(1024)}, {.count = 1, .copied_bytes = 1e9}}, default_card_model()).bound, Bound::copies);
+  EXPECT_EQ(estimate_time({{copy_kernel(1024)}, {.count = 1, .copied_bytes = 1e9}}, default_card_model()).bound,
+            Bound::copies);
 }
 
 TEST(Estimate, SharesAllOfTheTimeAmongTheLines) {

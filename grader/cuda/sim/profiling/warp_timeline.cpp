@@ -13,7 +13,7 @@ namespace {
 constexpr u32 kArithmeticCycles = 5, kSpecialCycles = 18, kSharedCycles = 28, kL1Cycles = 34, kTextureCycles = 90;
 constexpr u32 kBranchCycles = 10, kBarrierCycles = 25, kMissCycles = 500, kCyclesPerPass = 2;
 constexpr float kCyclesPerIssue = 1.5F;
-/// ptxas replaces a branch over this many instructions, or fewer, by predicates.
+/// ptxas replaces a branch over this many instructions, or fewer, by predicates, unless one is an atomic.
 constexpr float kLongestPredicated = 8;
 
 u32 cycles_of(const Step& step) {
@@ -37,8 +37,10 @@ bool stays_a_branch(const Program& program, u32 index) {
   const Instruction& jump = program.code[pc];
   if (jump.flow != Flow::jump) return false;
   float skipped = 0;
-  while (++index < program.steps.size() && program.steps[index].begin < jump.immediate && skipped <= kLongestPredicated)
+  while (++index < program.steps.size() && program.steps[index].begin < jump.immediate && skipped <= kLongestPredicated) {
+    if (program.steps[index].kind == StepKind::update) return true;
     skipped += program.steps[index].work.cost.instructions;
+  }
   return jump.immediate <= pc || skipped > kLongestPredicated;
 }
 
@@ -71,7 +73,6 @@ TimedProgram::TimedProgram(const Program& program) : steps(program.steps.size())
     timed.keeps_order = stays_a_branch(program, index);
     timed.follows_stores = step.loads() && step.work.cost.unit == Unit::memory && !step.work.is_non_coherent;
     timed.stores = step.stores() && step.work.cost.unit == Unit::memory;
-    timed.is_atomic = step.kind == StepKind::update;
     timed.is_shared = step.is_shared;
     timed.is_indirect = std::ranges::any_of(step.controls, [&](u32 slot) { return dataflow.holds_data(index, slot); });
   }
@@ -108,7 +109,6 @@ void BlockTimeline::run(u32 warp, const TimedStep& step) {
   Time& last_store = clock.last_store[step.is_shared ? 1 : 0];
   if (step.follows_stores) start = std::max(start, last_store);
   if (step.stores) last_store = std::max(last_store, start);
-  if (step.is_atomic) clock.last_store.fill(std::max(clock.last_store[0], clock.last_store[1]));
 
   const Time latency = step.cycles + kCyclesPerPass * step.extra_passes + (step.misses ? kMissCycles : 0);
   const Time done = start + (latency << kMissBits) + (step.misses ? 1 : 0);

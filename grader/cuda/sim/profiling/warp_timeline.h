@@ -19,7 +19,6 @@ struct TimedStep {
   std::vector<u32> reads, writes;  ///< registers, numbered from 0
   bool keeps_order = false;        ///< it is a branch that no later instruction can be moved above
   bool follows_stores = false, stores = false, is_shared = false;
-  bool is_atomic = false;    ///< no load of either kind of memory is moved above it
   bool is_indirect = false;  ///< its address comes from loaded data
   bool misses = false;       ///< the last warp to run it had to wait for L2
   u32 extra_passes = 0;      ///< through L1, of that warp
