@@ -53,8 +53,8 @@ ExitCode run_profile(const Context& context, const ProfileOptions& options) {
   const Lab lab = installation.lab(lab_of_submission(installation, options, options.file));
   Rubric rubric = load_rubric(installation.rubric_file(lab.id, options.rubric), lab);
   const bool is_chosen = !options.case_name.empty() || !options.size.empty() || options.steps != 0;
-  Case c = choose_case(
-      lab, rubric, {is_chosen ? options.case_name : profiled_case(lab, rubric).name, options.size, options.steps});
+  Case c = choose_case(lab, rubric,
+                       {is_chosen ? options.case_name : profiled_case(lab, rubric).name, options.size, options.steps});
   c.large = c.oversized;
   rubric.cases = {c};
   rubric.criteria.clear();

@@ -79,7 +79,8 @@ struct LaunchModel {
     // Waits for what lies outside the multiprocessor take the same time at any clock rate.
     const double clock_ratio = card.ghz / kFittedGhz;
     const auto cycles_of = [&](CriticalPath path) {
-      return path.cycles + clock_ratio * path.misses * (model.l2_latency_cycles + from_dram * model.dram_latency_cycles);
+      return path.cycles +
+             clock_ratio * path.misses * (model.l2_latency_cycles + from_dram * model.dram_latency_cycles);
     };
     const double waves = std::ceil(blocks_each / resident);
     return std::max(waves * (cycles_of(kernel.path) / kernel.blocks() + clock_ratio * model.block_latency_cycles),

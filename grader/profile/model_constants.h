@@ -5,7 +5,7 @@ namespace gridmark {
 
 /// Those that end in `_cycles` are in a multiprocessor's cycles.
 struct ModelConstants {
-  double dram_efficiency = 0.921;     ///< the share of the data sheet's rate that kernels reach
+  double dram_efficiency = 0.921;    ///< the share of the data sheet's rate that kernels reach
   double copy_efficiency = 0.874;    ///< and that copies and fills reach
   double read_stretch_bytes = 50;    ///< what it costs DRAM to start reading in a new place
   double write_stretch_bytes = 278;  ///< and writing
@@ -28,7 +28,7 @@ struct ModelConstants {
   double block_latency_cycles = 810;  ///< from one block's last instruction to its successor's first
   double block_start_cycles = 160;
 
-  double overlap_power = 2.77;      ///< the parts' times combine as a norm with this power: 1 would add them up
+  double overlap_power = 2.77;       ///< the parts' times combine as a norm with this power: 1 would add them up
   double overlap_per_block = 0.291;  ///< latency joins them with a power of 1, plus this for each resident block
 };
 

@@ -1,5 +1,5 @@
 // Counts what decides how long a run would take on a card: the instructions for each unit, the traffic at each level of
-// memory, and each block's critical path. No grade depends on these counts; checks/line_counter.h has those that do.
+// memory, and each block's critical path. These are estimates; checks/line_counter.h has the exact counts.
 #pragma once
 
 #include <deque>

@@ -37,7 +37,8 @@ bool stays_a_branch(const Program& program, u32 index) {
   const Instruction& jump = program.code[pc];
   if (jump.flow != Flow::jump) return false;
   float skipped = 0;
-  while (++index < program.steps.size() && program.steps[index].begin < jump.immediate && skipped <= kLongestPredicated) {
+  while (++index < program.steps.size() && program.steps[index].begin < jump.immediate &&
+         skipped <= kLongestPredicated) {
     if (program.steps[index].kind == StepKind::update) return true;
     skipped += program.steps[index].work.cost.instructions;
   }
