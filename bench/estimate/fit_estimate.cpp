@@ -42,7 +42,7 @@ constexpr std::array kConstants{CONSTANT(dram_efficiency),
                                 CONSTANT(port_sector_cycles),
                                 CONSTANT(atomic_turn_cycles),
                                 CONSTANT(tag_cycles),
-                                CONSTANT(shared_atomic_cycles),
+
                                 CONSTANT(texture_cycles),
                                 CONSTANT(issue_overhead),
                                 CONSTANT(l2_latency_cycles),

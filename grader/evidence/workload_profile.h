@@ -50,7 +50,7 @@ struct LineWork {
   double tensor_multiply_adds = 0, shuffles = 0, texture_requests = 0, local_words = 0;
   double shared_requests = 0, shared_passes = 0;
   double bank_conflicts = 0;  ///< passes beyond the fewest that accesses of their width need
-  double shared_atomic_passes = 0;
+  double shared_atomics = 0;
   double atomics = 0;            ///< in global memory, for each thread
   double atomic_turns = 0;       ///< how many of them must follow one another, because they meet in a small array
   double split_branches = 0;     ///< at which a warp's lanes went different ways
@@ -79,7 +79,7 @@ struct LineWork {
                                                                {"shared_requests", &W::shared_requests},
                                                                {"shared_passes", &W::shared_passes},
                                                                {"bank_conflicts", &W::bank_conflicts},
-                                                               {"shared_atomic_passes", &W::shared_atomic_passes},
+                                                               {"shared_atomics", &W::shared_atomics},
                                                                {"atomics", &W::atomics},
                                                                {"atomic_turns", &W::atomic_turns},
                                                                {"split_branches", &W::split_branches},

@@ -48,9 +48,9 @@ struct LaunchModel {
                                    work.fp32 * kWarpLanes / card.each.fp32_lanes});
     PartTimes cycles{};
     part(cycles, Bound::l2) = std::max(l2 * kFittedL2Bytes / card.l2_bytes, share * port);
-    part(cycles, Bound::l1) = share * kFittedL1Bytes / card.each.l1_bytes *
-                              (l1_passes(work.loads) + l1_passes(work.stores) + work.shared_passes + work.shuffles +
-                               work.local_words + model.shared_atomic_cycles * work.shared_atomic_passes);
+    part(cycles, Bound::l1) =
+        share * kFittedL1Bytes / card.each.l1_bytes *
+        (l1_passes(work.loads) + l1_passes(work.stores) + work.shared_passes + work.shuffles + work.local_words);
     part(cycles, Bound::instructions) = share * model.issue_overhead * issue;
     // Where the double-precision unit is narrower than the special one, conversions wait for it too.
     const double doubles = work.fp64 + (card.each.fp64_lanes < kSpecialLanes ? work.widenings : 0);

@@ -52,12 +52,11 @@ std::optional<Advice> mend_scatter(const KernelProfile& /*kernel*/, LineWork& wo
 std::optional<Advice> mend_conflicts(const KernelProfile& kernel, LineWork& work) {
   const double needed = work.shared_passes - work.bank_conflicts, factor = work.shared_passes / needed;
   if (work.bank_conflicts == 0 || factor < kLeastConflict) return std::nullopt;
-  const bool is_atomic = work.shared_atomic_passes > 0;
+  const bool is_atomic = work.shared_atomics > 0;
   const LineWork all = kernel.total();
   const double scattered = all.scattered_loads.sectors + all.scattered_stores.sectors - all.indirect_sectors;
   const bool scatters_too = scattered > (all.loads.sectors + all.stores.sectors) / 2;
   work.shared_passes = needed;
-  work.shared_atomic_passes /= factor;
   return Advice{.topic = Topic::bank_conflicts,
                 .message = fmt::format(
                     "bank conflicts: the shared memory accesses here take {:.2g} times the passes that they need{}",

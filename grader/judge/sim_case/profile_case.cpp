@@ -70,8 +70,10 @@ Attempt attempt_at(SimProgram& program, const Case& c, const Values& values, int
 /// Shrinks every extent alike, to about this many work items. An odd extent stays odd, so that rows stay unaligned, but
 /// all nearly fill their last tiles, whose share of the work would otherwise grow.
 std::optional<Values> shrunk(const Function& function, const Case& c, double work_items) {
-  constexpr double kAlignment = 32, kStep = 0.9, kLeastFactor = 1e-9;
-  for (double factor = kStep; factor > kLeastFactor; factor *= kStep) {
+  constexpr double kAlignment = 32, kStep = 0.9;
+  constexpr int kMostSteps = 200;
+  for (int step = 1; step <= kMostSteps; ++step) {
+    const double factor = std::pow(kStep, step);
     Values values = c.values;
     for (const std::size_t axis : function.size) {
       const double whole = std::max(std::floor(factor * values[axis] / kAlignment), 1.0);

@@ -1,6 +1,7 @@
 #include "cuda/sim/profiling/block_cache.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "cuda/sim/warp.h"
@@ -85,7 +86,7 @@ GlobalWork BlockCache::request(const Access& access) {
       next = std::min(access.span.end, (at / kL1SectorBytes + 1) * kL1SectorBytes);
       take(at, next - at);
     }
-    work.passes = (bytes + kL1LineBytes - 1) / kL1LineBytes;
+    work.passes = std::ceil(1.0 * bytes / kL1LineBytes);
   } else {
     Lanes<u32> sorted = access.offsets;
     if (!std::ranges::is_sorted(sorted)) std::ranges::sort(sorted);
@@ -99,7 +100,7 @@ GlobalWork BlockCache::request(const Access& access) {
     work.passes = *std::ranges::max_element(depth);
   }
   end_line();
-  work.needed_sectors = (bytes + kL1SectorBytes - 1) / kL1SectorBytes;
+  work.needed_sectors = std::ceil(1.0 * bytes / kL1SectorBytes);
   return work;
 }
 

@@ -1,6 +1,7 @@
 #include "cuda/sim/profiling/profiler.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "cuda/sim/warp.h"
 
@@ -118,7 +119,8 @@ void Profiler::count_shared(const Access& access, u64 times) {
   work.bank_conflicts += traffic.conflicts;
   if (!access.updates || access.ordering == Ordering::phase) return;
   const bool is_float = access.warp->launch->program.steps[&step - program_->steps.data()].work.is_float;
-  work.shared_atomic_passes += is_float ? kPassesPerSwap * deepest_collision(access) : traffic.wavefronts;
+  ++work.shared_atomics;
+  if (is_float) work.shared_passes += kPassesPerSwap * deepest_collision(access);
 }
 
 void Profiler::count_global(const Access& access) {
@@ -135,7 +137,7 @@ void Profiler::count_global(const Access& access) {
     work.atomics += access.lane_count;
     // The compiler adds up a warp's integers for one address first. L2 serves different cache lines side by side.
     const double deepest = access.pattern == Pattern::uniform && !is_float ? 1 : deepest_collision(access);
-    const double lines = (access.region->size + 127) / 128;
+    const double lines = std::ceil(access.region->size / 128.0);
     if (access.region->size <= kLargestContendedArray)
       work.atomic_turns += std::max(deepest > 1 || access.lane_count == 1 ? deepest : 0, request.sectors / lines);
   } else if (access.kind != AccessKind::texture &&
