@@ -7,6 +7,7 @@
 #include "cli/profile.h"
 #include "cli/watch.h"
 #include "course/handout/student_rubric.h"
+#include "judge/hints/hint_search.h"
 #include "report/autograder_formats.h"
 #include "report/profile_report.h"
 #include "report/result_json.h"
@@ -34,18 +35,30 @@ void deliver_to_autograders(Console& console, const CheckOptions& options, const
   if (!options.junit.empty()) console.deliver(options.junit, junit_xml(result));
 }
 
+void add_hint(Console& console, const Judge& judge, const Source& source, int jobs, Evidence& evidence) {
+  if (!judge.rubric.gives_hints) return console.note("note: this lab's rubric turns hints off");
+  if (!can_seek_hint(judge.rubric, evidence))
+    return console.note("note: a hint needs a file that builds, and that goes wrong in a visible case");
+  console.status("trying small edits");
+  seek_hint(judge, source, jobs, evidence);
+  if (evidence.hint) evidence.hint = evidence.hint->without_edit();
+}
+
 Verdict report(const Context& context, const CheckOptions& options, const Judge& judge, const FileMatch& match) {
   Console& console = context.console;
   const Lab& lab = judge.lab;
   const Rubric& rubric = judge.rubric;
   const Source source = match.source.value_or(Source{lab.file_name()});
-  const Evidence evidence = judge_submission(console, judge, match, options.jobs);
+  Evidence evidence = judge_submission(console, judge, match, options.jobs);
+  if (options.hint) add_hint(console, judge, source, options.jobs, evidence);
   const Result result = score(lab, rubric, evidence);
 
   const std::string remains = what_remains(rubric, staff_cases_of(rubric.file), evidence, result);
   if (reports_to_stdout(options) == 0) {
-    console.print(terminal_report(result, match.origin, source, {console.colour(), options.all, options.columns}) +
-                  remains);
+    const bool offers_hint = !options.hint && rubric.gives_hints && can_seek_hint(rubric, evidence);
+    console.print(
+        terminal_report(result, match.origin, source, {console.colour(), options.all, options.columns, offers_hint}) +
+        remains);
   }
   const bool is_read = reports_to_stdout(options) == 0 || !options.html.empty();
   const std::optional<Profile> profile = is_read ? profile_for_advice(judge, source, result) : std::nullopt;

@@ -31,7 +31,7 @@ struct ValidateOptions : LabOptions, MachineOptions {};
 
 struct CheckOptions : LabOptions, MachineOptions {
   std::string file, json, html, sarif, gradescope, junit;
-  bool all = false, watch = false;
+  bool all = false, watch = false, hint = false;
   ColumnUnit columns = ColumnUnit::byte;
 };
 
@@ -80,6 +80,7 @@ struct FailureOptions : LabOptions, MachineOptions {
 
 struct ReproOptions : FailureOptions {
   std::string out;
+  bool no_hint = false;
 };
 
 struct TraceOptions : LabOptions, ProgramOptions {
@@ -93,7 +94,7 @@ struct NewLabOptions {
 };
 
 struct BatchOptions : MachineOptions {
-  bool no_sandbox = false;
+  bool no_sandbox = false, hint = false;
   int parts = 0;  ///< of a Slurm array; 0 if it is not given
 };
 

@@ -120,12 +120,13 @@ ExitCode run_grade(const Context& context, const GradeOptions& options) {
                              options.rubric,      options.roster, options.course_seed};
   GradingPrinter printer(context.console);
   if (!options.slurm) {
-    const BackendOptions backends = confining_backends(options, options.no_sandbox);
+    const GradingOptions backends{confining_backends(options, options.no_sandbox), options.hint};
     return printer.conclude(grade_class(installation, request, backends, printer), options.out);
   }
   const std::string backend(options.backend ? name_of(*options.backend) : "auto");
   SlurmOptions slurm{{"--backend", backend}, options.sbatch_options, options.parts};
   if (options.no_sandbox) slurm.resume_options.emplace_back("--no-sandbox");
+  if (options.hint) slurm.resume_options.emplace_back("--hint");
   const SlurmJobs jobs = grade_class_on_slurm(installation, request, slurm, printer);
   context.console.print(printable(fmt::format("submitted array {} of {}; job {} then writes {}\n", jobs.array,
                                               counted(jobs.parts, "part"), jobs.collector,
@@ -134,7 +135,7 @@ ExitCode run_grade(const Context& context, const GradeOptions& options) {
 }
 
 ExitCode run_resume(const Context& context, const ResumeOptions& options) {
-  const BackendOptions backends = confining_backends(options, options.no_sandbox);
+  const GradingOptions backends{confining_backends(options, options.no_sandbox), options.hint};
   GradingPrinter printer(context.console);
   if (options.parts == 0)
     return printer.conclude(resume_grading(context.installation, options.run, backends, printer), options.run);

@@ -50,6 +50,7 @@ void add_sandbox_option(CLI::App& command, bool& no_sandbox) {
 void add_batch_options(CLI::App& command, BatchOptions& options) {
   add_machine_options(command, options);
   add_sandbox_option(command, options.no_sandbox);
+  command.add_flag("--hint", options.hint, "Seek the edit that mends each failing file, and group the class by it");
   add_count(command, "--parts", options.parts, 100000,
             "How many jobs Slurm's array has (default: one for every 25 submissions)");
 }
@@ -102,6 +103,7 @@ void describe(CLI::App& command, CheckOptions& options) {
   add_text(command, "--junit", "PATH", options.junit, "Write it as JUnit XML");
   command.add_flag("--all", options.all, "Show every finding, not only the first few");
   add_columns_option(command, options.columns);
+  command.add_flag("--hint", options.hint, "If it fails, try small edits, and say on which line one helps");
   command.add_flag("--watch", options.watch, "Check again whenever the file is saved");
   command.footer("Example: gridmark check matmul.cu\nExit status: 0 pass, 1 fail, 2 bad usage or set-up, 3 unjudged");
 }
@@ -178,6 +180,7 @@ void describe(CLI::App& command, ReproOptions& options) {
   add_text(command, "--case", "NAME", options.case_name, "The case to start from (default: that of the first finding)");
   add_machine_options(command, options);
   add_sandbox_option(command, options.no_sandbox);
+  command.add_flag("--no-hint", options.no_hint, "Do not seek the edit that mends the file");
   command.footer("Example: gridmark repro run student-03 --lab matmul --out bug");
 }
 

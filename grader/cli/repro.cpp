@@ -5,8 +5,11 @@
 
 #include "cli/common_options.h"
 #include "course/batch/build_gradebook.h"
+#include "course/handout/student_rubric.h"
 #include "debug/repro/folder.h"
 #include "debug/repro/summary.h"
+#include "judge/hints/hint_search.h"
+#include "report/hint_text.h"
 #include "support/errors.h"
 #include "support/text.h"
 
@@ -80,6 +83,20 @@ std::string next_steps(const Reproduction& reproduction, const std::string& fold
   return printable(text + "  " + make_command(reproduction, folder) + "\n");
 }
 
+/// The edit that mends the file, for the staff. Empty if the file is not of the sort that one could mend.
+std::string mending_edit(Console& console, Backends& backends, const SavedResult& saved, int jobs) {
+  // A students' handout has this command too.
+  if (saved.result.verdict != Verdict::fail || staff_cases_of(saved.rubric.file)) return "";
+  console.status("trying small edits");
+  const Judge judge(backends, saved.lab, saved.rubric);
+  Evidence evidence = judge.gather_evidence(saved.source, {.threads = jobs, .scope = JudgeScope::visible});
+  seek_hint(judge, saved.source, jobs, evidence);
+  if (!evidence.hint_sought) return "";
+  if (!evidence.hint) return "\nnone of the small edits that were tried makes the visible cases pass\n";
+  return fmt::format("\n{}; with this edit every visible case passes in the simulator:\n{}",
+                     need_text(evidence.hint->kind), edit_text(*evidence.hint));
+}
+
 }  // namespace
 
 ExitCode run_repro(const Context& context, const ReproOptions& options) {
@@ -97,7 +114,9 @@ ExitCode run_repro(const Context& context, const ReproOptions& options) {
       reproduce(backends, saved, target, [&](const std::string& name) { context.console.status("running " + name); });
 
   write_folder(options.out, context.installation, saved, reproduction);
-  context.console.print(summary_of(saved, reproduction) + next_steps(reproduction, options.out));
+  context.console.print(summary_of(saved, reproduction));
+  if (!options.no_hint) context.console.print(mending_edit(context.console, backends, saved, options.jobs));
+  context.console.print(next_steps(reproduction, options.out));
   const bool unjudged =
       reproduction.status != RerunStatus::needs_gpu && reproduction.result.verdict == Verdict::unjudged;
   return unjudged ? ExitCode::unjudged : ExitCode::done;

@@ -3,6 +3,7 @@
 #include "cli/chosen_programs.h"
 #include "cli/common_options.h"
 #include "cli/output_guard.h"
+#include "judge/causes/suspects.h"
 #include "judge/whole_program/sanitize.h"
 #include "report/program_report.h"
 #include "report/sarif.h"
@@ -46,6 +47,7 @@ ProgramRun run_program(ProgramRunner& runner, ChosenProgram& program, const Sani
       write_file(fs::path(options.keep) / name, read_file(scratch.path() / name));
   };
   ProgramRun run = sanitize(std::get<ProgramSimulator>(loaded), first).run;
+  run.compiler_warnings = std::get<ProgramSimulator>(loaded).compiler_warnings();
   run.discarded_files = std::move(discarded);
   return run;
 }
@@ -56,6 +58,7 @@ ReportedProgram check_program(ProgramRunner& runner, ChosenProgram& program, con
   try {
     ProgramRun run = run_program(runner, program, options, echo);
     std::ranges::copy(swallowed_lines(source), std::back_inserter(run.findings));
+    if (has_error(run.findings)) run.suspects = find_suspects(source);
     return {program.name, source, judge_program(std::move(run), line_table_of(source))};
   } catch (const SetupError&) {
     throw;

@@ -11,8 +11,10 @@
 #include "evidence/card.h"
 #include "evidence/counters.h"
 #include "evidence/finding.h"
+#include "evidence/hint.h"
 #include "evidence/line_table.h"
 #include "evidence/picture.h"
+#include "evidence/suspect.h"
 #include "evidence/unreached.h"
 #include "evidence/warp_access.h"
 
@@ -107,6 +109,10 @@ struct Evidence {
   std::string internal_error;  ///< what went wrong in gridmark before any case ran, if anything did
   std::optional<Peaks> peaks;  ///< of the card, if anything was timed on it
   LineTable lines;             ///< numbers every line that the findings and the runs name
+  std::vector<CompilerWarning> compiler_warnings;
+  std::vector<Suspect> suspects;  ///< looked for only if a run has an error
+  bool hint_sought = false;
+  std::optional<Hint> hint;
 
   bool can_time() const { return backend == Backend::gpu && has_reference; }
   /// Null if that back end has no run of the case.

@@ -56,6 +56,7 @@ enum class Symptom : std::uint8_t {
   halo_counted,     ///< the grid would be large enough if halo threads wrote too
   guard_too_tight,  ///< the grid reaches the end, but its threads do not write there
   only_diagonal,
+  diagonal_unwritten,
   head_unwritten,
   gaps_unwritten,
   border_changed,
@@ -70,20 +71,42 @@ enum class Symptom : std::uint8_t {
   steps_ahead,
   rounding,
   not_a_number,
+  whole_numbers,
+  all_zero,
+  one_step_only,
+  partly_copied,
 };
 
 constexpr auto enum_names(Symptom /*tag*/) {
   return std::to_array<std::string_view>(
-      {"none",           "follows",        "everywhere",    "scattered",       "nothing-written", "grid-rounded-down",
-       "grid-too-small", "grid-swapped",   "halo-counted",  "guard-too-tight", "only-diagonal",   "head-unwritten",
-       "gaps-unwritten", "border-changed", "beside-border", "on-seams",        "in-last-tiles",   "transposed",
-       "shifted",        "scaled",         "filtered",      "steps-behind",    "steps-ahead",     "rounding",
-       "not-a-number"});
+      {"none",           "follows",        "everywhere",     "scattered",       "nothing-written", "grid-rounded-down",
+       "grid-too-small", "grid-swapped",   "halo-counted",   "guard-too-tight", "only-diagonal",   "diagonal-unwritten",
+       "head-unwritten", "gaps-unwritten", "border-changed", "beside-border",   "on-seams",        "in-last-tiles",
+       "transposed",     "shifted",        "scaled",         "filtered",        "steps-behind",    "steps-ahead",
+       "rounding",       "not-a-number",   "whole-numbers",  "all-zero",        "one-step-only",   "partly-copied"});
 }
 /// Whether the symptom points to a particular mistake.
 constexpr bool is_telling(Symptom symptom) {
   return !is_one_of(symptom, {Symptom::none, Symptom::follows, Symptom::everywhere, Symptom::scattered});
 }
+
+/// What nvcc warned of in a file that it compiled.
+struct CompilerWarning {
+  int line = 0;  ///< within `file`
+  std::string message;
+  std::string file;  ///< empty for the main file
+
+  bool operator==(const CompilerWarning&) const = default;
+};
+
+/// A further line that a finding quotes. Its file and number are as the finding's own.
+struct RelatedLine {
+  int line = 0;
+  std::string label, file;
+};
+
+/// The label of the line that a finding's cause is on.
+constexpr const char* kCauseLabel = "the cause";
 
 struct Finding {
   FindingKind kind = FindingKind::wrong_result;
@@ -104,6 +127,12 @@ struct Finding {
   bool is_proved_hang = false;   ///< a timeout that no higher limit would have avoided
   bool is_redacted = false;      ///< it is from a hidden case, and has only its kind and severity left
   std::string file, other_file;  ///< of the two lines; empty for the main file
+
+  // The rest are worked out for a result, from all of its evidence.
+  std::string cause;  ///< what in the source's text explains it, if that is known
+  std::vector<RelatedLine> related;
+  std::vector<CompilerWarning> warnings;  ///< those on its lines
+  bool follows = false;                   ///< it is an effect of an earlier finding
 };
 
 /// Whether two findings have one cause, and so are reported as one.

@@ -62,6 +62,11 @@ inline void from_json(const nlohmann::json& value, Peaks& peaks) {
 }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, line, other_line, subject, message, help, count, label,
                                    other_label, symptom)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompilerWarning, line, message, file)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suspect, line, other_line, cause, help, kinds, access_lines, symptoms, companion,
+                                   function)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChangedLines, file, line, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hint, kind, file, lines, summary, changes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTable::File, path, lines)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTable, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Traffic, requests, sectors, bytes, unique_bytes)
@@ -87,7 +92,7 @@ GRIDMARK_STORED(CaseRun, name, backend, outcome, trivial, through_host, oversize
                 accesses)
 
 GRIDMARK_STORED(Evidence, backend, toolkit, card, has_reference, sampled_cases, conditions, build_findings, runs, peaks,
-                lines)
+                lines, compiler_warnings, suspects, hint_sought, hint)
 
 /// Bytes that are not UTF-8, as students' programs may print, become U+FFFD.
 template <class Json>

@@ -135,10 +135,15 @@ std::vector<Finding> placed(std::vector<Finding> findings, const LineTable& tabl
     finding.line = place.line;
     finding.other_file = other.file;
     finding.other_line = other.line;
+    for (RelatedLine& related : finding.related) {
+      const FileLine own = table.place_of(related.line);
+      related.file = own.file;
+      related.line = own.line;
+    }
     // What is said about a compile error already has lines within files.
     if (finding.kind == FindingKind::compile_error) continue;
-    for (std::string* text :
-         {&finding.subject, &finding.message, &finding.help, &finding.label, &finding.other_label, &finding.note}) {
+    for (std::string* text : {&finding.subject, &finding.message, &finding.help, &finding.label, &finding.other_label,
+                              &finding.note, &finding.cause}) {
       *text = rewritten(*text, table, !place.file.empty() || !other.file.empty());
     }
   }

@@ -6,6 +6,7 @@
 
 #include "evidence/counters.h"
 #include "evidence/finding.h"
+#include "evidence/suspect.h"
 #include "evidence/warp_access.h"
 
 namespace gridmark {
@@ -26,6 +27,8 @@ struct ProgramRun {
   std::optional<SampledLaunch> sample;
   std::vector<std::string> discarded_files;  ///< those that it wrote in its scratch folder, unless they were kept
   std::vector<WarpAccess> accesses;          ///< the costliest, if there are counters
+  std::vector<CompilerWarning> compiler_warnings;
+  std::vector<Suspect> suspects;
 };
 
 }  // namespace gridmark

@@ -101,8 +101,8 @@ std::vector<Case> read_cases(const YamlField& groups, const Lab& lab) {
 }
 
 Limits read_limits(const YamlField& field) {
-  field.check_keys({"million_instructions", "calls", "host_seconds", "gpu_seconds", "compile_seconds", "host_memory_mb",
-                    "device_memory_mb", "output_mb"});
+  field.check_keys({"million_instructions", "calls", "host_seconds", "gpu_seconds", "compile_seconds", "hint_seconds",
+                    "host_memory_mb", "device_memory_mb", "output_mb"});
   Limits limits;
   const auto read = [&]<class T>(const char* key, T& value, std::int64_t lowest, std::int64_t highest) {
     if (const auto given = field.find(key)) value = static_cast<T>(given->integer(lowest, highest));
@@ -112,6 +112,7 @@ Limits read_limits(const YamlField& field) {
   read("host_seconds", limits.host_seconds, 1, 600);
   read("gpu_seconds", limits.gpu_seconds, 1, 600);
   read("compile_seconds", limits.compile_seconds, 5, 600);
+  read("hint_seconds", limits.hint_seconds, 1, 600);
   read("host_memory_mb", limits.host_memory_mb, 128, 1 << 20);
   read("device_memory_mb", limits.device_memory_mb, 1, 1 << 20);
   read("output_mb", limits.output_mb, 1, 4096);
@@ -228,7 +229,7 @@ std::string lab_of_rubric(const fs::path& file) { return YamlField::load(file)["
 Rubric load_rubric(const fs::path& file, const Lab& lab) {
   const YamlField root = YamlField::load(file);
   root.check_keys({"version", "lab", "architecture", "seed", "tolerance", "limits", "cases", "criteria",
-                   "hidden_feedback", "manual_points", "late", "staff_cases"});
+                   "hidden_feedback", "hints", "manual_points", "late", "staff_cases"});
   root["version"].integer(1, 1);
   if (root["lab"].text() != lab.id)
     root["lab"].fail(
@@ -247,6 +248,7 @@ Rubric load_rubric(const fs::path& file, const Lab& lab) {
     if (const auto rms = field->find("rms")) rubric.tolerance.rms = rms->number(0, Tolerance::kWidest);
   }
   if (const auto field = root.find("hidden_feedback")) rubric.hidden_feedback = field->choice<HiddenFeedback>();
+  rubric.gives_hints = !root.find("hints") || root.flag("hints");
   if (const auto field = root.find("manual_points")) rubric.manual_points = field->number(0, 1e6);
   if (const auto field = root.find("late")) rubric.late = read_late_policy(*field);
   if (const auto field = root.find("staff_cases")) field->integer(0, INT32_MAX);  // only checked; handouts read it

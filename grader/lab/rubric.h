@@ -41,6 +41,7 @@ struct Limits {
   int host_seconds = 10;
   int gpu_seconds = 15;
   int compile_seconds = 60;
+  int hint_seconds = 10;
   std::uint64_t host_memory_mb = 4096;
   std::uint64_t device_memory_mb = 4096;
   std::uint64_t output_mb = 64;
@@ -127,6 +128,7 @@ struct Rubric {
   std::vector<Case> cases;  ///< smallest first
   std::vector<Criterion> criteria;
   HiddenFeedback hidden_feedback = HiddenFeedback::kinds;
+  bool gives_hints = true;   ///< to students; the staff get them in any case
   double manual_points = 0;  ///< points that the staff award by hand, on top of the criteria's
   std::optional<LatePolicy> late;
 };

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <tuple>
 
 #include "support/text.h"
 
 namespace gridmark {
 namespace {
+
+constexpr std::size_t kMostQuotedLines = 6;
 
 bool in_name(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
 
@@ -51,19 +54,24 @@ SourceLines source_lines(const Source& source) {
 
 std::vector<QuotedLine> excerpt(const Finding& finding, const SourceLines& lines) {
   std::vector<QuotedLine> quoted;
-  for (QuotedLine line : {QuotedLine{.number = finding.line, .label = finding.label, .file = finding.file},
-                          {.number = finding.other_line, .label = finding.other_label, .file = finding.other_file}}) {
+  std::vector<RelatedLine> places{{finding.line, finding.label, finding.file},
+                                  {finding.other_line, finding.other_label, finding.other_file}};
+  places.insert(places.end(), finding.related.begin(), finding.related.end());
+  for (const RelatedLine& place : places) {
+    QuotedLine line{.number = place.line, .label = place.label, .file = place.file};
     const auto file = lines.find(line.file);
     if (file == lines.end() || line.number < 1 || line.number > std::ssize(file->second)) continue;
-    if (!quoted.empty() && quoted[0].number == line.number && quoted[0].file == line.file) {
-      if (!line.label.empty()) quoted[0].label += ", and " + line.label;
-      continue;
-    }
+    const auto same = std::ranges::find_if(
+        quoted, [&](const QuotedLine& other) { return other.number == line.number && other.file == line.file; });
+    if (same != quoted.end() && &place == &places[1] && !line.label.empty()) same->label += ", and " + line.label;
+    if (same != quoted.end() || quoted.size() == kMostQuotedLines) continue;
     line.text = file->second[line.number - 1].substr(0, kLongestQuotedLine);
-    point_at(finding.subject, line);
+    point_at(line.label == kCauseLabel ? "" : finding.subject, line);
     quoted.push_back(std::move(line));
   }
-  if (finding.file == finding.other_file) std::ranges::sort(quoted, {}, &QuotedLine::number);
+  std::ranges::sort(quoted, {}, [&](const QuotedLine& line) {
+    return std::tuple(line.file != finding.file, line.file, line.number);
+  });
   return quoted;
 }
 

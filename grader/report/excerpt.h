@@ -23,7 +23,8 @@ using SourceLines = std::map<std::string, std::vector<std::string>>;
 /// Tabs become spaces; a byte order mark and carriage returns are removed.
 SourceLines source_lines(const Source& source);
 
-/// The finding's one or two lines, those of its own file first and in their order there. Empty if it has no line.
+/// The finding's lines and the related ones, those of its own file first and in their order there. Empty if it has no
+/// line.
 std::vector<QuotedLine> excerpt(const Finding& finding, const SourceLines& lines);
 
 }  // namespace gridmark

@@ -43,7 +43,11 @@ std::string place_text(const Finding& finding) {
 }
 
 std::string cases_text(const Finding& finding) {
-  return "case " + finding.case_name + (finding.cases > 1 ? fmt::format(" and {} more", finding.cases - 1) : "");
+  return "case " + finding.case_name + (finding.cases > 1 ? " and " + counted(finding.cases - 1, "other case") : "");
+}
+
+std::string warning_text(const CompilerWarning& warning) {
+  return fmt::format("line {}{}: {}", warning.line, warning.file.empty() ? "" : " of " + warning.file, warning.message);
 }
 
 std::string timing_text(const CaseResult& c, const std::optional<Peaks>& peaks) {

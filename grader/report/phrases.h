@@ -19,10 +19,12 @@ std::string criterion_points_text(const CriterionResult& criterion);
 std::string backend_text(const Result& result);
 /// "cases on the GPU: 29 right, 2 too-slow". Empty if no case was tried there.
 std::string gpu_cases_text(const Result& result);
-/// "line 14, case 33x17 and 20 more"; empty if the finding has neither a line nor a case.
+/// "line 14, case 33x17 and 20 other cases"; empty if the finding has neither a line nor a case.
 std::string place_text(const Finding& finding);
-/// "case 33x17 and 20 more"
+/// "case 33x17 and 20 other cases"
 std::string cases_text(const Finding& finding);
+/// "line 12: expression has no effect"
+std::string warning_text(const CompilerWarning& warning);
 /// The time, its share of the card's limit and the speedups, or why there are none. Empty for an untimed case.
 std::string timing_text(const CaseResult& c, const std::optional<Peaks>& peaks);
 

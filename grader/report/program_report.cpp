@@ -54,6 +54,7 @@ nlohmann::ordered_json program_json(const ReportedProgram& program) {
                               {"output", run.output},
                               {"exit_status", nullptr},
                               {"counters", counters_json(run.counters, line_table_of(program.source))}};
+  if (!run.compiler_warnings.empty()) json["compiler_warnings"] = warnings_json(run.compiler_warnings);
   if (run.exit_status) json["exit_status"] = *run.exit_status;
   if (run.sample) {
     json["sample"] = {{"launch", run.sample->number},
@@ -123,8 +124,9 @@ View program_view(const ReportedProgram& program, const std::string& part) {
 std::string program_report(const ReportedProgram& program, TerminalStyle style, bool with_counters) {
   const auto& [verdict, run, internal_errors] = program.result;
   std::string text = run.output.empty() ? "" : run.output.ends_with('\n') ? "\n" : "\n\n";
-  text += findings_report({.findings = run.findings, .internal_errors = internal_errors}, program.name, program.source,
-                          style);
+  text += findings_report(
+      {.findings = run.findings, .compiler_warnings = run.compiler_warnings, .internal_errors = internal_errors},
+      program.name, program.source, style);
   text += printable((with_counters ? counters_listing(program) : "") + written_text(run.discarded_files) +
                     program.name + ": ");
   return text + verdict_word(verdict, style) + ", " + ending_text(run) + "\n";

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/hint_text.h"
 #include "report/phrases.h"
 #include "score/measures.h"
 
@@ -84,6 +85,20 @@ Json criterion_json(const CriterionResult& criterion) {
   return json;
 }
 
+Json line_json(const std::string& file, int line, const char* key, const std::string& text) {
+  Json json{{"line", line}, {key, text}};
+  if (!file.empty()) json["file"] = file;
+  return json;
+}
+
+Json hint_json(const Hint& hint) {
+  Json json = line_json(hint.file, hint.lines.at(0), "message", hint_text(hint));
+  json["kind"] = hint.kind;
+  json["lines"] = hint.lines;
+  if (!hint.summary.empty()) json["edit"] = {{"summary", hint.summary}, {"changes", nlohmann::json(hint.changes)}};
+  return json;
+}
+
 Json finding_json(const Finding& finding) {
   Json json{{"kind", finding.kind},
             {"severity", finding.severity},
@@ -101,6 +116,11 @@ Json finding_json(const Finding& finding) {
   if (!finding.other_label.empty()) json["other_label"] = finding.other_label;
   if (!finding.note.empty()) json["note"] = finding.note;
   if (finding.symptom != Symptom::none) json["symptom"] = finding.symptom;
+  if (!finding.cause.empty()) json["cause"] = finding.cause;
+  for (const auto& [line, label, file] : finding.related)
+    json["related"].push_back(line_json(file, line, "label", label));
+  if (!finding.warnings.empty()) json["compiler_warnings"] = warnings_json(finding.warnings);
+  if (finding.follows) json["follows"] = true;
   return json;
 }
 
@@ -114,6 +134,11 @@ Json list_of(const std::vector<T>& items, Convert convert) {
 }  // namespace
 
 Json findings_json(const std::vector<Finding>& findings) { return list_of(findings, finding_json); }
+
+Json warnings_json(const std::vector<CompilerWarning>& warnings) {
+  return list_of(warnings,
+                 [](const CompilerWarning& own) { return line_json(own.file, own.line, "message", own.message); });
+}
 
 Json counters_json(const LineCounters& counters, const LineTable& table) {
   Json list = Json::array();
@@ -146,6 +171,8 @@ std::string result_json(const Result& result) {
             {"faults", result.internal_errors},
             {"cases", list_of(result.cases, with_lines)},
             {"cases_not_run", result.cases_not_run}};
+  if (!result.compiler_warnings.empty()) json["compiler_warnings"] = warnings_json(result.compiler_warnings);
+  if (result.hint_sought) json["hint"] = result.hint ? hint_json(*result.hint) : Json();
   if (!result.sampled_cases.empty()) json["sampled_cases"] = list_of(result.sampled_cases, with_lines);
   for (const auto& [file, lines] : unchecked_by_file(result))
     (file.empty() ? json["lines_not_checked"] : json["other_lines_not_checked"][file]) = lines;

@@ -13,6 +13,7 @@ std::string result_json(const Result& result);
 
 /// Parts of that, for other reports. The findings must have been `placed`.
 nlohmann::ordered_json findings_json(const std::vector<Finding>& findings);
+nlohmann::ordered_json warnings_json(const std::vector<CompilerWarning>& warnings);
 nlohmann::ordered_json counters_json(const LineCounters& counters, const LineTable& table);
 
 enum class ResultOrigin : std::uint8_t {

@@ -130,7 +130,19 @@ Finding finding_from(const Json& json) {
           .symptom = json.contains("symptom") ? choice_at<Symptom>(json, "symptom") : Symptom::none,
           .note = value_at(json, "note"),
           .file = value_at(json, "file"),
-          .other_file = value_at(json, "other_file")};
+          .other_file = value_at(json, "other_file"),
+          .cause = value_at(json, "cause"),
+          .follows = json.contains("follows")};
+}
+
+std::optional<Hint> hint_from(const Json& json) {
+  if (json.is_null()) return std::nullopt;
+  Hint hint{choice_at<EditKind>(json, "kind"), value_at(json, "file"), value_at<std::vector<int>>(json, "lines")};
+  if (hint.lines.empty()) throw SetupError("a `hint` must have `lines`");
+  if (!json.contains("edit")) return hint;
+  hint.summary = value_at(json["edit"], "summary");
+  hint.changes = value_at<std::vector<ChangedLines>>(json["edit"], "changes");
+  return hint;
 }
 
 std::optional<std::uint64_t> seed_from(const std::string& digits) {
@@ -164,6 +176,8 @@ Result result_from(const Json& json) {
           .lines_not_checked = unchecked_from(json, table),
           .criteria = list_at(json, "criteria", criterion_from),
           .findings = list_at(json, "findings", finding_from),
+          .hint_sought = json.contains("hint"),
+          .hint = hint_from(value_at<Json>(json, "hint")),
           .internal_errors = json.at("faults").get<std::vector<std::string>>(),
           .architecture = bounded_at(json, "architecture"),
           .seed = seed_from(value_at(json, "seed")),

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "report/access_pictures.h"
+#include "report/hint_text.h"
 #include "report/page_parts.h"
 #include "report/phrases.h"
 #include "report/pictures.h"
@@ -94,7 +95,8 @@ void add_sections(const Result& result, const Source& source, View& page) {
     page[flag] = is_shown;
     if (is_shown) add_section(page, id, name);
   };
-  add("has_findings", !result.findings.empty() || !result.internal_errors.empty(), "findings", "Findings");
+  add("has_findings", !result.findings.empty() || !result.internal_errors.empty() || !result.compiler_warnings.empty(),
+      "findings", "Findings");
   // Pictures of errors belong with the findings. Those of right results matter less than the score and the costs.
   const bool shows_errors =
       std::ranges::any_of(page["pictured"], [](const View& c) { return c["has_errors"].get<bool>(); });
@@ -127,6 +129,9 @@ std::string result_page(const Result& result, const std::string& title, const So
             {"internal_errors", result.internal_errors},
             {"unchecked", unchecked_sentences(result)},
             {"findings", findings_view(result.findings, source)}};
+  for (const CompilerWarning& warning : result.compiler_warnings)
+    page["other_warnings"].push_back({{"text", warning_text(warning)}});
+  if (result.hint) page["edit_hint"] = hint_text(result);
   if (!result.findings.empty()) page["explain"] = result.findings[0].kind;
   if (result.score) {
     page["score"] = {{"points", points_text(*result.score)},

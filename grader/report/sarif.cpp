@@ -50,6 +50,8 @@ Sarif sarif_location(const FileFindings& file, const QuotedLine& line) {
 std::string sarif_text(const Finding& finding) {
   std::string text = finding.message;
   if (!finding.case_name.empty()) text += "\nin " + cases_text(finding);
+  for (const CompilerWarning& warning : finding.warnings) text += "\nnvcc warns: " + warning_text(warning);
+  if (!finding.cause.empty()) text += "\ncause: " + finding.cause;
   if (!finding.note.empty()) text += "\nnote: " + finding.note;
   return finding.help.empty() ? text : text + "\nhelp: " + finding.help;
 }

@@ -68,8 +68,12 @@ View findings_view(const std::vector<Finding>& findings, const Source& source) {
               {"anchor", finding.line == 0 ? "" : anchor_of(table, {finding.file, finding.line})},
               {"place", place_text(finding)},
               {"message", finding.message},
+              {"cause", finding.cause},
+              {"follows", finding.follows},
               {"note", finding.note},
               {"help", finding.help}};
+    for (const CompilerWarning& warning : finding.warnings)
+      view["nvcc_warnings"].push_back({{"text", warning_text(warning)}});
     for (const auto& [number, text, from, to, label, file] : excerpt(finding, lines)) {
       view["excerpt"].push_back({{"number", file.empty() ? std::to_string(number) : fmt::format("{}:{}", file, number)},
                                  {"before", text.substr(0, from)},

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "report/excerpt.h"
+#include "report/hint_text.h"
 #include "report/phrases.h"
 #include "score/criterion.h"
 #include "support/text.h"
@@ -41,12 +42,43 @@ struct TerminalWriter {
       put("not judged", Colour::yellow);
       put(": " + internal_error + "\n  this says nothing about the code\n\n");
     }
-    const std::size_t shown =
-        style.all_findings ? result.findings.size() : std::min(result.findings.size(), kFirstFindings);
-    for (std::size_t i = 0; i < shown; ++i) put_finding(result.findings[i]);
-    if (shown < result.findings.size()) {
-      put(counted(result.findings.size() - shown, "more finding") + "; --all shows every one\n\n");
+    std::size_t shown = 0, left_out = 0;
+    for (const Finding& finding : result.findings) {
+      if (!style.all_findings && (finding.follows || shown == kFirstFindings)) {
+        left_out += finding.follows ? 0 : 1;
+        continue;
+      }
+      put_finding(finding);
+      ++shown;
     }
+    if (left_out > 0) put(counted(left_out, "more finding") + "; --all shows every one\n\n");
+    if (!style.all_findings) put_effects();
+    put_compiler_warnings();
+    if (result.hint_sought) put("hint: " + hint_text(result) + "\n\n");
+    if (style.offers_hint) put("if you are stuck, --hint tries small edits, and says on which line one helps\n\n");
+  }
+
+  void put_effects() {
+    bool has_any = false;
+    for (const Finding& finding : result.findings) {
+      if (!finding.follows) continue;
+      if (!std::exchange(has_any, true)) put("most likely an effect of the above:\n");
+      put(fmt::format("  {}[{}]: {}\n", name_of(finding.severity), name_of(finding.kind), finding.message));
+    }
+    if (has_any) put("\n");
+  }
+
+  void put_compiler_warnings() {
+    const std::vector<CompilerWarning>& warnings = result.compiler_warnings;
+    const std::size_t shown = style.all_findings ? warnings.size() : std::min(warnings.size(), kFirstFindings);
+    for (std::size_t i = 0; i < shown; ++i) {
+      put(place_text(warnings[i].file, warnings[i].line, {}));
+      put("warning[nvcc]", Colour::yellow);
+      put(": " + warnings[i].message + "\n");
+    }
+    if (shown < warnings.size())
+      put(counted(warnings.size() - shown, "more warning") + " of nvcc; --all shows every one\n");
+    if (shown > 0) put("\n");
   }
 
   std::string shown_name(const std::string& file) const {
@@ -81,6 +113,8 @@ struct TerminalWriter {
         put(place_text(file, line.number, quoted) + "note: " + (line.label.empty() ? "see also" : line.label) + "\n");
       put_quoted(line, colour);
     }
+    for (const CompilerWarning& warning : finding.warnings) put("     = nvcc warns: " + warning_text(warning) + "\n");
+    if (!finding.cause.empty()) put("     = cause: " + finding.cause + "\n");
     if (!finding.case_name.empty()) put("     = in " + cases_text(finding) + "\n");
     if (finding.kind == FindingKind::crash) put_output(finding.case_name);
     if (!finding.note.empty()) put("     = note: " + finding.note + "\n");

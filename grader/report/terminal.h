@@ -12,6 +12,7 @@ struct TerminalStyle {
   bool colour = false;
   bool all_findings = false;  ///< if false, only the first few findings are shown
   ColumnUnit columns = ColumnUnit::byte;
+  bool offers_hint = false;
 };
 
 /// "pass", "fail" or "unjudged", in its colour.

@@ -94,7 +94,10 @@ struct Result {
   std::vector<CaseResult> sampled_cases;  ///< those of them that the simulator ran a sample of
   std::set<int> lines_not_checked;        ///< of device code that no case ran in the simulator
   std::vector<CriterionResult> criteria;
-  std::vector<Finding> findings;  ///< the first is the one to fix first
+  std::vector<Finding> findings;                   ///< the first is the one to fix first
+  std::vector<CompilerWarning> compiler_warnings;  ///< those that are not in a finding
+  bool hint_sought = false;
+  std::optional<Hint> hint;
   std::vector<std::string> internal_errors;
   int architecture = 0;
   std::optional<std::uint64_t> seed;  ///< the rubric's; nothing where it is not the student's to know

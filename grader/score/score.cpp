@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "judge/diagnose/across_cases.h"
+#include "judge/diagnose/one_cause.h"
 #include "score/criterion.h"
 
 namespace gridmark {
@@ -20,6 +21,20 @@ void add_build_findings(const std::vector<Finding>& findings, std::vector<Findin
 bool shows(const CaseRun* run, const Finding& finding) {
   return run != nullptr &&
          std::ranges::any_of(run->findings, [&](const Finding& own) { return same_cause(own, finding); });
+}
+
+std::vector<SeenFinding> with_cases(std::vector<Finding> findings, const Rubric& rubric, const Evidence& evidence) {
+  std::vector<SeenFinding> all;
+  for (Finding& finding : findings) {
+    SeenFinding& seen = all.emplace_back(SeenFinding{std::move(finding)});
+    for (const Case& c : rubric.cases) {
+      if (shows(evidence.find(c.name, Backend::sim), seen.finding) ||
+          shows(evidence.find(c.name, Backend::gpu), seen.finding))
+        seen.cases.insert(c.name);
+      if (c.name == seen.finding.case_name) seen.function = c.function;
+    }
+  }
+  return all;
 }
 
 /// One finding for each cause. It is taken from the smallest case in which it is most severe, preferring visible cases.
@@ -47,7 +62,9 @@ std::vector<Finding> merge_findings(const Lab& lab, const Rubric& rubric, const 
     }
   }
   diagnose_across_cases(lab, rubric, evidence, merged);
-  merged = placed(in_fix_order(std::move(merged)), evidence.lines);
+  std::vector<SeenFinding> seen = with_cases(in_fix_order(std::move(merged)), rubric, evidence);
+  attribute_causes(evidence.suspects, seen);
+  merged = placed(one_for_each_cause(std::move(seen)), evidence.lines);
   add_build_findings(placed(evidence.build_findings, evidence.lines), merged);
   return merged;
 }
@@ -201,6 +218,9 @@ Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
                 .tolerance = rubric.tolerance,
                 .peaks = evidence.peaks,
                 .lines = evidence.lines};
+  result.compiler_warnings = attach_warnings(evidence.compiler_warnings, result.findings);
+  result.hint_sought = evidence.hint_sought;
+  result.hint = evidence.hint;
   const BackendScope scope{evidence.can_time(), evidence.sampled_cases};
   std::vector<CaseResult> cases;
   cases.reserve(rubric.cases.size());

@@ -75,6 +75,8 @@ void word_hidden_findings(HiddenFeedback feedback, const std::set<std::string>& 
 }  // namespace
 
 Result score_for_student(const Lab& lab, Rubric rubric, Evidence evidence) {
+  evidence.hint_sought = evidence.hint_sought && rubric.gives_hints;
+  evidence.hint = evidence.hint && rubric.gives_hints ? std::optional(evidence.hint->without_edit()) : std::nullopt;
   if (rubric.hidden_feedback == HiddenFeedback::everything) {
     Result result = score(lab, rubric, evidence);
     result.seed.reset();

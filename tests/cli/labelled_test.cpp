@@ -64,7 +64,8 @@ TEST_P(Labelled, IsJudgedAsLabelled) {
     EXPECT_EQ(ran.code, 1);
     EXPECT_TRUE(has_finding(result, "error", detail, labels.marked_lines));
     EXPECT_LT(result["score"], result["max_score"]);
-    EXPECT_THAT(result["findings"][0]["help"].get<std::string>(), HasSubstr(labels.help));
+    const json& first = result["findings"][0];
+    EXPECT_THAT(first.value("cause", "") + "; " + first.value("help", ""), HasSubstr(labels.help));
   } else if (verdict == "unjudged") {
     EXPECT_EQ(ran.code, 3);
     EXPECT_TRUE(has_finding(result, "unjudged", detail, labels.marked_lines));

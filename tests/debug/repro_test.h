@@ -22,7 +22,7 @@ class ReproTest : public ClassTest {
     return repro_from(place("run"), student, more);
   }
   Ran repro_from(const fs::path& origin, const std::string& who, const std::vector<std::string>& more = {}) const {
-    std::vector<std::string> arguments{"repro", origin, who, "--out", bug_, "--backend", "sim"};
+    std::vector<std::string> arguments{"repro", origin, who, "--out", bug_, "--backend", "sim", "--no-hint"};
     arguments.insert(arguments.end(), more.begin(), more.end());
     return gridmark(arguments);
   }

@@ -37,7 +37,7 @@ TEST(Terminal, ShowsFindingsThenTheSheetThenTheVerdict) {
      |     ^^^^^^^^^^^ writes
    3 |   read("?[2J");  // last
      |   ^^^^^^^^^^^^^ reads
-     = in case 3x5 and 2 more
+     = in case 3x5 and 2 other cases
      = note: only odd sizes
      = help: order them
 

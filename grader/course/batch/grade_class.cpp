@@ -12,7 +12,7 @@
 #include "course/batch/update_gradebook.h"
 #include "course/enrolment/counted_attempt.h"
 #include "course/handout/student_rubric.h"
-#include "judge/submission/judge.h"
+#include "judge/hints/hint_search.h"
 #include "score/score.h"
 #include "support/errors.h"
 #include "support/parallel.h"
@@ -175,7 +175,8 @@ std::map<std::string, std::set<std::string>> sampled_cases(const RunFolder& run,
 
 /// Grades from the run folder's own sources and rubrics, and reuses stored evidence wherever it is still valid.
 void grade_submissions(const std::vector<SubmissionKey>& submissions, const RunFolder& run, Backends& backends,
-                       int jobs, GradingObserver& observer) {
+                       const GradingOptions& options, GradingObserver& observer) {
+  const int jobs = options.jobs;
   observer.started(backends, submissions.size());
   std::map<std::string, Judge> judges;
   for (const SubmissionKey& submission : submissions) {
@@ -193,10 +194,11 @@ void grade_submissions(const std::vector<SubmissionKey>& submissions, const RunF
     const std::optional<Evidence> earlier = run.evidence(of);
     std::atomic<bool> ran = false;
     const StoredFile file = run.file(of);
-    const Evidence evidence =
+    Evidence evidence =
         gather(file, source, judge,
                {threads_each, earlier ? &*earlier : nullptr,
                 [&](std::string_view, std::size_t, std::size_t) { ran = true; }, engine, file.build_doubt});
+    if (options.seeks_hints && source) seek_hint(judge, *source, threads_each, evidence);
     // If the source is lost, the stored evidence is kept: it is valid again once the source is restored.
     if (source) run.store_evidence(of, evidence);
     // Where the best attempt counts, this one still competes once a later one has taken its place.
@@ -212,14 +214,14 @@ void grade_submissions(const std::vector<SubmissionKey>& submissions, const RunF
   });
 }
 
-Gradebook grade_all(RunFolder& run, Backends& backends, int jobs, GradingObserver& observer) {
+Gradebook grade_all(RunFolder& run, Backends& backends, const GradingOptions& options, GradingObserver& observer) {
   run.manifest.finished = false;
   run.manifest.toolkit = backends.builder.toolkit().nvcc.version;
   run.manifest.card = backends.card() ? backends.card()->name : "";
   run.manifest.sampled_cases = sampled_cases(run, backends);
   run.save_manifest();
   run.forget_parts_card();
-  grade_submissions(submissions_to_grade(run, run.manifest.labs), run, backends, jobs, observer);
+  grade_submissions(submissions_to_grade(run, run.manifest.labs), run, backends, options, observer);
   run.manifest.finished = true;
   Gradebook gradebook = build_gradebook(run, backends.installation, run.adjustments());
   if (!run.course.file.empty()) observer.final_scores_changed(changed_scores(gradebook, run));
@@ -230,14 +232,14 @@ Gradebook grade_all(RunFolder& run, Backends& backends, int jobs, GradingObserve
 
 }  // namespace
 
-Gradebook grade_class(const Installation& installation, const GradeRequest& request, const BackendOptions& options,
+Gradebook grade_class(const Installation& installation, const GradeRequest& request, const GradingOptions& options,
                       GradingObserver& observer) {
   const std::vector<LabWithStub> labs = check_request(installation, request);
   Backends backends(with_kept_course(installation, request.run_folder), options);
   RunFolder run(request.run_folder, RunAccess::create);
   require_gpu_if_timed(run, options, backends);
   import_request(installation, request, labs, run, observer);
-  return grade_all(run, backends, options.jobs, observer);
+  return grade_all(run, backends, options, observer);
 }
 
 SlurmJobs grade_class_on_slurm(const Installation& installation, const GradeRequest& request,
@@ -250,7 +252,7 @@ SlurmJobs grade_class_on_slurm(const Installation& installation, const GradeRequ
   return submit_to_slurm(installation.program, fs::absolute(request.run_folder), submissions, options);
 }
 
-Gradebook resume_grading(const Installation& installation, const fs::path& run_folder, const BackendOptions& options,
+Gradebook resume_grading(const Installation& installation, const fs::path& run_folder, const GradingOptions& options,
                          GradingObserver& observer) {
   RunFolder run(run_folder, RunAccess::change);
   Backends backends(installation, options);
@@ -260,11 +262,11 @@ Gradebook resume_grading(const Installation& installation, const fs::path& run_f
   run.manifest.finished = false;
   run.save_manifest();
   keep_course_file(installation, run);
-  return grade_all(run, backends, options.jobs, observer);
+  return grade_all(run, backends, options, observer);
 }
 
 void grade_part(const Installation& installation, const fs::path& run_folder, int part, int parts,
-                const BackendOptions& options, GradingObserver& observer) {
+                const GradingOptions& options, GradingObserver& observer) {
   const RunFolder run(run_folder, RunAccess::share);
   Backends backends(installation, options);
   check_resumable(run, options, backends, observer);
@@ -272,7 +274,7 @@ void grade_part(const Installation& installation, const fs::path& run_folder, in
   const std::vector<SubmissionKey> all = submissions_to_grade(run, run.manifest.labs);
   std::vector<SubmissionKey> share;
   for (std::size_t i = part; i < all.size(); i += parts) share.push_back(all[i]);
-  grade_submissions(share, run, backends, options.jobs, observer);
+  grade_submissions(share, run, backends, options, observer);
 }
 
 }  // namespace gridmark

@@ -16,6 +16,10 @@ struct GradeRequest {
   std::string rubric, roster, course_seed;  ///< each may be empty
 };
 
+struct GradingOptions : BackendOptions {
+  bool seeks_hints = false;
+};
+
 struct GradedSubmission {
   const SubmissionKey& key;
   const Result& result;
@@ -36,17 +40,17 @@ class GradingObserver {
 };
 
 /// Imports the download and grades the whole run folder on this machine. Throws SetupError, as the others do.
-Gradebook grade_class(const Installation& installation, const GradeRequest& request, const BackendOptions& options,
+Gradebook grade_class(const Installation& installation, const GradeRequest& request, const GradingOptions& options,
                       GradingObserver& observer);
 /// Imports the download and queues Slurm jobs that grade it. This machine needs neither nvcc nor a GPU.
 SlurmJobs grade_class_on_slurm(const Installation& installation, const GradeRequest& request,
                                const SlurmOptions& options, GradingObserver& observer);
 
 /// Grades the whole of an existing run folder, and writes its gradebook. It takes in the installation's course.yaml.
-Gradebook resume_grading(const Installation& installation, const fs::path& run_folder, const BackendOptions& options,
+Gradebook resume_grading(const Installation& installation, const fs::path& run_folder, const GradingOptions& options,
                          GradingObserver& observer);
 /// Grades every `parts`-th submission, from number `part` on. The other parts may be graded at the same time.
 void grade_part(const Installation& installation, const fs::path& run_folder, int part, int parts,
-                const BackendOptions& options, GradingObserver& observer);
+                const GradingOptions& options, GradingObserver& observer);
 
 }  // namespace gridmark

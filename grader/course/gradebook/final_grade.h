@@ -39,6 +39,7 @@ struct RawGrade {
   std::string card;
   std::vector<CaseTime> times;  ///< of the visible cases that were timed at their own size
   std::string untimed;          ///< why a case was not timed, if that was not the file's doing
+  std::optional<Hint> hint;
 };
 
 struct FinalGrade {

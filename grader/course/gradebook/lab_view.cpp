@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "report/hint_text.h"
 #include "report/page_parts.h"
 #include "report/phrases.h"
 #include "support/text.h"
@@ -74,6 +75,33 @@ void add_bugs(const Gradebook& gradebook, const std::string& lab, View& view) {
     view["commonest"] = std::ranges::max_element(kinds, {}, [](const auto& kind) { return kind.second; })->first;
 }
 
+/// The students grouped by the kind of edit that mends their file, and then by the edit itself.
+void add_edits(const Gradebook& gradebook, const std::string& lab, View& view) {
+  std::map<EditKind, std::map<std::string, View>> students_by_edit;
+  for (const GradebookRow& row : gradebook.rows) {
+    const LabGrade& grade = row.labs.at(lab);
+    if (!grade.raw || !grade.raw->hint) continue;
+    const Hint& hint = *grade.raw->hint;
+    students_by_edit[hint.kind][hint.summary].push_back(
+        {{"student", row.student}, {"link", result_link(grade, lab)}, {"line", hint.lines[0]}});
+  }
+  View::array_t groups;
+  for (const auto& [kind, edits] : students_by_edit) {
+    View group{{"need", need_text(kind)}};
+    std::size_t count = 0;
+    for (const auto& [summary, students] : edits) {
+      group["variants"].push_back({{"edit", summary}, {"students", students}});
+      count += students.size();
+    }
+    group.update({{"size", count}, {"count", counted(count, "student")}});
+    groups.push_back(std::move(group));
+  }
+  std::ranges::stable_sort(groups, std::greater(), [](const View& group) { return group["size"].get<std::size_t>(); });
+  view["has_edits"] = !groups.empty();
+  view["has_bugs"] = !view["bugs"].empty();
+  view["edits"] = std::move(groups);
+}
+
 struct PassRate {
   std::string name;
   int passed = 0, judged = 0;
@@ -133,6 +161,7 @@ View lab_view(const Gradebook& gradebook, const std::string& lab) {
   add_statuses(gradebook, lab, view);
   add_scores(gradebook, lab, view);
   add_bugs(gradebook, lab, view);
+  add_edits(gradebook, lab, view);
   add_pass_rates(gradebook, lab, view);
   for (const GradebookRow& row : gradebook.rows) view["rows"].push_back(grade_view(row, lab));
   return view;

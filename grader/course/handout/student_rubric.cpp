@@ -50,7 +50,7 @@ std::string student_rubric(const Rubric& rubric, HiddenCases hidden) {
   const YAML::Node whole = YAML::Load(read_file(rubric.file));
   YAML::Node shown;
   // Only the keys listed here are copied, so a new key is private unless it is added.
-  for (const char* key : {"version", "lab", "architecture", "tolerance", "limits", "manual_points"}) {
+  for (const char* key : {"version", "lab", "architecture", "tolerance", "limits", "hints", "manual_points"}) {
     if (whole[key]) shown[key] = whole[key];
   }
   const int left_out_before = staff_cases_of(rubric.file).value_or(0);

@@ -37,6 +37,7 @@ RawGrade raw_grade_of(const Result& result) {
   RawGrade grade{result.verdict, result.score, result.max_score};
   grade.unjudged_points = result.unjudged_points;
   grade.card = result.card;
+  grade.hint = result.hint;
   if (!result.internal_errors.empty()) {
     grade.first_finding = result.internal_errors[0];
   } else if (!result.findings.empty()) {

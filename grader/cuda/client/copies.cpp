@@ -171,6 +171,13 @@ cudaError_t transfer(const Api& api, const CopyEnd& to, const CopyEnd& from, con
   return api.tell(call::Copy{to, from, bytes, handle});
 }
 
+void note_direction(const Api& api, const CopyEnd& to, const CopyEnd& from, cudaMemcpyKind kind) {
+  const auto is_on_device = [](const CopyEnd& end) { return end.place == Place::device && !find_mirror(end.address); };
+  const bool is_target = is_on_device(to) && (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyHostToHost);
+  if (is_target || (is_on_device(from) && (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyHostToHost)))
+    api.notify(call::MisstatedCopy{is_target ? 1U : 0U});
+}
+
 cudaError_t copy(const Api& api, const CopyEnd& target, const CopyEnd& source, const Extent& bytes, cudaMemcpyKind kind,
                  Stream stream) {
   if (static_cast<unsigned>(kind) > cudaMemcpyDefault)
@@ -179,6 +186,7 @@ cudaError_t copy(const Api& api, const CopyEnd& target, const CopyEnd& source, c
   Side to(target), from(source);
   if (const cudaError_t error = check(api, to, from, bytes, kind)) return error;
   if (stream && is_capturing(*stream)) return capture(api, *stream, copy_parameters(target, source, bytes, kind));
+  note_direction(api, target, source, kind);
 
   if (from.place == Place::host && to.place != Place::host) {
     unscramble_downloads(StridedBytes::of(from, bytes));

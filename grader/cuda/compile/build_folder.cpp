@@ -89,6 +89,19 @@ std::vector<std::string> optimised_options(const HostCompiler& host, bool checks
           out + "/host.o"};
 }
 
+std::vector<std::string> variant_options(const HostCompiler& host, bool checks_accesses, int architecture,
+                                         const std::string& out) {
+  return {fmt::format("-gencode=arch=compute_{0},code=compute_{0}", architecture),
+          "-G",
+          "-Xcudafe=--error_limit=100000",
+          host_flags(host, checks_accesses),
+          "--keep",
+          "--keep-dir=" + out,
+          "-c",
+          "-o",
+          out + "/host.o"};
+}
+
 std::vector<std::string> debug_options(int architecture, const std::string& out) {
   return {fmt::format("-arch=compute_{}", architecture), "-G", "-ptx", "-o", out + "/debug.ptx"};
 }

@@ -34,6 +34,9 @@ bool needs_host_checks(const Source& source);
 /// nvcc's options that make optimised code and its host object, and keep the PTX in `out`.
 std::vector<std::string> optimised_options(const HostCompiler& host, bool checks_accesses, int architecture,
                                            const std::string& out);
+/// nvcc's options that make unoptimised code and its host object, and keep the PTX in `out`, without assembling it.
+std::vector<std::string> variant_options(const HostCompiler& host, bool checks_accesses, int architecture,
+                                         const std::string& out);
 /// nvcc's options that make the unoptimised PTX.
 std::vector<std::string> debug_options(int architecture, const std::string& out);
 

@@ -20,7 +20,7 @@ namespace gridmark {
 namespace {
 
 /// Part of every cache key. Change it whenever the compilers' flags or the files in a build's folder change.
-constexpr std::string_view kRecipe = "10";
+constexpr std::string_view kRecipe = "11";
 constexpr int kTrustedSeconds = 120;
 
 /// A kernel's host stub has the same symbol as a host function would, so the linker accepts it.
@@ -47,15 +47,15 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
   const fs::path prelude = fs::path(".out") / kDriverFile;
   if (!entry.prelude.empty()) write_file(folder / prelude, entry.prelude);
   for (const fs::path& copy : included_preludes(entry, source)) write_file(folder / copy, "");
-  const auto run_nvcc = [&](std::vector<std::string> options) {
+  const auto run_nvcc = [&](std::vector<std::string> options, Warnings warnings = Warnings::off) {
     if (!entry.prelude.empty()) options.insert(options.end(), {"--pre-include", prelude});
     options.push_back(source.name);
-    return work.run(toolkit_.nvcc_command(options));
+    return work.run(toolkit_.nvcc_command(options, warnings));
   };
 
   const std::launch when = cores_ > 1 ? std::launch::async : std::launch::deferred;
   auto client = std::async(when, [&] { return client_for(toolkit_, cache_); });
-  auto debugging = std::async(when, [&] { return run_nvcc(debug_options(build.architecture, ".out")); });
+  auto debugging = std::async(when, [&] { return run_nvcc(debug_options(build.architecture, ".out"), Warnings::on); });
   const Completed compiled = run_nvcc(optimised_options(toolkit_.host, checks_accesses, build.architecture, ".out"));
   if (!compiled.status.ok())
     return work.blame(compiled, compiler_findings(replaced(compiled.output, "./.out/", ""), source, rules_));
@@ -83,14 +83,15 @@ std::vector<Finding> Builder::make(const Build& build, const Source& source, con
     if (entry_is_kernel(read_file(ptx), function, read_file(folder / ".out/enter.s")))
       return {missing_entry(source, function)};
   }
-  if (const Completed debug = debugging.get(); !debug.status.ok())
-    return work.blame(debug, compiler_findings(debug.output, source, rules_));
+  const Completed debug = debugging.get();
+  if (!debug.status.ok()) return work.blame(debug, compiler_findings(debug.output, source, rules_));
 
   fs::rename(folder / ".out/program", build.program());
   write_file(build.optimised_ptx(), without_managed_variables(read_file(ptx)));
   fs::rename(folder / ".out/debug.ptx", build.debug_ptx());
   write_file(build.resource_report(), compiled.output);
   write_file(build.code(), own_lines(fs::path(ptx).replace_extension("cpp1.ii"), folder));
+  write_file(build.warnings(), debug.output);
   write_file(build.line_table(), work.lines().text());
   return {};
 }

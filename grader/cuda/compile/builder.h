@@ -30,13 +30,15 @@ struct Build {
   fs::path resource_report() const { return folder / "ptxas.txt"; }
   /// The source and its own headers after preprocessing, as `own_lines` gives them.
   fs::path code() const { return folder / "code.txt"; }
+  /// What nvcc printed when it made the unoptimised code.
+  fs::path warnings() const { return folder / "warnings.txt"; }
   fs::path line_table() const { return folder / "lines.txt"; }
   fs::path cubin(int card) const { return folder / ("sm_" + std::to_string(card) + ".cubin"); }
 
   LineTable lines() const { return LineTable::from_text(read_file(line_table())); }
 
-  std::array<fs::path, 6> products() const {
-    return {program(), optimised_ptx(), debug_ptx(), resource_report(), code(), line_table()};
+  std::array<fs::path, 7> products() const {
+    return {program(), optimised_ptx(), debug_ptx(), resource_report(), code(), warnings(), line_table()};
   }
   /// Whether the cache holds all of the products, undamaged.
   bool is_intact() const;

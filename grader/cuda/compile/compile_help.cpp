@@ -28,6 +28,9 @@ constexpr const char* kBuiltIns =
 /// The first remedy that matches a message is used.
 constexpr auto kRemedies = std::to_array<Remedy>({
     {"texture is not a template", "", kTextureObjects},
+    {"no instance of overloaded function \"tex", "",
+     "a fetch names the type of its result, and takes the texture and one coordinate for each axis: "
+     "tex2D<float>(texture, x, y)"},
     {"cudaBindTexture", "", kTextureObjects},
     {"cudaUnbindTexture", "", kTextureObjects},
     {"\"cudaThreadSynchronize\"", "", "this old name is gone: the call is now cudaDeviceSynchronize"},
@@ -73,6 +76,8 @@ constexpr auto kRemedies = std::to_array<Remedy>({
     {"argument of type \"const", "is incompatible",
      "an input is a pointer to const, so the kernel's parameter must be one too"},
     {"is incompatible with parameter", "", "compare the order and the types of the arguments with the declaration"},
+    {"no instance of", "matches the argument list",
+     "compare the number and the types of the arguments with the declaration"},
     {"arguments in function call", "", "compare the number of arguments with the declaration"},
     {"expected a \";\"", "", "the semicolon is probably missing at the end of the line before"},
     {"expected a \"}\"", "", "a brace was opened and never closed; indent the file to see which"},

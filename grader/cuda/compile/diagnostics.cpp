@@ -166,6 +166,9 @@ std::vector<Finding> compiler_findings(const std::string& output, const Source& 
         compiler_finding(message, number, including_line(std::span(lines).first(i), table), source, rules);
     // The errors after a feature that cannot be built may follow from its absence.
     if (finding.kind == FindingKind::compile_error && has_kind(findings, FindingKind::unsupported)) continue;
+    // nvcc reports a call of a host function twice, the second time as if that were a variable.
+    if (message.ends_with("is undefined in device code") && std::ranges::count(findings, number, &Finding::line) > 0)
+      continue;
     add_new(findings, std::move(finding));
   }
   return findings;

@@ -9,23 +9,26 @@
 
 namespace gridmark {
 
+std::string entry_call(const EntryFunction& function) {
+  std::vector<std::string> arguments;
+  for (const std::string& type : function.parameter_types)
+    arguments.push_back(fmt::format("*static_cast<{} const*>(gridmark_values[{}])", type, arguments.size()));
+  const std::string target =
+      function.return_type.empty()
+          ? ""
+          : fmt::format("**static_cast<{}* const*>(gridmark_values[{}]) = ", function.return_type, arguments.size());
+  return fmt::format("{}{}({});", target, function.name, fmt::join(arguments, ", "));
+}
+
 std::string entry_caller(const EntryPoint& entry, const std::set<std::string>& missing) {
   const bool may_be_missing = entry.functions.size() > 1;
   std::string declarations = entry.declarations, calls;
   for (std::size_t number = 0; number < entry.functions.size(); ++number) {
     const EntryFunction& function = entry.functions[number];
     if (missing.contains(function.needed_name)) continue;
-    std::vector<std::string> arguments;
-    for (const std::string& type : function.parameter_types)
-      arguments.push_back(fmt::format("*static_cast<{} const*>(gridmark_values[{}])", type, arguments.size()));
-    const std::string target =
-        function.return_type.empty()
-            ? ""
-            : fmt::format("**static_cast<{}* const*>(gridmark_values[{}]) = ", function.return_type, arguments.size());
     declarations += fmt::format("{}{};\n", function.signature, may_be_missing ? " __attribute__((weak))" : "");
-    calls +=
-        fmt::format("  if (gridmark_number == {}{}) {{ {}{}({}); return true; }}\n", number,
-                    may_be_missing ? " && " + function.name : "", target, function.name, fmt::join(arguments, ", "));
+    calls += fmt::format("  if (gridmark_number == {}{}) {{ {} return true; }}\n", number,
+                         may_be_missing ? " && " + function.name : "", entry_call(function));
   }
   return fmt::format(
       "{}extern \"C\" bool gridmark_enter(unsigned gridmark_number, const void* const* gridmark_values) {{\n{}  return "

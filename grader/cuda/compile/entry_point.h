@@ -31,6 +31,9 @@ struct EntryPoint {
   bool has_pinned_arguments = false;
 };
 
+/// The statement that calls a function with the values that `gridmark_values` points to.
+std::string entry_call(const EntryFunction& function);
+
 /// C++ code that defines `gridmark_enter`, which cuda/client/start.cpp calls. It leaves out the functions of the
 /// prelude that need one of the `missing` ones.
 std::string entry_caller(const EntryPoint& entry, const std::set<std::string>& missing = {});

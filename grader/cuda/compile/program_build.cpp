@@ -116,12 +116,13 @@ class ProgramMaker {
   }
 
   void store(const Build& build) const {
-    std::string optimised, debug, resources, code;
+    std::string optimised, debug, resources, code, warnings;
     for (const Unit& unit : units_) {
       if (!unit.has_device_code) continue;
       optimised += without_managed_variables(read_file(kept(unit, "ptx"))) + kEndOfUnit;
       debug += read_file(folder_.path() / unit.out / "debug.ptx") + kEndOfUnit;
       resources += unit.optimised.output + kEndOfUnit;
+      warnings += unit.debug.output;
       code += own_lines(kept(unit, "cpp1.ii"), folder_.path());
     }
     fs::rename(folder_.path() / ".out/program", build.program());
@@ -129,6 +130,7 @@ class ProgramMaker {
     write_file(build.debug_ptx(), debug);
     write_file(build.resource_report(), resources);
     write_file(build.code(), code);
+    write_file(build.warnings(), warnings);
     write_file(build.line_table(), folder_.lines().text());
   }
 
@@ -137,11 +139,11 @@ class ProgramMaker {
     return folder_.path() / unit.out / fs::path(unit.name).replace_extension(extension);
   }
 
-  Completed run_nvcc(std::vector<std::string> options, const Unit& unit) const {
+  Completed run_nvcc(std::vector<std::string> options, const Unit& unit, Warnings warnings = Warnings::off) const {
     if (is_relocatable_) options.emplace_back("-rdc=true");
     if (has_device_lambdas_) options.emplace_back("--extended-lambda");
     options.insert(options.end(), {"--expt-relaxed-constexpr", "-Xcompiler=@.out/options", unit.name});
-    return folder_.run(toolkit_.nvcc_command(options));
+    return folder_.run(toolkit_.nvcc_command(options, warnings));
   }
 
   void compile_units(int architecture, int cores) {
@@ -151,7 +153,7 @@ class ProgramMaker {
         unit.optimised = run_nvcc(
             optimised_options(toolkit_.host, needs_host_checks(program_.source), architecture, unit.out), unit);
       } else if (unit.has_device_code) {
-        unit.debug = run_nvcc(debug_options(architecture, unit.out), unit);
+        unit.debug = run_nvcc(debug_options(architecture, unit.out), unit, Warnings::on);
       }
     });
   }

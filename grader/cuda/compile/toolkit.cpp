@@ -82,8 +82,9 @@ bool Toolkit::assembles_for(int architecture) const {
                             fmt::format("sm_{}", architecture)) > 0;
 }
 
-std::vector<std::string> Toolkit::nvcc_command(const std::vector<std::string>& arguments) const {
-  std::vector<std::string> command{nvcc.program, "-ccbin", host.program, "-std=c++17", "-w", "-I", own.new_glibc()};
+std::vector<std::string> Toolkit::nvcc_command(const std::vector<std::string>& arguments, Warnings warnings) const {
+  std::vector<std::string> command{nvcc.program, "-ccbin", host.program, "-std=c++17", "-I", own.new_glibc()};
+  if (warnings == Warnings::off) command.emplace_back("-w");
   command.insert(command.end(), arguments.begin(), arguments.end());
   return command;
 }

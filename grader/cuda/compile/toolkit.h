@@ -18,6 +18,8 @@ struct OwnFiles {
   fs::path new_glibc() const { return sources / "cuda/compile/new_glibc"; }
 };
 
+enum class Warnings : std::uint8_t { off, on };
+
 /// The CUDA toolkit and host compiler, and the sandbox that they run in.
 struct Toolkit {
   Nvcc nvcc;
@@ -31,7 +33,8 @@ struct Toolkit {
   /// One of the programs that come with nvcc or the host compiler.
   fs::path tool(const std::string& name) const;
   /// The command that runs nvcc with this host compiler.
-  std::vector<std::string> nvcc_command(const std::vector<std::string>& arguments) const;
+  std::vector<std::string> nvcc_command(const std::vector<std::string>& arguments,
+                                        Warnings warnings = Warnings::off) const;
 
   /// A tool can read the toolkit and the system's compilers, and write only in `folder`.
   SandboxPolicy policy(const fs::path& folder, int cpu_seconds) const;

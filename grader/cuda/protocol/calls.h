@@ -236,6 +236,10 @@ enum class Overlap : std::uint64_t { none, shifted, same_bytes };
 struct HostOverlap {
   Overlap overlap;
 };
+/// The direction of the copy that follows says that a side is on the host, which is device memory.
+struct MisstatedCopy {
+  std::uint64_t is_target;
+};
 /// Replies with the 64-bit numbers of the pinned copies that the host has waited for since it last asked.
 struct ListFinishedCopies {};
 /// A query of a stream or an event, while pinned copies are pending. The reply's value is 1 if it is not ready. If it
@@ -380,7 +384,7 @@ using Call =
                  call::Query, call::AllocateMirrored, call::StartMirror, call::ReadMirror, call::WriteMirror,
                  call::TouchMirror, call::JudgeMirrorWrite, call::QueueHint, call::Denied, call::HostOverrun,
                  call::StartCallback, call::EndCallback, call::TouchCallback, call::AnyPendingCallback,
-                 call::ChangeGraphMemory, call::FetchArgument, call::StoreArgument, call::NoEntry>;
+                 call::ChangeGraphMemory, call::FetchArgument, call::StoreArgument, call::NoEntry, call::MisstatedCopy>;
 
 template <class... Calls, class... All>
 bool is_any_of(const std::variant<All...>& call) {

@@ -26,8 +26,9 @@ concept OneOf = (std::is_same_v<T, Choices> || ...);
 /// The client sends these for its own checks, so they do not count towards the program's limit of calls.
 bool is_for_checks(const Call& call) {
   using namespace call;
-  return is_any_of<EndCallback, TouchCallback, AnyPendingCallback, HostOverlap, ListFinishedCopies, Query, TouchPinned,
-                   ListUnfreed, Keep, StartMirror, ReadMirror, WriteMirror, TouchMirror, JudgeMirrorWrite>(call);
+  return is_any_of<EndCallback, TouchCallback, AnyPendingCallback, HostOverlap, MisstatedCopy, ListFinishedCopies,
+                   Query, TouchPinned, ListUnfreed, Keep, StartMirror, ReadMirror, WriteMirror, TouchMirror,
+                   JudgeMirrorWrite>(call);
 }
 
 Stopped early_exit(const std::string& caller) {
@@ -65,6 +66,15 @@ Stopped host_overrun(const call::HostOverrun& copy, const std::string& function)
                        copy.writes != 0 ? "writes" : "reads", copy.bytes, copy.room),
            "compare the copy's size with the host array's: a copy and malloc take bytes, and an array, new[] and "
            "std::vector take elements"}};
+}
+
+void report_direction(const call::MisstatedCopy& copy, const std::string& function, int line, FindingLog& log) {
+  log.add({FindingKind::api_error, SeverityRule::warning, line, 0, "direction"}, 1, [&] {
+    return Wording{fmt::format("the direction of {} says that its {} is on the host, but that is device memory",
+                               function, copy.is_target != 0 ? "destination" : "source"),
+                   "CUDA leaves a copy with the wrong direction undefined, though it often works: name the right one, "
+                   "which between two device pointers is cudaMemcpyDeviceToDevice, or use cudaMemcpyDefault"};
+  });
 }
 
 bool prints(const ptx::Function& function) {
@@ -164,6 +174,9 @@ void Session::dispatch(Message& message, Response& response) {
           [&](const OneOf<RecordEvent, WaitEvent, Synchronize> auto& ordering) { submit(ordering); },
           [&](const HostOverlap& sides) {
             report_overlap(sides.overlap, message.function(), options_.locate(message.header.stack), log_);
+          },
+          [&](const MisstatedCopy& copy) {
+            report_direction(copy, message.function(), options_.locate(message.header.stack), log_);
           },
           [&](const ListFinishedCopies&) { response.append(pinned_.take_finished()); },
           [&](const Query& query) {

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/text.h"
+
 namespace gridmark::sim {
 namespace {
 
@@ -96,7 +98,14 @@ std::string Region::describe() const {
   const char* kind = space == ptx::Space::shared ? "shared " : space == ptx::Space::local ? "local " : "";
   if (space == ptx::Space::constant) kind = "constant ";
   if (label.extents.empty()) return fmt::format("{}{} ({} bytes)", kind, label.name, size);
-  return fmt::format("{}{}[{}]", kind, label.name, fmt::join(label.extents, "]["));
+  const std::vector<u64>& extents = label.extents;
+  std::string shape =
+      extents.size() == 1 ? counted(extents[0], "element") : fmt::format("{}", fmt::join(extents, " x "));
+  if (extents.size() == 2 || extents.size() == 3) {
+    shape = fmt::format("{}{} of {}", extents.size() == 3 ? counted(extents[0], "plane") + " of " : "",
+                        counted(extents[extents.size() - 2], "row"), counted(extents.back(), "element"));
+  }
+  return fmt::format("{}{} ({})", kind, label.name, shape);
 }
 
 std::string Region::describe_element(s64 offset, u32 width) const {

@@ -98,7 +98,7 @@ struct Region {
   /// Marks every byte as unwritten.
   void forget();
 
-  /// "shared tile[18][18]"
+  /// "shared tile (18 rows of 18 elements)"
   std::string describe() const;
   /// "tile[3][17]", or "element 12 of tile" if the shape is unknown. `offset` may lie outside the region.
   std::string describe_element(s64 offset, u32 width) const;

@@ -23,7 +23,8 @@ SessionOptions CaseRunner::session_options(const Problem& problem, const CaseArr
                          .architecture = assignment_.rubric.architecture,
                          .caller = "the lab",
                          .records = records_,
-                         .entry_number = static_cast<std::size_t>(&problem.function - problem.lab.functions.data()),
+                         .entry_number = variant_ * problem.lab.functions.size() +
+                                         static_cast<std::size_t>(&problem.function - problem.lab.functions.data()),
                          .entry_signature = problem.function.signature()};
   for (std::size_t i = 0; i < problem.arguments.size(); ++i) {
     const Argument& argument = problem.arguments[i];

@@ -47,19 +47,46 @@ Tally tally(const Rubric& rubric, const Evidence& evidence, const Finding& cause
 Symptom prevalent(const std::vector<Occurrence>& occurrences) {
   using enum Symptom;
   // Of two symptoms that are equally common, the earlier one here wins.
-  constexpr std::array kByPriority{
-      none,           follows,        everywhere,    scattered,       nothing_written, grid_rounded_down,
-      grid_too_small, grid_swapped,   halo_counted,  guard_too_tight, only_diagonal,   head_unwritten,
-      gaps_unwritten, border_changed, beside_border, on_seams,        in_last_tiles,   transposed,
-      shifted,        scaled,         filtered,      steps_behind,    steps_ahead,     rounding,
-      not_a_number};
+  constexpr std::array kByPriority{none,
+                                   follows,
+                                   everywhere,
+                                   scattered,
+                                   nothing_written,
+                                   grid_rounded_down,
+                                   grid_too_small,
+                                   grid_swapped,
+                                   halo_counted,
+                                   guard_too_tight,
+                                   only_diagonal,
+                                   head_unwritten,
+                                   gaps_unwritten,
+                                   border_changed,
+                                   beside_border,
+                                   on_seams,
+                                   in_last_tiles,
+                                   transposed,
+                                   shifted,
+                                   scaled,
+                                   filtered,
+                                   steps_behind,
+                                   steps_ahead,
+                                   rounding,
+                                   not_a_number,
+                                   diagonal_unwritten,
+                                   whole_numbers,
+                                   all_zero,
+                                   one_step_only,
+                                   partly_copied};
   static_assert(kByPriority.size() == enum_names(none).size());
   const auto count = [&](Symptom symptom) {
     return std::ranges::count(occurrences, symptom, [](const Occurrence& o) { return o.finding->symptom; });
   };
   return std::ranges::max(kByPriority, {}, [&](Symptom symptom) {
     const bool is_specific = is_telling(symptom) && 3 * count(symptom) >= count(everywhere) + count(scattered);
-    return std::tuple(count(symptom) > 0, is_specific, symptom == everywhere || symptom == scattered, count(symptom));
+    // A small case also shows these two when the mistake is another.
+    const bool is_exact = !is_one_of(symptom, {nothing_written, all_zero});
+    return std::tuple(count(symptom) > 0, is_specific, is_specific && is_exact,
+                      symptom == everywhere || symptom == scattered, count(symptom));
   });
 }
 
@@ -93,6 +120,7 @@ void note_sizes(const Lab& lab, const Tally& tally, Finding& finding) {
              pattern && finding.symptom != Symptom::grid_swapped) {
     finding.note = "the only cases that show it are those where " + pattern->condition;
     if (unexplained) finding.help = pattern->advice;
+    if (finding.kind == FindingKind::uninitialized_read) finding.help += std::string("; ") + pattern->advice;
   }
   if (const std::string& smallest = tally.occurrences.front().c->name;
       smallest != finding.case_name && !tally.occurrences.front().c->hidden) {
@@ -139,7 +167,8 @@ void diagnose_across_cases(const Lab& lab, const Rubric& rubric, const Evidence&
     const Tally cases = tally(rubric, evidence, finding);
     if (cases.occurrences.empty()) continue;
     if (finding.kind == FindingKind::wrong_result) choose_example(cases.occurrences, finding);
-    if (finding.symptom != Symptom::follows && rubric.cases.size() > 1) note_sizes(lab, cases, finding);
+    if (finding.symptom != Symptom::follows && finding.kind != FindingKind::forbidden && rubric.cases.size() > 1)
+      note_sizes(lab, cases, finding);
   }
 }
 

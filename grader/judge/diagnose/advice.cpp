@@ -27,6 +27,17 @@ const char* advice_for(Symptom symptom) {
     case Symptom::only_diagonal:
       return "the row and the column move together from block to block: do both come from the same one of blockIdx.x "
              "and blockIdx.y?";
+    case Symptom::diagonal_unwritten:
+      return "a tile on the diagonal is its own mirror image, but must still be transposed: look at the test that "
+             "sends blocks away";
+    case Symptom::partly_copied:
+      return "look at the copy that brings the result here: its size is in bytes, and must cover the whole array";
+    case Symptom::whole_numbers:
+      return "look for a variable or a cast of an integer type, or a division of integers, on the way to the store";
+    case Symptom::all_zero: return "follow one thread with `gridmark trace`, and see where its value is lost";
+    case Symptom::one_step_only:
+      return "each step must read what the one before it wrote: are the buffers swapped, and does the loop take every "
+             "step?";
     case Symptom::head_unwritten:
       return "does the index or its guard start too late? Work out which element thread 0 of block 0 takes";
     case Symptom::gaps_unwritten:
@@ -35,11 +46,10 @@ const char* advice_for(Symptom symptom) {
     case Symptom::border_changed:
       return "update only the interior, and give every buffer that you swap in the same border";
     case Symptom::beside_border:
-      return "the border is not updated, but it is read as a neighbour: is the guard on a halo load off by one, so "
-             "that it leaves the border out?";
+      return "the border is not updated, but it is read as a neighbour: see what these points get for it, in every "
+             "buffer and tile";
     case Symptom::on_seams:
-      return "a block's outermost points get a wrong neighbour: check which elements the halo is loaded from, and how "
-             "many steps it lasts";
+      return "look at what the first and last threads of a block take from the next block's part, such as a halo";
     case Symptom::in_last_tiles:
       return "in a partial tile some threads lie outside the array: check what they load, and the guard of each load "
              "and store on its own";
@@ -47,7 +57,7 @@ const char* advice_for(Symptom symptom) {
       return "rows and columns are exchanged once too often or too seldom: an element lies at row * (length of a row) "
              "+ column";
     case Symptom::shifted:
-      return "an index is off by one: is an offset for the border or the halo added on one side of an assignment only?";
+      return "an index is off by one: compare the offsets in what is read with those in what is stored";
     case Symptom::scaled: return "look for a factor that is missing, or is applied twice";
     case Symptom::filtered:
       return "linear filtering blends neighbouring texels, whose centres lie at x + 0.5: a stencil wants each value as "
@@ -62,7 +72,7 @@ const char* advice_for(Symptom symptom) {
              "or an intrinsic";
     case Symptom::not_a_number:
       return "memory that nothing wrote reads as NaN here: look for a read of an output, of scratch or of an unfilled "
-             "tile slot, or a division by zero";
+             "tile slot, a division by zero, or values that grow until they overflow";
   }
   return nullptr;
 }

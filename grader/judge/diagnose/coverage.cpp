@@ -59,8 +59,8 @@ std::optional<Tiling> tiling_of(const ResultView& view) {
 std::string launch_text(const LaunchShape& launch) {
   const auto& [grid, block, filters] = launch;
   const int rank = grid[2] * block[2] > 1 ? 3 : grid[1] * block[1] > 1 ? 2 : 1;
-  return fmt::format("the grid is {} blocks of {} threads", fmt::join(grid.begin(), grid.begin() + rank, " x "),
-                     fmt::join(block.begin(), block.begin() + rank, " x "));
+  return fmt::format("the grid is {} block{} of {} threads", fmt::join(grid.begin(), grid.begin() + rank, " x "),
+                     rank == 1 && grid[0] == 1 ? "" : "s", fmt::join(block.begin(), block.begin() + rank, " x "));
 }
 
 /// "the last 3 columns and the last row of c were never written"
@@ -93,7 +93,7 @@ bool covers_array(const Tiling& tiling, const Index3& extents) {
 }
 
 Symptom tail_symptom(const ResultView& view, const Index3& tail, const Tiling& tiling) {
-  if (tiling.idle_slice && tiling.launch.grid[0] != tiling.launch.grid[1] &&
+  if (view.rank > 1 && tiling.idle_slice && tiling.launch.grid[0] != tiling.launch.grid[1] &&
       std::ranges::count_if(tail, [](std::int64_t width) { return width > 0; }) == 1) {
     return Symptom::grid_swapped;
   }
@@ -118,6 +118,29 @@ bool only_diagonal(const ResultView& view, const Box& written, const Tiling& til
   return tiling.tile[1] > 1;
 }
 
+/// A copy that was the last to write the array, and stopped short of its end.
+std::optional<Shape> short_copy(const ResultView& view) {
+  if (view.copied_bytes == 0 || view.copied_bytes >= view.bytes) return std::nullopt;
+  const std::string share =
+      view.bytes % view.copied_bytes == 0 ? fmt::format(", which is 1/{} of it", view.bytes / view.copied_bytes) : "";
+  return Shape{Symptom::partly_copied, fmt::format("the copy into {} moved {} of its {} bytes{}", view.name,
+                                                   view.copied_bytes, view.bytes, share)};
+}
+
+/// Whether the misses fill the square tiles on the diagonal, and nothing else.
+bool is_diagonal_missed(const ResultView& view, const std::vector<std::size_t>& misses) {
+  std::int64_t side = 1;
+  for (const std::size_t i : misses) side = std::max(side, std::abs(view.coordinate(i, 1) - view.coordinate(i, 2)) + 1);
+  const auto is_on_diagonal = [&](std::size_t i) {
+    return view.coordinate(i, 1) / side == view.coordinate(i, 2) / side;
+  };
+  if (view.rank != 2 || side < 4 || side >= std::min(view.extents[1], view.extents[2])) return false;
+  for (std::size_t i = 0; i < view.size(); ++i) {
+    if (is_on_diagonal(i) ? !view.untouched[i] : view.is_wrong(i)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 std::optional<Shape> coverage_shape(const ResultView& view) {
@@ -132,12 +155,17 @@ std::optional<Shape> coverage_shape(const ResultView& view) {
     }
   }
   if (misses.empty()) return std::nullopt;
+  if (std::optional<Shape> shape = short_copy(view)) return shape;
   if (written.empty()) return Shape{Symptom::nothing_written, "nothing in " + view.name + " was changed"};
 
+  if (is_diagonal_missed(view, misses))
+    return Shape{Symptom::diagonal_unwritten,
+                 "the tiles on the diagonal of " + view.name + " were skipped, and all others are right"};
   const std::optional<Tiling> tiling = tiling_of(view);
-  const std::string launch = tiling ? " (" + launch_text(tiling->launch) + ")" : "";
+  if (!tiling) return Shape{Symptom::partly_copied, "only part of " + view.name + " was written, and by no kernel"};
+  const std::string launch = " (" + launch_text(tiling->launch) + ")";
   if (std::ranges::any_of(misses, [&](std::size_t i) { return written.holds(view, i); })) {
-    if (tiling && only_diagonal(view, written, *tiling)) {
+    if (only_diagonal(view, written, *tiling)) {
       return Shape{Symptom::only_diagonal, "only the tiles on the diagonal of " + view.name + " were written"};
     }
     return Shape{Symptom::gaps_unwritten, "there are gaps between the written parts of " + view.name + launch};
@@ -148,8 +176,7 @@ std::optional<Shape> coverage_shape(const ResultView& view) {
     tail[axis] = missed.high[axis] - written.high[axis];
   }
   if (std::ranges::max(head) > 0) return Shape{Symptom::head_unwritten, strips_text(view, "first", head)};
-  return Shape{tiling ? tail_symptom(view, tail, *tiling) : Symptom::grid_too_small,
-               strips_text(view, "last", tail) + launch};
+  return Shape{tail_symptom(view, tail, *tiling), strips_text(view, "last", tail) + launch};
 }
 
 }  // namespace gridmark

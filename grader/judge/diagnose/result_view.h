@@ -32,6 +32,7 @@ struct LaunchShape {
 /// The oracle's results for one time step fewer and one more. Each is empty if the case has no such result.
 struct AdjacentSteps {
   std::vector<double> behind, ahead;
+  std::vector<double> first;  ///< after a single step, if the case has more than two
 };
 
 struct ResultView {
@@ -46,6 +47,8 @@ struct ResultView {
   std::int64_t steps = 1;  ///< time steps; an error spreads by one element in each
   std::vector<Writer> writers;
   std::vector<LaunchShape> launches;
+  std::uint64_t bytes = 0;
+  std::uint64_t copied_bytes = 0;  ///< by a copy or fill, if that one alone has written the array
 
   std::size_t size() const { return actual.size(); }
   std::size_t stride(int axis) const { return axis == 2 ? 1 : extents[axis + 1] * stride(axis + 1); }

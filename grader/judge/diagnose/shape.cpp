@@ -14,6 +14,9 @@ constexpr std::size_t kFewest = 4;
 /// Errors from half precision or TF32 stay below this share of the largest value. Errors of logic seldom do.
 constexpr double kRoundingError = 2e-3;
 
+/// Values that are next to nothing fit any array with a factor below this.
+constexpr double kSmallestFactor = 1e-6;
+
 /// Tries one pattern after another. Each has a method that returns a Shape if the wrong elements fit the pattern.
 class ShapeMatcher {
  public:
@@ -26,9 +29,10 @@ class ShapeMatcher {
 
   /// Exact explanations come before those that only say where the errors lie.
   Shape match() const {
-    for (const auto matcher : {&ShapeMatcher::steps, &ShapeMatcher::rearranged, &ShapeMatcher::coverage,
-                               &ShapeMatcher::border, &ShapeMatcher::not_a_number, &ShapeMatcher::rounding,
-                               &ShapeMatcher::scaled, &ShapeMatcher::filtered, &ShapeMatcher::place}) {
+    for (const auto matcher :
+         {&ShapeMatcher::steps, &ShapeMatcher::rearranged, &ShapeMatcher::coverage, &ShapeMatcher::border,
+          &ShapeMatcher::not_a_number, &ShapeMatcher::whole_numbers, &ShapeMatcher::rounding, &ShapeMatcher::scaled,
+          &ShapeMatcher::filtered, &ShapeMatcher::place}) {
       if (std::optional<Shape> shape = (this->*matcher)()) return *shape;
     }
     return {2 * wrong_.size() > changing_ ? Symptom::everywhere : Symptom::scattered};
@@ -59,6 +63,7 @@ class ShapeMatcher {
     };
     if (equals(adjacent_.behind)) return Shape{Symptom::steps_behind, view_.name + " is exactly one step behind"};
     if (equals(adjacent_.ahead)) return Shape{Symptom::steps_ahead, view_.name + " is exactly one step ahead"};
+    if (equals(adjacent_.first)) return Shape{Symptom::one_step_only, view_.name + " is what a single step gives"};
     return std::nullopt;
   }
 
@@ -112,6 +117,17 @@ class ShapeMatcher {
     return Shape{Symptom::not_a_number};
   }
 
+  std::optional<Shape> whole_numbers() const {
+    if (wrong_.size() < kFewest) return std::nullopt;
+    if (2 * wrong_.size() > changing_ && all_wrong([&](std::size_t i) { return view_.actual[i] == 0; }))
+      return Shape{Symptom::all_zero, "every wrong result in " + view_.name + " is a whole number, namely zero"};
+    const auto is_cut = [&](std::size_t i) {
+      return view_.actual[i] == std::trunc(view_.actual[i]) && view_.expected[i] != std::trunc(view_.expected[i]);
+    };
+    if (2 * wrong_.size() <= changing_ || !all_wrong(is_cut)) return std::nullopt;
+    return Shape{Symptom::whole_numbers, "every result in " + view_.name + " is a whole number"};
+  }
+
   std::optional<Shape> rounding() const {
     double largest = 0;
     for (const double value : view_.expected) largest = std::max(largest, std::fabs(value));
@@ -130,7 +146,7 @@ class ShapeMatcher {
       return std::fabs(view_.actual[i] - factor * view_.expected[i]) <=
              (1 + std::fabs(factor)) * view_.tolerance + 1e-6 * std::fabs(view_.actual[i]);
     };
-    if (wrong_.size() < kFewest || factor == 0 || !all_wrong(fits)) return std::nullopt;
+    if (wrong_.size() < kFewest || std::fabs(factor) < kSmallestFactor || !all_wrong(fits)) return std::nullopt;
     return Shape{Symptom::scaled,
                  fmt::format("every wrong value in {} is {:.4g} times the right one", view_.name, factor)};
   }

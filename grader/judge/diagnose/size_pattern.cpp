@@ -10,11 +10,11 @@ namespace gridmark {
 namespace {
 
 constexpr const char* kPartialTile =
-    "what happens in the last, partial tile? It still has to be done, with its loads and stores guarded";
+    "follow a thread of the last, partial tile along that extent: what does it load, and what does it store?";
 constexpr const char* kSeveralBlocks =
-    "one block is enough at the sizes that pass: check what is done with blockIdx, and the size of the grid";
+    "the sizes that pass fit in one tile or one block along that extent: look at how the code gets to the second";
 constexpr const char* kRectangle =
-    "two extents are mixed up: check the length of a row in every index, and which extent each guard uses";
+    "two extents may be mixed up: check the length of a row in every index, and which extent each guard uses";
 constexpr const char* kSwap =
     "follow which buffer holds the newest values after each step, and where the last one leaves them";
 

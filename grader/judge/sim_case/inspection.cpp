@@ -48,6 +48,8 @@ ResultView view_of(const FinishedCase& finished, std::size_t index) {
   match_view_to_rules(finished, index, actual, bounds, view);
   if (problem.function.steps) view.steps = static_cast<std::int64_t>(problem.values[*problem.function.steps]);
   view.writers = finished.writes.writers(finished.arrays.arguments()[index], bytes_of(array.type));
+  view.bytes = finished.arrays.arguments()[index].bytes;
+  view.copied_bytes = finished.writes.copied_bytes(finished.arrays.arguments()[index].base);
   view.launches = finished.writes.launches();
   return view;
 }
@@ -65,14 +67,15 @@ AdjacentSteps adjacent_steps(const FinishedCase& finished, std::size_t index) {
     return other.solve(finished.arrays.expectation().starting, finished.arrays.expectation().magnitude)[index]
         .doubles();
   };
-  return {after_steps(-1), after_steps(1)};
+  const double later_steps = problem.values[*steps] - 1;
+  return {after_steps(-1), after_steps(1), later_steps > 1 ? after_steps(-later_steps) : std::vector<double>()};
 }
 
 /// For these symptoms the description says all there is, and the first wrong element would add nothing.
 bool is_about_coverage(Symptom symptom) {
   using enum Symptom;
   return is_one_of(symptom, {grid_rounded_down, grid_too_small, grid_swapped, halo_counted, guard_too_tight,
-                             only_diagonal, head_unwritten});
+                             only_diagonal, diagonal_unwritten, partly_copied, head_unwritten});
 }
 
 /// Whether a wrong result beside this finding is most likely its effect.
@@ -121,13 +124,7 @@ Inspection inspect(const FinishedCase& finished, std::vector<Finding>& compariso
 void add_diagnosis(Inspection inspection, CaseRun& run) {
   run.pictures = std::move(inspection.pictures);
   const bool explained = std::ranges::any_of(run.findings, explains_wrong_results);
-  const bool exits_early = std::ranges::any_of(run.findings, [](const Finding& finding) {
-    return finding.kind == FindingKind::barrier_divergence && finding.severity == Severity::warning;
-  });
   for (Finding& finding : run.findings) {
-    if (finding.kind == FindingKind::uninitialized_read && exits_early) {
-      finding.help += "; threads that return before a barrier no longer fill their slots, so guard the work instead";
-    }
     if (finding.kind != FindingKind::wrong_result) continue;
     const std::string& description = inspection.descriptions[finding.subject];
     if (explained) {

@@ -100,6 +100,7 @@ class SimProgram::Runner : public CaseRunner {
     } else {
       device_ = std::make_unique<sim::SimDevice>(image, program.resources_, card, output_);
     }
+    variant_ = options.variant;
     device_->follow_lines(options.on_line);
     if (!options.on_allocation) return;
     on_call_ = [this](const Message& message) {

@@ -35,6 +35,9 @@ void WriteTracker::on_access(const sim::Access& access) {
   if (access.kind == sim::AccessKind::texture && any_filter_) launches_.back().filters = true;
   if (!access.writes || access.region->space != ptx::Space::global) return;
   Writer* words = words_of(*access.region);
+  if (current_.launch != stored_.first || access.region != stored_.second)
+    transfers_[access.region->base].has_stores = true;
+  stored_ = {current_.launch, access.region};
   current_.line = access.line;
   // The offsets of inactive lanes repeat that of an active lane, so all can be used.
   for (std::uint32_t part = 0; part < access.width; part += kWordBytes) {
@@ -48,12 +51,20 @@ void WriteTracker::on_transfer(const sim::Region& region, sim::u64 offset, sim::
     source_ = {words, bytes};
     return;
   }
+  Transfers& transfers = transfers_[region.base];
+  if (std::exchange(transfers.command, commands_) != commands_) ++transfers.count;
+  transfers.bytes += bytes;
   const bool copied = std::exchange(source_.bytes, 0) == bytes;
   for (std::uint64_t i = 0; i < bytes / kWordBytes; ++i) {
     // Pages that no kernel has stored to stay untouched, and so cost nothing.
     if (words[i].launch != 0 || (copied && source_.words[i].launch != 0))
       words[i] = copied ? source_.words[i] : Writer();
   }
+}
+
+std::uint64_t WriteTracker::copied_bytes(Address allocation) const {
+  const auto found = transfers_.find(allocation);
+  return found != transfers_.end() && !found->second.has_stores && found->second.count == 1 ? found->second.bytes : 0;
 }
 
 std::vector<Writer> WriteTracker::writers(MemoryRange array, std::size_t element_bytes) const {

@@ -2,8 +2,11 @@
 #include <atomic>
 
 #include "cuda/compile/tool_lines.h"
+#include "cuda/compile/warnings.h"
 #include "judge/case/outcome.h"
+#include "judge/causes/suspects.h"
 #include "judge/diagnose/across_cases.h"
+#include "judge/diagnose/attribution.h"
 #include "judge/submission/judge.h"
 #include "support/errors.h"
 #include "support/parallel.h"
@@ -64,6 +67,9 @@ class Judge::CaseSchedule {
   /// Runs these cases in the simulator, several at once, until one hangs.
   void simulate_all(const WorkRequest& each, const std::vector<std::size_t>& due);
   void run_on_gpu();
+  void find_causes();
+  /// The smallest visible case that has a wrong result, if no case has another error. Else null.
+  const Case* plainly_wrong_case() const;
   /// The card's peak rates, if anything was timed. If every time was reused, the stored rates are reused with them.
   std::optional<Peaks> peaks() const;
 
@@ -72,6 +78,7 @@ class Judge::CaseSchedule {
   const JudgeOptions& options_;
   Evidence evidence_;
   const Evidence* stored_ = nullptr;
+  std::optional<Build> simulated_build_;  ///< nothing if every run was reused
   bool timed_afresh_ = false;
   std::atomic<std::size_t> simulated_ = 0;
   std::size_t to_simulate_ = 0;
@@ -91,12 +98,13 @@ Evidence Judge::CaseSchedule::run() {
   if (stored_ != nullptr && has_error(stored_->build_findings)) {
     evidence_.build_findings = stored_->build_findings;
   } else {
-    if (simulate() && judge_.backends_.card()) {
+    if (simulate() && options_.scope == JudgeScope::everything && judge_.backends_.card()) {
       run_on_gpu();
       evidence_.peaks = peaks();
     }
     std::ranges::copy(swallowed_lines(source_), std::back_inserter(evidence_.build_findings));
     place_unsupported(line_naming(judge_.lab.functions.front().name + "(", source_), evidence_);
+    find_causes();
     keep_telling_pictures(judge_.rubric, evidence_);
   }
   if (has_error(evidence_.build_findings) && !options_.build_doubt.empty())
@@ -141,7 +149,7 @@ void Judge::CaseSchedule::simulate_all(const WorkRequest& each, const std::vecto
     for (std::size_t turn = next++; turn < due.size(); turn = next++) {
       CaseRun& run = evidence_.runs[due[turn]];
       run_in_worker(*worker, each, judge_.rubric.cases[due[turn]], run);
-      if (has_hung(run)) next = due.size();
+      if (has_hung(run) || (options_.scope == JudgeScope::trial && has_error(run.findings))) next = due.size();
       options_.progress("simulating", ++simulated_, to_simulate_);
     }
   });
@@ -154,10 +162,16 @@ bool Judge::CaseSchedule::simulate() {
   std::vector<std::size_t> small, large;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const bool after_hang = std::ranges::any_of(runs, has_hung);
-    if (!reuse(runs.emplace_back(pending(cases[i], Backend::sim))) && !after_hang)
+    if (!reuse(runs.emplace_back(pending(cases[i], Backend::sim))) && !after_hang &&
+        (options_.scope == JudgeScope::everything || !cases[i].hidden))
       (cases[i].large ? large : small).push_back(i);
   }
   to_simulate_ = small.size() + large.size();
+  if (stored_ != nullptr) evidence_.compiler_warnings = stored_->compiler_warnings;
+  if (stored_ != nullptr && stored_->hint && to_simulate_ == 0) {
+    evidence_.hint_sought = true;
+    evidence_.hint = stored_->hint;
+  }
   if (to_simulate_ > 0) {
     options_.progress("compiling", 0, 0);
     BuildResult built = judge_.build(source_, judge_.rubric.architecture);
@@ -166,10 +180,14 @@ bool Judge::CaseSchedule::simulate() {
       runs.clear();
       return false;
     }
+    evidence_.compiler_warnings = compiler_warnings(read_file(std::get<Build>(built).warnings()), source_);
+    simulated_build_ = std::get<Build>(built);
     WorkRequest each = request(Task::simulate, {std::get<Build>(built)});
     simulate_all(each, small);
     each.unchecked = evidence_.unreached([](const CaseRun& run) { return !run.sample; });
-    if (std::ranges::none_of(runs, has_hung)) simulate_all(each, large);
+    const bool is_refuted =
+        options_.scope == JudgeScope::trial && std::ranges::any_of(runs, has_error, &CaseRun::findings);
+    if (std::ranges::none_of(runs, has_hung) && !is_refuted) simulate_all(each, large);
     if (!each.builds.submission.is_intact())
       throw std::runtime_error("the build cache was changed while the submission ran");
   }
@@ -217,6 +235,38 @@ void Judge::CaseSchedule::run_on_gpu() {
     earlier.hung = has_hung(run);
     earlier.too_slow = earlier.too_slow || (c.large && run.outcome == Outcome::too_slow);
   }
+}
+
+const Case* Judge::CaseSchedule::plainly_wrong_case() const {
+  const Case* smallest = nullptr;
+  for (const Case& c : judge_.rubric.cases) {
+    for (const Finding& finding : evidence_.find(c.name, Backend::sim)->findings) {
+      if (finding.severity != Severity::error || c.hidden) continue;
+      if (finding.kind != FindingKind::wrong_result) return nullptr;
+      if (smallest == nullptr && !c.large && c.start.empty()) smallest = &c;
+    }
+  }
+  return smallest;
+}
+
+void Judge::CaseSchedule::find_causes() {
+  if (options_.scope == JudgeScope::trial || std::ranges::none_of(evidence_.runs, has_error, &CaseRun::findings))
+    return;
+  if (!simulated_build_ && stored_ != nullptr && !stored_->suspects.empty()) {
+    evidence_.suspects = stored_->suspects;
+    return;
+  }
+  evidence_.suspects = find_suspects(source_, judge_.lab);
+  const auto explains_any = [](const Suspect& suspect) {
+    return suspect.symptoms.empty() && !suspect.companion &&
+           std::ranges::count(suspect.kinds, FindingKind::wrong_result) > 0;
+  };
+  const Case* c = plainly_wrong_case();
+  if (c == nullptr || !simulated_build_ || std::ranges::any_of(evidence_.suspects, explains_any)) return;
+  WorkRequest probe = request(Task::describe_influence, {*simulated_build_});
+  probe.c = *c;
+  if (std::string influence = judge_.backends_.simulators.lease()->ask(probe).influence; !influence.empty())
+    evidence_.suspects.push_back(suspect_of_influence(std::move(influence), c->function));
 }
 
 std::optional<Peaks> Judge::CaseSchedule::peaks() const {

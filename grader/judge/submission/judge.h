@@ -4,12 +4,19 @@
 #include <functional>
 #include <future>
 
+#include "cuda/compile/variant_build.h"
 #include "judge/submission/backends.h"
 
 namespace gridmark {
 
 /// Called with what is being done, and how many of its steps are done. It may be called from several threads.
 using Progress = std::function<void(std::string_view activity, std::size_t done, std::size_t total)>;
+
+enum class JudgeScope : std::uint8_t {
+  everything,
+  visible,  ///< the visible cases, in the simulator
+  trial,    ///< the same, but only as far as the first error
+};
 
 struct JudgeOptions {
   int threads = 1;
@@ -20,6 +27,7 @@ struct JudgeOptions {
   std::string engine;
   /// Why a failure to build may not be the student's doing. If it is set, a file that does not build is unjudged.
   std::string build_doubt;
+  JudgeScope scope = JudgeScope::everything;
 };
 
 /// Judges submissions to one lab under one rubric. Threads may share it.
@@ -46,6 +54,18 @@ class Judge {
   bool can_judge_large(const Case& c) const;
   /// The large cases that a GPU runs here although there is no reference.
   std::set<std::string> sampled_cases() const;
+
+  // These try out edits of a submission, and are in trials.cpp.
+  struct Variants {
+    std::size_t count = 0;
+    std::optional<VariantBuild> built;  ///< nothing if they cannot be screened
+    EncodedAssignment assignment;
+  };
+  /// `screens` are small cases of one function.
+  Variants build_variants(const std::vector<Source>& sources, const std::vector<Case>& screens) const;
+  /// The first variant, from number `first` on, that the screening does not show to be wrong; else their count.
+  std::size_t first_unrefuted(const Variants& variants, std::size_t first) const;
+  bool passes_visible_cases(const Source& source) const;
 
  private:
   class CaseSchedule;  ///< carries out `gather_evidence`; see case_schedule.cpp

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cuda/compile/warnings.h"
 #include "cuda/protocol/environment.h"
 #include "cuda/protocol/unit_symbol.h"
 #include "cuda/ptx/link.h"
@@ -210,6 +211,10 @@ ProgramSimulator::ProgramSimulator(const Toolkit& toolkit, Build build, const So
     for (const auto& [symbol, resources] : read_resource_report(reports[unit]))
       resources_[unit_symbol(symbol, unit)] = resources;
   }
+}
+
+std::vector<CompilerWarning> ProgramSimulator::compiler_warnings() const {
+  return gridmark::compiler_warnings(read_file(build_.warnings()), source_);
 }
 
 sim::Image& ProgramSimulator::image(Code code, std::uint8_t poison, bool is_traced) {

@@ -71,6 +71,7 @@ class ProgramSimulator {
   ProgramSimulator(const Toolkit& toolkit, Build build, const Source& source, Invocation invocation);
 
   ProgramFacts run(const ProgramRunOptions& options);
+  std::vector<CompilerWarning> compiler_warnings() const;
   int line_of(const CallStack& stack) { return lines_.line_of(stack); }
 
  private:

@@ -32,9 +32,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EncodedAssignment, bytes)
 namespace gpu {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseBuilds, submission, reference, baseline)
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkRequest, task, assignment, builds, c, unchecked, multiprocessors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkRequest, task, assignment, builds, c, unchecked, multiprocessors, variants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkReply, run, card, peaks, driver_cuda, internal_error, setup_error, no_gpu, last,
-                                   profile)
+                                   profile, variant, influence)
 
 namespace {
 

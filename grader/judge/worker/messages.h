@@ -27,19 +27,31 @@ struct EncodedAssignment {
   AssignmentSpec decode() const;
 };
 
-enum class Task : std::uint8_t { simulate, profile, run_on_gpu, describe_driver, describe_card, measure_peaks };
+enum class Task : std::uint8_t {
+  simulate,
+  profile,
+  screen_variants,
+  describe_influence,
+  run_on_gpu,
+  describe_driver,
+  describe_card,
+  measure_peaks
+};
 
 struct WorkRequest {
   Task task = Task::simulate;
   EncodedAssignment assignment;
   gpu::CaseBuilds builds;
   Case c;
-  Unreached unchecked;      ///< for a large case in the simulator: the code that no small case ran
-  int multiprocessors = 0;  ///< of the card that a profile is for
+  Unreached unchecked;                ///< for a large case in the simulator: the code that no small case ran
+  int multiprocessors = 0;            ///< of the card that a profile is for
+  std::vector<std::size_t> variants;  ///< those to screen, in order
 };
 
 struct WorkReply {
   CaseRun run;
+  std::optional<std::size_t> variant;  ///< the first that got through the screening
+  std::string influence;
   Card card;
   Peaks peaks;
   int driver_cuda = 0;         ///< the newest major version that the driver serves

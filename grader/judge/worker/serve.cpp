@@ -5,7 +5,9 @@
 #include <map>
 
 #include "judge/sim_case/full_size.h"
+#include "judge/sim_case/influence.h"
 #include "judge/sim_case/profile_case.h"
+#include "judge/sim_case/screening.h"
 #include "judge/worker/messages.h"
 #include "support/errors.h"
 
@@ -25,6 +27,8 @@ class WorkerState {
                                     : sim_program(request).run(request.c);
         break;
       case Task::profile: reply.profile = profile_case(sim_program(request), request.c, request.multiprocessors); break;
+      case Task::screen_variants: reply.variant = first_without_error(sim_program(request), request.variants); break;
+      case Task::describe_influence: reply.influence = describe_influence(sim_program(request), request.c); break;
       case Task::run_on_gpu: reply.run = gpu_backend().run(assignment(request), request.builds, request.c); break;
       case Task::describe_driver: reply.driver_cuda = gpu::DriverLibrary().version() / 1000; break;
       case Task::describe_card: reply.card = gpu_backend().card(); break;

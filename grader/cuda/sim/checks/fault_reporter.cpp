@@ -32,23 +32,19 @@ Wording outside(const MemoryFault& fault, const std::string& doing) {
   const std::string message =
       fmt::format("{}, {} of {}", doing, before ? "before the start" : "past the end", region.describe());
   if (region.allocated && region.label.element_bytes == 0 && !before) {
-    return {message,
-            "guard the access, since the last block reaches past the array; if the index is right, check that the "
-            "allocation's size is in bytes, and not in elements"};
+    return {message, "compare this thread's index with the allocation's size, which is in bytes and not in elements"};
   }
   if (region.space == ptx::Space::global) {
     return {message,
-            "guard the access, even if its value goes unused: threads at the edges have no neighbour there, and the "
-            "last blocks reach past the array"};
+            "work out this thread's index, and compare it with the array's shape: either the index is wrong, or this "
+            "thread must not make the access, even if the value goes unused"};
   }
   if (region.dynamic && !before) {
     return {message,
             "the third launch argument sizes this array, in bytes and not in elements: compare it with the index of "
             "the last thread of a block, halo included"};
   }
-  return {message,
-          "work out the index for the first and last thread of a block, and compare it with the array's size; "
-          "threads that are there to load a halo have no neighbours, and must not compute"};
+  return {message, "work out the index for the first and last thread of a block, and compare it with the array's size"};
 }
 
 /// Whether the access works where the array happens to lie, or that place is not known.
@@ -90,9 +86,8 @@ Wording without_value(const MemoryFault& fault, const std::string& doer, const s
   }
   return {fmt::format("{} {}, which nothing has written", doer, what),
           region.space == ptx::Space::shared
-              ? "shared memory starts out undefined, so every slot that is read must be filled first, if only with a "
-                "value that does no harm, such as 0 in a sum; in a partial block, the data and its halo end earlier "
-                "than the tile does"
+              ? "shared memory starts out undefined: either some thread must fill this slot first, if only with a "
+                "value that does no harm, or this thread must not read it"
               : "outputs, scratch, new allocations and local arrays start out undefined: write each element before "
                 "reading it or adding to it"};
 }

@@ -24,6 +24,7 @@ void RaceChecker::on_launch(const Launch& launch) {
   history_.restart_budget();
   non_coherent_.begin_launch(launch.program);
   in_library_kernel_ = launch.program.is_library;
+  copies_asynchronously_ = launch.program.copies_asynchronously;
 }
 
 void RaceChecker::on_block(const Launch& launch) {
@@ -282,7 +283,8 @@ void RaceChecker::log_repeats(const Region& region) {
                           harmless,
                           is_allowed,
                           non_coherent,
-                          barrier_line_},
+                          barrier_line_,
+                          copies_asynchronously_},
                          order_);
   });
 }

@@ -115,7 +115,7 @@ class RaceChecker : public Observer {
   std::optional<RaceKey> last_race_;
   u64 repeats_ = 0;
   int barrier_line_ = 0;  ///< the line of the last barrier that this block passed
-  bool in_library_kernel_ = false;
+  bool in_library_kernel_ = false, copies_asynchronously_ = false;
 };
 
 }  // namespace gridmark::sim

@@ -15,7 +15,8 @@ const char* verb_of(Stamp access) {
 
 const char* help_within_block(const Race& race) {
   if (race.now.stamp.writes() && race.earlier.stamp.writes())
-    return "give each element one thread that writes it, or combine the values with an atomic";
+    return "two threads store to one element: if they are meant to, combine their values with an atomic; if not, see "
+           "why their indexes are the same";
   if (!race.in_shared_memory && race.now.line == race.earlier.line) {
     return "if several threads add to one element, use atomicAdd; otherwise write to a second buffer, since a thread "
            "must not overwrite what others still read";
@@ -29,8 +30,12 @@ const char* help_within_block(const Race& race) {
     return "one thread stores what another still has to read: a __syncthreads() belongs between the rounds of the "
            "loop, or between the read and the store; if threads add to one element, use atomicAdd";
   }
-  // With a barrier between the two lines, the write is from the loop's next iteration.
   if (upper < race.barrier_line && race.barrier_line < lower) {
+    if (race.may_be_asynchronous) {
+      return "an asynchronous copy writes until its thread has waited for it: the wait belongs before the barrier, and "
+             "no new copy may start while others still read";
+    }
+    // Only a later round can bring a thread back to the upper line.
     return "a fast thread goes round the loop and fills the tile again while others still read it: each round needs a "
            "second __syncthreads(), after the reads";
   }
@@ -81,6 +86,11 @@ Wording explain_race(const Race& race, const HappensBefore& order) {
     return {"with no grid.sync() between them",
             "__syncthreads() orders only one block: put a grid.sync() between the two, and in a loop another before "
             "the next round"};
+  }
+  if (relation == Relation::other_block && earlier.writes() && now.writes()) {
+    return {"and nothing orders two blocks",
+            "two blocks store to one element: if they are meant to, combine their values with atomicAdd, and clear it "
+            "before the launch; if not, see why their indexes are the same"};
   }
   if (relation == Relation::other_block) {
     return {

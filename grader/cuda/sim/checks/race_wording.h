@@ -16,9 +16,10 @@ struct Race {
   std::string element;
   bool in_shared_memory;
   bool is_harmless;
-  bool is_allowed;       ///< it is of the kind that may be benign
-  bool is_non_coherent;  ///< the two are ordered, but one is a non-coherent load
-  int barrier_line;      ///< of the last barrier that the block passed
+  bool is_allowed;           ///< it is of the kind that may be benign
+  bool is_non_coherent;      ///< the two are ordered, but one is a non-coherent load
+  int barrier_line;          ///< of the last barrier that the block passed
+  bool may_be_asynchronous;  ///< the kernel has asynchronous copies
 };
 
 Wording describe_race(const Race& race, const HappensBefore& order);
