@@ -89,7 +89,8 @@ std::string mending_edit(Console& console, Backends& backends, const SavedResult
   if (saved.result.verdict != Verdict::fail || staff_cases_of(saved.rubric.file)) return "";
   console.status("trying small edits");
   const Judge judge(backends, saved.lab, saved.rubric);
-  Evidence evidence = judge.gather_evidence(saved.source, {.threads = jobs, .scope = JudgeScope::visible});
+  Evidence evidence =
+      judge.gather_evidence(saved.source, {.threads = jobs, .scope = JudgeScope::visible, .probes_inputs = false});
   seek_hint(judge, saved.source, jobs, evidence);
   if (!evidence.hint_sought) return "";
   if (!evidence.hint) return "\nnone of the small edits that were tried makes the visible cases pass\n";

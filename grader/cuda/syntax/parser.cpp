@@ -5,7 +5,7 @@
 namespace gridmark::syntax {
 namespace {
 
-constexpr std::size_t kMostTokens = 20000;
+constexpr std::size_t kMostTokens = 10000;
 
 class StatementParser : public ExpressionParser {
  public:

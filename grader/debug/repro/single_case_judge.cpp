@@ -33,7 +33,8 @@ Rubric SingleCaseJudge::rubric_of(Case c) const {
 Result SingleCaseJudge::run(const Case& c, const Limits& limits) const {
   Rubric rubric = rubric_of(c);
   rubric.limits = limits;
-  return score(saved_.lab, rubric, Judge(backends_, saved_.lab, rubric).gather_evidence(saved_.source));
+  return score(saved_.lab, rubric,
+               Judge(backends_, saved_.lab, rubric).gather_evidence(saved_.source, {.probes_inputs = false}));
 }
 
 Result SingleCaseJudge::not_run(Case c) const {

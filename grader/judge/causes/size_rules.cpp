@@ -99,11 +99,10 @@ void find_wrong_count(Analysis& analysis, const Node& call, const ByteCount& cou
   });
   if (others > 1 || (bytes == element && count.pointer == 1)) return;
   Suspect& suspect = analysis.blame_all(
-          values.resolved(call[count.count]),
-          fmt::format("{} on line {} is given {} bytes, but {} has {} elements of {} bytes", call.word, call.line,
-                      quoted(values.resolved(call[count.count])), array->name, elements.text(), element),
-          "work the size out from the extents of the whole array")
-      ;
+      values.resolved(call[count.count]),
+      fmt::format("{} on line {} is given {} bytes, but {} has {} elements of {} bytes", call.word, call.line,
+                  quoted(values.resolved(call[count.count])), array->name, elements.text(), element),
+      "work the size out from the extents of the whole array");
   suspect.other_line = call.line;
   // A fixed number of bytes may well be meant.
   if (bytes.constant() && !elements.constant()) suspect.symptoms = {Symptom::partly_copied};
@@ -159,10 +158,10 @@ void find_swapped_arguments(Analysis& analysis, const Node& call) {
   const auto is_later = [&](const Node* other) {
     return call.precedes(*other) && other->word.starts_with("cudaMemcpy");
   };
-  if (source == nullptr || !source->is_result() || analysis.values.lab_argument(*named) != source || launches.empty() ||
-      !launches.back()->precedes(call) || function == nullptr || !function->holds(*launches.back()) ||
-      call.enclosing(Kind::loop) != nullptr || !analysis.program.changes_of(*named).empty() ||
-      std::ranges::any_of(analysis.program.all(Kind::call), is_later) ||
+  if (source == nullptr || named == nullptr || !source->is_result() || analysis.values.lab_argument(*named) != source ||
+      launches.empty() || !launches.back()->precedes(call) || function == nullptr ||
+      !function->holds(*launches.back()) || call.enclosing(Kind::loop) != nullptr ||
+      !analysis.program.changes_of(*named).empty() || std::ranges::any_of(analysis.program.all(Kind::call), is_later) ||
       !call[call.children.size() - 1].word.ends_with("ToDevice"))
     return;
   analysis.blame_values(call,

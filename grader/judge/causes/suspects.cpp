@@ -9,6 +9,8 @@ namespace causes {
 namespace {
 
 constexpr std::size_t kMostSuspects = 40;
+/// Some rules compare each access with every other.
+constexpr std::size_t kMostAccesses = 300;
 
 /// A slip in the text can make any index look wrong, and a wrong index can make any guard look missing. Hence the
 /// order.
@@ -19,6 +21,7 @@ constexpr std::array kRules{find_slips,         find_type_mistakes,    find_lost
 
 void add_suspects(const Program& program, const Function* function, std::vector<Suspect>& all) {
   Analysis analysis(program, function);
+  if (analysis.accesses.size() > kMostAccesses) return;
   for (const auto rule : kRules) rule(analysis);
   analysis.suspects.resize(std::min(analysis.suspects.size(), kMostSuspects));
   std::ranges::move(analysis.suspects, std::back_inserter(all));

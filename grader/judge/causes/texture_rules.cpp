@@ -124,11 +124,14 @@ void find_ignored_pitch(Analysis& analysis, const Access& access) {
         "a row of pitched memory starts pitch bytes after the one before it, which is pitch / sizeof(element) "
         "elements");
   }
+  // A pitch that is changed after its allocation may have been divided already.
   const auto is_in_bytes = [&](const Symbol& symbol) {
-    return symbol.kind == Symbol::Kind::variable && is_pitch(analysis.values.node_of(symbol));
+    const Node* pitch = symbol.kind == Symbol::Kind::variable ? &analysis.values.node_of(symbol) : nullptr;
+    return pitch != nullptr && is_pitch(*pitch) &&
+           std::ranges::all_of(program.changes_of(*pitch),
+                               [](const Node* change) { return change->kind == Kind::call; });
   };
-  if (bytes_of_type(access.variable->parent->word) > 1 && index.has_any(is_in_bytes) &&
-      program.changes_of(*program.root_variable((*allocation)[1])).size() <= access.origin.allocations.size()) {
+  if (bytes_of_type(access.variable->parent->word) > 1 && index.has_any(is_in_bytes)) {
     analysis.blame_indexes(*access.node,
                            fmt::format("{} on line {} counts elements, but the pitch in it counts bytes",
                                        quoted(*access.node), access.node->line),

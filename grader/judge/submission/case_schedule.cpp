@@ -4,7 +4,6 @@
 #include "cuda/compile/tool_lines.h"
 #include "cuda/compile/warnings.h"
 #include "judge/case/outcome.h"
-#include "judge/causes/suspects.h"
 #include "judge/diagnose/across_cases.h"
 #include "judge/diagnose/attribution.h"
 #include "judge/submission/judge.h"
@@ -252,20 +251,26 @@ const Case* Judge::CaseSchedule::plainly_wrong_case() const {
 void Judge::CaseSchedule::find_causes() {
   if (options_.scope == JudgeScope::trial || std::ranges::none_of(evidence_.runs, has_error, &CaseRun::findings))
     return;
-  if (!simulated_build_ && stored_ != nullptr && !stored_->suspects.empty()) {
+  if (!simulated_build_ && stored_ != nullptr) {
     evidence_.suspects = stored_->suspects;
     return;
   }
-  evidence_.suspects = find_suspects(source_, judge_.lab);
+  // Causes are only advice, so a worker that fails to find them costs nothing else.
+  const std::shared_ptr<Worker> worker = judge_.backends_.simulators.lease();
+  WorkRequest reading = request(Task::find_suspects, {});
+  reading.source = source_;
+  evidence_.suspects = worker->ask(reading).suspects;
   const auto explains_any = [](const Suspect& suspect) {
     return suspect.symptoms.empty() && !suspect.companion &&
            std::ranges::count(suspect.kinds, FindingKind::wrong_result) > 0;
   };
   const Case* c = plainly_wrong_case();
-  if (c == nullptr || !simulated_build_ || std::ranges::any_of(evidence_.suspects, explains_any)) return;
+  if (c == nullptr || !options_.probes_inputs || !simulated_build_ ||
+      std::ranges::any_of(evidence_.suspects, explains_any))
+    return;
   WorkRequest probe = request(Task::describe_influence, {*simulated_build_});
   probe.c = *c;
-  if (std::string influence = judge_.backends_.simulators.lease()->ask(probe).influence; !influence.empty())
+  if (std::string influence = worker->ask(probe).influence; !influence.empty())
     evidence_.suspects.push_back(suspect_of_influence(std::move(influence), c->function));
 }
 

@@ -28,6 +28,7 @@ struct JudgeOptions {
   /// Why a failure to build may not be the student's doing. If it is set, a file that does not build is unjudged.
   std::string build_doubt;
   JudgeScope scope = JudgeScope::everything;
+  bool probes_inputs = true;  ///< to explain a wrong result, which takes up to a hundred more runs
 };
 
 /// Judges submissions to one lab under one rubric. Threads may share it.

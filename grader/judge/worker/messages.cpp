@@ -26,15 +26,17 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Rubric, architecture, seed, tolerance, limits
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Nvcc, program, version)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HostCompiler, program, prefix)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Toolkit, nvcc, host, identity, isolate)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Source, name, text, headers)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, folder, source_name, architecture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AssignmentSpec, lab_folder, oracle_library, rubric, toolkit)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EncodedAssignment, bytes)
 namespace gpu {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CaseBuilds, submission, reference, baseline)
 }
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkRequest, task, assignment, builds, c, unchecked, multiprocessors, variants)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkRequest, task, assignment, builds, c, unchecked, multiprocessors, variants,
+                                   source)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkReply, run, card, peaks, driver_cuda, internal_error, setup_error, no_gpu, last,
-                                   profile, variant, influence)
+                                   profile, variant, suspects, influence)
 
 namespace {
 

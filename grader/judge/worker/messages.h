@@ -31,6 +31,7 @@ enum class Task : std::uint8_t {
   simulate,
   profile,
   screen_variants,
+  find_suspects,
   describe_influence,
   run_on_gpu,
   describe_driver,
@@ -46,11 +47,13 @@ struct WorkRequest {
   Unreached unchecked;                ///< for a large case in the simulator: the code that no small case ran
   int multiprocessors = 0;            ///< of the card that a profile is for
   std::vector<std::size_t> variants;  ///< those to screen, in order
+  Source source;                      ///< in which to find suspects
 };
 
 struct WorkReply {
   CaseRun run;
   std::optional<std::size_t> variant;  ///< the first that got through the screening
+  std::vector<Suspect> suspects;
   std::string influence;
   Card card;
   Peaks peaks;

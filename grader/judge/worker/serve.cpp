@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "judge/causes/suspects.h"
 #include "judge/sim_case/full_size.h"
 #include "judge/sim_case/influence.h"
 #include "judge/sim_case/profile_case.h"
@@ -28,6 +29,7 @@ class WorkerState {
         break;
       case Task::profile: reply.profile = profile_case(sim_program(request), request.c, request.multiprocessors); break;
       case Task::screen_variants: reply.variant = first_without_error(sim_program(request), request.variants); break;
+      case Task::find_suspects: reply.suspects = find_suspects(request.source, assignment(request).lab); break;
       case Task::describe_influence: reply.influence = describe_influence(sim_program(request), request.c); break;
       case Task::run_on_gpu: reply.run = gpu_backend().run(assignment(request), request.builds, request.c); break;
       case Task::describe_driver: reply.driver_cuda = gpu::DriverLibrary().version() / 1000; break;
