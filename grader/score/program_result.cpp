@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "judge/diagnose/attribution.h"
+#include "judge/diagnose/one_cause.h"
 #include "score/score.h"
 
 namespace gridmark {
@@ -12,8 +12,7 @@ ProgramResult judge_program(ProgramRun run, const LineTable& lines) {
   std::vector<SeenFinding> seen;
   for (Finding& finding : in_fix_order(std::exchange(run.findings, {}))) seen.push_back({std::move(finding)});
   attribute_causes(run.suspects, seen);
-  for (SeenFinding& own : seen) run.findings.push_back(std::move(own.finding));
-  run.findings = placed(std::move(run.findings), lines);
+  run.findings = placed(findings_in(std::move(seen)), lines);
   run.compiler_warnings = attach_warnings(std::move(run.compiler_warnings), run.findings);
   const bool is_checked =
       run.exit_status && std::ranges::count(run.findings, Severity::unjudged, &Finding::severity) == 0;

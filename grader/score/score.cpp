@@ -38,7 +38,7 @@ std::vector<SeenFinding> with_cases(std::vector<Finding> findings, const Rubric&
 }
 
 /// One finding for each cause. It is taken from the smallest case in which it is most severe, preferring visible cases.
-std::vector<Finding> merge_findings(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
+std::vector<Finding> merge_findings(const Lab& lab, const Rubric& rubric, const Evidence& evidence, Findings findings) {
   std::vector<Finding> merged;
   for (const Case& c : rubric.cases) {
     const CaseRun* simulated = evidence.find(c.name, Backend::sim);
@@ -64,7 +64,8 @@ std::vector<Finding> merge_findings(const Lab& lab, const Rubric& rubric, const 
   diagnose_across_cases(lab, rubric, evidence, merged);
   std::vector<SeenFinding> seen = with_cases(in_fix_order(std::move(merged)), rubric, evidence);
   attribute_causes(evidence.suspects, seen);
-  merged = placed(one_for_each_cause(std::move(seen)), evidence.lines);
+  merged = placed(findings == Findings::joined ? one_for_each_cause(std::move(seen)) : findings_in(std::move(seen)),
+                  evidence.lines);
   add_build_findings(placed(evidence.build_findings, evidence.lines), merged);
   return merged;
 }
@@ -206,12 +207,12 @@ std::vector<Finding> in_fix_order(std::vector<Finding> findings) {
   return findings;
 }
 
-Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence) {
+Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence, Findings findings) {
   Result result{.lab = lab.id,
                 .backend = evidence.backend,
                 .toolkit = evidence.toolkit,
                 .card = evidence.card,
-                .findings = merge_findings(lab, rubric, evidence),
+                .findings = merge_findings(lab, rubric, evidence, findings),
                 .internal_errors = internal_errors_in(evidence),
                 .architecture = rubric.architecture,
                 .seed = rubric.seed,

@@ -21,9 +21,12 @@ static_assert(kFixOrder.size() == enum_names(FindingKind{}).size());
 /// The gravest first, then by kind as above, and then those that the most cases show.
 std::vector<Finding> in_fix_order(std::vector<Finding> findings);
 
+/// Whether findings that have one cause are made one.
+enum class Findings : std::uint8_t { joined, apart };
+
 /// Turns evidence into a verdict and points. It is a pure function, so a change of points or thresholds reruns
 /// nothing.
-Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence);
+Result score(const Lab& lab, const Rubric& rubric, const Evidence& evidence, Findings findings = Findings::joined);
 
 /// What a back end can judge, whatever the submission.
 struct BackendScope {

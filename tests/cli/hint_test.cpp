@@ -76,8 +76,8 @@ TEST_F(Feedback, SaysWhichInputsCountWronglyWhereTheTextShowsNoCause) {
   const fs::path file = write("heat-global.cu", kHeat.with("r * (around", "(around").text);
   const json result =
       check(file, {"--rubric", write("rubric.yaml",
-                                     "version: 1\nlab: heat-global\ncases: [{group: all, sizes: [3x3], steps: "
-                                     "1}]\ncriteria: [{id: results, kind: correctness, points: 10}]\n")})
+                                     "version: 1\nlab: heat-global\ncases: [{group: all, sizes: [3x3], with: {steps: "
+                                     "1}}]\ncriteria: [{id: results, kind: correctness, points: 10}]\n")})
           .result();
   EXPECT_THAT(result["findings"][0]["cause"].get<std::string>(),
               HasSubstr("u[1][1] takes u[0][1] 1 times and not 0.19 times, so a factor of r is missing"));

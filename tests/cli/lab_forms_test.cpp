@@ -106,7 +106,7 @@ const gridmark::oracle::Oracle gridmark_oracle{2, [](const auto& p) { for (long 
   EXPECT_THAT(checked(include + kernel), HasSubstr("1 of 1"));
   EXPECT_THAT(checked("#define kThreads 64\n__global__ void bump(int* x, int n) { if (blockIdx.x == 0 && threadIdx.x < "
                       "n) ++x[threadIdx.x]; }"),
-              ::testing::AllOf(HasSubstr("2 blocks of 32 threads"), HasSubstr("the lab's driver chooses the grid")));
+              ::testing::AllOf(HasSubstr("2 blocks of 32 threads"), HasSubstr("a guard or a loop's bound too tight")));
   EXPECT_THAT(checked(kernel + "void launch_bump(int* x, int n) { bump<<<1, 64>>>(x, n); }"),
               HasSubstr("error[compile-error]"));
   EXPECT_THAT(checked("__global__ void bump(int* x, long n) {}"),

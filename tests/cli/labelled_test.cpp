@@ -30,10 +30,11 @@ Labels read_labels(const fs::path& file) {
 
 bool has_finding(const json& result, const std::string& severity, const std::string& kinds,
                  const std::set<int>& lines) {
+  const auto is_marked = [&](const json& line) { return line.is_number() && lines.contains(line); };
   return std::ranges::any_of(result["findings"], [&](const json& finding) {
     return finding["severity"] == severity &&
            std::ranges::count(split(kinds, '|'), finding["kind"].get<std::string>()) > 0 &&
-           (lines.empty() || (finding["line"].is_number() && lines.contains(finding["line"])));
+           (lines.empty() || is_marked(finding["line"]) || is_marked(finding["other_line"]));
   });
 }
 

@@ -33,8 +33,10 @@ Rubric SingleCaseJudge::rubric_of(Case c) const {
 Result SingleCaseJudge::run(const Case& c, const Limits& limits) const {
   Rubric rubric = rubric_of(c);
   rubric.limits = limits;
+  // Of the findings with one cause, compute-sanitizer may see only some, so each is kept.
   return score(saved_.lab, rubric,
-               Judge(backends_, saved_.lab, rubric).gather_evidence(saved_.source, {.probes_inputs = false}));
+               Judge(backends_, saved_.lab, rubric).gather_evidence(saved_.source, {.probes_inputs = false}),
+               Findings::apart);
 }
 
 Result SingleCaseJudge::not_run(Case c) const {

@@ -74,7 +74,7 @@ void explain_short_grid(Suspect& suspect) {
   using enum Symptom;
   suspect.symptoms = {nothing_written, grid_rounded_down, grid_too_small, grid_swapped,
                       halo_counted,    guard_too_tight,   follows};
-  suspect.kinds.insert(suspect.kinds.end(), {FindingKind::launch_error, FindingKind::uninitialized_read});
+  suspect.kinds = {FindingKind::wrong_result};
 }
 
 void find_short_axis(Analysis& analysis, const Node& launch, const Node& kernel, const Node& extent, std::size_t axis) {

@@ -89,7 +89,10 @@ void find_loose_guard(Analysis& analysis, const GuardedAxis& axis) {
                           fmt::format("{} lets {} be {}, but the last {} of `{}` is {}", placed(*axis.upper),
                                       axis.index(), axis.spelled(axis.extent - 1 + axis.excess), axis.noun,
                                       access.name(), axis.spelled(axis.extent - 1)),
-                          "indexes start at 0, so the last one is one less than the extent");
+                          axis.excess <= axis.coordinate.offset()
+                              ? "the guard must hold for the very index that is used, even if its value goes unused: "
+                                "the last element has no neighbour after it"
+                              : "indexes start at 0, so the last one is one less than the extent");
   } else if (axis.evaded != nullptr && (axis.upper == nullptr || axis.lowest.value_or(0) < 0)) {
     const Node& joined = *axis.evaded->alternative;
     analysis.blame_access(
@@ -140,7 +143,8 @@ void find_short_halo(Analysis& analysis, const GuardedAxis& axis) {
                            ? analysis.access_at(outer[0][0])
                            : nullptr;
   if (slot == nullptr || !slot->is_in_tile() || axis.upper == nullptr || axis.excess >= 0 ||
-      axis.coordinate.offset() <= 0)
+      axis.coordinate.offset() <= 0 ||
+      at_fixed_threads(analysis.values, axis.coordinate, *slot->node) == axis.coordinate)
     return;
   analysis
       .blame_values(

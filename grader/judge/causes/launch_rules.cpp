@@ -99,8 +99,8 @@ void find_unused_axes(Analysis& analysis, const Node& launch, const Node& kernel
                             shape, launch.line, "xyz"[axis], kernel.word, name, is_block ? "threads" : "blocks"),
                 "a thread's place along each axis comes from blockIdx, blockDim and threadIdx of that same axis")
             .other_line = launch.line;
-      } else if (is_flat && !is_block && axis > 0 && reads(index, axis) && !reads(Symbol::Kind::grid_size, axis) &&
-                 program.calls_of(kernel).size() == 1 &&
+      } else if ((*axes)[axis] == nullptr && !is_block && axis > 0 && reads(index, axis) &&
+                 !reads(Symbol::Kind::grid_size, axis) && program.calls_of(kernel).size() == 1 &&
                  !program.derives_from(kernel, [](const Node& node) { return node.kind == Kind::unknown; })) {
         analysis.blame_values(
             launch,

@@ -34,8 +34,8 @@ void find_overrun(Analysis& analysis, const Access& access, std::size_t axis) {
                   is_before ? "down" : "up", is_before ? *range.low : *range.high);
   if (is_before) {
     analysis.blame_access(access, *access.node, start,
-                          "the first thread has no slot before its own, unless the tile has a halo and every index is "
-                          "moved on by its width");
+                          "either the first thread must not make this access, as when it is only there to load a halo, "
+                          "or the tile needs a slot before that thread's own");
     return;
   }
   const std::string declared =
@@ -52,7 +52,8 @@ void find_overrun(Analysis& analysis, const Access& access, std::size_t axis) {
         access, *access.variable, declared + (axis + 1 == rank && rank > 1 ? ", so the index overruns its row" : ""),
         mirrored > *range.high
             ? "the other extent would hold it: the extents in the declaration, or the indexes, are in the wrong order"
-            : "the tile, the block and the index must agree in size; a halo needs slots on both sides");
+            : "either the tile is too small, as a halo needs slots on both sides, or the last threads must not make "
+              "this access");
   }
 }
 
@@ -105,14 +106,18 @@ Polynomial corner_of(const Evaluator& values, const Fill& fill) {
 }
 
 bool disagree(const Evaluator& values, const Fill& main, const Fill& halo) {
-  if (main.source->variable != halo.source->variable || main.slot->coordinates.size() > main.source->shape.size()) return false;
-  const Polynomial error = at_fixed_threads(values, corner_of(values, halo) - corner_of(values, main), *halo.slot->node);
+  if (main.source->variable != halo.source->variable || main.slot->coordinates.size() > main.source->shape.size())
+    return false;
+  const Polynomial error =
+      at_fixed_threads(values, corner_of(values, halo) - corner_of(values, main), *halo.slot->node);
   return error != 0 && error.varying() == 0;
 }
 
 /// The first fill is that of each thread's own slot, and the others are those of the halo.
 void find_misplaced_fill(Analysis& analysis, const std::vector<Fill>& fills) {
-  const auto is_for_all = [&](const Polynomial& index) { return at_fixed_threads(analysis.values, index, *fills[0].slot->node).has_any(is_thread_index); };
+  const auto is_for_all = [&](const Polynomial& index) {
+    return at_fixed_threads(analysis.values, index, *fills[0].slot->node).has_any(is_thread_index);
+  };
   const auto is_odd = [&](const Fill& halo) { return disagree(analysis.values, fills[0], halo); };
   const auto odd = std::ranges::find_if(fills, is_odd);
   if (odd == fills.end() || !std::ranges::all_of(fills[0].slot->coordinates, is_for_all)) return;
@@ -120,8 +125,10 @@ void find_misplaced_fill(Analysis& analysis, const std::vector<Fill>& fills) {
   const Fill &wrong = is_outvoted ? fills[0] : *odd, &other = is_outvoted ? *odd : fills[0];
   Suspect& suspect = analysis.blame_values(
       *wrong.slot->node,
-      fmt::format("line {} fills {} from {}, which is not the element that belongs in that slot if {} holds {}, as on line {}", wrong.slot->node->line,
-                  quoted(*wrong.slot->node), quoted(*wrong.source->node), quoted(*other.slot->node), quoted(*other.source->node), other.slot->node->line),
+      fmt::format(
+          "line {} fills {} from {}, which is not the element that belongs in that slot if {} holds {}, as on line {}",
+          wrong.slot->node->line, quoted(*wrong.slot->node), quoted(*wrong.source->node), quoted(*other.slot->node),
+          quoted(*other.source->node), other.slot->node->line),
       "slots must lie as far apart, and in the same direction, as the elements that they hold");
   suspect.other_line = other.slot->node->line;
   suspect.kinds.push_back(FindingKind::uninitialized_read);
@@ -209,7 +216,9 @@ void find_crossed_axes(Analysis& analysis, const Access& store, const std::vecto
       const Node& node = *operand.read->node;
       if (const std::optional<std::size_t> stored = axis_with(store, extent)) {
         const Polynomial& target = store.coordinates[*stored];
-        if (!is_plain(target) || target.constant() || own.part(&Symbol::is_position) == target.part(&Symbol::is_position)) continue;
+        if (!is_plain(target) || target.constant() ||
+            own.part(&Symbol::is_position) == target.part(&Symbol::is_position))
+          continue;
         analysis
             .blame_indexes(node,
                            fmt::format("on line {}, {}, but the thread stores into {} {} of `{}`", node.line,

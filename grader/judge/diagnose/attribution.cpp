@@ -24,8 +24,12 @@ bool explains(const Suspect& suspect, const SeenFinding& seen, const std::vector
   if (suspect.function != seen.function || std::ranges::count(suspect.kinds, finding.kind) == 0) return false;
   if (suspect.companion && !has_companion(*suspect.companion, seen, all)) return false;
   switch (finding.kind) {
-    case FindingKind::out_of_bounds: return fits(suspect.access_lines, finding.line);
-    case FindingKind::uninitialized_read: return suspect.kinds.size() > 1 || fits(suspect.access_lines, finding.line);
+    case FindingKind::out_of_bounds:
+      // An access that lies in no array, as through a host's pointer, is not the doing of a guard.
+      return fits(suspect.access_lines, finding.line) && (suspect.access_lines.empty() || !finding.subject.empty());
+    case FindingKind::uninitialized_read:
+      // A wrong store shows wherever its slot is read, so the lines count only for a suspect that is about the read.
+      return suspect.kinds.size() > 1 || fits(suspect.access_lines, finding.line);
     case FindingKind::race:
       return fits(suspect.access_lines, finding.line) && fits(suspect.access_lines, finding.other_line);
     case FindingKind::wrong_result: return fits(suspect.symptoms, finding.symptom);

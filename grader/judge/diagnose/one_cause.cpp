@@ -79,6 +79,13 @@ void absorb(const SeenFinding& later, SeenFinding& first) {
 
 }  // namespace
 
+std::vector<Finding> findings_in(std::vector<SeenFinding> findings) {
+  std::vector<Finding> plain;
+  plain.reserve(findings.size());
+  for (SeenFinding& seen : findings) plain.push_back(std::move(seen.finding));
+  return plain;
+}
+
 std::vector<Finding> one_for_each_cause(std::vector<SeenFinding> findings) {
   std::vector<SeenFinding> kept;
   for (SeenFinding& seen : findings) {

@@ -8,4 +8,7 @@ namespace gridmark {
 /// earlier one. `findings` are in the order in which they are best fixed.
 std::vector<Finding> one_for_each_cause(std::vector<SeenFinding> findings);
 
+/// The findings as they are.
+std::vector<Finding> findings_in(std::vector<SeenFinding> findings);
+
 }  // namespace gridmark

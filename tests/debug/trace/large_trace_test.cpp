@@ -16,8 +16,9 @@ class LargeTrace : public LargeCaseTest {
 };
 
 TEST_F(LargeTrace, FollowsTheFindingsThreadByDefault) {
-  EXPECT_THAT(traced(stray_read()), AllOf(HasSubstr("as with --thread 63 --block 316406\n"),
-                                          HasSubstr("FAULT: reads in[9000][0], outside in[9000][9000]")));
+  EXPECT_THAT(traced(stray_read()),
+              AllOf(HasSubstr("as with --thread 63 --block 316406\n"),
+                    HasSubstr("FAULT: reads in[9000][0], outside in (9000 rows of 9000 elements)")));
   EXPECT_THAT(traced(wrong_in_last_block()),
               AllOf(HasSubstr("of block 316406\n"), ContainsRegex("writes out\\[8999\\]\\[[0-9]+\\] = 0\n"),
                     HasSubstr("error[wrong-result]")));

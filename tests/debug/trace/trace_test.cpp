@@ -113,7 +113,8 @@ TEST_F(Trace, ShowsARaceAsAWriteWithNoBarrierBeforeIt) {
 
 TEST_F(Trace, NamesEachLanesOwnStrayAccess) {
   const Ran ran = trace(submission("matmul-assumes-whole-tiles"), {"--size", "1x1x16", "--thread", "3,1"});
-  EXPECT_TRUE(has_in_order(ran.output, {"FAULT: reads a[1][3], outside a[1][16]", "= NaN", "error[out-of-bounds]"}));
+  EXPECT_TRUE(has_in_order(
+      ran.output, {"FAULT: reads a[1][3], outside a (1 row of 16 elements)", "= NaN", "error[out-of-bounds]"}));
 }
 
 TEST_F(Trace, FollowsLaunchesAndCopies) {
@@ -133,7 +134,7 @@ TEST_F(Trace, FollowsLaunchesAndCopies) {
            {{"--launch", "9"}, "the last is 8"},
            {{"--thread", "16"}, "no thread 16 of block 0"},
            {{"--thread", "1,x"}, "whole numbers"},
-           {{"--element", "u[1][3]"}, "not an element of u[4][3]"},
+           {{"--element", "u[1][3]"}, "not an element of u (4 rows of 3 elements)"},
            {{"--element", "u[-1]"}, "indices from 0"},
            {{"--element", "scrach[1]"}, "did you mean `scratch`"},
            {{"--element", "u[1]", "--block", "5"}, "no block 5"}}) {

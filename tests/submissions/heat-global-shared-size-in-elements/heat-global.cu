@@ -35,4 +35,4 @@ void heat(float* u, float* scratch, int nx, int ny, int steps, float r)
         heatShared<<<gridShape, blockShape, 32 * 16>>>(scratch, u, nx, ny, r);
     }
 }
-// help: in bytes and not in elements
+// help: with no sizeof

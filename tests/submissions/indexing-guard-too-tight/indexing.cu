@@ -16,4 +16,4 @@ void copy_matrix(const double* in, double* out, int rows, int cols)
     dim3 grid((cols + 31) / 32, (rows + 7) / 8);
     copy<<<grid, block>>>(in, out, rows, cols);
 }
-// help: too tight
+// help: no thread writes the last row
