@@ -167,8 +167,10 @@ std::vector<Finding> compiler_findings(const std::string& output, const Source& 
     // The errors after a feature that cannot be built may follow from its absence.
     if (finding.kind == FindingKind::compile_error && has_kind(findings, FindingKind::unsupported)) continue;
     // nvcc reports a call of a host function twice, the second time as if that were a variable.
-    if (message.ends_with("is undefined in device code") && std::ranges::count(findings, number, &Finding::line) > 0)
-      continue;
+    const auto calls_it = [&](const Finding& other) {
+      return contains(other.message, "(\"" + split(message + "\"", '"')[1] + "(");
+    };
+    if (message.ends_with("\" is undefined in device code") && std::ranges::any_of(findings, calls_it)) continue;
     add_new(findings, std::move(finding));
   }
   return findings;

@@ -195,9 +195,16 @@ class StatementParser : public ExpressionParser {
   Node statement() { return or_unknown(&StatementParser::known_statement); }
 
   Node known_statement() {
+    while (peek().is_any({"case", "default"})) {
+      while (next().text != ":") continue;
+    }
     const std::size_t first = at_;
     const Nesting nesting(*this);
     const std::string_view word = peek().text;
+    if (take("switch")) {
+      Node tested = condition(), body = statement();
+      return made(Kind::if_statement, word, first, std::move(tested), std::move(body), absent());
+    }
     if (take("{")) {
       std::vector<Node> statements;
       while (!is_at_end() && !take("}")) statements.push_back(statement());

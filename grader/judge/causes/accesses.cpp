@@ -44,6 +44,41 @@ bool may_be_offset(const Program& program, const Node& pointer) {
   });
 }
 
+/// The factors of the term `row * length` in an index, if it is a sum with one.
+std::optional<std::pair<Polynomial, std::int64_t>> row_term(const Evaluator& values, const Node& index) {
+  const Node* sum = &values.resolved(index);
+  for (; sum->is(Kind::binary, {"+", "-"}); sum = &(*sum)[0]) {
+    for (const Node& term : sum->children) {
+      if (!term.is(Kind::binary, {"*"}) || (sum->word == "-" && &term == &(*sum)[1])) continue;
+      for (const std::size_t side : {0, 1}) {
+        const std::int64_t length = values.value(term[side]).constant().value_or(0);
+        if (length >= 4 && values.value(term[1 - side]).varying() != 0)
+          return std::pair(values.value(term[1 - side]), length);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+/// A flat tile that is indexed everywhere as `row * length + column` is treated as one with rows.
+void give_flat_tiles_rows(const Evaluator& values, std::vector<Access>& accesses) {
+  for (Access& access : accesses) {
+    const auto term =
+        access.is_in_tile() && access.shape.size() == 1 ? row_term(values, *access.indexes[0]) : std::nullopt;
+    if (term) access.flat_row = term->second;
+  }
+  for (Access& access : accesses) {
+    const auto agrees = [&](const Access& other) {
+      return other.variable != access.variable || other.flat_row == access.flat_row;
+    };
+    const auto term =
+        access.flat_row != 0 && access.shape[0].constant() ? row_term(values, *access.indexes[0]) : std::nullopt;
+    if (!term || !std::ranges::all_of(accesses, agrees)) continue;
+    access.coordinates = {term->first, access.coordinates[0] - term->first * access.flat_row};
+    access.shape = {access.shape[0].offset() / access.flat_row, access.flat_row};
+  }
+}
+
 void add_shape(const Evaluator& values, const Node& base, Access& access) {
   if (access.is_declared()) {
     const std::vector<Node>& extents = (*access.variable)[0].children;
@@ -110,6 +145,7 @@ std::vector<Access> accesses_of(const Evaluator& values) {
     add_shape(values, *base, access);
     accesses.push_back(std::move(access));
   }
+  give_flat_tiles_rows(values, accesses);
   return accesses;
 }
 

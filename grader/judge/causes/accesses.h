@@ -19,6 +19,7 @@ struct Access {
   const Node* node = nullptr;
   const Node* variable = nullptr;  ///< the declarator of the array or the pointer
   Nodes indexes;                   ///< outermost first
+  std::int64_t flat_row = 0;       ///< for `tile[y * 17 + x]` in an array of one dimension, 17
   bool writes = false, reads = true;
   Origin origin;                  ///< empty for a declared array
   std::vector<Polynomial> shape;  ///< outermost first; empty if it is not known

@@ -75,10 +75,20 @@ std::optional<std::int64_t> tightest(const std::vector<Bound>& bounds, std::opti
   return limit;
 }
 
+/// For a quotient or a remainder of something that is never negative, and a constant.
+Interval range_of_division(const Evaluator& values, const Node& node, const Node& place) {
+  const std::int64_t divisor = node.is(Kind::binary, {"/", "%"}) ? values.value(node[1]).constant().value_or(0) : 0;
+  if (divisor <= 0 || values.value(node[0]).has(Symbol::Kind::opaque)) return {};
+  const Interval dividend = range_at(values, values.value(node[0]), place);
+  if (!dividend.low || *dividend.low < 0) return {};
+  if (node.word == "%") return {0, std::min(dividend.high.value_or(divisor), divisor - 1)};
+  return {*dividend.low / divisor, dividend.high ? std::optional(*dividend.high / divisor) : std::nullopt};
+}
+
 }  // namespace
 
 const Node* early_exit(const Node& branch) {
-  if (branch.kind != Kind::if_statement || !branch[2].is_absent()) return nullptr;
+  if (!branch.is(Kind::if_statement, {"if"}) || !branch[2].is_absent()) return nullptr;
   const Node& last =
       branch[1].kind == Kind::block && !branch[1].children.empty() ? branch[1].children.back() : branch[1];
   return last.kind == Kind::jump ? &last : nullptr;
@@ -142,6 +152,7 @@ Interval range_at(const Evaluator& values, const Polynomial& value, const Node& 
     if (product[0].is_position()) own.low = 0;
     if (product[0].kind == Symbol::Kind::thread_index)
       own.high = (values.block_size(place, product[0].index) - 1).constant();
+    if (product[0].kind == Symbol::Kind::opaque) own = range_of_division(values, values.node_of(product[0]), place);
     own.low = tightest(lower_bounds(conditions, Polynomial(product[0])), own.low, false);
     own.high = tightest(upper_bounds(conditions, Polynomial(product[0])), own.high, true);
     const std::optional<CountedLoop> loop =

@@ -172,6 +172,23 @@ void find_inclusive_loop(Analysis& analysis, const Access& access) {
   }
 }
 
+/// A loop that starts at `-r` is meant to end at `r`.
+void find_lopsided_loop(Analysis& analysis, const Node& loop) {
+  const std::optional<CountedLoop> counted =
+      loop[0].kind == Kind::declaration ? counted_loop(analysis.values, loop[0][0]) : std::nullopt;
+  if (!counted || counted->step != 1 || !loop[0][0][1].is(Kind::prefix, {"-"}) || loop[1].word != "<" ||
+      analysis.values.value(loop[1][1]) + counted->first != 0)
+    return;
+  analysis
+      .blame_values(
+          loop[1],
+          fmt::format(
+              "the loop on line {} starts at {} but stops before {}, so it takes one neighbour fewer on that side",
+              loop.line, quoted(loop[0][0][1]), quoted(loop[1][1])),
+          "a range that includes both of its ends takes <=")
+      .kinds.push_back(FindingKind::uninitialized_read);
+}
+
 void find_changed_border(Analysis& analysis, const GuardedAxis& axis) {
   const Node* stored = axis.access.stored();
   if (!analysis.is_stencil() || stored == nullptr || analysis.values.resolved(*stored).kind != Kind::binary) return;
@@ -188,7 +205,11 @@ void find_changed_border(Analysis& analysis, const GuardedAxis& axis) {
 
 void find_missing_guard(Analysis& analysis, const GuardedAxis& axis) {
   const Access& access = axis.access;
-  const bool is_computed = axis.coordinate.varying() != 0 && !axis.coordinate.has(Symbol::Kind::opaque);
+  const bool is_computed = axis.coordinate.varying() != 0 && !axis.coordinate.has_any([&](const Symbol& symbol) {
+    return symbol.kind == Symbol::Kind::opaque &&
+           !is_one_of(analysis.values.node_of(symbol).kind, {Kind::binary, Kind::name});
+  });
+  const bool subtracts = std::ranges::any_of(axis.coordinate.terms(), [](const auto& term) { return term.second < 0; });
   if (!is_computed) return;
   const auto bounds_it = [&](const Condition& condition) {
     return std::ranges::any_of(axis.coordinate.terms(), [&](const auto& term) {
@@ -213,6 +234,13 @@ void find_missing_guard(Analysis& analysis, const GuardedAxis& axis) {
                             fmt::format("{}: {} tests another value", start, placed(*other)),
                             "the index and its guard disagree: they must be made of the same variables");
     }
+  } else if (!axis.lowest && subtracts && axis.upper != nullptr &&
+             lower_bounds(axis.conditions, axis.coordinate).empty()) {
+    analysis.blame_access(
+        access, *axis.upper->comparison,
+        fmt::format("{} guards {} on line {} from above, but no condition keeps {} from going below 0",
+                    placed(*axis.upper), quoted(*access.node), access.node->line, axis.index()),
+        "an index with something subtracted needs a guard at both ends");
   } else if (axis.lowest.value_or(0) < 0) {
     analysis.blame_access(
         access, *access.node,
@@ -226,6 +254,7 @@ void find_missing_guard(Analysis& analysis, const GuardedAxis& axis) {
 }  // namespace
 
 void find_guard_mistakes(Analysis& analysis) {
+  for (const Node* loop : analysis.program.all(Kind::loop)) find_lopsided_loop(analysis, *loop);
   for_each_axis(analysis, [&](const GuardedAxis& axis) { find_foreign_extent(analysis, axis); });
   for_each_axis(analysis, [&](const GuardedAxis& axis) { find_loose_guard(analysis, axis); });
   const bool has_copies = std::ranges::any_of(analysis.program.all(Kind::call),

@@ -139,6 +139,21 @@ void find_missing_braces(Analysis& analysis) {
   }
 }
 
+void find_missing_breaks(Analysis& analysis) {
+  for (const Node* choice : analysis.program.all(Kind::if_statement)) {
+    const std::vector<Node>& steps = (*choice)[1].children;
+    for (std::size_t i = 1; choice->word == "switch" && i < steps.size(); ++i) {
+      const std::string_view between(steps[i - 1].end(), steps[i].begin());
+      const bool launches = steps[i - 1].kind == Kind::expression_statement && steps[i - 1][0].kind == Kind::launch;
+      if (!launches || steps[i].kind == Kind::jump || (!has_word(between, "case") && !has_word(between, "default")))
+        continue;
+      analysis.blame_indexes(
+          steps[i - 1], fmt::format("the case on line {} has no `break`, so the next one runs too", steps[i - 1].line),
+          "end each case of a switch with break");
+    }
+  }
+}
+
 void find_comma_shapes(Analysis& analysis) {
   for (const Node* launch : analysis.program.all(Kind::launch)) {
     for (const std::size_t part : {0, 1}) {
@@ -157,7 +172,7 @@ void find_comma_shapes(Analysis& analysis) {
 
 void find_slips(Analysis& analysis) {
   for (const auto rule : {find_stray_semicolons, find_idle_expressions, find_condition_slips, find_macro_slips,
-                          find_missing_braces, find_comma_shapes})
+                          find_missing_braces, find_missing_breaks, find_comma_shapes})
     rule(analysis);
 }
 

@@ -57,6 +57,24 @@ void find_overrun(Analysis& analysis, const Access& access, std::size_t axis) {
   }
 }
 
+void find_mixed_rows(Analysis& analysis, const Access& read) {
+  const Access* fill = nullptr;
+  for (const Access& other : analysis.accesses) {
+    if (other.variable != read.variable || !other.writes) continue;
+    if (other.flat_row == 0 || other.flat_row == read.flat_row) return;
+    fill = &other;
+  }
+  if (fill == nullptr) return;
+  analysis
+      .blame_indexes(
+          *read.node,
+          fmt::format("{} on line {} takes a row of the tile to have {} slots, but {} on line {} fills rows of {}",
+                      quoted(*read.node), read.node->line, read.flat_row, quoted(*fill->node), fill->node->line,
+                      fill->flat_row),
+          "a flat tile must be read with the same length of a row as it is filled with, padding included")
+      .other_line = fill->node->line;
+}
+
 /// A loop that goes through a tile's row or column must take all of it.
 void find_short_loop(Analysis& analysis, const Access& read, std::size_t axis) {
   const std::optional<CountedLoop> loop = loop_of(analysis.values, read.coordinates[axis]);
@@ -264,6 +282,9 @@ void find_crossed_axes(Analysis& analysis, const Node& kernel) {
 }  // namespace
 
 void find_tile_mistakes(Analysis& analysis) {
+  for (const Access& access : analysis.accesses) {
+    if (access.flat_row != 0 && !access.writes) find_mixed_rows(analysis, access);
+  }
   for (const Access& access : analysis.accesses) {
     for (std::size_t axis = 0; access.is_declared() && axis < access.coordinates.size(); ++axis)
       find_overrun(analysis, access, axis);

@@ -53,9 +53,13 @@ void find_overwritten_sum(Analysis& analysis, const Node& assignment, const Node
     const Node* counter = loop[0].kind == Kind::declaration ? &loop[0][0] : nullptr;
     const auto is_counter = [&](const Node& node) { return &node == counter; };
     const Access* target = analysis.access_at(assignment[0]);
-    if (counter != nullptr && takes_data && target != nullptr && !target->is_declared() &&
-        loop[3].all(Kind::assignment).size() == 1 && !program.derives_from(assignment[0], is_counter) &&
-        assignment[1].is(Kind::binary, {"*"}) && program.derives_from(assignment[1], is_counter))
+    const bool is_local_sum = is_array(*sum) && !is_shared(*sum) && program.changes_of(*sum).size() == 1 &&
+                              !(*sum)[1].is_absent() &&
+                              std::ranges::count(loop.all(Kind::name), sum->word, &Node::word) == 1;
+    if (counter != nullptr && takes_data && target != nullptr &&
+        (is_local_sum || (!target->is_declared() && loop[3].all(Kind::assignment).size() == 1)) &&
+        !program.derives_from(assignment[0], is_counter) && assignment[1].is(Kind::binary, {"*"}) &&
+        program.derives_from(assignment[1], is_counter))
       analysis.blame_values(assignment, overwrites,
                             "add the terms up in a variable with +=, and store that after the loop");
     return;
@@ -82,7 +86,18 @@ void find_broken_swap(Analysis& analysis, const Node& second) {
     return;
   const Node& before = *(statement - 1);
   if (before.kind != Kind::expression_statement || !before[0].is(Kind::assignment, {"="})) return;
-  if (before[0][0].text != second[1].text || before[0][1].text != second[0].text) return;
+  if (before[0][0].text != second[1].text) return;
+  if (before[0][1].text != second[0].text) {
+    if (second.enclosing(Kind::loop) == nullptr || before[0][1].kind != Kind::name || second[0].kind != Kind::name ||
+        second[1].kind != Kind::name)
+      return;
+    analysis.blame_values(
+        second,
+        fmt::format("{} on line {} comes after {}, so {} gets the new value of {} and not the old one", quoted(second),
+                    second.line, quoted(before[0]), quoted(second[0]), quoted(second[1])),
+        "when values move along from one round to the next, move the oldest first");
+    return;
+  }
   analysis.blame_indexes(second,
                          fmt::format("{} on line {} comes after {}, so the two are not swapped but end up the same",
                                      quoted(second), second.line, quoted(before[0])),
@@ -251,7 +266,8 @@ void find_lost_values(Analysis& analysis) {
   find_shadowed_variables(analysis);
   for (const Node* assignment : analysis.program.all(Kind::assignment)) {
     if (assignment->word != "=") continue;
-    if (const Node* loop = assignment->enclosing(Kind::loop)) find_overwritten_sum(analysis, *assignment, *loop);
+    for (const Node* loop = assignment->enclosing(Kind::loop); loop != nullptr; loop = loop->enclosing(Kind::loop))
+      find_overwritten_sum(analysis, *assignment, *loop);
     find_broken_swap(analysis, *assignment);
   }
   for (const Node* function : analysis.program.all(Kind::function)) find_swap_of_copies(analysis, *function);

@@ -64,7 +64,7 @@ void place_barriers(EditList& list, const Node& function) {
       places.push_back(node);
   }
   for (const Node* place : places) {
-    list.add(EditKind::add_barrier, 1, *place, barrier_after(*place));
+    list.add(EditKind::add_barrier, causes::is_kernel(function) ? 1 : 1.3, *place, barrier_after(*place));
     split_update(list, *place);
     for (const Node* other : places) {
       if (!other->precedes(*place) || other->parent != place->parent) continue;

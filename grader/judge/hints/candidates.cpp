@@ -75,6 +75,8 @@ class Distances {
           continue;
         const double further = std::max(cost, -0.4) + 0.4;
         add_sources(program, *node, further);
+        for (const Node* call : program.calls_of(*item))
+          note(call->line, call->kind == Kind::call ? std::max(cost, 0.0) : kFar);
         for (const Node* inner = node; inner->parent != nullptr; inner = inner->parent) {
           for (const Node& sibling : inner->parent->children) {
             const bool is_head = is_one_of(inner->parent->kind, {Kind::if_statement, Kind::loop});

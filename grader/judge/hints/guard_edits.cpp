@@ -149,6 +149,7 @@ void mend_junction(EditList& list, const Node& node) {
 }
 
 void mend_branch(EditList& list, const Node& branch) {
+  if (branch.word == "switch") return;
   const bool is_exit = causes::early_exit(branch) != nullptr;
   if (causes::is_device_code(branch))
     extend_condition(list, branch[0], is_exit ? branch.parent->children.back() : branch[1], is_exit);
@@ -180,8 +181,10 @@ void add_guard_edits(EditList& list) {
       extend_condition(list, (*loop)[1], (*loop)[3], false);
   }
   for (const Node* flag : program.all(Kind::declarator)) {
-    if (causes::is_device_code(*flag) && syntax::has_word(flag->parent->word, "bool") && !(*flag)[1].is_absent())
+    if (causes::is_device_code(*flag) && syntax::has_word(flag->parent->word, "bool") && !(*flag)[1].is_absent()) {
       extend_condition(list, (*flag)[1], *flag, false);
+      extend_condition(list, (*flag)[1], *flag->parent->parent, false);
+    }
   }
   for (const Node* statement : program.all(Kind::expression_statement)) guard_statement(list, *statement);
   for (const Access& load : list.accesses) {

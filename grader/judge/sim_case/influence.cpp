@@ -13,7 +13,7 @@ constexpr std::size_t kMostInfluences = 4;
 constexpr int kMostProbes = 100;
 constexpr std::uint64_t kMostProbedInstructions = 20000000;
 /// Two changes count as equal if they differ by less than this share of the larger, or of the element itself.
-constexpr double kRelativeNoise = 0.01, kNoiseOfValue = 2e-5;
+constexpr double kRelativeNoise = 1e-4, kNoiseOfValue = 2e-5, kNoiseOfDouble = 1e-11;
 
 /// How much the wrong element changes for each unit that one input does.
 struct Influence {
@@ -105,7 +105,9 @@ class InfluenceProbe {
     if (results.empty()) return;
     const auto actual = static_cast<double>(results[result_][element_] - value_);
     const auto expected = static_cast<double>(changed.expected[result_][element_] - base_.expected[result_][element_]);
-    const double noise = is_integer(type) ? 0 : kNoiseOfValue * std::max(1.0, std::fabs(value_));
+    const double noise = is_integer(type) ? 0
+                                          : (type == ElementType::float64 ? kNoiseOfDouble : kNoiseOfValue) *
+                                                std::max(1.0, std::fabs(value_));
     if (!(std::fabs(actual - expected) > noise + kRelativeNoise * std::max(std::fabs(actual), std::fabs(expected))))
       return;
     if (end - first > 1) {
@@ -130,7 +132,7 @@ class InfluenceProbe {
     const auto share = static_cast<double>(inputs[argument][index] - base_.starting[argument][index]) / step;
     const Number half =
         problem_.solve(std::move(inputs), base_.magnitude)[result_][element_] - base_.expected[result_][element_];
-    return std::fabs(half - share * change) <= kRelativeNoise * std::fabs(change);
+    return std::fabs(half - share * change) <= 0.01 * std::fabs(change);
   }
 
   /// Says so if a weight is off by just one of the function's own arguments, or by its sign.
@@ -143,8 +145,12 @@ class InfluenceProbe {
       if (std::fabs(ratio * problem_.values[i] - 1) < 1e-3) return ", so a factor of " + scalar.name + " is missing";
       if (std::fabs(ratio / problem_.values[i] - 1) < 1e-3)
         return ", which is a factor of " + scalar.name + " too many";
+      if (std::fabs(ratio * problem_.values[i] * problem_.values[i] - 1) < 1e-3)
+        return ", so it is divided by " + scalar.name + " and not multiplied";
     }
-    return {};
+    const bool is_dropped =
+        influence.input == name(result_, element_) && std::fabs(influence.expected - influence.actual - 1) < 1e-3;
+    return is_dropped ? ", so its old value is replaced and not added to" : "";
   }
 
   std::string list_text() const {
