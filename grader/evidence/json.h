@@ -63,8 +63,8 @@ inline void from_json(const nlohmann::json& value, Peaks& peaks) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, line, other_line, subject, message, help, count, label,
                                    other_label, symptom)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CompilerWarning, line, message, file)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suspect, line, other_line, cause, help, kinds, access_lines, symptoms, companion,
-                                   function)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Suspect, line, other_line, cause, help, kinds, access_lines, arrays, symptoms,
+                                   companion, function)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ChangedLines, file, line, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Hint, kind, file, lines, summary, changes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineTable::File, path, lines)

@@ -42,7 +42,7 @@ class CaseRunner {
   std::uint64_t call_limit_;
   bool records_ = true;
   std::function<void(const Message&)> on_call_;  ///< as in SessionOptions
-  std::size_t variant_ = 0;  ///< in a build of several
+  std::size_t variant_ = 0;                      ///< in a build of several
 
  private:
   SessionOptions session_options(const Problem& problem, const CaseArrays& arrays) const;

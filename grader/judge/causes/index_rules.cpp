@@ -61,6 +61,8 @@ const Node& maker_of(const Analysis& analysis, const Access& access, const Produ
     if (node.kind == Kind::binary && analysis.values.value(node).coefficient(product) != 0 &&
         (maker == access.node || !node.holds(*maker)))
       maker = &node;
+    // A macro's body has no value of its own, so it is taken whole.
+    if (node.kind == Kind::macro && !node[0].is_absent() && maker == access.node) maker = &node;
     return false;
   });
   return *maker;
@@ -151,8 +153,6 @@ void find_wrong_step(Analysis& analysis, const Access& load, std::size_t axis) {
       coordinate.has(Symbol::Kind::block_index))
     return;
   const std::int64_t span = *range.high - *range.low + 1, step = loop->step.offset() * factor;
-  const Node& test = (*loop->loop)[1];
-  const Node& limit = test.kind == Kind::binary ? values.resolved(test[1]) : test;
   const Node& maker = maker_of(analysis, load, counter);
   if (step != span) {
     analysis
@@ -171,19 +171,33 @@ void find_wrong_step(Analysis& analysis, const Access& load, std::size_t axis) {
                           fmt::format("the loop on line {} starts at {}, so nothing reads the first {} of `{}`",
                                       loop->loop->line, loop->first.text(), load.noun(axis), load.name()),
                           "indexes start at 0");
-  } else if (test.word == "<" && limit.is(Kind::binary, {"/"}) && values.value(limit[0]) == load.shape[axis] &&
-             span > 1) {
-    analysis.blame_values(
-        limit,
-        fmt::format("{} on line {} rounds down, so the loop on line {} leaves out the last, partial tile",
-                    quoted(limit), limit.line, loop->loop->line),
-        "round the number of tiles up, as in (n + tile - 1) / tile, and guard its loads");
   }
+}
+
+/// A kernel's only loop over tiles, whose count is rounded down.
+void find_lost_tile(Analysis& analysis, const Node& loop) {
+  const Node* function = loop.enclosing(Kind::function);
+  const auto waits = [](const Node* node) { return node->any(is_barrier); };
+  if (function == nullptr || !loop[1].is(Kind::binary, {"<"}) || !waits(&loop)) return;
+  const Node& limit = analysis.values.resolved(loop[1][1]);
+  const auto takes_rest = [&](const Node& node) {
+    return node.word == "%" || (node.kind == Kind::loop && loop.precedes(node)) ||
+           (is_barrier(node) && !loop.holds(node));
+  };
+  const Polynomial extent = limit.is(Kind::binary, {"/"}) ? analysis.values.value(limit[0]) : 0;
+  if (!extent.has(Symbol::Kind::argument) || extent.varying() != 0 || extent.offset() != 0 || function->any(takes_rest))
+    return;
+  analysis.blame_values(
+      limit,
+      fmt::format("{} on line {} rounds down, so the loop on line {} leaves out the last, partial tile", quoted(limit),
+                  limit.line, loop.line),
+      "round the number of tiles up, as in (n + tile - 1) / tile, and guard its loads");
 }
 
 }  // namespace
 
 void find_index_mistakes(Analysis& analysis) {
+  for (const Node* loop : analysis.program.all(Kind::loop)) find_lost_tile(analysis, *loop);
   for (const Node* sum : analysis.program.all(Kind::binary)) {
     if (sum->word == "+") find_wrong_formula(analysis, *sum);
   }

@@ -52,13 +52,21 @@ void find_idle_expressions(Analysis& analysis) {
   }
 }
 
+/// Whether the value of a node is used as true or false.
+bool is_tested(const Node& node) {
+  const Node& outer = *node.parent;
+  if (outer.kind == Kind::parentheses) return is_tested(outer);
+  if (outer.kind == Kind::declarator) return has_word(outer.parent->word, "bool");
+  return outer.is(Kind::binary, {"&&", "||"}) || outer.is(Kind::prefix, {"!"}) ||
+         ((outer.kind == Kind::if_statement || outer.kind == Kind::conditional) && &node == outer.children.data());
+}
+
 void find_condition_slips(Analysis& analysis) {
-  for (const Node* branch : analysis.program.all(Kind::if_statement)) {
-    if (const Node& test = (*branch)[0]; test.is(Kind::assignment, {"="})) {
-      analysis.blame_all(
-          test, fmt::format("the condition {} on line {} assigns, and does not compare", quoted(test), test.line),
-          "== compares, and = assigns");
-    }
+  for (const Node* test : analysis.program.all(Kind::assignment)) {
+    if (test->word != "=" || !is_tested(*test) || (*test)[1].kind == Kind::call) continue;
+    analysis.blame_all(
+        *test, fmt::format("the condition {} on line {} assigns, and does not compare", quoted(*test), test->line),
+        "== compares, and = assigns");
   }
   const auto orders = [](const Node& node) { return node.is(Kind::binary, {"<", "<=", ">", ">="}); };
   for (const Node* node : analysis.program.all(Kind::binary)) {

@@ -59,6 +59,10 @@ Suspect& Analysis::blame_access(const Access& access, const Node& node, std::str
   suspect.kinds = {FindingKind::out_of_bounds};
   if (access.writes && !access.is_declared()) suspect.kinds.push_back(FindingKind::race);
   suspect.access_lines = lines_of(*access.node);
+  if (access.is_declared()) suspect.arrays = {access.name()};
+  // The names that findings give to a program's own allocations are not known here.
+  if (access.origin.allocations.empty())
+    std::ranges::transform(access.origin.arrays, std::back_inserter(suspect.arrays), &Argument::name);
   return suspect;
 }
 

@@ -68,7 +68,7 @@ void find_wrong_fields(Analysis& analysis, const Nodes& fetches, const std::vect
       analysis.blame_all(
           value,
           fmt::format("line {} gives the texture a pitch of {}, and not the one from cudaMallocPitch", value.line,
-                      quoted(value)),
+                      quoted(analysis.values.resolved(value))),
           "cudaMallocPitch pads each row, and says in its second argument how many bytes a row then has");
     }
     const auto is_in_texels = [&](const Node* fetch) {

@@ -157,7 +157,9 @@ void find_idle_tile(Analysis& analysis, const Fill& fill) {
   const Access* read = nullptr;
   for (const Access& access : analysis.accesses) {
     if (access.variable != fill.slot->variable || !access.reads) continue;
-    if (access.coordinates != fill.slot->coordinates) return;
+    // Two loops over the tile have counters of their own, which are told by their names.
+    if (!std::ranges::equal(access.coordinates, fill.slot->coordinates, {}, &Polynomial::text, &Polynomial::text))
+      return;
     read = &access;
   }
   if (read == nullptr || read->coordinates.size() != 2 || analysis.values.function->work != Work::rearranging) return;

@@ -18,11 +18,14 @@ bool has_companion(FindingKind kind, const SeenFinding& seen, const std::vector<
 
 bool explains(const Suspect& suspect, const SeenFinding& seen, const std::vector<SeenFinding>& all) {
   const Finding& finding = seen.finding;
-  const auto fits = [](const auto& allowed, auto value) {
+  const auto fits = [](const auto& allowed, const auto& value) {
     return allowed.empty() || std::ranges::count(allowed, value) > 0;
   };
   if (suspect.function != seen.function || std::ranges::count(suspect.kinds, finding.kind) == 0) return false;
   if (suspect.companion && !has_companion(*suspect.companion, seen, all)) return false;
+  if (is_one_of(finding.kind, {FindingKind::out_of_bounds, FindingKind::race}) &&
+      !fits(suspect.arrays, finding.subject))
+    return false;
   switch (finding.kind) {
     case FindingKind::out_of_bounds:
       // An access that lies in no array, as through a host's pointer, is not the doing of a guard.

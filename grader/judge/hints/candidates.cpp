@@ -46,6 +46,7 @@ class Distances {
       const double own =
           finding.kind == FindingKind::wrong_result ? (finding.symptom == Symptom::follows ? 0.7 : 0.3) : 0;
       for (const int line : {finding.line, finding.other_line}) add_line(program, line, own);
+      if (finding.kind == FindingKind::race) add_lines_between(program, finding);
       if (error.suspect == nullptr) continue;
       add_line(program, error.suspect->other_line, -0.8);
       add_line(program, error.suspect->line, -1.5);
@@ -85,6 +86,20 @@ class Distances {
           }
         }
       }
+    }
+  }
+
+  /// A barrier belongs somewhere between the two accesses of a race, or between the calls that make them.
+  void add_lines_between(const causes::Program& program, const Finding& race) {
+    for (const Node* kernel : program.all(Kind::function)) {
+      std::set<int> lines;
+      for (const Node* node : causes::is_kernel(*kernel) ? kernel->all() : Nodes()) {
+        const auto is_racing = [&](const Node& part) { return part.line == race.line || part.line == race.other_line; };
+        const Node* callee = node->kind == Kind::call ? program.declaration_of(*node) : nullptr;
+        if (is_racing(*node) || (callee != nullptr && callee->any(is_racing))) lines.insert(node->line);
+      }
+      for (int line = lines.empty() ? 0 : *lines.begin(); !lines.empty() && line < *lines.rbegin(); ++line)
+        note(line, 0.05);
     }
   }
 

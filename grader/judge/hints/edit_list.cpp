@@ -48,6 +48,12 @@ Name declared_name(const causes::Evaluator& values, const Node& declared) {
   return name;
 }
 
+/// Code in a macro can name what is in scope where the macro is used.
+const Node& scope_of(const causes::Program& program, const Node& place) {
+  const Node* macro = place.enclosing(Kind::macro);
+  return macro != nullptr && !program.calls_of(*macro).empty() ? *program.calls_of(*macro).back() : place;
+}
+
 Name built_in_name(const Symbol& symbol) {
   return {symbol.name, sort_of(causes::Polynomial(symbol)), causes::Polynomial(symbol)};
 }
@@ -68,6 +74,7 @@ void EditList::add(EditKind kind, double cost, const Node& node, std::vector<Rep
 Name EditList::name_of(const Node& use) const {
   if (const std::optional<Symbol> symbol = causes::built_in_of(use)) return built_in_name(*symbol);
   const Node* declared = use.kind == Kind::name ? program.declaration_of(use) : nullptr;
+  if (declared == nullptr && use.kind == Kind::name) declared = program.visible(use.word, scope_of(program, use));
   return declared != nullptr ? declared_name(values, *declared) : Name{std::string(use.text)};
 }
 
@@ -77,7 +84,7 @@ std::vector<Name> EditList::names_at(const Node& place) const {
     if (name.sort != Sort::other && std::ranges::count(names, name.text, &Name::text) == 0)
       names.push_back(std::move(name));
   };
-  for (const Node* local : program.locals_at(place)) add(declared_name(values, *local));
+  for (const Node* local : program.locals_at(scope_of(program, place))) add(declared_name(values, *local));
   for (const Node& item : program.root().children) {
     if (item.kind == Kind::macro) add(declared_name(values, item));
     for (std::size_t i = 0; item.kind == Kind::declaration && i < item.children.size(); ++i)

@@ -33,6 +33,9 @@ bool is_use(const Node& node) {
 
 void change_name(EditList& list, const Node& use) {
   const Name own = list.name_of(use);
+  // A block may take twice as many elements as it has threads.
+  if (own.sort == Sort::constant && use.parent->is(Kind::binary, {"*"}))
+    list.replace(EditKind::change_term, 2, use, "2 * " + own.text);
   for (const Name& other : own.sort == Sort::other ? std::vector<Name>() : list.names_at(use)) {
     if (const std::optional<double> cost = confusion_cost(own, other))
       list.replace(EditKind::change_variable, *cost, use, other.text);

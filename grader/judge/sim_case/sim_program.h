@@ -30,7 +30,7 @@ struct SimRunOptions {
   std::uint8_t poison = kPoison;  ///< what unwritten bytes read as, in kernels and in downloads
   /// Is given the label of each allocation that the submission makes, and the call that made it.
   std::function<void(const std::string&, const CallStack&)> on_allocation;
-  std::size_t variant = 0;        ///< which one runs, in a build of several
+  std::size_t variant = 0;  ///< which one runs, in a build of several
 };
 
 /// What a technique criterion measures in a run.

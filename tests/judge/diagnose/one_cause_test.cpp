@@ -38,20 +38,23 @@ TEST(OneCause, KeepsApartWhatHasItsOwnCasesOrNeedsAnotherFix) {
 TEST(Attribution, NeedsTheErrorThatWouldProveTheSuspect) {
   using enum FindingKind;
   const std::vector<Suspect> suspects{
-      {.line = 4, .cause = "guard", .kinds = {out_of_bounds}, .access_lines = {5}},
+      {.line = 4, .cause = "guard", .kinds = {out_of_bounds}, .access_lines = {5}, .arrays = {"a", "hidden"}},
       {.line = 6, .cause = "return", .kinds = {uninitialized_read}, .companion = barrier_divergence},
       {.line = 7, .cause = "gaps", .kinds = {wrong_result}, .symptoms = {Symptom::gaps_unwritten}}};
-  std::vector<SeenFinding> findings{
-      seen_on(out_of_bounds, 5, "a", {"x"}),      seen_on(out_of_bounds, 9, "a", {"x"}),
-      seen_on(uninitialized_read, 9, "t", {"x"}), seen_on(uninitialized_read, 9, "s", {"x", "y"}),
-      seen_on(barrier_divergence, 8, "", {"x"}),  seen_on(wrong_result, 9, "c", {"x"}),
-      seen_on(out_of_bounds, 5, "hidden", {"h"})};
+  std::vector<SeenFinding> findings{seen_on(out_of_bounds, 5, "a", {"x"}),
+                                    seen_on(out_of_bounds, 9, "a", {"x"}),
+                                    seen_on(out_of_bounds, 5, "tile", {"x"}),
+                                    seen_on(uninitialized_read, 9, "t", {"x"}),
+                                    seen_on(uninitialized_read, 9, "s", {"x", "y"}),
+                                    seen_on(barrier_divergence, 8, "", {"x"}),
+                                    seen_on(wrong_result, 9, "c", {"x"}),
+                                    seen_on(out_of_bounds, 5, "hidden", {"h"})};
   findings.back().finding.is_redacted = true;
   attribute_causes(suspects, findings);
   std::vector<std::string> causes;
   causes.reserve(findings.size());
   for (const SeenFinding& seen : findings) causes.push_back(seen.finding.cause);
-  EXPECT_THAT(causes, ::testing::ElementsAre("guard", "", "return", "", "", "", ""));
+  EXPECT_THAT(causes, ::testing::ElementsAre("guard", "", "", "return", "", "", "", ""));
 }
 
 }  // namespace
