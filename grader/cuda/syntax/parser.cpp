@@ -113,7 +113,11 @@ class StatementParser : public ExpressionParser {
   Node declarator() {
     const std::size_t first = at_;
     skip_stars();
+    // As in `float (*rows)[33]`.
+    const bool is_bracketed = peek().text == "(" && peek(1).is_any({"*", "&"}) && take("(");
+    skip_stars();
     const std::string_view name = peek().kind == Token::Kind::name ? next().text : peek().text.substr(0, 0);
+    if (is_bracketed) expect(")");
     const std::size_t first_extent = at_;
     std::vector<Node> extents;
     while (take("[")) {

@@ -126,8 +126,9 @@ void find_bare_border(Analysis& analysis) {
 }  // namespace
 
 void find_unfilled_parts(Analysis& analysis) {
+  if (!analysis.program.is_understood()) return;
   for (const Access& access : analysis.accesses) {
-    if (!access.is_in_tile()) continue;
+    if (!access.is_in_tile() || !analysis.program.is_only_subscripted(*access.variable)) continue;
     for (const Access& other : analysis.accesses) {
       if (!access.reads && !other.reads && other.variable == access.variable) find_shared_slot(analysis, access, other);
     }

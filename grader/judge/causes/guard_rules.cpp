@@ -260,7 +260,9 @@ void find_guard_mistakes(Analysis& analysis) {
   const bool has_copies = std::ranges::any_of(analysis.program.all(Kind::call),
                                               [](const Node* call) { return call->word.starts_with("tex"); });
   for (const Access& access : analysis.accesses) {
-    if (access.origin.arrays.empty() || access.coordinates.empty() || (has_copies && !access.writes)) continue;
+    if (!analysis.program.is_understood() || access.origin.arrays.empty() || access.coordinates.empty() ||
+        (has_copies && !access.writes))
+      continue;
     // The border of an array that is only updated in place need not be read at all.
     const Node& outer = *access.node->statement();
     const bool fills_tile = outer.any([&](const Node& node) {

@@ -71,13 +71,17 @@ void find_swapped_shapes(Analysis& analysis, const Node& launch) {
 void find_unused_axes(Analysis& analysis, const Node& launch, const Node& kernel) {
   const Program& program = analysis.program;
   const auto reads = [&](Symbol::Kind kind, std::size_t axis) {
-    const auto is_it = [&](const Node& node) {
-      return built_in_of(node) == built_in(kind, axis) || node.kind == Kind::unknown;
-    };
-    return program.derives_from(kernel, is_it);
+    return std::ranges::any_of(program.all(Kind::name), [&](const Node* name) {
+      const Node* function = name->enclosing(Kind::function);
+      const std::optional<Symbol> own = built_in_of(*name->parent);
+      // The whole of threadIdx may be copied or passed on.
+      const bool is_it =
+          own ? own == built_in(kind, axis) : built_in(kind, axis).name.starts_with(std::string(name->word) + ".");
+      return is_it && (function == &kernel || function == nullptr || !is_kernel(*function));
+    });
   };
-  if (program.mentions("this_grid") || program.mentions("this_thread_block") || program.mentions("cub") ||
-      program.mentions("mma_sync") || program.mentions("asm"))
+  if (!program.is_understood() || program.mentions("this_grid") || program.mentions("this_thread_block") ||
+      program.mentions("cub") || program.mentions("mma_sync") || program.mentions("asm"))
     return;
   for (const bool is_block : {false, true}) {
     const std::optional<Axes> axes = analysis.values.axes_of(launch[0][is_block ? 1 : 0]);
@@ -100,8 +104,7 @@ void find_unused_axes(Analysis& analysis, const Node& launch, const Node& kernel
                 "a thread's place along each axis comes from blockIdx, blockDim and threadIdx of that same axis")
             .other_line = launch.line;
       } else if ((*axes)[axis] == nullptr && !is_block && axis > 0 && reads(index, axis) &&
-                 !reads(Symbol::Kind::grid_size, axis) && program.calls_of(kernel).size() == 1 &&
-                 !program.derives_from(kernel, [](const Node& node) { return node.kind == Kind::unknown; })) {
+                 !reads(Symbol::Kind::grid_size, axis) && program.all(Kind::launch).size() == 1) {
         analysis.blame_values(
             launch,
             fmt::format("`{}` reads {}, but the grid of the launch on line {} has only one block along {}", kernel.word,

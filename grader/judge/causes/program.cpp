@@ -105,6 +105,24 @@ bool Program::mentions(std::string_view word) const {
   return std::ranges::any_of(used_, [&](const Node* item) { return item->any(names_it); });
 }
 
+bool Program::is_understood() const {
+  const auto hides_function = [](const Node& item) {
+    return item.kind == Kind::unknown && contains(item.text, "(") && contains(item.text, "{");
+  };
+  // A macro that checks for errors is not an expression, but does nothing to the data.
+  const auto hides_work = [](const Node* node) {
+    return node->enclosing(Kind::macro) == nullptr || contains(node->text, "[") || contains(node->text, "Idx") ||
+           contains(node->text, "<<<");
+  };
+  return std::ranges::none_of(root_.children, hides_function) && std::ranges::none_of(all(Kind::unknown), hides_work);
+}
+
+bool Program::is_only_subscripted(const Node& array) const {
+  return std::ranges::none_of(all(Kind::name), [&](const Node* use) {
+    return use->word == array.word && use->parent->kind != Kind::subscript && declaration_of(*use) == &array;
+  });
+}
+
 Nodes Program::locals_at(const Node& place) const {
   Nodes found;
   for (const Node* scope = place.parent; scope != nullptr && scope != &root_; scope = scope->parent) {

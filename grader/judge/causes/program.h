@@ -29,6 +29,10 @@ class Program {
   /// Their nodes of one kind.
   const Nodes& all(Kind kind) const { return by_kind_[kind]; }
   bool mentions(std::string_view word) const;
+  /// Whether no code that may matter went unparsed. Only then can a rule say that the program never does something.
+  bool is_understood() const;
+  /// Whether every use of an array is a subscript, so that no pointer or function reaches it otherwise.
+  bool is_only_subscripted(const Node& array) const;
 
   /// The declarator, macro or function that a name, a call or a launch refers to. Null if the source has none, or has
   /// several.

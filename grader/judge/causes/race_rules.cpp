@@ -54,7 +54,7 @@ void find_skipped_barrier(Analysis& analysis, const Node& barrier) {
 
 void find_late_wait(Analysis& analysis, const Node& copy) {
   const Node* function = copy.enclosing(Kind::function);
-  if (function == nullptr) return;
+  if (function == nullptr || !is_kernel(*function) || !analysis.program.is_understood()) return;
   const Node *barrier = nullptr, *wait = nullptr;
   for (const Node* call : function->all(Kind::call)) {
     if (call->word == "__pipeline_wait_prior") wait = call;

@@ -106,6 +106,34 @@ void find_swapped_coordinates(Analysis& analysis, const Node& fetch, const std::
                         "tex2D takes x, the column, and then y, the row");
 }
 
+/// A pitch that is changed after its allocation may have been divided already.
+bool counts_bytes(const Analysis& analysis, const Symbol& symbol) {
+  const Node& value = analysis.values.node_of(symbol);
+  const Node* pitch = symbol.kind == Symbol::Kind::variable ? &value
+                      : value.kind == Kind::subscript       ? analysis.program.root_variable(value)
+                                                            : nullptr;
+  const auto fills_it = [&](const Node* change) {
+    return change->word == "cudaMallocPitch" && change->children.size() > 1 &&
+           analysis.program.root_variable((*change)[1]) == pitch;
+  };
+  return pitch != nullptr && !analysis.program.changes_of(*pitch).empty() &&
+         std::ranges::all_of(analysis.program.changes_of(*pitch), fills_it);
+}
+
+/// `whole` moves `pointer` on by `offset` elements.
+void find_pitch_in_elements(Analysis& analysis, const Node& whole, const Node& pointer, const Node& offset) {
+  const Node* variable = pointer.kind == Kind::name ? analysis.program.root_variable(pointer) : nullptr;
+  const auto is_pitch = [&](const Symbol& symbol) {
+    return is_one_of(symbol.kind, {Symbol::Kind::variable, Symbol::Kind::opaque}) && counts_bytes(analysis, symbol);
+  };
+  if (variable == nullptr || !is_pointer(*variable) || bytes_of_type(variable->parent->word) <= 1 ||
+      !analysis.values.value(offset).has_any(is_pitch))
+    return;
+  analysis.blame_indexes(
+      whole, fmt::format("{} on line {} counts elements, but the pitch in it counts bytes", quoted(whole), whole.line),
+      "divide the pitch by the sizeof of an element, or add it to a char pointer");
+}
+
 void find_ignored_pitch(Analysis& analysis, const Access& access) {
   const Program& program = analysis.program;
   const Node* allocation = access.origin.pitched_allocation();
@@ -124,25 +152,17 @@ void find_ignored_pitch(Analysis& analysis, const Access& access) {
         "a row of pitched memory starts pitch bytes after the one before it, which is pitch / sizeof(element) "
         "elements");
   }
-  // A pitch that is changed after its allocation may have been divided already.
-  const auto is_in_bytes = [&](const Symbol& symbol) {
-    const Node* pitch = symbol.kind == Symbol::Kind::variable ? &analysis.values.node_of(symbol) : nullptr;
-    return pitch != nullptr && is_pitch(*pitch) &&
-           std::ranges::all_of(program.changes_of(*pitch),
-                               [](const Node* change) { return change->kind == Kind::call; });
-  };
-  if (bytes_of_type(access.variable->parent->word) > 1 && index.has_any(is_in_bytes)) {
-    analysis.blame_indexes(*access.node,
-                           fmt::format("{} on line {} counts elements, but the pitch in it counts bytes",
-                                       quoted(*access.node), access.node->line),
-                           "divide the pitch by the sizeof of an element, or add it to a char pointer");
-  }
 }
 
 }  // namespace
 
 void find_texture_mistakes(Analysis& analysis) {
   for (const Access& access : analysis.accesses) find_ignored_pitch(analysis, access);
+  for (const Kind kind : {Kind::subscript, Kind::binary}) {
+    for (const Node* node : analysis.program.all(kind)) {
+      if (kind == Kind::subscript || node->word == "+") find_pitch_in_elements(analysis, *node, (*node)[0], (*node)[1]);
+    }
+  }
   Nodes fetches = analysis.program.all(Kind::call);
   std::erase_if(fetches, [](const Node* call) {
     return !call->word.starts_with("tex") || !contains(call->word, "<") || call->children.size() < 2;

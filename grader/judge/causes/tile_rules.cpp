@@ -284,8 +284,11 @@ void find_crossed_axes(Analysis& analysis, const Node& kernel) {
 }  // namespace
 
 void find_tile_mistakes(Analysis& analysis) {
+  const auto is_all_in_view = [&](const Node& tile) {
+    return analysis.program.is_understood() && analysis.program.is_only_subscripted(tile);
+  };
   for (const Access& access : analysis.accesses) {
-    if (access.flat_row != 0 && !access.writes) find_mixed_rows(analysis, access);
+    if (access.flat_row != 0 && !access.writes && is_all_in_view(*access.variable)) find_mixed_rows(analysis, access);
   }
   for (const Access& access : analysis.accesses) {
     for (std::size_t axis = 0; access.is_declared() && axis < access.coordinates.size(); ++axis)
@@ -293,12 +296,14 @@ void find_tile_mistakes(Analysis& analysis) {
   }
   for (const Node* tile : analysis.program.all(Kind::declarator)) {
     const std::vector<Fill> fills = is_shared(*tile) ? fills_of(analysis, *tile) : std::vector<Fill>();
-    if (fills.size() == 1) find_idle_tile(analysis, fills[0]);
+    if (fills.size() == 1 && is_all_in_view(*tile)) find_idle_tile(analysis, fills[0]);
     if (fills.size() > 1) find_misplaced_fill(analysis, fills);
   }
   for (const Node* function : analysis.program.all(Kind::function)) find_crossed_axes(analysis, *function);
   for (const Access& access : analysis.accesses) {
-    for (std::size_t axis = 0; access.is_in_tile() && !access.writes && axis < access.coordinates.size(); ++axis)
+    for (std::size_t axis = 0;
+         access.is_in_tile() && !access.writes && is_all_in_view(*access.variable) && axis < access.coordinates.size();
+         ++axis)
       find_short_loop(analysis, access, axis);
   }
 }

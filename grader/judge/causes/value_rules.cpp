@@ -125,7 +125,7 @@ void find_swap_of_copies(Analysis& analysis, const Node& function) {
 void find_repeated_launch(Analysis& analysis, const Node& launch) {
   const Program& program = analysis.program;
   const Node *loop = launch.enclosing(Kind::loop), *kernel = program.declaration_of(launch);
-  if (loop == nullptr || kernel == nullptr || loop->all(Kind::launch).size() != 1) return;
+  if (loop == nullptr || kernel == nullptr || !program.is_understood() || loop->all(Kind::launch).size() != 1) return;
   const auto changes_data = [&](const Node& node) {
     return node.kind == Kind::unknown ||
            (node.kind == Kind::call && (node.word.starts_with("cudaMem") || program.declaration_of(node) != nullptr));

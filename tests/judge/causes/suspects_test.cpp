@@ -101,6 +101,8 @@ TEST(Suspects, NameEachMistakeOnItsLine) {
       {kTexture, "Desc<float>", "Desc<unsigned char>", 14, "reads a texture whose format on line 14 is 8-bit integer"},
       {kTexture, "y * stride", "y * nx", 8, "ignores the pitch"},
       {kTexture, "pitch / sizeof(float)", "pitch", 8, "the pitch in it counts bytes"},
+      {kTexture, "std::swap(from, to);", "float* last = to + (ny - 1) * pitch; std::swap(from, to);", 33,
+       "the pitch in it counts bytes"},
       {kTexture, "width = nx", "width = ny", 15, "a width of `ny`, but the array has nx columns"},
       {kTexture, "(now, x, y)", "(now, y, x)", 5, "has the row first"},
       {kTexture, "(u, row, from, pitch,", "(u, row, from, row,", 36, "takes `row` as the pitch of `from`"},
@@ -152,6 +154,16 @@ TEST(Suspects, IgnoreCodeThatIsNotBuiltOrNotCalled) {
   const Source source{"file.cu", slip + "/* if (x); */\n#if 0\n" + kCopy.with("cols) out", "cols); out").text +
                                      "#endif\n" + kCopy.text};
   EXPECT_THAT(find_suspects(source, kCopy.lab()), ::testing::IsEmpty());
+}
+
+TEST(Suspects, DoNotRestOnWhatUnparsedCodeMayDo) {
+  for (const char* helper : {"struct Place { __device__ static int row() { return blockIdx.y; } };\n",
+                             "struct Place {}; __device__ int row(int (*)[2] = 0) { return blockIdx.y; }\n"}) {
+    Source source = kCopy.with("blockIdx.y", contains(helper, "static") ? "Place::row()" : "row()");
+    source.text = helper + replaced(replaced(source.text, "int row =", "int y ="), "row <", "y <");
+    source.text = replaced(source.text, "row * cols", "y * cols");
+    EXPECT_TRUE(std::ranges::none_of(find_suspects(source, kCopy.lab()), is_unconditional)) << helper;
+  }
 }
 
 TEST(Suspects, AreSoughtInAnyTextWithoutHarm) {
