@@ -101,7 +101,7 @@ Hint hint_of(const Source& source, const causes::Program& program, const Edit& e
   }
   for (auto next = sorted.begin(); next != sorted.end();) {
     const std::size_t start = text.substr(0, next->before.data() - text.data()).rfind('\n') + 1;
-    std::size_t end = start;
+    std::size_t end = 0;
     do end = text.find('\n', next->before.data() + next->before.size() - text.data());
     while (++next != sorted.end() && next->before.data() <= text.data() + end);
     const std::string_view lines = text.substr(start, end - start);

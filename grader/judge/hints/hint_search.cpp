@@ -73,7 +73,7 @@ class HintSearch {
   std::optional<Hint> run(int threads) {
     std::vector<std::size_t> starts{0};
     const std::size_t most =
-        std::clamp<std::size_t>(kMostVariantLines / std::ranges::count(program_.text(), '\n'), 1, kLaterBatch);
+        std::clamp<std::size_t>(kMostVariantLines / (1 + std::ranges::count(program_.text(), '\n')), 1, kLaterBatch);
     while (starts.back() < edits_.size())
       starts.push_back(
           std::min(edits_.size(), starts.back() + (starts.size() == 1 ? std::min(most, kFirstBatch) : most)));
