@@ -108,7 +108,8 @@ void find_short_axis(Analysis& analysis, const Node& launch, const Node& kernel,
                       fmt::format("line {} counts one block for every {} elements along {}, but the kernel moves on by "
                                   "only {} for each {}",
                                   count->node->line, count->per_block.text(), "xyz"[axis], use.step, index),
-                      "divide by the number of elements that one block writes")
+                      "one of the two is wrong: the grid's divisor and what blockIdx is multiplied by are both the "
+                      "number of elements that one block takes along that axis")
         .other_line = use.guard->line;
     analysis.suspects.back().kinds.push_back(FindingKind::uninitialized_read);
   } else if (!count->rounds_up) {

@@ -217,7 +217,8 @@ void find_missing_guard(Analysis& analysis, const GuardedAxis& axis) {
              condition.margin.coefficient(term.first) < 0 && !axis.coordinate.has_any(&Symbol::is_position);
     });
   };
-  if (axis.upper == nullptr && std::ranges::none_of(axis.conditions, bounds_it)) {
+  // An index that is known to go below 0 is the surer explanation.
+  if (axis.upper == nullptr && axis.lowest.value_or(0) >= 0 && std::ranges::none_of(axis.conditions, bounds_it)) {
     const auto other = std::ranges::find_if(axis.conditions, [&](const Condition& condition) {
       return (condition.margin - condition.margin.varying() - axis.extent).constant() &&
              condition.margin.varying() != 0 && std::ranges::none_of(access.coordinates, [&](const Polynomial& own) {

@@ -52,7 +52,8 @@ void find_wrong_extent(Analysis& analysis, const Node& extent, bool is_width, co
   analysis.blame_all(
       extent,
       fmt::format("line {} gives the texture a {} of {}, but the array has {} {}", extent.line,
-                  is_width ? "width" : "height", quoted(extent), wanted.text(), is_width ? "columns" : "rows"),
+                  is_width ? "width" : "height", "`" + given.text() + "`", wanted.text(),
+                  is_width ? "columns" : "rows"),
       "a texture's width counts the elements of a row, and its height the rows; only the pitch counts bytes");
 }
 

@@ -25,8 +25,8 @@ const char* advice_for(Symptom symptom) {
       return "the grid reaches that far, so is a guard or a loop's bound too tight? Follow the thread that takes the "
              "last element: what is left over after the whole tiles must get through too";
     case Symptom::only_diagonal:
-      return "the row and the column move together from block to block: do both come from the same one of blockIdx.x "
-             "and blockIdx.y?";
+      return "follow a block that is off the diagonal: where does it get its row and its column from, and where does "
+             "it store?";
     case Symptom::diagonal_unwritten:
       return "a tile on the diagonal is its own mirror image, but must still be transposed: look at the test that "
              "sends blocks away";
@@ -41,8 +41,8 @@ const char* advice_for(Symptom symptom) {
     case Symptom::head_unwritten:
       return "does the index or its guard start too late? Work out which element thread 0 of block 0 takes";
     case Symptom::gaps_unwritten:
-      return "do blocks step further than they reach? Compare what blockIdx is multiplied by with what one block "
-             "covers, and the row's length with the array's";
+      return "work out which thread should write the first of these elements: is it launched, does it get past its "
+             "conditions, and does it compute that index?";
     case Symptom::border_changed:
       return "update only the interior, and give every buffer that you swap in the same border";
     case Symptom::beside_border:

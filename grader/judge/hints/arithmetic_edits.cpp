@@ -171,6 +171,15 @@ void mend_sizes(EditList& list) {
         list.add(EditKind::mend_size, 1, *launch, {{after((*launch)[0][1]), ", 16384"}}, "shared");
     }
   }
+  for (const Node* name : list.program.mentions("cudaMallocPitch") ? list.program.all(Kind::name) : Nodes()) {
+    const bool is_pitch =
+        list.name_of(*name).sort == Sort::counter &&
+        list.program.derives_from(*name, [](const Node& node) { return node.word == "cudaMallocPitch"; });
+    const bool is_stride = name->parent->word == "*" || name->parent->parent->kind == Kind::launch;
+    const char* const type = list.values.function->first_result().type == ElementType::float64 ? "double" : "float";
+    if (is_pitch && is_stride)
+      list.replace(EditKind::mend_size, 1.2, *name, fmt::format("({} / sizeof({}))", name->text, type));
+  }
   for (const Node* size : list.program.all(Kind::size_of)) {
     for (const char* type : {"float", "double"}) list.replace(EditKind::mend_size, 1.5, *size, size->word, type);
   }
