@@ -64,7 +64,11 @@ void place_barriers(EditList& list, const Node& function) {
       places.push_back(node);
   }
   for (const Node* place : places) {
-    list.add(EditKind::add_barrier, causes::is_kernel(function) ? 1 : 1.3, *place, barrier_after(*place));
+    // A barrier inside a loop or a helper may do too, but is seldom the one that was left out.
+    double cost = causes::is_kernel(function) ? 1 : 1.3;
+    for (const Node* loop = place->enclosing(Kind::loop); loop != nullptr; loop = loop->enclosing(Kind::loop))
+      cost += 0.1;
+    list.add(EditKind::add_barrier, cost, *place, barrier_after(*place));
     split_update(list, *place);
     for (const Node* other : places) {
       if (!other->precedes(*place) || other->parent != place->parent) continue;
