@@ -26,7 +26,7 @@ TEST_F(LargeRun, TakesTheSampleThatCheckTook) {
          {std::vector<std::string>{"--size", "9000x9000"}, {"--case", "big"}}) {
       const Ran ran = command("run", source, choice);
       EXPECT_EQ(ran.code, 1);
-      EXPECT_THAT(ran.output, Not(HasSubstr("only the large cases fail")));
+      EXPECT_THAT(ran.output, Not(HasSubstr("only the large cases show it")));
       EXPECT_THAT(ran.output, HasSubstr(result["findings"][0]["message"].get<std::string>()));
       EXPECT_THAT(ran.output, HasSubstr("in case big (9000x9000), the simulator ran the host code and " +
                                         sample["blocks_run"].dump() + " of "));

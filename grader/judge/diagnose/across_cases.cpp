@@ -112,7 +112,7 @@ void note_sizes(const Lab& lab, const Tally& tally, Finding& finding) {
   }
   const bool unexplained = finding.kind == FindingKind::wrong_result && !is_telling(finding.symptom);
   if (tally.occurrences.front().c->large) {
-    finding.note = "only the large cases fail";
+    finding.note = "only the large cases show it";
     if (unexplained)
       finding.help =
           "look for a fixed grid or loop bound, a product that overflows an int, or a path that only large sizes take";
