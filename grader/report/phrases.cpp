@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "score/measures.h"
+#include "support/text.h"
 
 namespace gridmark {
 
