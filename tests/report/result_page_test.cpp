@@ -99,7 +99,8 @@ TEST(Highlighter, KeepsEveryByteAndFollowsACommentOverLines) {
   const auto marked = [&](std::string_view line) {
     std::string text;
     for (const View& piece : highlighter.pieces(line))
-      text += piece["token"] == "" ? piece["text"].get<std::string>() : "<" + piece["text"].get<std::string>() + ">";
+      text += piece["token"].get<std::string>().empty() ? piece["text"].get<std::string>()
+                                                        : "<" + piece["text"].get<std::string>() + ">";
     return text;
   };
   EXPECT_EQ(marked(R"(int print = f("if \" //", 'é'); /* for)"), R"(<int> print = f("if \" //", 'é'); </* for>)");
